@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(culvert SHARED ${sources})
+add_library(culvert::culvert ALIAS culvert)
+target_include_directories(culvert PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(culvert PRIVATE culvert_core)
+set_source_files_properties(src/version.cpp PROPERTIES COMPILE_DEFINITIONS CULVERT_VERSION_TEXT="${PROJECT_VERSION}")
+
+# It needs nothing but glibc, exports nothing but the C API, and stays loaded because its threads outlive any caller.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(culvert PRIVATE -static-libstdc++ -static-libgcc LINKER:--version-script=${exports}
+  LINKER:-z,nodelete LINKER:--no-undefined)
+set_target_properties(culvert PROPERTIES SOVERSION 1 LINK_DEPENDS ${exports})

@@ -1,0 +1,122 @@
+/* Arrays: a shared allocation with an offset, an element type, a shape and strides. */
+#ifndef CULVERT_ARRAY_H
+#define CULVERT_ARRAY_H
+
+#include "types.h"
+
+enum culvert_array_limit {
+    /** The most axes that an array can have. */
+    CULVERT_MAX_RANK = 8
+};
+
+enum culvert_array_option {
+    /** For a new array: a culvert_layout_value. */
+    CULVERT_OPTION_LAYOUT = 100
+};
+
+enum culvert_layout_value {
+    /** The last axis is contiguous. This is the default. */
+    CULVERT_LAYOUT_ROW_MAJOR = 0,
+    /** The first axis is contiguous. */
+    CULVERT_LAYOUT_COLUMN_MAJOR = 1
+};
+
+typedef int32_t culvert_array_key;
+enum culvert_array_key_value {
+    /** The culvert_type of the elements. */
+    CULVERT_ARRAY_TYPE = 0,
+    /** The number of axes. */
+    CULVERT_ARRAY_RANK = 1,
+    /** The number of elements. */
+    CULVERT_ARRAY_SIZE = 2,
+    /** The bytes that the elements take when packed. */
+    CULVERT_ARRAY_BYTES = 3,
+    /** 1 if the elements lie packed in row-major order. */
+    CULVERT_ARRAY_CONTIGUOUS = 4
+};
+
+/*
+ * Host memory that a garbage collector may move. Culvert calls `pin` for its address, copies a bounded piece and
+ * calls `unpin`, all on the calling thread and never around a wait for earlier work. Neither may call Culvert.
+ */
+typedef void* (*culvert_pin)(void* user);
+typedef void (*culvert_unpin)(void* user, void* address);
+
+/** The name of an element type, such as float32, or an empty text for an unknown one. It stays valid for good. */
+CULVERT_API const char* culvert_type_name(culvert_type type);
+
+/** The bytes in one element of a type, or 0 for an unknown one. */
+CULVERT_API int32_t culvert_type_size(culvert_type type);
+
+/** Makes an array whose elements are not yet set. A shape with no axes has one element. */
+CULVERT_API culvert_status culvert_array_create(culvert_stream stream, culvert_type type, const int64_t* shape,
+                                                size_t rank, culvert_options options, culvert_array* array);
+
+/** Closes an array and its views, or one view alone. Work already queued on it still runs. */
+CULVERT_API culvert_status culvert_array_close(culvert_array array);
+
+/** Gives an array's device. */
+CULVERT_API culvert_status culvert_array_device(culvert_array array, culvert_device* device);
+
+/** Gives a property of an array. */
+CULVERT_API culvert_status culvert_array_integer(culvert_array array, culvert_array_key key, int64_t* value);
+
+/** Gives the number of elements along an axis. */
+CULVERT_API culvert_status culvert_array_extent(culvert_array array, int32_t axis, int64_t* extent);
+
+/** Gives the distance, in elements, between neighbours along an axis. */
+CULVERT_API culvert_status culvert_array_stride(culvert_array array, int32_t axis, int64_t* stride);
+
+/**
+ * Views the elements start, start + step and so on of an axis, up to but not including stop. A negative step
+ * walks backwards, and its stop may be -1. A range outside the array is refused, not clipped.
+ */
+CULVERT_API culvert_status culvert_array_slice(culvert_array array, int32_t axis, int64_t start, int64_t stop,
+                                               int64_t step, culvert_array* view);
+
+/** Views one position of an axis, which the view then lacks: a matrix's row is an index on axis 0. */
+CULVERT_API culvert_status culvert_array_index(culvert_array array, int32_t axis, int64_t index, culvert_array* view);
+
+/**
+ * Views the same elements, in row-major order, with another shape. One extent may be -1, for whatever is left.
+ * It never copies, so it refuses a shape that strides cannot express.
+ */
+CULVERT_API culvert_status culvert_array_reshape(culvert_array array, const int64_t* shape, size_t rank,
+                                                 culvert_array* view);
+
+/** Views the axes in the given order. With no axes given, their order is reversed. */
+CULVERT_API culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes, size_t rank,
+                                                   culvert_array* view);
+
+/** Views the complex conjugates of the elements. For a real array that is the array itself. */
+CULVERT_API culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view);
+
+/** Sets every element to a value. */
+CULVERT_API culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, culvert_array array);
+
+/** Copies between two arrays of one shape and one element type, in any layouts. */
+CULVERT_API culvert_status culvert_array_copy(culvert_stream stream, culvert_array source, culvert_array target);
+
+/**
+ * Copies host memory, in row-major order, to the whole of an array. The host's type is the array's own, or the
+ * type of a complex array's parts, or the signed integer as wide as an unsigned or 16-bit floating-point element.
+ * CULVERT_ANY_TYPE means raw bytes. Nothing is converted.
+ */
+CULVERT_API culvert_status culvert_array_upload(culvert_stream stream, culvert_type host_type, const void* host,
+                                                size_t bytes, culvert_array array);
+
+/** Copies the whole of an array, in row-major order, to host memory, and waits. The types are as for an upload. */
+CULVERT_API culvert_status culvert_array_download(culvert_stream stream, culvert_array array, culvert_type host_type,
+                                                  void* host, size_t bytes);
+
+/** Uploads from host memory that a garbage collector may move, pinning it only for bounded pieces. */
+CULVERT_API culvert_status culvert_array_upload_movable(culvert_stream stream, culvert_type host_type, culvert_pin pin,
+                                                        culvert_unpin unpin, void* user, size_t bytes,
+                                                        culvert_array array);
+
+/** Downloads to host memory that a garbage collector may move, pinning it only for bounded pieces. */
+CULVERT_API culvert_status culvert_array_download_movable(culvert_stream stream, culvert_array array,
+                                                          culvert_type host_type, culvert_pin pin, culvert_unpin unpin,
+                                                          void* user, size_t bytes);
+
+#endif

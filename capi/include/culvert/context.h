@@ -1,0 +1,61 @@
+/* Contexts, which own objects, and streams, which do work in order. */
+#ifndef CULVERT_CONTEXT_H
+#define CULVERT_CONTEXT_H
+
+#include "types.h"
+
+typedef int32_t culvert_kind;
+enum culvert_kind_value {
+    CULVERT_KIND_ANY = 0,
+    CULVERT_KIND_DEVICE = 1,
+    CULVERT_KIND_CONTEXT = 2,
+    CULVERT_KIND_STREAM = 3,
+    CULVERT_KIND_ARRAY = 4,
+    CULVERT_KIND_OPTIONS = 5,
+    CULVERT_KIND_SPARSE = 6,
+    CULVERT_KIND_FACTORIZATION = 7
+};
+
+/** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */
+CULVERT_API culvert_status culvert_context_open(culvert_device device, culvert_context* context);
+
+/** Closes a context and all that it owns. It does not wait for queued work. */
+CULVERT_API culvert_status culvert_context_close(culvert_context context);
+
+/** Gives a context's device. */
+CULVERT_API culvert_status culvert_context_device(culvert_context context, culvert_device* device);
+
+/** Gives a context's own stream, which closes only with the context. */
+CULVERT_API culvert_status culvert_context_stream(culvert_context context, culvert_stream* stream);
+
+/** Counts the open objects of a kind that a context owns, leaving out views and its own stream. */
+CULVERT_API culvert_status culvert_context_count(culvert_context context, culvert_kind kind, int64_t* count);
+
+/** Lists the open objects that a context owns, one to a line, oldest first. */
+CULVERT_API culvert_status culvert_context_describe(culvert_context context, const char** text);
+
+/** Gives the most bytes that one matrix or one factorization made through a context may need. */
+CULVERT_API culvert_status culvert_context_memory_budget(culvert_context context, int64_t* bytes);
+
+/**
+ * Sets the memory budget. It starts as the variable CULVERT_MEMORY_BUDGET, such as 512M or 8G, or else as three
+ * quarters of the device's memory or the host's, whichever is less.
+ */
+CULVERT_API culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes);
+
+/** Makes another stream in a context. Work on different streams overlaps unless it touches the same memory. */
+CULVERT_API culvert_status culvert_stream_create(culvert_context context, culvert_stream* stream);
+
+/** Closes a stream. Work already queued still runs. */
+CULVERT_API culvert_status culvert_stream_close(culvert_stream stream);
+
+/** Waits until the work queued on a stream is done. */
+CULVERT_API culvert_status culvert_stream_synchronize(culvert_stream stream);
+
+/** Whether a handle of any kind names an open object. */
+CULVERT_API culvert_bool culvert_is_open(culvert_handle handle);
+
+/** Closes an object of any kind if it is open and can be closed. It never fails, which suits clean-up code. */
+CULVERT_API void culvert_discard(culvert_handle handle);
+
+#endif

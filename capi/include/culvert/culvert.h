@@ -1,0 +1,21 @@
+/*
+ * Culvert's C API. These rules hold for every function:
+ *
+ * - One that can fail returns a culvert_status and leaves an error record (error.h). A call refused by its checks
+ *   changes nothing, its outputs included.
+ * - The stream comes first, then inputs, then outputs. A new object belongs to the stream's context.
+ * - An output array may overlap an input: the result is as if every input had been read first.
+ * - Host memory comes with its length in bytes, and is free for reuse when the call returns.
+ * - Text is UTF-8. Text that Culvert returns stays valid until the same thread next asks for text.
+ * - Any object may be used from any thread, and from any stream of its device.
+ */
+#ifndef CULVERT_CULVERT_H
+#define CULVERT_CULVERT_H
+
+#include "blas.h"
+#include "io.h"
+#include "runtime.h"
+#include "solver.h"
+#include "sparse.h"
+
+#endif

@@ -1,0 +1,53 @@
+/* The io library: Matrix Market files, plain or compressed with gzip. */
+#ifndef CULVERT_IO_H
+#define CULVERT_IO_H
+
+#include "types.h"
+
+enum culvert_io_option {
+    /** For writing: a culvert_field_value. */
+    CULVERT_OPTION_FIELD = 700,
+    /** For writing: a culvert_symmetry_value. */
+    CULVERT_OPTION_SYMMETRY = 701
+};
+
+enum culvert_field_value {
+    /** Real or complex, as the matrix is. This is the default. */
+    CULVERT_FIELD_AUTO = 0,
+    /** Whole numbers. A matrix with any other value is refused. */
+    CULVERT_FIELD_INTEGER = 1,
+    /** The positions of a sparse matrix alone, which read back as ones. */
+    CULVERT_FIELD_PATTERN = 2
+};
+
+enum culvert_symmetry_value {
+    /** Every entry is written. This is the default. The others write one triangle, and check the other against it. */
+    CULVERT_SYMMETRY_GENERAL = 0,
+    CULVERT_SYMMETRY_SYMMETRIC = 1,
+    CULVERT_SYMMETRY_SKEW = 2,
+    CULVERT_SYMMETRY_HERMITIAN = 3
+};
+
+/**
+ * Reads a file of either format as a sparse matrix, mirroring a symmetric one and adding duplicates. The type is
+ * float32, float64, complex64 or complex128. CULVERT_ANY_TYPE gives float64, or complex128 for a complex file.
+ */
+CULVERT_API culvert_status culvert_io_read_sparse(culvert_stream stream, const char* path, culvert_type type,
+                                                  culvert_options options, culvert_sparse* matrix);
+
+/** Reads a file of either format as an array with two axes. The rest is as for a sparse matrix. */
+CULVERT_API culvert_status culvert_io_read_dense(culvert_stream stream, const char* path, culvert_type type,
+                                                 culvert_options options, culvert_array* array);
+
+/**
+ * Writes a sparse matrix in coordinate format, compressed if the path ends in .gz. Read as the same type, it comes
+ * back bit for bit. A file already at the path is replaced only once the new one is whole.
+ */
+CULVERT_API culvert_status culvert_io_write_sparse(culvert_stream stream, culvert_sparse matrix, const char* path,
+                                                   culvert_options options);
+
+/** Writes a matrix, or a vector as one column, in array format. The rest is as for a sparse matrix. */
+CULVERT_API culvert_status culvert_io_write_dense(culvert_stream stream, culvert_array array, const char* path,
+                                                  culvert_options options);
+
+#endif

@@ -1,0 +1,19 @@
+/* Options: the modes of an operation. Null stands for the defaults. An operation refuses a key that it lacks. */
+#ifndef CULVERT_OPTIONS_H
+#define CULVERT_OPTIONS_H
+
+#include "types.h"
+
+/* Each library's header lists its keys. */
+typedef int32_t culvert_option;
+
+/** Makes an empty set of options. It belongs to no context. */
+CULVERT_API culvert_status culvert_options_create(culvert_options* options);
+
+/** Sets an option to an integer or to a value of an enumeration. The operation that reads it checks it. */
+CULVERT_API culvert_status culvert_options_set_integer(culvert_options options, culvert_option key, int64_t value);
+
+/** Closes a set of options. */
+CULVERT_API culvert_status culvert_options_close(culvert_options options);
+
+#endif

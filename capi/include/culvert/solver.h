@@ -1,0 +1,95 @@
+/* The solver library: factor a matrix once, then solve with it many times. */
+#ifndef CULVERT_SOLVER_H
+#define CULVERT_SOLVER_H
+
+#include "types.h"
+
+typedef int32_t culvert_method;
+enum culvert_method_value {
+    /** QR if the matrix is not square, Cholesky if it is Hermitian positive definite, and otherwise LU. */
+    CULVERT_METHOD_AUTO = 0,
+    /** For a symmetric or Hermitian positive definite matrix, with both triangles given. */
+    CULVERT_METHOD_CHOLESKY = 1,
+    /** For a square matrix, with row pivoting. */
+    CULVERT_METHOD_LU = 2,
+    /** For any shape of full rank: least squares if tall, the smallest solution if wide. */
+    CULVERT_METHOD_QR = 3
+};
+
+enum culvert_ordering_value {
+    /** AMD, or METIS where its smaller factors are predicted to repay its time. This is the default. */
+    CULVERT_ORDERING_AUTO = 0,
+    /** The matrix's own order. */
+    CULVERT_ORDERING_NONE = 1,
+    /** Reverse Cuthill-McKee. */
+    CULVERT_ORDERING_RCM = 2,
+    /** Approximate minimum degree. */
+    CULVERT_ORDERING_AMD = 3,
+    /** Nested dissection by METIS. */
+    CULVERT_ORDERING_METIS = 4
+};
+
+enum culvert_solver_option {
+    /** For a factorization: a culvert_ordering_value. A dense matrix has no fill to reduce, and reports none. */
+    CULVERT_OPTION_ORDERING = 200,
+    /**
+     * For a factorization: the most steps of iterative refinement in each solve, from 0 to 100, by default 4.
+     * With 0 the factorization keeps no copy of the matrix, and a solve on its own device does not wait.
+     */
+    CULVERT_OPTION_REFINEMENT_STEPS = 201
+};
+
+typedef int32_t culvert_factorization_key;
+enum culvert_factorization_key_value {
+    /** The culvert_type of the matrix. */
+    CULVERT_FACTORIZATION_TYPE = 0,
+    CULVERT_FACTORIZATION_ROWS = 1,
+    CULVERT_FACTORIZATION_COLUMNS = 2,
+    /** The culvert_method that was used, never the automatic one. */
+    CULVERT_FACTORIZATION_METHOD = 3,
+    /** The culvert_ordering_value that was used, never the automatic one. */
+    CULVERT_FACTORIZATION_ORDERING = 4,
+    /** The numbers stored in the factors. */
+    CULVERT_FACTORIZATION_ENTRIES = 5
+};
+
+/**
+ * Factors a dense matrix, and waits. The matrix is left as it is. It is singular, and refused, if its estimated
+ * reciprocal condition after row and column scaling is below the epsilon of its type.
+ */
+CULVERT_API culvert_status culvert_solver_factor_dense(culvert_stream stream, culvert_array a, culvert_method method,
+                                                       culvert_options options, culvert_factorization* factorization);
+
+/** Factors a sparse matrix, and waits. Factors predicted to pass the memory budget are refused before they are made. */
+CULVERT_API culvert_status culvert_solver_factor_sparse(culvert_stream stream, culvert_sparse a, culvert_method method,
+                                                        culvert_options options, culvert_factorization* factorization);
+
+/** Makes the solution of A x = b. `b` is a vector, or a matrix with one right-hand side in each column. */
+CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization,
+                                                culvert_array b, culvert_array* x);
+
+/** Writes the solution of A x = b to `x`, which may be `b` itself. */
+CULVERT_API culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization,
+                                                     culvert_array b, culvert_array x);
+
+/** Closes a factorization. */
+CULVERT_API culvert_status culvert_factorization_close(culvert_factorization factorization);
+
+/** Gives a property of a factorization. */
+CULVERT_API culvert_status culvert_factorization_integer(culvert_factorization factorization,
+                                                         culvert_factorization_key key, int64_t* value);
+
+/** Gives the estimated reciprocal condition, in the 1-norm, of the scaled matrix. */
+CULVERT_API culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization,
+                                                                      double* value);
+
+/** Gives the device whose arrays a factorization solves with. */
+CULVERT_API culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device);
+
+/** Gives the device that did the arithmetic. Sparse LU always runs on the CPU. */
+CULVERT_API culvert_status culvert_factorization_ran_on(culvert_factorization factorization, culvert_device* device);
+
+/** Says why the method was used. */
+CULVERT_API culvert_status culvert_factorization_reason(culvert_factorization factorization, const char** text);
+
+#endif

@@ -1,0 +1,137 @@
+/* The types that every library shares. Each enumeration travels as an int32_t, and may gain values. */
+#ifndef CULVERT_TYPES_H
+#define CULVERT_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(SWIG)
+#define CULVERT_API
+#elif defined(__cplusplus)
+#define CULVERT_API extern "C" __attribute__((visibility("default")))
+#else
+#define CULVERT_API extern __attribute__((visibility("default")))
+#endif
+
+/* A handle is a slot and a generation, never an address, so a closed or made-up one is refused. */
+typedef struct culvert_device_handle* culvert_device;
+typedef struct culvert_context_handle* culvert_context;
+typedef struct culvert_stream_handle* culvert_stream;
+typedef struct culvert_array_handle* culvert_array;
+typedef struct culvert_options_handle* culvert_options;
+typedef struct culvert_sparse_handle* culvert_sparse;
+typedef struct culvert_factorization_handle* culvert_factorization;
+
+/* A handle of any kind. */
+typedef const void* culvert_handle;
+
+/* Zero for false, one for true. */
+typedef int32_t culvert_bool;
+
+typedef int32_t culvert_status;
+enum culvert_status_value {
+    /** The call succeeded. */
+    CULVERT_OK = 0,
+    /** An argument has the wrong value, size, type or device. */
+    CULVERT_INVALID_ARGUMENT = 1,
+    /** A handle is null, closed, of another kind or made up. */
+    CULVERT_INVALID_HANDLE = 2,
+    /** The device or the host has no memory left. */
+    CULVERT_OUT_OF_MEMORY = 3,
+    /** A matrix or its predicted factors would pass the context's memory budget. */
+    CULVERT_OVER_BUDGET = 4,
+    /** A device, driver or library is missing. */
+    CULVERT_UNAVAILABLE = 5,
+    /** The back end lacks the operation, or the input is past a stated limit. */
+    CULVERT_UNSUPPORTED = 6,
+    /** The matrix is singular to working precision. */
+    CULVERT_SINGULAR = 7,
+    /** Cholesky was asked of a matrix that is unsymmetric or indefinite. */
+    CULVERT_NOT_POSITIVE_DEFINITE = 8,
+    /** A file is malformed, damaged or cut off. */
+    CULVERT_BAD_FILE = 9,
+    /** The system could not open, read or write a file. */
+    CULVERT_IO_ERROR = 10,
+    /** A kernel did not compile. */
+    CULVERT_BUILD_FAILED = 11,
+    /** A fault has made the device unusable for the rest of the process. */
+    CULVERT_DEVICE_LOST = 12,
+    /** A vendor library failed; the error record has its code. */
+    CULVERT_VENDOR_ERROR = 13,
+    /** A fault in Culvert itself. */
+    CULVERT_INTERNAL_ERROR = 14
+};
+
+typedef int32_t culvert_type;
+enum culvert_type_value {
+    /** No particular type. A function that takes it says what it means there. */
+    CULVERT_ANY_TYPE = 0,
+    CULVERT_INT8 = 1,
+    CULVERT_UINT8 = 2,
+    CULVERT_INT16 = 3,
+    CULVERT_UINT16 = 4,
+    CULVERT_INT32 = 5,
+    CULVERT_UINT32 = 6,
+    CULVERT_INT64 = 7,
+    CULVERT_UINT64 = 8,
+    CULVERT_FLOAT16 = 9,
+    CULVERT_BFLOAT16 = 10,
+    CULVERT_FLOAT32 = 11,
+    CULVERT_FLOAT64 = 12,
+    /** Two float32: the real part, then the imaginary part. */
+    CULVERT_COMPLEX64 = 13,
+    /** Two float64: the real part, then the imaginary part. */
+    CULVERT_COMPLEX128 = 14
+};
+
+enum culvert_scalar_kind {
+    CULVERT_SCALAR_REAL = 0,
+    CULVERT_SCALAR_COMPLEX = 1,
+    CULVERT_SCALAR_INTEGER = 2,
+    /** An unsigned integer, whose 64 bits are in the integer field. */
+    CULVERT_SCALAR_UNSIGNED = 3,
+    /** A one-element array, read on the device when the work runs. */
+    CULVERT_SCALAR_ARRAY = 4
+};
+
+/* A number. It takes the element type of the arrays that it meets, and is refused if it does not fit. */
+typedef struct culvert_scalar {
+    int32_t kind;
+    double real;
+    double imaginary;
+    int64_t integer;
+    culvert_array array;
+} culvert_scalar;
+
+/* A callback, and the function that Culvert calls once it will never use `user` again. `release` may be null. */
+typedef void (*culvert_callback)(void* user, culvert_status status);
+typedef void (*culvert_release)(void* user);
+
+#ifndef SWIG
+static inline culvert_scalar culvert_real(double value) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_REAL, value, 0, 0, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_complex(double real, double imaginary) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_COMPLEX, real, imaginary, 0, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_integer(int64_t value) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_INTEGER, 0, 0, value, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_unsigned(uint64_t value) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_UNSIGNED, 0, 0, (int64_t)value, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_on_device(culvert_array value) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_ARRAY, 0, 0, 0, value};
+    return scalar;
+}
+#endif
+
+#endif

@@ -1,0 +1,131 @@
+#include "guard.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+namespace {
+
+constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
+
+Shape shape_of(const int64_t* values, size_t rank, const char* name) {
+    require(values != nullptr || rank == 0, name, " is null, but has a length of ", rank);
+    return Shape(std::span(values, rank));
+}
+
+HostMemory fixed(const void* host, size_t bytes) { return {host, std::ssize(use(host, bytes, "host"))}; }
+
+HostMemory movable(culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) {
+    require(pin != nullptr && unpin != nullptr, "pin or unpin is null");
+    require(bytes <= INT64_MAX, "host has an impossible length, ", bytes, " bytes");
+    return {pin, unpin, user, static_cast<int64_t>(bytes)};
+}
+
+template <class F>
+culvert_status give_view(const char* function, culvert_array array, culvert_array* view, F derive) {
+    return give(library, function, view, [&] {
+        const auto parent = use(array, "array");
+        return parent->add_view(derive(*parent));
+    });
+}
+
+culvert_status give_along_axis(const char* function, culvert_array array, int32_t axis, Shape View::* which,
+                               int64_t* value) {
+    return give(library, function, value, [&] {
+        const auto pinned = use(array, "array");
+        pinned->require_axis(axis);
+        return ((*pinned).*which)[axis];
+    });
+}
+
+}  // namespace
+
+const char* culvert_type_name(culvert_type type) { return is_type(type) ? facts(Type{type}).name : ""; }
+
+int32_t culvert_type_size(culvert_type type) { return is_type(type) ? static_cast<int32_t>(size_of(Type{type})) : 0; }
+
+culvert_status culvert_array_create(culvert_stream stream, culvert_type type, const int64_t* shape, size_t rank,
+                                    culvert_options options, culvert_array* array) {
+    return give(library, __func__, array, [&] {
+        const auto on = use(stream);
+        return adopt(*on, arrays::create(*on, to_type(type, "type"), shape_of(shape, rank, "shape"), use(options)));
+    });
+}
+
+culvert_status culvert_array_close(culvert_array array) {
+    return guard(library, __func__, [&] { close(*use(array, "array"), "array"); });
+}
+
+culvert_status culvert_array_device(culvert_array array, culvert_device* device) {
+    return give(library, __func__, device, [&] { return use(array, "array")->buffer->device().handle(); });
+}
+
+culvert_status culvert_array_integer(culvert_array array, culvert_array_key key, int64_t* value) {
+    return give(library, __func__, value, [&] { return use(array, "array")->integer(key); });
+}
+
+culvert_status culvert_array_extent(culvert_array array, int32_t axis, int64_t* extent) {
+    return give_along_axis(__func__, array, axis, &View::shape, extent);
+}
+
+culvert_status culvert_array_stride(culvert_array array, int32_t axis, int64_t* stride) {
+    return give_along_axis(__func__, array, axis, &View::strides, stride);
+}
+
+culvert_status culvert_array_slice(culvert_array array, int32_t axis, int64_t start, int64_t stop, int64_t step,
+                                   culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) { return whole.slice(axis, start, stop, step); });
+}
+
+culvert_status culvert_array_index(culvert_array array, int32_t axis, int64_t index, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) { return whole.index(axis, index); });
+}
+
+culvert_status culvert_array_reshape(culvert_array array, const int64_t* shape, size_t rank, culvert_array* view) {
+    return give_view(__func__, array, view,
+                     [&](const View& whole) { return whole.reshape(shape_of(shape, rank, "shape")); });
+}
+
+culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes, size_t rank, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) {
+        return rank == 0 ? whole.transpose() : whole.permute(shape_of(axes, rank, "axes"));
+    });
+}
+
+culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view) {
+    return give_view(__func__, array, view, [](const View& whole) { return whole.conjugate(); });
+}
+
+culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, culvert_array array) {
+    return guard(library, __func__, [&] { arrays::fill(*use(stream), *use(value, "value"), *use(array, "array")); });
+}
+
+culvert_status culvert_array_copy(culvert_stream stream, culvert_array source, culvert_array target) {
+    return guard(library, __func__,
+                 [&] { arrays::copy(*use(stream), *use(source, "source"), *use(target, "target")); });
+}
+
+culvert_status culvert_array_upload(culvert_stream stream, culvert_type host_type, const void* host, size_t bytes,
+                                    culvert_array array) {
+    return guard(library, __func__,
+                 [&] { arrays::upload(*use(stream), host_type, fixed(host, bytes), *use(array, "array")); });
+}
+
+culvert_status culvert_array_download(culvert_stream stream, culvert_array array, culvert_type host_type, void* host,
+                                      size_t bytes) {
+    return guard(library, __func__,
+                 [&] { arrays::download(*use(stream), *use(array, "array"), host_type, fixed(host, bytes)); });
+}
+
+culvert_status culvert_array_upload_movable(culvert_stream stream, culvert_type host_type, culvert_pin pin,
+                                            culvert_unpin unpin, void* user, size_t bytes, culvert_array array) {
+    return guard(library, __func__, [&] {
+        arrays::upload(*use(stream), host_type, movable(pin, unpin, user, bytes), *use(array, "array"));
+    });
+}
+
+culvert_status culvert_array_download_movable(culvert_stream stream, culvert_array array, culvert_type host_type,
+                                              culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) {
+    return guard(library, __func__, [&] {
+        arrays::download(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, user, bytes));
+    });
+}

@@ -1,0 +1,61 @@
+#include "core/device_registry.hpp"
+#include "guard.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
+
+culvert_status culvert_context_open(culvert_device device, culvert_context* context) {
+    return give(library, __func__, context, [&] {
+        start();
+        return Context::open(device != nullptr ? *use(device) : *devices::by_default().device);
+    });
+}
+
+culvert_status culvert_context_close(culvert_context context) {
+    return guard(library, __func__, [&] { close(*use(context), "context"); });
+}
+
+culvert_status culvert_context_device(culvert_context context, culvert_device* device) {
+    return give(library, __func__, device, [&] { return use(context)->device().handle(); });
+}
+
+culvert_status culvert_context_stream(culvert_context context, culvert_stream* stream) {
+    return give(library, __func__, stream, [&] { return use(context)->own_stream(); });
+}
+
+culvert_status culvert_context_count(culvert_context context, culvert_kind kind, int64_t* count) {
+    return give(library, __func__, count, [&] { return use(context)->count(kind); });
+}
+
+culvert_status culvert_context_describe(culvert_context context, const char** text) {
+    return give(library, __func__, text, [&] { return lend(use(context)->list()); });
+}
+
+culvert_status culvert_context_memory_budget(culvert_context context, int64_t* bytes) {
+    return give(library, __func__, bytes, [&] { return use(context)->budget().bytes; });
+}
+
+culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes) {
+    return guard(library, __func__, [&] { use(context)->set_budget(bytes); });
+}
+
+culvert_status culvert_stream_create(culvert_context context, culvert_stream* stream) {
+    return give(library, __func__, stream, [&] { return use(context)->create_stream(); });
+}
+
+culvert_status culvert_stream_close(culvert_stream stream) {
+    return guard(library, __func__, [&] { close(*use(stream), "stream"); });
+}
+
+culvert_status culvert_stream_synchronize(culvert_stream stream) {
+    return guard(library, __func__, [&] { use(stream)->synchronize(); });
+}
+
+culvert_bool culvert_is_open(culvert_handle handle) { return handles::Pin(bits(handle)).get() != nullptr ? 1 : 0; }
+
+void culvert_discard(culvert_handle handle) {
+    const handles::Pin pin(bits(handle));
+    if (pin.get() != nullptr && pin.get()->closable()) pin.get()->close();
+}

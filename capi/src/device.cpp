@@ -1,0 +1,68 @@
+#include "core/device_registry.hpp"
+#include "guard.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+namespace {
+
+constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
+
+// For the functions that may be a program's first.
+template <class T, class F>
+culvert_status discover(const char* function, T* output, F make) {
+    return give(library, function, output, [&] {
+        start();
+        return make();
+    });
+}
+
+}  // namespace
+
+culvert_status culvert_device_count(int64_t* count) {
+    return discover(__func__, count, [] { return std::ssize(devices::all()); });
+}
+
+culvert_status culvert_device_at(int64_t index, culvert_device* device) {
+    return discover(__func__, device, [&] {
+        const std::vector<Device*> all = devices::all();
+        require(index >= 0 && index < std::ssize(all), "index is ", index, " but there are ", all.size(), " devices");
+        return all[index]->handle();
+    });
+}
+
+culvert_status culvert_device_find(const char* id, culvert_device* device) {
+    return discover(__func__, device, [&] { return devices::find(use(id, "id")).handle(); });
+}
+
+culvert_status culvert_device_fastest(culvert_device* device) {
+    return discover(__func__, device, [] { return devices::fastest().device->handle(); });
+}
+
+culvert_status culvert_device_default(culvert_device* device) {
+    return discover(__func__, device, [] { return devices::by_default().device->handle(); });
+}
+
+culvert_status culvert_device_default_reason(const char** text) {
+    return discover(__func__, text, [] { return lend(devices::by_default().reason); });
+}
+
+culvert_status culvert_device_set_current(culvert_device device) {
+    return guard(library, __func__, [&] { devices::set_current(device != nullptr ? &*use(device) : nullptr); });
+}
+
+culvert_status culvert_device_is_current(culvert_device device, culvert_bool* current) {
+    return discover(__func__, current, [&] { return &*use(device) == devices::by_default().device ? 1 : 0; });
+}
+
+culvert_status culvert_device_integer(culvert_device device, culvert_device_key key, int64_t* value) {
+    return give(library, __func__, value, [&] { return use(device)->integer(key); });
+}
+
+culvert_status culvert_device_text(culvert_device device, culvert_device_key key, const char** text) {
+    return give(library, __func__, text, [&] { return lend(use(device)->property(key)); });
+}
+
+culvert_status culvert_device_describe(culvert_device device, const char** text) {
+    return give(library, __func__, text, [&] { return lend(use(device)->describe()); });
+}

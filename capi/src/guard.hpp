@@ -1,0 +1,92 @@
+// The boundary: what turns handles into objects on the way in, and exceptions into a status on the way out.
+#pragma once
+
+#include <culvert/culvert.h>
+
+#include <bit>
+#include <optional>
+
+#include "core/array.hpp"
+#include "core/handles.hpp"
+
+namespace culvert::capi {
+
+/// Records the exception in flight, calls the error handler if it is due, and returns the status.
+culvert_status report(culvert_library library, const char* function) noexcept;
+
+template <class F>
+culvert_status guard(culvert_library library, const char* function, F&& work) noexcept {
+    try {
+        work();
+        return CULVERT_OK;
+    } catch (...) {
+        return report(library, function);
+    }
+}
+
+/// Keeps text until this thread next asks for some.
+const char* lend(std::string text);
+
+/// Registers the back ends, once.
+void start();
+
+inline Handle bits(const void* handle) { return reinterpret_cast<Handle>(handle); }
+
+template <class T>
+using Pinned = handles::Pinned<T>;
+
+inline Pinned<Device> use(culvert_device handle) { return {bits(handle), "device"}; }
+inline Pinned<Context> use(culvert_context handle) { return {bits(handle), "context"}; }
+inline Pinned<Stream> use(culvert_stream handle) { return {bits(handle), "stream"}; }
+inline Pinned<Array> use(culvert_array handle, const char* name) { return {bits(handle), name}; }
+
+inline Options use(culvert_options handle) {
+    return handle != nullptr ? Pinned<SharedOptions>(bits(handle), "options")->snapshot() : Options();
+}
+
+class PinnedScalar {
+public:
+    PinnedScalar(const culvert_scalar& value, const char* name) : scalar_{value} {
+        if (value.kind == CULVERT_SCALAR_ARRAY) scalar_.array = &*array_.emplace(bits(value.array), name);
+    }
+
+    const Scalar& operator*() const { return scalar_; }
+
+private:
+    std::optional<Pinned<Array>> array_;
+    Scalar scalar_;
+};
+
+inline PinnedScalar use(const culvert_scalar& value, const char* name) { return {value, name}; }
+
+/// A guard for a function with one output, which is written only if `make` succeeds. For a handle, that gives a Handle.
+template <class T, class F>
+culvert_status give(culvert_library library, const char* function, T* output, F&& make) noexcept {
+    return guard(library, function, [&] {
+        require(output != nullptr, "the address for the result is null");
+        if constexpr (std::is_pointer_v<T> && !is_same<T, const char*>) {
+            *output = std::bit_cast<T>(Handle{make()});
+        } else {
+            *output = make();
+        }
+    });
+}
+
+/// Fails if another thread closed it first.
+inline void close(Object& object, const char* name) {
+    require(object.closable(), name, " cannot be closed alone; it closes with its context");
+    if (!object.close()) fail(CULVERT_INVALID_HANDLE, name, " is closed");
+}
+
+inline std::string use(const char* text, const char* name) {
+    require(text != nullptr, name, " is null");
+    return text;
+}
+
+inline std::span<const std::byte> use(const void* data, size_t bytes, const char* name) {
+    require(data != nullptr || bytes == 0, name, " is null, but has a length of ", bytes, " bytes");
+    require(bytes <= INT64_MAX, name, " has an impossible length, ", bytes, " bytes");
+    return {static_cast<const std::byte*>(data), bytes};
+}
+
+}  // namespace culvert::capi

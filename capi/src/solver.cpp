@@ -1,0 +1,68 @@
+#include "solver/factorization.hpp"
+#include "sparse.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+namespace {
+
+constexpr culvert_library library = CULVERT_LIBRARY_SOLVER;
+
+Pinned<solver::Factorization> use(culvert_factorization handle) { return {bits(handle), "factorization"}; }
+
+}  // namespace
+
+culvert_status culvert_solver_factor_dense(culvert_stream stream, culvert_array a, culvert_method method,
+                                           culvert_options options, culvert_factorization* factorization) {
+    return give(library, __func__, factorization, [&] {
+        const auto on = use(stream);
+        return on->adopt(solver::factor(*on, *use(a, "a"), method, use(options)));
+    });
+}
+
+culvert_status culvert_solver_factor_sparse(culvert_stream stream, culvert_sparse a, culvert_method method,
+                                            culvert_options options, culvert_factorization* factorization) {
+    return give(library, __func__, factorization, [&] {
+        const auto on = use(stream);
+        return on->adopt(solver::factor(*on, *use(a, "a"), method, use(options)));
+    });
+}
+
+culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization, culvert_array b,
+                                    culvert_array* x) {
+    return give(library, __func__, x, [&] {
+        const auto on = use(stream);
+        return adopt(*on, solver::solve(*on, *use(factorization), *use(b, "b")));
+    });
+}
+
+culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization, culvert_array b,
+                                         culvert_array x) {
+    return guard(library, __func__,
+                 [&] { solver::solve(*use(stream), *use(factorization), *use(b, "b"), *use(x, "x")); });
+}
+
+culvert_status culvert_factorization_close(culvert_factorization factorization) {
+    return guard(library, __func__, [&] { close(*use(factorization), "factorization"); });
+}
+
+culvert_status culvert_factorization_integer(culvert_factorization factorization, culvert_factorization_key key,
+                                             int64_t* value) {
+    return give(library, __func__, value, [&] { return use(factorization)->integer(key); });
+}
+
+culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization, double* value) {
+    return give(library, __func__, value, [&] { return use(factorization)->reciprocal_condition; });
+}
+
+culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device) {
+    return give(library, __func__, device, [&] { return use(factorization)->device.handle(); });
+}
+
+culvert_status culvert_factorization_ran_on(culvert_factorization factorization, culvert_device* device) {
+    return give(library, __func__, device, [&] { return use(factorization)->ran_on().handle(); });
+}
+
+culvert_status culvert_factorization_reason(culvert_factorization factorization, const char** text) {
+    return give(library, __func__, text, [&] { return lend(use(factorization)->reason); });
+}

@@ -1,0 +1,85 @@
+#include "sparse.hpp"
+
+#include "sparse/algebra.hpp"
+#include "sparse/construct.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+constexpr culvert_library library = CULVERT_LIBRARY_SPARSE;
+
+culvert_status culvert_sparse_from_csr(culvert_stream stream, int64_t rows, int64_t columns, culvert_type index_type,
+                                       const void* offsets, size_t offsets_bytes, const void* column_indices,
+                                       size_t column_bytes, culvert_type value_type, const void* values,
+                                       size_t values_bytes, culvert_sparse* matrix) {
+    return give(library, __func__, matrix, [&] {
+        const auto on = use(stream);
+        return adopt(*on,
+                     sparse::from_csr(
+                         *on, {rows, columns, to_type(index_type, "index_type"), use(offsets, offsets_bytes, "offsets"),
+                               use(column_indices, column_bytes, "column_indices"), to_type(value_type, "value_type"),
+                               use(values, values_bytes, "values")}));
+    });
+}
+
+culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_t rows, int64_t columns, culvert_type index_type,
+                                       const void* row_indices, size_t row_bytes, const void* column_indices,
+                                       size_t column_bytes, culvert_type value_type, const void* values,
+                                       size_t values_bytes, culvert_sparse* matrix) {
+    return give(library, __func__, matrix, [&] {
+        const auto on = use(stream);
+        return adopt(
+            *on, sparse::from_coo(
+                     *on, {rows, columns, to_type(index_type, "index_type"), use(row_indices, row_bytes, "row_indices"),
+                           use(column_indices, column_bytes, "column_indices"), to_type(value_type, "value_type"),
+                           use(values, values_bytes, "values")}));
+    });
+}
+
+culvert_status culvert_sparse_close(culvert_sparse matrix) {
+    return guard(library, __func__, [&] { close(*use(matrix, "matrix"), "matrix"); });
+}
+
+culvert_status culvert_sparse_device(culvert_sparse matrix, culvert_device* device) {
+    return give(library, __func__, device, [&] { return use(matrix, "matrix")->values.buffer->device().handle(); });
+}
+
+culvert_status culvert_sparse_integer(culvert_sparse matrix, culvert_sparse_key key, int64_t* value) {
+    return give(library, __func__, value, [&] { return use(matrix, "matrix")->integer(key); });
+}
+
+culvert_status culvert_sparse_multiply(culvert_stream stream, culvert_sparse a, culvert_array x, culvert_array* y) {
+    return give(library, __func__, y, [&] {
+        const auto on = use(stream);
+        return adopt(*on, sparse::multiply(*on, *use(a, "a"), *use(x, "x")));
+    });
+}
+
+culvert_status culvert_sparse_multiply_into(culvert_stream stream, culvert_scalar alpha, culvert_sparse a,
+                                            culvert_array x, culvert_scalar beta, culvert_array y) {
+    return guard(library, __func__, [&] {
+        sparse::multiply(*use(stream), *use(alpha, "alpha"), *use(a, "a"), *use(x, "x"), *use(beta, "beta"),
+                         *use(y, "y"));
+    });
+}
+
+culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sparse a, culvert_norm norm, double* result) {
+    return give(library, __func__, result,
+                [&] { return sparse::norm(*use(stream), *use(a, "a"), norm, nullptr).real; });
+}
+
+culvert_status culvert_sparse_norm_into(culvert_stream stream, culvert_sparse a, culvert_norm norm,
+                                        culvert_array result) {
+    return guard(library, __func__, [&] { sparse::norm(*use(stream), *use(a, "a"), norm, &*use(result, "result")); });
+}
+
+culvert_status culvert_sparse_to_dense(culvert_stream stream, culvert_sparse a, culvert_array* dense) {
+    return give(library, __func__, dense, [&] {
+        const auto on = use(stream);
+        return adopt(*on, sparse::to_dense(*on, *use(a, "a")));
+    });
+}
+
+culvert_status culvert_sparse_to_dense_into(culvert_stream stream, culvert_sparse a, culvert_array dense) {
+    return guard(library, __func__, [&] { sparse::to_dense(*use(stream), *use(a, "a"), *use(dense, "dense")); });
+}

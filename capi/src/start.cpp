@@ -1,0 +1,29 @@
+#include "backends/cpu/backend.hpp"
+#include "guard.hpp"
+#include "io/zlib.hpp"
+#include "solver/ordering.hpp"
+
+#ifdef CULVERT_WITH_CUDA
+#include "backends/cuda/backend.hpp"
+#else
+#include "core/device_registry.hpp"
+#endif
+
+namespace culvert::capi {
+
+void start() {
+    static std::once_flag started;
+    std::call_once(started, [] {
+#ifdef CULVERT_WITH_CUDA
+        cuda::register_backend();
+#else
+        devices::register_backend({"cuda", [](const Backend&) -> std::vector<std::shared_ptr<Device>> {
+                                       fail(CULVERT_UNAVAILABLE, "this build of Culvert was made without CUDA's headers");
+                                   }});
+#endif
+        cpu::register_backend();
+        vendor_libraries().insert(vendor_libraries().end(), {&solver::metis(), &io::zlib()});
+    });
+}
+
+}  // namespace culvert::capi

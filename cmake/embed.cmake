@@ -1,0 +1,14 @@
+# Writes OUTPUT, a C++ file that holds the text of each of HEADERS, for NVRTC to include.
+set(entries "")
+foreach(header IN LISTS HEADERS)
+  file(READ ${ROOT}/${header} content)
+  string(APPEND entries "        {\"${header}\", R\"embedded(${content})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"backends/cuda/compiler.hpp\"
+
+std::span<const culvert::cuda::Header> culvert::cuda::embedded_headers() {
+    static constexpr Header headers[] = {
+${entries}    };
+    return headers;
+}
+")

@@ -1,0 +1,61 @@
+// Calls into OpenBLAS, which has LAPACK inside. Its integers are 32-bit.
+#pragma once
+
+#include <tuple>
+
+#include "core/literal.hpp"
+#include "core/loader.hpp"
+#include "core/type.hpp"
+
+namespace culvert::cpu {
+
+VendorLibrary& openblas();
+
+/// OpenBLAS has a fixed number of work buffers, and ends the process if more threads than that are inside it.
+class Admission {
+public:
+    Admission();
+    Admission(const Admission&) = delete;
+    Admission& operator=(const Admission&) = delete;
+    ~Admission();
+};
+
+template <class T>
+inline constexpr const char* type_letter =
+    std::array{"s", "d", "c", "z"}[static_cast<int>(type_of<T>()) - CULVERT_FLOAT32];
+
+// Fortran takes everything by address. Sizes are narrowed, and enumerations are its one-letter strings.
+template <class A>
+auto fortran_value(A argument) {
+    if constexpr (is_same<A, int64_t>) {
+        return narrow(argument, "a size for the CPU's BLAS");
+    } else {
+        return argument;
+    }
+}
+
+template <class A>
+void* fortran_address(A& value) {
+    if constexpr (std::is_pointer_v<A>) {
+        return const_cast<void*>(static_cast<const void*>(value));
+    } else {
+        return &value;
+    }
+}
+
+template <class>
+using Untyped = void*;
+
+/// Calls the Fortran routine for T. `ComplexName` is for those that BLAS names otherwise for complex types.
+template <class T, Literal Name, Literal ComplexName = Name, class... Arguments>
+void fortran(Arguments... arguments) {
+    // The lengths of up to four strings follow the arguments. A routine with fewer ignores the rest.
+    using Routine = void(Untyped<Arguments>..., size_t, size_t, size_t, size_t);
+    static auto* const routine = openblas().function<Routine>(
+        text(type_letter<T>, is_complex_v<T> ? ComplexName.c_str() : Name.c_str(), "_").c_str());
+    std::tuple values{fortran_value(arguments)...};
+    const Admission admission;
+    std::apply([](auto&... value) { routine(fortran_address(value)..., 1, 1, 1, 1); }, values);
+}
+
+}  // namespace culvert::cpu

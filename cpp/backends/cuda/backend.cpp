@@ -1,0 +1,53 @@
+#include "backends/cuda/backend.hpp"
+
+#include "backends/cuda/device.hpp"
+#include "core/device_registry.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+constexpr int oldest_driver = 13000;
+
+std::vector<std::shared_ptr<Device>> discover(const Backend& backend) {
+    int version = 0;
+    CUDA(cuDriverGetVersion)(&version);
+    if (version < oldest_driver) {
+        fail(CULVERT_UNAVAILABLE, "the driver supports CUDA ", library_of(CUresult{}).version(),
+             ", but Culvert needs CUDA 13; install driver 580 or later");
+    }
+    CUDA(cuInit)(0);
+    int count = 0;
+    CUDA(cuDeviceGetCount)(&count);
+    std::vector<std::shared_ptr<Device>> devices;
+    std::string problem = "the driver finds no GPU";
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        try {
+            devices.push_back(std::make_shared<CudaDevice>(backend, ordinal));
+        } catch (const Error& error) {
+            problem = error.message;
+        }
+    }
+    if (devices.empty()) fail(CULVERT_UNAVAILABLE, problem);
+    return devices;
+}
+
+// Many machines have a driver and no toolkit. Without NVRTC a GPU cannot so much as fill an array.
+std::string shortcoming() {
+    VendorLibrary& nvrtc = library_of(nvrtcResult{});
+    return nvrtc.available() ? "" : text("there is a GPU, but NVRTC is missing: ", nvrtc.problem());
+}
+
+}  // namespace
+
+void register_backend() {
+    Backend backend{"cuda", discover, shortcoming};
+    backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
+    backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
+    backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
+    devices::register_backend(backend);
+    vendor_libraries().insert(vendor_libraries().end(),
+                              {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
+                               &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{})});
+}
+
+}  // namespace culvert::cuda

@@ -1,0 +1,16 @@
+// The cuda back end. It drives the GPU through the driver API, in each device's primary context.
+#pragma once
+
+#include <memory>
+
+#include "core/device.hpp"
+
+namespace culvert::cuda {
+
+void register_backend();
+
+std::unique_ptr<Extension> make_blas(Queue& queue);
+std::unique_ptr<Extension> make_sparse(Queue& queue);
+std::unique_ptr<Extension> make_solver(Queue& queue);
+
+}  // namespace culvert::cuda

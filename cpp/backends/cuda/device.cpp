@@ -1,0 +1,104 @@
+#include "backends/cuda/device.hpp"
+
+#include "backends/cuda/queue.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+struct Retained {
+    std::mutex mutex;
+    std::map<CUcontext, const CudaDevice*> devices;
+};
+
+Retained& retained() {
+    static auto* const all = new Retained;
+    return *all;
+}
+
+constexpr std::array<std::pair<culvert_device_key, CUdevice_attribute>, 14> attributes{{
+    {CULVERT_DEVICE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
+    {CULVERT_DEVICE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
+    {CULVERT_DEVICE_PROCESSORS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
+    {CULVERT_DEVICE_MAPPED_MEMORY, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY},
+    {CULVERT_DEVICE_MANAGED_MEMORY, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY},
+    {CULVERT_DEVICE_MAX_BLOCK_THREADS, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
+    {CULVERT_DEVICE_MAX_BLOCK_X, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X},
+    {CULVERT_DEVICE_MAX_BLOCK_Y, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y},
+    {CULVERT_DEVICE_MAX_BLOCK_Z, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z},
+    {CULVERT_DEVICE_MAX_GRID_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
+    {CULVERT_DEVICE_MAX_GRID_Y, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y},
+    {CULVERT_DEVICE_MAX_GRID_Z, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z},
+    {CULVERT_DEVICE_MAX_SHARED_MEMORY, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
+    {CULVERT_DEVICE_WARP_SIZE, CU_DEVICE_ATTRIBUTE_WARP_SIZE},
+}};
+
+}  // namespace
+
+CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, text("cuda:", ordinal)) {
+    CUDA(cuDeviceGet)(&handle_, ordinal);
+    std::array<char, 256> name{};
+    CUDA(cuDeviceGetName)(name.data(), name.size() - 1, handle_);
+    name_ = name.data();
+    vendor_ = "NVIDIA";
+    for (const auto& [key, which] : attributes) integers_[key] = attribute(which);
+    integers_[CULVERT_DEVICE_CLOCK_HERTZ] = 1000 * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
+    size_t bytes = 0;
+    CUDA(cuDeviceTotalMem)(&bytes, handle_);
+    integers_[CULVERT_DEVICE_TOTAL_MEMORY] = total_memory_ = static_cast<int64_t>(bytes);
+
+    if (compiler.capability() < 75)
+        fail(CULVERT_UNAVAILABLE, "the ", name_, " is too old for CUDA 13, which needs compute capability 7.5");
+    if (attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0)
+        fail(CULVERT_UNAVAILABLE, "the ", name_, " has no memory pools");
+}
+
+int64_t CudaDevice::attribute(CUdevice_attribute which) const {
+    int value = 0;
+    CUDA(cuDeviceGetAttribute)(&value, which, handle_);
+    return value;
+}
+
+const CudaDevice* CudaDevice::entered() {
+    CUcontext current = nullptr;
+    CUDA(cuCtxGetCurrent).attempt(&current);
+    const std::scoped_lock lock(retained().mutex);
+    const auto found = retained().devices.find(current);
+    return found != retained().devices.end() ? found->second : nullptr;
+}
+
+// Never released: the rest of the program may share it, and releasing the last reference would reset the device.
+CUcontext CudaDevice::retain_context() const {
+    CUcontext context = nullptr;
+    CUDA(cuDevicePrimaryCtxRetain)(&context, handle_);
+    const std::scoped_lock lock(retained().mutex);
+    retained().devices[context] = this;
+    context_.store(context, std::memory_order_release);
+    return context;
+}
+
+void* CudaDevice::enter() const {
+    CUcontext own = context_.load(std::memory_order_acquire);
+    if (own == nullptr) own = retain_context();
+    CUcontext previous = nullptr;
+    CUDA(cuCtxGetCurrent)(&previous);
+    if (previous != own) CUDA(cuCtxSetCurrent)(own);
+    return previous;
+}
+
+void CudaDevice::leave(void* previous) const noexcept {
+    if (previous == context_.load(std::memory_order_relaxed)) return;
+    quietly([&] { CUDA(cuCtxSetCurrent).attempt(static_cast<CUcontext>(previous)); });
+}
+
+int64_t CudaDevice::free_memory() const {
+    require_alive();
+    const Entered entered(*this);
+    size_t free = 0;
+    size_t total = 0;
+    CUDA(cuMemGetInfo)(&free, &total);
+    return static_cast<int64_t>(free);
+}
+
+std::unique_ptr<Queue> CudaDevice::make_queue() { return std::make_unique<CudaQueue>(*this); }
+
+}  // namespace culvert::cuda

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "backends/cuda/compiler.hpp"
+#include "backends/cuda/pool.hpp"
+#include "backends/cuda/staging.hpp"
+#include "core/device.hpp"
+
+namespace culvert::cuda {
+
+class CudaDevice final : public Device {
+public:
+    /// Fails for a GPU that Culvert cannot use. It makes no context: that waits for the first real use.
+    CudaDevice(const Backend& backend, int ordinal);
+
+    /// The device whose context is current on this thread, or null.
+    static const CudaDevice* entered();
+
+    [[nodiscard]] bool is_host() const override { return false; }
+    [[nodiscard]] void* enter() const override;
+    void leave(void* previous) const noexcept override;
+
+    [[nodiscard]] CUdevice handle() const { return handle_; }
+    [[nodiscard]] int64_t total_memory() const { return total_memory_; }
+
+    Compiler compiler{*this};
+    Pool pool{*this};
+    Staging staging{*this};
+
+private:
+    [[nodiscard]] int64_t attribute(CUdevice_attribute which) const;
+    [[nodiscard]] CUcontext retain_context() const;
+    [[nodiscard]] int64_t free_memory() const override;
+    std::unique_ptr<Queue> make_queue() override;
+
+    CUdevice handle_ = 0;
+    int64_t total_memory_ = 0;
+    mutable std::atomic<CUcontext> context_ = nullptr;
+};
+
+}  // namespace culvert::cuda

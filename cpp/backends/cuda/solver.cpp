@@ -1,0 +1,150 @@
+#include <optional>
+
+#include "backends/cuda/backend.hpp"
+#include "backends/cuda/queue.hpp"
+#include "blas/backend.hpp"
+#include "solver/backend.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+constexpr int most_front_threads = 512;
+
+int64_t leading(const View& a) { return blas::Matrix(a).leading; }
+
+cublasOperation_t transposition(Type type, bool adjoint) {
+    if (!adjoint) return CUBLAS_OP_N;
+    return is_complex(type) ? CUBLAS_OP_C : CUBLAS_OP_T;
+}
+
+class CudaSolver final : public solver::Routines {
+public:
+    explicit CudaSolver(CudaQueue& queue) : queue_(queue) {}
+
+    void potrf(const View& a, const View& failure) override {
+        const cudaDataType type = data_type(a.type);
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, CUBLAS_FILL_MODE_LOWER, a.rows(), type, a.data(),
+                    leading(a), type, rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXpotrf_bufferSize), sizes...); },
+                        [&](auto... spaces) { call(CUDA(cusolverDnXpotrf), spaces..., failure.data<int>()); });
+    }
+
+    void getrf(const View& a, const View& pivots, const View& failure) override {
+        const cudaDataType type = data_type(a.type);
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, a.rows(), a.columns(), type, a.data(), leading(a), rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXgetrf_bufferSize), type, sizes...); },
+                        [&](auto... spaces) {
+                            call(CUDA(cusolverDnXgetrf), pivots.data<int64_t>(), type, spaces..., failure.data<int>());
+                        });
+    }
+
+    void getrs(const View& a, const View& pivots, bool adjoint, const View& b) override {
+        const cudaDataType type = data_type(a.type);
+        Session& dense = session();
+        CUDA(cusolverDnXgetrs)(dense.handle, dense.parameters, transposition(a.type, adjoint), a.rows(), b.columns(),
+                               type, a.data(), leading(a), pivots.data<int64_t>(), type, b.data(), leading(b),
+                               dense.unread_info());
+    }
+
+    void geqrf(const View& a, const View& tau) override {
+        const cudaDataType type = data_type(a.type);
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, a.rows(), a.columns(), type, a.data(), leading(a), type,
+                    tau.data(), type, rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXgeqrf_bufferSize), sizes...); },
+                        [&](auto... spaces) { call(CUDA(cusolverDnXgeqrf), spaces..., session().unread_info()); });
+    }
+
+    void unmqr(const View& a, const View& tau, bool adjoint, const View& c) override {
+        const auto size = [](int64_t value) { return narrow(value, "a size for cuSOLVER's QR"); };
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, CUBLAS_SIDE_LEFT, transposition(a.type, adjoint), size(c.rows()),
+                    size(c.columns()), size(a.columns()), Address(a.data()), size(leading(a)), Address(tau.data()),
+                    Address(c.data()), size(leading(c)), rest...);
+        };
+        dispatch(a.type, [&]<class T>() {
+            int elements = 0;
+            call(form<T>(CUDA(cusolverDnSormqr_bufferSize), CUDA(cusolverDnDormqr_bufferSize),
+                         CUDA(cusolverDnCunmqr_bufferSize), CUDA(cusolverDnZunmqr_bufferSize)),
+                 &elements);
+            call(
+                form<T>(CUDA(cusolverDnSormqr), CUDA(cusolverDnDormqr), CUDA(cusolverDnCunmqr), CUDA(cusolverDnZunmqr)),
+                Address(queue_.allocate(elements * size_of(a.type))->address()), elements, session().unread_info());
+        });
+    }
+
+    // One block keeps up with a chain of library calls until a front is a few hundred wide.
+    [[nodiscard]] solver::FrontTuning front_tuning() const override {
+        return {.most_small_factor_work = 1e7,
+                .most_small_solve_work = 5e5,
+                .multiplications_per_second = 1e12,
+                .seconds_per_dependent_column = 2e-5};
+    }
+
+    void run_fronts(const solver::FrontLaunch& launch, const solver::FrontJob& job) override {
+        CUfunction& kernel = front_kernels_[{launch.type, launch.step}];
+        if (kernel == nullptr) {
+            kernel = queue_.cuda_device().compiler.kernel(
+                text("#include \"backends/cuda/kernels/fronts.cuh\"\n", "using namespace culvert;\n",
+                     "extern \"C\" __global__ void __launch_bounds__(", most_front_threads, ")\n",
+                     "entry(const __grid_constant__ solver::FrontJob job, int32_t first) {\n", "  cuda::run_fronts<",
+                     facts(launch.type).source_name, ", ", static_cast<int>(launch.step), ">(job, first);\n", "}\n"));
+        }
+        // Many fronts fill the device by their number. A few need wide blocks.
+        const int threads = std::clamp(launch.widest / 8 * 32, 32, launch.count > 1024 ? 128 : most_front_threads);
+        queue_.launch(kernel, {launch.count, std::clamp<int64_t>(job.sides, 1, 65535), threads}, job, launch.first);
+    }
+
+private:
+    // Made on first need: a sparse matrix with only small fronts never loads cuSOLVER.
+    struct Session {
+        explicit Session(CudaQueue& queue) : info(queue.allocate(sizeof(int))) {
+            CUDA(cusolverDnCreate)(handle.out());
+            CUDA(cusolverDnSetStream)(handle, queue.stream());
+            CUDA(cusolverDnCreateParams)(parameters.out());
+        }
+
+        // For routines that report only a bad argument there, which their status reports too.
+        [[nodiscard]] int* unread_info() const { return Address(info->address()); }
+
+        std::shared_ptr<Buffer> info;
+        Owned<cusolverDnHandle_t, CUDA(cusolverDnDestroy)> handle;
+        Owned<cusolverDnParams_t, CUDA(cusolverDnDestroyParams)> parameters;
+        std::vector<std::byte> host_workspace;
+    };
+
+    Session& session() { return session_ ? *session_ : session_.emplace(queue_); }
+
+    // measure(&device_bytes, &host_bytes), then run(device_space, device_bytes, host_space, host_bytes).
+    template <class Measure, class Run>
+    void with_workspaces(Measure measure, Run run) {
+        size_t device_bytes = 0;
+        size_t host_bytes = 0;
+        measure(&device_bytes, &host_bytes);
+        std::vector<std::byte>& host_space = session().host_workspace;
+        if (host_bytes > 0) {
+            // An earlier routine may still be using it.
+            queue_.synchronize();
+            host_space.resize(host_bytes);
+        }
+        run(queue_.allocate(static_cast<int64_t>(device_bytes))->address(), device_bytes, host_space.data(),
+            host_bytes);
+    }
+
+    CudaQueue& queue_;
+    std::optional<Session> session_;
+    std::map<std::pair<Type, solver::FrontStep>, CUfunction> front_kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Extension> make_solver(Queue& queue) {
+    return std::make_unique<CudaSolver>(static_cast<CudaQueue&>(queue));
+}
+
+}  // namespace culvert::cuda

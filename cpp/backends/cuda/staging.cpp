@@ -1,0 +1,161 @@
+#include "backends/cuda/staging.hpp"
+
+#include <cstring>
+#include <optional>
+
+#include "backends/cuda/device.hpp"
+#include "core/host.hpp"
+#include "core/parallel.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+constexpr int64_t largest_chunk = int64_t{2} << 20;
+constexpr int64_t smallest_chunk = int64_t{128} << 10;
+constexpr int64_t bytes_per_thread = int64_t{1} << 20;
+constexpr int most_threads = 8;
+constexpr int most_lanes = 16;
+
+// Deals out the chunks of one piece of host memory.
+class Chunks {
+public:
+    struct Chunk {
+        int64_t offset;
+        int64_t bytes;
+    };
+
+    Chunks(int64_t bytes, int64_t threads)
+        : bytes_(bytes), chunk_(std::clamp(bytes / (4 * threads) / 4096 * 4096, smallest_chunk, largest_chunk)) {}
+
+    std::optional<Chunk> next() {
+        const int64_t offset = next_.fetch_add(chunk_, std::memory_order_relaxed);
+        if (offset >= bytes_) return std::nullopt;
+        return Chunk{offset, std::min(chunk_, bytes_ - offset)};
+    }
+
+private:
+    int64_t bytes_;
+    int64_t chunk_;
+    std::atomic<int64_t> next_ = 0;
+};
+
+}  // namespace
+
+std::byte* Ring::take(CUstream stream, int64_t bytes) {
+    if (used_ + bytes > half_bytes) {
+        half_done_[half_].record(stream);
+        half_done_[1 - half_].synchronize();
+        half_ = 1 - half_;
+        used_ = 0;
+    }
+    return memory_.data() + half_ * half_bytes + std::exchange(used_, used_ + (bytes + 255) / 256 * 256);
+}
+
+void Ring::upload(CUstream stream, const HostMemory& source, std::byte* target) {
+    std::byte* slot = take(stream, source.bytes());
+    source.in_pieces(
+        [&](const std::byte* host, int64_t offset, int64_t bytes) { std::memcpy(slot + offset, host, bytes); });
+    CUDA(cuMemcpyHtoDAsync)(device_pointer(target), slot, source.bytes(), stream);
+}
+
+void Ring::download(CUstream stream, const std::byte* source, const HostMemory& target) {
+    // The stream puts this after every upload that still has to read the ring, and the wait leaves the ring empty.
+    CUDA(cuMemcpyDtoHAsync)(memory_.data(), device_pointer(source), target.bytes(), stream);
+    CUDA(cuStreamSynchronize)(stream);
+    used_ = 0;
+    target.in_pieces(
+        [&](std::byte* host, int64_t offset, int64_t bytes) { std::memcpy(host, memory_.data() + offset, bytes); });
+}
+
+struct Staging::Lane {
+    [[nodiscard]] std::byte* buffer(int side) const { return memory.data() + side * largest_chunk; }
+
+    PinnedMemory memory{2 * largest_chunk};
+    std::array<Event, 2> done;
+};
+
+// The lanes of one copy: at least one, and as many more as are free and worth a thread.
+class Staging::Crew {
+public:
+    Crew(Staging& staging, CUstream stream, int64_t bytes) : staging_(staging) {
+        // Earlier work is waited for here, while no lane is held and no host memory is pinned.
+        CUDA(cuStreamSynchronize)(stream);
+        const auto wanted = static_cast<size_t>(
+            std::clamp<int64_t>(bytes / bytes_per_thread, 1, std::min(host::cores(), most_threads)));
+        lanes_.reserve(wanted);
+        std::unique_lock lock(staging.mutex_);
+        staging.idle_.reserve(most_lanes);
+        staging.lane_returned_.wait(lock, [&] { return !staging.idle_.empty() || staging.made_ < most_lanes; });
+        for (; staging.idle_.size() < wanted && staging.made_ < most_lanes; ++staging.made_) {
+            staging.idle_.push_back(std::make_unique<Lane>());
+        }
+        for (; lanes_.size() < wanted && !staging.idle_.empty(); staging.idle_.pop_back()) {
+            lanes_.push_back(std::move(staging.idle_.back()));
+        }
+    }
+    Crew(const Crew&) = delete;
+    Crew& operator=(const Crew&) = delete;
+
+    ~Crew() {
+        const std::scoped_lock lock(staging_.mutex_);
+        std::ranges::move(lanes_, std::back_inserter(staging_.idle_));
+        staging_.lane_returned_.notify_all();
+    }
+
+    // Calls work(lane, chunks, host, offset) on each thread, for each piece of the host's memory.
+    template <class F>
+    void run(const HostMemory& memory, F work) {
+        memory.in_pieces([&](std::byte* host, int64_t offset, int64_t bytes) {
+            Chunks chunks(bytes, std::ssize(lanes_));
+            parallel_for(std::ssize(lanes_), [&](int64_t lane) {
+                const Entered entered(staging_.device_);
+                work(*lanes_[lane], chunks, host, offset);
+            });
+        });
+    }
+
+private:
+    Staging& staging_;
+    std::vector<std::unique_ptr<Lane>> lanes_;
+};
+
+Staging::Staging(CudaDevice& device) : device_(device) {}
+
+Staging::~Staging() = default;
+
+void Staging::upload(CUstream stream, const HostMemory& source, std::byte* target) {
+    Crew(*this, stream, source.bytes())
+        .run(source, [&](Lane& lane, Chunks& chunks, const std::byte* host, int64_t offset) {
+            for (int side = 0; const auto chunk = chunks.next(); side = 1 - side) {
+                lane.done[side].synchronize();
+                std::memcpy(lane.buffer(side), host + chunk->offset, chunk->bytes);
+                CUDA(cuMemcpyHtoDAsync)(device_pointer(target + offset + chunk->offset), lane.buffer(side),
+                                        chunk->bytes, stream);
+                lane.done[side].record(stream);
+            }
+        });
+}
+
+void Staging::download(CUstream stream, const std::byte* source, const HostMemory& target) {
+    Crew(*this, stream, target.bytes()).run(target, [&](Lane& lane, Chunks& chunks, std::byte* host, int64_t offset) {
+        const auto request = [&](int side) {
+            const auto chunk = chunks.next();
+            if (!chunk) return chunk;
+            // The buffer may still be feeding another stream's upload.
+            lane.done[side].synchronize();
+            CUDA(cuMemcpyDtoHAsync)(lane.buffer(side), device_pointer(source + offset + chunk->offset), chunk->bytes,
+                                    stream);
+            lane.done[side].record(stream);
+            return chunk;
+        };
+        auto arriving = request(0);
+        for (int side = 0; arriving; side = 1 - side) {
+            const Chunks::Chunk chunk = *arriving;
+            arriving = request(1 - side);
+            lane.done[side].synchronize();
+            std::memcpy(host + chunk.offset, lane.buffer(side), chunk.bytes);
+        }
+    });
+}
+
+}  // namespace culvert::cuda

@@ -1,0 +1,59 @@
+#include "core/array.hpp"
+
+#include "core/elementwise.hpp"
+#include "core/transfer.hpp"
+
+namespace culvert {
+
+int64_t Array::integer(culvert_array_key key) const {
+    switch (key) {
+        case CULVERT_ARRAY_TYPE: return static_cast<int64_t>(type);
+        case CULVERT_ARRAY_RANK: return rank();
+        case CULVERT_ARRAY_SIZE: return size();
+        case CULVERT_ARRAY_BYTES: return bytes();
+        case CULVERT_ARRAY_CONTIGUOUS: return is_packed() ? 1 : 0;
+        default: fail(CULVERT_INVALID_ARGUMENT, "key is ", key, ", which is no property of an array");
+    }
+}
+
+Handle Array::add_view(const View& view) {
+    const std::shared_ptr<Object> root = is_view_ ? Object::owner() : shared_from_this();
+    if (!root) fail(CULVERT_INVALID_HANDLE, "array is closed");
+    return publish(std::make_shared<Array>(Block(view, Block::owner), true), root.get());
+}
+
+namespace arrays {
+
+Block create(Stream& stream, Type type, const Shape& shape, const Options& options) {
+    options.allow({CULVERT_OPTION_LAYOUT});
+    const auto layout = static_cast<Layout>(options.get(CULVERT_OPTION_LAYOUT, "layout", CULVERT_LAYOUT_COLUMN_MAJOR));
+    return Operation(stream).allocate(type, shape, layout);
+}
+
+void fill(Stream& stream, const Scalar& value, const Block& array) {
+    Operation op(stream);
+    op.write(array, "array");
+    culvert::fill(op, op.read(value, array.type, "value"), array);
+}
+
+void copy(Stream& stream, const Block& source, const Block& target) {
+    Operation op(stream);
+    require_same_type(source.type, "source", target.type, "target");
+    require_shape(target, "target", source.shape);
+    culvert::copy(op, op.read(source, "source"), op.write(target, "target"));
+}
+
+void upload(Stream& stream, culvert_type host_type, const HostMemory& host, const Block& array) {
+    Operation op(stream);
+    require_host_fits(host_type, host, array);
+    culvert::upload(op, host, op.write(array, "array"));
+}
+
+void download(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host) {
+    Operation op(stream);
+    require_host_fits(host_type, host, array);
+    culvert::download(op, op.read(array, "array"), host);
+}
+
+}  // namespace arrays
+}  // namespace culvert

@@ -1,0 +1,43 @@
+// The array that users hold, and the runtime library's operations on it.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/host_memory.hpp"
+#include "core/options.hpp"
+#include "core/scalar.hpp"
+
+namespace culvert {
+
+class Array final : public Object, public Block {
+public:
+    static constexpr culvert_kind object_kind = CULVERT_KIND_ARRAY;
+
+    explicit Array(Block block, bool is_view = false)
+        : Object(object_kind), Block(std::move(block)), is_view_(is_view) {}
+
+    [[nodiscard]] std::string describe() const override { return text("array ", shape, " ", type); }
+    [[nodiscard]] int64_t integer(culvert_array_key key) const;
+
+    /// Publishes a view of the same buffer. It belongs to the array that was allocated, so that closing one view
+    /// never closes another.
+    Handle add_view(const View& view);
+
+private:
+    bool is_view_;
+};
+
+/// Hands new memory to a stream's context, as an array.
+inline Handle adopt(const Stream& stream, Block block) {
+    return stream.adopt(std::make_shared<Array>(std::move(block)));
+}
+
+namespace arrays {
+
+Block create(Stream& stream, Type type, const Shape& shape, const Options& options);
+void fill(Stream& stream, const Scalar& value, const Block& array);
+void copy(Stream& stream, const Block& source, const Block& target);
+void upload(Stream& stream, culvert_type host_type, const HostMemory& host, const Block& array);
+void download(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host);
+
+}  // namespace arrays
+}  // namespace culvert

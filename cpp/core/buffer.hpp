@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace culvert {
+
+class Device;
+class Queue;
+
+/// One operation's claim on the bytes [begin, end) of a buffer.
+struct Use {
+    Queue* queue;
+    uint64_t ticket;  // The operation's number on its queue.
+    int64_t begin;
+    int64_t end;
+    bool write;
+};
+
+/// A back end's allocation. Its subclass frees it, once the work in `uses` is done.
+class Buffer {
+public:
+    Buffer(Device& device, void* address, int64_t bytes)
+        : address_(static_cast<std::byte*>(address)), device_(device), bytes_(bytes) {}
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    virtual ~Buffer() = default;
+
+    [[nodiscard]] Device& device() const { return device_; }
+
+    /// In the device's address space.
+    [[nodiscard]] std::byte* address() const { return address_; }
+    [[nodiscard]] int64_t bytes() const { return bytes_; }
+
+    /// The work that may still be touching it. The gate keeps this, under the device's gate lock.
+    std::vector<Use> uses;
+
+protected:
+    std::byte* address_;
+
+private:
+    Device& device_;
+    int64_t bytes_;
+};
+
+}  // namespace culvert

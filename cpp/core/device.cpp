@@ -1,0 +1,90 @@
+#include "core/device.hpp"
+
+#include <algorithm>
+
+#include "core/queue.hpp"
+
+namespace culvert {
+
+Device::Device(const Backend& backend, std::string id) : Object(object_kind), backend_(backend), id_(std::move(id)) {}
+
+int64_t Device::integer(culvert_device_key key) const {
+    require(key >= CULVERT_DEVICE_CAPABILITY_MAJOR && key <= CULVERT_DEVICE_WARP_SIZE, "key is ", key,
+            ", which is no numeric property of a device");
+    if (key == CULVERT_DEVICE_FREE_MEMORY) return free_memory();
+    const auto found = integers_.find(key);
+    return found != integers_.end() ? found->second : 0;
+}
+
+std::string Device::property(culvert_device_key key) const {
+    switch (key) {
+        case CULVERT_DEVICE_ID: return id_;
+        case CULVERT_DEVICE_BACKEND: return backend_.name;
+        case CULVERT_DEVICE_NAME: return name_;
+        case CULVERT_DEVICE_VENDOR: return vendor_;
+        default: return text(integer(key));
+    }
+}
+
+std::string Device::describe() const {
+    std::string out = id_;
+    const auto line = [&](const char* label, const auto&... parts) { out += text("\n  ", label, ": ", parts...); };
+    const auto bytes = [&](culvert_device_key key) { return Bytes{static_cast<double>(integer(key))}; };
+    const auto yes_or_no = [&](culvert_device_key key) { return integer(key) != 0 ? "yes" : "no"; };
+    const auto three = [&](culvert_device_key x) { return text(integer(x), "×", integer(x + 1), "×", integer(x + 2)); };
+    line("name", name_);
+    line("vendor", vendor_);
+    if (integer(CULVERT_DEVICE_CAPABILITY_MAJOR) > 0) {
+        line("compute capability", integer(CULVERT_DEVICE_CAPABILITY_MAJOR), ".",
+             integer(CULVERT_DEVICE_CAPABILITY_MINOR));
+    }
+    line("processors", integer(CULVERT_DEVICE_PROCESSORS));
+    line("clock", integer(CULVERT_DEVICE_CLOCK_HERTZ) / 1'000'000, " MHz");
+    line("total memory", bytes(CULVERT_DEVICE_TOTAL_MEMORY));
+    line("free memory", bytes(CULVERT_DEVICE_FREE_MEMORY));
+    line("mapped memory", yes_or_no(CULVERT_DEVICE_MAPPED_MEMORY));
+    line("managed memory", yes_or_no(CULVERT_DEVICE_MANAGED_MEMORY));
+    if (integer(CULVERT_DEVICE_MAX_BLOCK_THREADS) > 0) {
+        line("most threads in a block", integer(CULVERT_DEVICE_MAX_BLOCK_THREADS));
+        line("largest block", three(CULVERT_DEVICE_MAX_BLOCK_X));
+        line("largest grid", three(CULVERT_DEVICE_MAX_GRID_X));
+        line("most shared memory in a block", bytes(CULVERT_DEVICE_MAX_SHARED_MEMORY));
+        line("warp size", integer(CULVERT_DEVICE_WARP_SIZE));
+    }
+    return out;
+}
+
+std::shared_ptr<Queue> Device::lease_queue() {
+    require_alive();
+    const Entered entered(*this);
+    Queue* queue = nullptr;
+    {
+        const std::scoped_lock lock(queues_mutex_);
+        // A queue with unfinished work would hold up its next user, but making new ones without end would be worse.
+        constexpr size_t most_left_busy = 32;
+        const auto idle =
+            std::find_if(spare_queues_.rbegin(), spare_queues_.rend(), [](Queue* q) { return q->idle(); });
+        if (idle != spare_queues_.rend() || spare_queues_.size() >= most_left_busy) {
+            queue = idle != spare_queues_.rend() ? *idle : spare_queues_.front();
+            std::erase(spare_queues_, queue);
+        } else {
+            // Room for every queue, so that giving one back cannot fail.
+            spare_queues_.reserve(2 * ++queues_made_);
+            queue = make_queue().release();
+        }
+    }
+    return {queue, [this](Queue* returned) {
+                const std::scoped_lock lock(queues_mutex_);
+                spare_queues_.push_back(returned);
+            }};
+}
+
+void Device::lose(const Error& cause) const {
+    auto lost = std::make_unique<Error>(cause);
+    lost->status = CULVERT_DEVICE_LOST;
+    lost->message = text(id_, " is lost until the process restarts; the first cause: ", cause.message);
+    const Error* none = nullptr;
+    if (lost_.compare_exchange_strong(none, lost.get(), std::memory_order_acq_rel)) std::ignore = lost.release();
+}
+
+}  // namespace culvert

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <culvert/device.h>
+#include <culvert/error.h>
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/object.hpp"
+#include "core/spin_lock.hpp"
+
+namespace culvert {
+
+class Buffer;
+class Device;
+class Extension;
+class Queue;
+
+inline constexpr int library_count = CULVERT_LIBRARY_IO + 1;
+
+/// What a back end registers.
+struct Backend {
+    const char* name;
+
+    /// Finds the devices, or throws the reason that there are none.
+    std::vector<std::shared_ptr<Device>> (*discover)(const Backend&);
+
+    /// Why its devices would make a poor default, or nothing. It may be null.
+    std::string (*shortcoming)() = nullptr;
+
+    /// Makes a queue's part of each library. A library that the back end lacks is null.
+    std::array<std::unique_ptr<Extension> (*)(Queue&), library_count> libraries{};
+};
+
+/// A device lives as long as the process, and so does each queue that it has made.
+class Device : public Object {
+public:
+    static constexpr culvert_kind object_kind = CULVERT_KIND_DEVICE;
+
+    Device(const Backend& backend, std::string id);
+
+    [[nodiscard]] const Backend& backend() const { return backend_; }
+    [[nodiscard]] const std::string& id() const { return id_; }
+    [[nodiscard]] bool closable() const override { return false; }
+    [[nodiscard]] std::string describe() const override;
+    [[nodiscard]] int64_t integer(culvert_device_key key) const;
+    [[nodiscard]] std::string property(culvert_device_key key) const;
+
+    /// Whether its memory is ordinary host memory and its work is done by the time that it is queued.
+    [[nodiscard]] virtual bool is_host() const = 0;
+
+    /// Makes the calling thread able to drive the device. What it returns goes to leave(), which undoes it.
+    [[nodiscard]] virtual void* enter() const { return nullptr; }
+    virtual void leave(void* /*previous*/) const noexcept {}
+
+    /// An idle queue, with the vendor handles of its earlier users. It comes back here when it is let go.
+    std::shared_ptr<Queue> lease_queue();
+
+    /// Remembers the first fault that makes the device unusable.
+    void lose(const Error& cause) const;
+
+    void require_alive() const {
+        if (const Error* cause = lost_.load(std::memory_order_acquire)) throw Error(*cause);
+    }
+
+    /// Guards the record of uses in each of its buffers.
+    SpinLock gate_lock;
+
+protected:
+    [[nodiscard]] virtual int64_t free_memory() const = 0;
+    virtual std::unique_ptr<Queue> make_queue() = 0;
+
+    std::string name_;
+    std::string vendor_;
+    std::map<culvert_device_key, int64_t> integers_;  // An absent one is 0.
+
+private:
+    const Backend& backend_;
+    std::string id_;
+    mutable std::atomic<const Error*> lost_ = nullptr;
+    std::mutex queues_mutex_;
+    std::vector<Queue*> spare_queues_;
+    size_t queues_made_ = 0;
+};
+
+inline void append(std::string& out, const Device& device) { out += device.id(); }
+
+/// Enters a device for a scope.
+class Entered {
+public:
+    explicit Entered(const Device& device) : device_(device), previous_(device.enter()) {}
+    Entered(const Entered&) = delete;
+    Entered& operator=(const Entered&) = delete;
+    ~Entered() { device_.leave(previous_); }
+
+private:
+    const Device& device_;
+    void* previous_;
+};
+
+}  // namespace culvert

@@ -1,0 +1,30 @@
+// Finding devices, and choosing the default one. A back end is asked for its devices only when they are wanted.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device.hpp"
+
+namespace culvert::devices {
+
+/// Back ends are registered once, before any other call, in order of preference. The host's comes last.
+void register_backend(const Backend& backend);
+
+std::vector<Device*> all();
+Device& find(std::string_view id);
+Device& host();
+
+struct Choice {
+    Device* device;
+    std::string reason;
+};
+
+Choice fastest();
+Choice by_default();
+
+/// Null clears this thread's choice.
+void set_current(Device* device);
+
+}  // namespace culvert::devices

@@ -1,0 +1,197 @@
+#include "core/elementwise.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace culvert {
+namespace {
+
+// Every back end computes in these alone: the four field types and the two 64-bit integers.
+Type computing_type(const Expression& expression, Type output) {
+    std::vector<Type> types;
+    for (const View& input : expression.inputs) types.push_back(input.type);
+    if (types.empty()) types.push_back(expression.constants.front().type);
+    if (std::ranges::all_of(types, is_integer))
+        return std::ranges::count(types, Type::uint64) > 0 ? Type::uint64 : Type::int64;
+    const bool wide = real_type(output) == Type::float64 ||
+                      std::ranges::any_of(types, [](Type type) { return real_type(type) == Type::float64; });
+    if (std::ranges::any_of(types, is_complex)) return wide ? Type::complex128 : Type::complex64;
+    return wide ? Type::float64 : Type::float32;
+}
+
+Shape common_shape(const Expression& expression, Shape shape) {
+    for (const View& input : expression.inputs) {
+        while (shape.rank() < input.rank()) shape.insert(0, 1);
+        for (int axis = 0; axis < input.rank(); ++axis) {
+            int64_t& extent = shape[axis + shape.rank() - input.rank()];
+            require(extent == 1 || input.shape[axis] == 1 || input.shape[axis] == extent, "the shapes ", input.shape,
+                    " and ", shape, " do not fit together");
+            if (extent == 1) extent = input.shape[axis];
+        }
+    }
+    return shape;
+}
+
+// One loop, with the output's stride first and then each input's.
+struct Loop {
+    int64_t extent;
+    std::array<int64_t, max_inputs + 1> strides;
+};
+
+int64_t stride_along(const View& view, int axis, int rank) {
+    const int own = axis - (rank - view.rank());
+    return own >= 0 && view.shape[own] != 1 ? view.strides[own] : 0;
+}
+
+// Puts the loops in the memory order of one operand, and joins each pair that every operand walks as one.
+void simplify(std::vector<Loop>& loops, size_t leader) {
+    std::ranges::stable_sort(loops, std::greater{}, [&](const Loop& loop) { return std::abs(loop.strides[leader]); });
+    for (size_t inner = loops.size(); inner-- > 1;) {
+        Loop& outer = loops[inner - 1];
+        const auto walks_as_one = [&](int64_t a, int64_t b) { return a == b * loops[inner].extent; };
+        if (!std::ranges::equal(outer.strides, loops[inner].strides, walks_as_one)) continue;
+        outer = {outer.extent * loops[inner].extent, loops[inner].strides};
+        loops.erase(loops.begin() + static_cast<ptrdiff_t>(inner));
+    }
+    if (loops.empty()) loops.push_back({1, {}});
+}
+
+void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const std::vector<View>& inputs) {
+    std::vector<Loop> loops;
+    std::vector<Loop> reduced;
+    for (int axis = 0; axis < shape.rank(); ++axis) {
+        if (shape[axis] == 1) continue;
+        Loop loop{shape[axis], {stride_along(output, axis, shape.rank())}};
+        for (size_t i = 0; i < inputs.size(); ++i) loop.strides[i + 1] = stride_along(inputs[i], axis, shape.rank());
+        (loop.strides[0] != 0 ? loops : reduced).push_back(loop);
+    }
+    if (reduced.empty()) plan.reducer = Reducer::none;
+    if (plan.reducer == Reducer::none && !reduced.empty()) fail(CULVERT_INTERNAL_ERROR, "an output is too small");
+    simplify(loops, 0);
+    plan.kept = static_cast<int>(loops.size());
+    if (!reduced.empty()) simplify(reduced, 1);
+    loops.insert(loops.end(), reduced.begin(), reduced.end());
+
+    plan.output = {output.type, output.data(), {}};
+    for (const View& input : inputs) plan.inputs.push_back({input.type, input.data(), {}});
+    for (const Loop& loop : loops) {
+        const int axis = plan.shape.rank();
+        plan.shape.insert(axis, loop.extent);
+        plan.output.strides.insert(axis, loop.strides[0]);
+        for (size_t i = 0; i < inputs.size(); ++i) plan.inputs[i].strides.insert(axis, loop.strides[i + 1]);
+    }
+}
+
+Element converted(const Expression::Constant& constant, Type type) {
+    return dispatch_all(constant.type, [&]<class From>() {
+        return dispatch_all(type, [&]<class To>() { return Element::of(convert<To>(constant.element.as<From>())); });
+    });
+}
+
+// An element that is read and written at the same step needs no copy.
+bool in_step(const View& input, const View& output) {
+    return input.offset == output.offset && size_of(input.type) == size_of(output.type) &&
+           input.shape == output.shape && input.strides == output.strides;
+}
+
+void run(Operation& op, Reducer reducer, Expression expression, const View& output) {
+    if (expression.inputs.size() > max_inputs || expression.constants.size() > max_constants) {
+        fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays and ", max_constants, " numbers");
+    }
+    const Shape shape = common_shape(expression, output.shape);
+    if (shape.product() == 0) return clear(op, output);
+
+    std::vector<Block> copies;
+    for (View& input : expression.inputs) {
+        if (input.overlaps(output) && !in_step(input, output)) input = copies.emplace_back(clone(op, input));
+    }
+    Evaluation plan{};
+    plan.program = std::move(expression.program);
+    if (output.conjugated) plan.program.push_back(Step::conjugate);
+    plan.type = computing_type(expression, output.type);
+    for (const auto& constant : expression.constants) plan.constants.push_back(converted(constant, plan.type));
+    plan.reducer = reducer;
+    plan_loops(plan, shape, output, expression.inputs);
+    op.queue().evaluate(plan);
+}
+
+// A copy moves bits, so that it keeps every NaN's payload, and one kernel serves all the types of a size.
+View as_bits(View view) {
+    constexpr std::array by_size{Type::uint8, Type::uint16, Type::uint32, Type::uint64, Type::complex128};
+    view.type = *std::ranges::find(by_size, size_of(view.type), size_of);
+    view.conjugated = false;
+    return view;
+}
+
+bool packed_alike(const View& a, const View& b) {
+    return (a.is_packed() && b.is_packed()) || (a.is_packed(Layout::column_major) && b.is_packed(Layout::column_major));
+}
+
+}  // namespace
+
+Expression::Expression(const View& input) : program{Step::input}, inputs{input} {
+    if (input.conjugated) program.push_back(Step::conjugate);
+    inputs.front().conjugated = false;
+}
+
+Expression::Expression(double constant) : Expression(Coefficient{Element::of(constant)}, Type::float64) {}
+
+Expression::Expression(const Coefficient& coefficient, Type type)
+    : program{Step::constant}, constants{{coefficient.element, type}} {
+    if (coefficient.on_device != nullptr) *this = Expression(coefficient.on_device->reshape({}));
+}
+
+Expression Expression::then(Step unary) const {
+    Expression result = *this;
+    result.program.push_back(unary);
+    return result;
+}
+
+Expression Expression::then(Step binary, const Expression& right) const {
+    Expression result = *this;
+    result.program.insert(result.program.end(), right.program.begin(), right.program.end());
+    result.inputs.insert(result.inputs.end(), right.inputs.begin(), right.inputs.end());
+    result.constants.insert(result.constants.end(), right.constants.begin(), right.constants.end());
+    return result.then(binary);
+}
+
+void evaluate(Operation& op, const Expression& expression, const View& output) {
+    run(op, Reducer::none, expression, output);
+}
+
+void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output) {
+    run(op, reducer, expression, output);
+}
+
+double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type) {
+    reduce(op, reducer, expression, op.mailbox(real_type(type)));
+    return to_scalar(op.collect(), real_type(type)).real;
+}
+
+void fill(Operation& op, const Coefficient& value, const View& target) {
+    if (target.size() == 0) return;
+    const auto* bytes = value.element.data();
+    const bool zero = value.on_device == nullptr &&
+                      std::all_of(bytes, bytes + size_of(target.type), [](std::byte b) { return b == std::byte{}; });
+    if (zero && packed_alike(target, target)) return op.queue().clear(target);
+    evaluate(op, Expression(value, target.type), target);
+}
+
+void clear(Operation& op, const View& target) { fill(op, {}, target); }
+
+void copy(Operation& op, const View& source, const View& target) {
+    if (source.size() == 0 || source == target) return;
+    if (source.type != target.type || source.conjugated != target.conjugated) return evaluate(op, source, target);
+    const View from = as_bits(source);
+    const View to = as_bits(target);
+    if (packed_alike(from, to) && !from.overlaps(to)) return op.queue().copy(from, to);
+    evaluate(op, from, to);
+}
+
+Block clone(Operation& op, const View& source, Layout layout) {
+    Block result = op.allocate(source.type, source.shape, layout);
+    copy(op, source, result);
+    return result;
+}
+
+}  // namespace culvert

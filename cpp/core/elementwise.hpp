@@ -1,0 +1,54 @@
+// The element-wise engine: one pass over arrays of any layout, on any back end.
+#pragma once
+
+#include <vector>
+
+#include "core/evaluation.hpp"
+#include "core/operation.hpp"
+
+namespace culvert {
+
+/// A formula over views and numbers. Shapes are aligned at their last axes, and an extent of 1 repeats.
+class Expression {
+public:
+    Expression(const View& input);  // NOLINT(google-explicit-constructor): formulas read as formulas.
+    Expression(double constant);    // NOLINT(google-explicit-constructor)
+    Expression(const Coefficient& coefficient, Type type);
+
+    [[nodiscard]] Expression then(Step unary) const;
+    [[nodiscard]] Expression then(Step binary, const Expression& right) const;
+
+    struct Constant {
+        Element element;
+        Type type;
+    };
+
+    std::vector<Step> program;
+    std::vector<View> inputs;
+    std::vector<Constant> constants;
+};
+
+inline Expression operator+(const Expression& a, const Expression& b) { return a.then(Step::add, b); }
+inline Expression operator-(const Expression& a, const Expression& b) { return a.then(Step::subtract, b); }
+inline Expression operator*(const Expression& a, const Expression& b) { return a.then(Step::multiply, b); }
+inline Expression abs(const Expression& a) { return a.then(Step::magnitude); }
+
+/// Sets each element of the output. An input may overlap it in any way.
+void evaluate(Operation& op, const Expression& expression, const View& output);
+
+/// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0.
+void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output);
+
+/// Reduces along every axis to a real number of a type, and waits.
+double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type);
+
+void fill(Operation& op, const Coefficient& value, const View& target);
+void clear(Operation& op, const View& target);
+
+/// The views have one shape. They may overlap, and differ in type.
+void copy(Operation& op, const View& source, const View& target);
+
+/// A packed copy in new memory.
+Block clone(Operation& op, const View& source, Layout layout = Layout::row_major);
+
+}  // namespace culvert

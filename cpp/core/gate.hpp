@@ -1,0 +1,16 @@
+// Orders the uses of memory across queues. Reads overlap, and so do uses of disjoint ranges.
+#pragma once
+
+#include "core/queue.hpp"
+
+namespace culvert::gate {
+
+/// Records all of queue.accesses at once under a ticket, then makes the queue wait for the uses that conflict with
+/// them. An operation waits only for those recorded before it, so no two can wait for each other. Returns whether
+/// other queues use any of the buffers.
+bool pass(Queue& queue, uint64_t ticket);
+
+/// Makes a queue wait for a use on another, whose work has been queued.
+void follow(Queue& queue, const Use& use);
+
+}  // namespace culvert::gate

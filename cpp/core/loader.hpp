@@ -1,0 +1,54 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace culvert {
+
+/// A shared library that is opened on first use, by versioned name, and never closed.
+class VendorLibrary {
+public:
+    struct Description {
+        const char* name;
+        std::vector<const char*> files;  // The first one found is used.
+        std::string (*version)();        // Called once the library is open.
+        const char* remedy;
+        bool in_toolkit = false;                 // Comes from one CUDA install, together with its siblings.
+        std::vector<VendorLibrary*> needs = {};  // Opened first, so that the system's loader cannot pick others.
+    };
+
+    explicit VendorLibrary(Description description) : description_(std::move(description)) {}
+
+    [[nodiscard]] const char* name() const { return description_.name; }
+
+    bool available();
+
+    /// Each of these is empty where it does not apply.
+    std::string version();
+    std::string path();
+    std::string problem();
+
+    /// Fails with CULVERT_UNAVAILABLE if the library or the symbol is missing.
+    void* symbol(const char* name);
+
+    template <class Function>
+    Function* function(const char* name) {
+        return reinterpret_cast<Function*>(symbol(name));
+    }
+
+private:
+    void open();
+    bool open_file(const std::string& file, std::string& failures);
+
+    Description description_;
+    std::once_flag opened_;
+    void* handle_ = nullptr;
+    std::string path_;
+    std::string problem_;
+};
+
+/// The libraries that users can ask about. The C API fills it from the back ends.
+std::vector<VendorLibrary*>& vendor_libraries();
+
+}  // namespace culvert

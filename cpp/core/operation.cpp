@@ -1,0 +1,60 @@
+#include "core/operation.hpp"
+
+#include "core/gate.hpp"
+
+namespace culvert {
+
+Coefficient Operation::read(const Scalar& scalar, Type type, const char* name) {
+    if (scalar.array == nullptr) return {to_element(scalar.value, type, name)};
+    const View& view = read(*scalar.array, name);
+    require(view.size() == 1, name, " has shape ", view.shape, "; as a scalar it must have one element");
+    require(view.type == type, name, " is ", view.type, " but must be ", type, ", like the arrays that it meets");
+    return {.element = {}, .on_device = &view};
+}
+
+bool Operation::uses(const View& view) const {
+    const ByteRange range = view.range();
+    return std::ranges::any_of(queue_.accesses, [&](const Access& access) {
+        return access.buffer == view.buffer && access.range.begin < range.end && range.begin < access.range.end;
+    });
+}
+
+void Operation::start() {
+    ticket_ = queue_.timeline.issue();
+    if (!queue_.accesses.empty()) shared_ = gate::pass(queue_, ticket_);
+}
+
+// With no marker just here, the next queue to want these arrays would wait for all that this one has queued by then.
+// That would undo a pipeline of two buffers.
+void Operation::leave_marker() noexcept {
+    quietly([&] { queue_.timeline.remember(ticket_, queue_.mark()); });
+}
+
+std::unique_ptr<Extension> Operation::make_extension(culvert_library library) {
+    const Backend& backend = queue_.device.backend();
+    const auto make = backend.libraries.at(library);
+    if (make == nullptr) fail(CULVERT_UNSUPPORTED, "the ", backend.name, " back end lacks this operation");
+    return make(queue_);
+}
+
+Block Operation::allocate(Type type, const Shape& shape, Layout layout) {
+    const View view = View::packed(type, shape, layout);
+    Block block(view, queue().allocate(view.bytes()));
+    // Memory from a stream-ordered pool is another queue's to use only after this point.
+    block.buffer->uses.push_back({&queue_, ticket_, 0, view.bytes(), true});
+    return block;
+}
+
+Element Operation::collect() {
+    synchronize();
+    Element element;
+    std::memcpy(element.data(), queue_.mailbox().address(), sizeof element);
+    return element;
+}
+
+void Operation::synchronize() {
+    queue().synchronize();
+    queue_.timeline.complete(ticket_ - 1);
+}
+
+}  // namespace culvert

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+
+#include "core/context.hpp"
+#include "core/queue.hpp"
+#include "core/scalar.hpp"
+
+namespace culvert {
+
+/// One call's turn on a stream. It first declares every array that it reads or writes, and checks its arguments. Its
+/// first use of the queue then takes those arrays through the gate, so a call that is refused has changed nothing.
+class Operation {
+public:
+    explicit Operation(Stream& stream)
+        : stream_(stream), queue_(alive(stream.queue())), lock_(queue_.mutex), entered_(queue_.device) {
+        queue_.accesses.clear();
+    }
+    Operation(const Operation&) = delete;
+    Operation& operator=(const Operation&) = delete;
+
+    ~Operation() {
+        if (ticket_ == 0) return;
+        if (shared_) leave_marker();
+        queue_.timeline.submit(ticket_);
+    }
+
+    const View& read(const Block& array, const char* name) { return declare(array, name, false); }
+    const View& write(const Block& array, const char* name) { return declare(array, name, true); }
+    Coefficient read(const Scalar& scalar, Type type, const char* name);
+
+    /// Whether a view may overlap an array that is already declared.
+    [[nodiscard]] bool uses(const View& view) const;
+
+    [[nodiscard]] Device& device() const { return queue_.device; }
+    [[nodiscard]] Budget budget() const { return stream_.context().budget(); }
+
+    Queue& queue() {
+        if (ticket_ == 0) start();
+        return queue_;
+    }
+
+    /// The back end's implementation of a library's interface.
+    template <class Interface>
+    Interface& backend() {
+        std::unique_ptr<Extension>& slot = queue().extensions[Interface::library];
+        if (!slot) slot = make_extension(Interface::library);
+        return static_cast<Interface&>(*slot);
+    }
+
+    /// New memory, for a result or a temporary. It may be dropped as soon as its last use is queued.
+    Block allocate(Type type, const Shape& shape, Layout layout = Layout::row_major);
+
+    /// The quickest way for one element to reach the host: write to this, then collect it.
+    View mailbox(Type type) { return {.buffer = &queue().mailbox(), .type = type, .shape = {}, .strides = {}}; }
+    Element collect();
+
+    /// Waits for all the work queued so far.
+    void synchronize();
+
+private:
+    static Queue& alive(Queue& queue) {
+        queue.device.require_alive();
+        return queue;
+    }
+
+    const View& declare(const Block& array, const char* name, bool write) {
+        if (ticket_ != 0) fail(CULVERT_INTERNAL_ERROR, name, " was declared after the work began");
+        require(&array.buffer->device() == &queue_.device, name, " is on ", array.buffer->device(),
+                " but the stream is on ", queue_.device, "; copy it there first");
+        const ByteRange range = array.range();
+        if (range.begin < range.end) queue_.accesses.push_back({array.buffer, range, write});
+        return array;
+    }
+
+    void start();
+    void leave_marker() noexcept;
+    std::unique_ptr<Extension> make_extension(culvert_library library);
+
+    Stream& stream_;
+    Queue& queue_;
+    std::scoped_lock<std::mutex> lock_;
+    Entered entered_;
+    uint64_t ticket_ = 0;
+    bool shared_ = false;
+};
+
+}  // namespace culvert

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace culvert {
+
+/// A byte count, shown in the unit that suits it. A double, so that a hopeless request cannot overflow.
+struct Bytes {
+    double count;
+};
+
+/// Users' text, shown in quotes, cut to a sensible length, with control bytes escaped.
+struct Quoted {
+    std::string_view content;
+};
+
+// A type joins text() by overloading append. None of these depends on the locale.
+inline void append(std::string& out, std::string_view part) { out += part; }
+void append(std::string& out, double value);
+void append(std::string& out, Bytes bytes);
+void append(std::string& out, Quoted quoted);
+
+template <std::integral T>
+void append(std::string& out, T value) {
+    out += std::to_string(value);
+}
+
+template <class... Parts>
+std::string text(const Parts&... parts) {
+    std::string out;
+    (append(out, parts), ...);
+    return out;
+}
+
+/// ASCII only, whatever the locale.
+std::string lower_case(std::string_view word);
+
+/// The value of an environment variable, or nothing if it is unset.
+std::string environment(const char* name);
+
+}  // namespace culvert

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <culvert/array.h>
+
+#include <array>
+#include <initializer_list>
+#include <memory>
+#include <span>
+
+#include "core/buffer.hpp"
+#include "core/type.hpp"
+
+namespace culvert {
+
+inline constexpr int max_rank = CULVERT_MAX_RANK;
+
+/// Extents, strides or axis numbers: at most max_rank of them.
+class Shape {
+public:
+    Shape() = default;
+    Shape(std::initializer_list<int64_t> values) : Shape(std::span(values.begin(), values.size())) {}
+    explicit Shape(std::span<const int64_t> values);
+
+    [[nodiscard]] int rank() const { return rank_; }
+    int64_t& operator[](int axis) { return values_[axis]; }
+    int64_t operator[](int axis) const { return values_[axis]; }
+    [[nodiscard]] const int64_t* begin() const { return values_.data(); }
+    [[nodiscard]] const int64_t* end() const { return values_.data() + rank_; }
+
+    void insert(int axis, int64_t value);
+    void erase(int axis);
+
+    [[nodiscard]] int64_t product() const {
+        int64_t count = 1;
+        for (const int64_t extent : *this) count *= extent;
+        return count;
+    }
+
+    friend bool operator==(const Shape&, const Shape&) = default;
+
+private:
+    std::array<int64_t, max_rank> values_{};
+    int rank_ = 0;
+};
+
+void append(std::string& out, const Shape& shape);
+
+enum class Layout : uint8_t { row_major, column_major };
+
+struct ByteRange {
+    int64_t begin;
+    int64_t end;
+};
+
+/// Elements within a buffer that something else keeps alive. The functions that make views check their arguments.
+struct View {
+    Buffer* buffer = nullptr;
+    int64_t offset = 0;  // In bytes.
+    Type type = Type::uint8;
+    bool conjugated = false;
+    Shape shape;
+    Shape strides;  // In elements.
+
+    /// A view with no gaps and, as yet, no buffer. Refuses a negative extent and a size that overflows.
+    static View packed(Type type, const Shape& shape, Layout layout = Layout::row_major);
+
+    [[nodiscard]] int rank() const { return shape.rank(); }
+    [[nodiscard]] int64_t size() const { return shape.product(); }
+    [[nodiscard]] int64_t bytes() const { return size() * size_of(type); }
+    [[nodiscard]] int64_t rows() const { return shape[0]; }
+    [[nodiscard]] int64_t columns() const { return shape[1]; }
+
+    template <class T = std::byte>
+    [[nodiscard]] T* data() const {
+        return reinterpret_cast<T*>(buffer->address() + offset);
+    }
+
+    /// From the first byte that it touches to just past the last.
+    [[nodiscard]] ByteRange range() const {
+        ByteRange range{offset, offset + size_of(type)};
+        for (int axis = 0; axis < rank(); ++axis) {
+            if (shape[axis] == 0) return {0, 0};
+            const int64_t reach = (shape[axis] - 1) * strides[axis] * size_of(type);
+            (reach < 0 ? range.begin : range.end) += reach;
+        }
+        return range;
+    }
+
+    /// Whether its bytes, as they lie, are its elements in that order.
+    [[nodiscard]] bool is_packed(Layout layout = Layout::row_major) const;
+
+    /// May be true of views that only interleave.
+    [[nodiscard]] bool overlaps(const View& other) const;
+
+    void require_axis(int64_t axis) const;
+
+    [[nodiscard]] View slice(int axis, int64_t start, int64_t stop, int64_t step = 1) const;
+    [[nodiscard]] View index(int axis, int64_t position) const;
+    [[nodiscard]] View reshape(const Shape& wanted) const;
+    [[nodiscard]] View permute(const Shape& axes) const;
+    [[nodiscard]] View transpose() const;
+    [[nodiscard]] View conjugate() const;
+    [[nodiscard]] View adjoint() const { return transpose().conjugate(); }
+
+    /// With a new axis of extent 1.
+    [[nodiscard]] View expand(int axis) const;
+    [[nodiscard]] View diagonal() const;
+
+    /// A column-major matrix that starts `start` elements into a packed view.
+    [[nodiscard]] View matrix_at(int64_t start, int64_t rows, int64_t columns, int64_t leading) const;
+
+    friend bool operator==(const View&, const View&) = default;
+};
+
+/// A view that shares the ownership of its buffer.
+struct Block : View {
+    Block() = default;
+    Block(const View& view, std::shared_ptr<Buffer> owner) : View(view), owner(std::move(owner)) {
+        buffer = this->owner.get();
+    }
+
+    std::shared_ptr<Buffer> owner;
+};
+
+inline void require_vector(const View& view, const char* name) {
+    require(view.rank() == 1, name, " has shape ", view.shape, "; it must be a vector, with one axis");
+}
+
+inline void require_matrix(const View& view, const char* name) {
+    require(view.rank() == 2, name, " has shape ", view.shape, "; it must be a matrix, with two axes");
+}
+
+inline void require_shape(const View& view, const char* name, const Shape& shape) {
+    require(view.shape == shape, name, " has shape ", view.shape, "; it must have shape ", shape);
+}
+
+}  // namespace culvert

@@ -1,0 +1,87 @@
+// The words and numbers on a line of text. The line ends in a line end, so no scan needs a bound.
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <string_view>
+
+#include "core/type.hpp"
+#include "io/text_reader.hpp"
+
+namespace culvert::io {
+
+/// A fault in the line at hand. Whoever knows the line's number turns it into an Error.
+struct LineFault {
+    std::string message;
+};
+
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_line(const Parts&... parts) {
+    throw LineFault{text(parts...)};
+}
+
+/// Reads what fast_float does not: a leading +, and Fortran's 1.0D+00 and 1.0-100.
+template <class R>
+R parse_unusual_number(std::string_view word);
+
+class Fields {
+public:
+    Fields(const char* at, const char* end) : at_(at), end_(end) {}
+
+    [[nodiscard]] const char* position() const { return at_; }
+    [[nodiscard]] bool exhausted() const { return at_ == end_; }
+    void skip_line() { at_ = next_line(at_, end_); }
+
+    /// Whether the line has anything left but blanks and a comment.
+    bool more() {
+        while (is_blank(*at_)) ++at_;
+        return !ends_line(*at_) && *at_ != '%';
+    }
+
+    /// The next run of characters up to a blank, which is empty at the end of the line.
+    std::string_view word() {
+        more();
+        const char* start = at_;
+        while (!is_blank(*at_) && !ends_line(*at_)) ++at_;
+        return {start, at_};
+    }
+
+    int64_t whole_number(const char* what) {
+        if (!more()) refuse_line("the ", what, " is missing");
+        const char* start = at_;
+        if (*at_ == '+') ++at_;
+        const char* digits = at_;
+        int64_t value = 0;
+        for (; *at_ >= '0' && *at_ <= '9' && value < INT64_MAX / 10; ++at_) value = value * 10 + (*at_ - '0');
+        if (at_ == digits || !ends_field(*at_)) {
+            at_ = start;
+            refuse_whole_number(what, word());
+        }
+        return value;
+    }
+
+    template <class R>
+    R number(const char* what) {
+        if (!more()) refuse_line("the ", what, " is missing");
+        R value = 0;
+        const auto parsed = fast_float::from_chars(at_, end_, value);
+        if (parsed.ec != std::errc{} || !ends_field(*parsed.ptr) || !is_finite(value)) [[unlikely]] {
+            const std::string_view whole = word();
+            return parse_unusual_number<R>(whole.substr(0, whole.find('%')));
+        }
+        at_ = parsed.ptr;
+        return value;
+    }
+
+private:
+    // DOS ends a file with 0x1a.
+    static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
+    static bool ends_field(char c) { return is_blank(c) || ends_line(c) || c == '%'; }
+
+    [[noreturn]] static void refuse_whole_number(const char* what, std::string_view word);
+
+    const char* at_;
+    const char* end_;
+};
+
+}  // namespace culvert::io

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "io/file.hpp"
+
+namespace culvert::io {
+
+/// A file's bytes, decompressed if they are gzip's, whatever the file is called. It may be a pipe.
+class InputFile {
+public:
+    explicit InputFile(std::string path);
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+    ~InputFile();
+
+    /// Fills the buffer, unless the file ends first. Returns the bytes read.
+    size_t read(std::span<char> buffer);
+
+    /// Whether the disk bounds how much it can give.
+    [[nodiscard]] bool is_bounded() const { return size_ >= 0 && !inflater_; }
+    [[nodiscard]] const std::string& path() const { return path_; }
+
+private:
+    struct Inflater;
+
+    size_t read_raw(std::span<char> buffer);
+    size_t read_at(std::span<char> buffer, int64_t offset) const;
+    size_t read_inflated(std::span<char> buffer);
+
+    std::string path_;
+    Descriptor file_;
+    int64_t size_ = -1;  // -1 unless it is a regular file.
+    int64_t position_ = 0;
+    std::string peeked_;
+    std::unique_ptr<Inflater> inflater_;
+};
+
+}  // namespace culvert::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/queue.hpp"
+#include "solver/front_job.hpp"
+
+namespace culvert::solver {
+
+/// How a device likes its fronts. A small front is one task of the front kernels, beside all the others of its level.
+/// A large one goes to the dense routines.
+struct FrontTuning {
+    double most_small_factor_work;  // In multiplications.
+    double most_small_solve_work;
+    double multiplications_per_second;
+    double seconds_per_dependent_column;  // Over a factorization and the solves that check it.
+};
+
+/// One step of the front kernels, over a run of tasks or fronts.
+struct FrontLaunch {
+    Type type;
+    FrontStep step;
+    int32_t first;
+    int32_t count;
+    int32_t widest;   // The most rows or columns in one of the fronts.
+    double elements;  // About how many they touch in all.
+};
+
+/// What a back end fills: LAPACK on column-major views that are not empty, and the front kernels.
+class Routines : public Extension {
+public:
+    static constexpr culvert_library library = CULVERT_LIBRARY_SOLVER;
+
+    // `failure` is one int32, set to 0 or to the number, from 1, of the pivot that failed.
+    virtual void potrf(const View& a, const View& failure) = 0;
+
+    /// `pivots` has an int64's room for each row, and is the back end's own to lay out.
+    virtual void getrf(const View& a, const View& pivots, const View& failure) = 0;
+    virtual void getrs(const View& a, const View& pivots, bool adjoint, const View& b) = 0;
+
+    virtual void geqrf(const View& a, const View& tau) = 0;
+
+    /// c = Q c or Qᴴ c, with a reflector in each column of `a`. LAPACK may change `a` meanwhile, and restores it.
+    virtual void unmqr(const View& a, const View& tau, bool adjoint, const View& c) = 0;
+
+    [[nodiscard]] virtual FrontTuning front_tuning() const = 0;
+    virtual void run_fronts(const FrontLaunch& launch, const FrontJob& job) = 0;
+};
+
+}  // namespace culvert::solver

@@ -1,0 +1,172 @@
+// Dense Cholesky, LU and QR, over a back end's LAPACK.
+#include <cmath>
+
+#include "blas/backend.hpp"
+#include "core/elementwise.hpp"
+#include "solver/backend.hpp"
+#include "solver/problem.hpp"
+
+namespace culvert::solver {
+namespace {
+
+using blas::Side;
+using blas::Transpose;
+using blas::Triangle;
+
+template <class F>
+void factor_checked(Operation& op, culvert_method method, F routine) {
+    const Block failure = op.allocate(Type::int32, {});
+    routine(op.backend<Routines>(), failure);
+    if (const int32_t pivot = to_host<int32_t>(op, failure)[0]; pivot > 0) fail_pivot(method, pivot - 1);
+}
+
+// Computes a formula or a reduction to float64 on the host.
+Lines to_lines(Operation& op, const Expression& expression, const Shape& shape) {
+    const Block lines = op.allocate(Type::float64, shape);
+    reduce(op, Reducer::maximum, expression, lines);
+    return to_host<double>(op, lines);
+}
+
+class Cholesky final : public Factors {
+public:
+    Cholesky(Operation& op, Block a, double shift) : l_(hold(std::move(a))) {
+        if (shift != 0) evaluate(op, Expression(l_.diagonal()) + shift, l_.diagonal());
+        factor_checked(op, CULVERT_METHOD_CHOLESKY, [&](Routines& lapack, const View& f) { lapack.potrf(l_, f); });
+    }
+
+    void solve(Operation& op, const View& b, const View& x, bool /*adjoint*/) const override {
+        copy(op, b, x);
+        op.backend<blas::Routines>().trsm(Side::left, Triangle::lower, Transpose::none, l_, x);
+        op.backend<blas::Routines>().trsm(Side::left, Triangle::lower, Transpose::conjugate, l_, x);
+    }
+
+private:
+    View l_;
+};
+
+class Lu final : public Factors {
+public:
+    Lu(Operation& op, Block a) : lu_(hold(std::move(a))), pivots_(hold(op.allocate(Type::int64, {lu_.rows()}))) {
+        factor_checked(op, CULVERT_METHOD_LU, [&](Routines& lapack, const View& f) { lapack.getrf(lu_, pivots_, f); });
+    }
+
+    void solve(Operation& op, const View& b, const View& x, bool adjoint) const override {
+        copy(op, b, x);
+        op.backend<Routines>().getrs(lu_, pivots_, adjoint, x);
+    }
+
+private:
+    View lu_;
+    View pivots_;
+};
+
+// Factors a tall or square matrix. For a wide one it is given the adjoint, and the two solves trade places.
+class Qr final : public Factors {
+public:
+    Qr(Operation& op, Block a, bool wide)
+        : qr_(hold_reflectors(std::move(a))), tau_(hold(op.allocate(qr_.type, {qr_.columns()}))), wide_(wide) {
+        op.backend<Routines>().geqrf(qr_, tau_);
+        const Lines pivots = to_lines(op, abs(qr_.diagonal()), tau_.shape);
+        const auto zero = std::ranges::find(pivots, 0.0);
+        if (zero != pivots.end()) fail_pivot(CULVERT_METHOD_QR, zero - pivots.begin());
+    }
+
+    void solve(Operation& op, const View& b, const View& x, bool adjoint) const override {
+        const int64_t n = qr_.columns();
+        const View r = qr_.slice(0, 0, n);
+        if (adjoint == wide_) {
+            op.backend<Routines>().unmqr(qr_, tau_, true, b);
+            copy(op, b.slice(0, 0, n), x);
+            op.backend<blas::Routines>().trsm(Side::left, Triangle::upper, Transpose::none, r, x);
+        } else {
+            op.backend<blas::Routines>().trsm(Side::left, Triangle::upper, Transpose::conjugate, r, b);
+            clear(op, x);
+            copy(op, b, x.slice(0, 0, n));
+            op.backend<Routines>().unmqr(qr_, tau_, false, x);
+        }
+    }
+
+private:
+    View qr_;
+    View tau_;
+    bool wide_;
+};
+
+class DenseProblem final : public Problem {
+public:
+    DenseProblem(Operation& op, const View& a, bool in_place) : op_(op), a_(a), in_place_(in_place) {
+        narrow(std::max(a.rows(), a.columns()), "the matrix's larger size");
+        op.budget().require((in_place ? 1 : 2) * static_cast<double>(a.bytes()), "the factors of a dense ", a.shape,
+                            " matrix");
+    }
+
+    Lines row_maxima() override {
+        Lines maxima = to_lines(op_, abs(a_), {a_.rows(), 1});
+        const auto bad = [](double size) { return !std::isfinite(size); };
+        const int64_t row = std::ranges::find_if(maxima, bad) - maxima.begin();
+        if (row == a_.rows()) return maxima;
+        const Lines sizes = to_lines(op_, abs(a_.index(0, row)), {a_.columns()});
+        fail_at(row, CULVERT_INVALID_ARGUMENT, "a has NaN or infinity at row ", row, ", column ",
+                std::ranges::find_if(sizes, bad) - sizes.begin());
+    }
+
+    Lines column_maxima(const Lines& row_factors) override {
+        const Block factors = to_device(op_, row_factors);
+        return to_lines(op_, abs(a_) * factors.expand(1), {a_.columns()});
+    }
+
+    Lines diagonal() override { return to_lines(op_, a_.diagonal(), {a_.rows()}); }
+
+    ScaledMatrix scale(const Lines& row_factors, const Lines& column_factors) override {
+        const Block rows = upload_factors(op_, row_factors, a_.type);
+        const Block columns = upload_factors(op_, column_factors, a_.type);
+        // A wide matrix lies so that its transpose, which is what gets factored, is column-major.
+        if (!scaled_.owner)
+            scaled_ = op_.allocate(a_.type, a_.shape, wide() ? Layout::row_major : Layout::column_major);
+        evaluate(op_, Expression(a_) * rows.expand(1) * columns, scaled_);
+        return scaled_;
+    }
+
+    std::optional<Position> asymmetry(double tolerance) override {
+        const auto beyond = [&](double difference) { return !(difference <= tolerance); };
+        const Lines rows = to_lines(op_, abs(Expression(scaled_) - scaled_.adjoint()), {a_.rows(), 1});
+        const int64_t row = std::ranges::find_if(rows, beyond) - rows.begin();
+        if (row == a_.rows()) return std::nullopt;
+        const Expression difference = Expression(scaled_.index(0, row)) - scaled_.adjoint().index(0, row);
+        const Lines entries = to_lines(op_, abs(difference), {a_.columns()});
+        return Position{row, std::ranges::find_if(entries, beyond) - entries.begin()};
+    }
+
+    std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
+        const View source = wide() ? scaled_.adjoint() : scaled_;
+        Block a = in_place_ ? Block(wide() ? scaled_.transpose() : scaled_, scaled_.owner)
+                            : op_.allocate(a_.type, source.shape, Layout::column_major);
+        copy(op_, source, a);
+        std::unique_ptr<Factors> factors;
+        if (method == CULVERT_METHOD_CHOLESKY) {
+            factors = std::make_unique<Cholesky>(op_, std::move(a), shift);
+        } else if (method == CULVERT_METHOD_LU) {
+            factors = std::make_unique<Lu>(op_, std::move(a));
+        } else {
+            factors = std::make_unique<Qr>(op_, std::move(a), wide());
+        }
+        factors->entries = a_.size();
+        return factors;
+    }
+
+private:
+    [[nodiscard]] bool wide() const { return a_.rows() < a_.columns(); }
+
+    Operation& op_;
+    View a_;
+    bool in_place_;
+    Block scaled_;
+};
+
+}  // namespace
+
+std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, bool in_place) {
+    return std::make_unique<DenseProblem>(op, a, in_place);
+}
+
+}  // namespace culvert::solver

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <culvert/solver.h>
+
+#include <vector>
+
+#include "core/operation.hpp"
+
+namespace culvert::solver {
+
+/// The factors of a scaled matrix, by one method.
+class Factors {
+public:
+    Factors() = default;
+    Factors(const Factors&) = delete;
+    Factors& operator=(const Factors&) = delete;
+    virtual ~Factors() = default;
+
+    /// x = A⁺ b, or with `adjoint` x = (A⁺)ᴴ b. Both are packed and column-major, and `b` is overwritten.
+    virtual void solve(Operation& op, const View& b, const View& x, bool adjoint) const = 0;
+
+    /// Declares the memory that a solve uses.
+    void declare(Operation& op) const {
+        for (const Block& block : read_) op.read(block, "factorization");
+        for (const Block& block : borrowed_) op.write(block, "factorization");
+    }
+
+    int64_t entries = 0;
+    int32_t ordering = CULVERT_ORDERING_NONE;
+    bool on_host = false;
+
+protected:
+    View hold(Block block) { return read_.emplace_back(std::move(block)); }
+
+    /// For reflectors, which LAPACK changes and restores: solves that share them take turns.
+    View hold_reflectors(Block block) { return borrowed_.emplace_back(std::move(block)); }
+
+private:
+    std::vector<Block> read_;
+    std::vector<Block> borrowed_;
+};
+
+/// A pivot is named by its column in the caller's matrix.
+[[noreturn]] inline void fail_pivot(culvert_method method, int64_t pivot) {
+    if (method == CULVERT_METHOD_CHOLESKY) {
+        fail_at(pivot, CULVERT_NOT_POSITIVE_DEFINITE, "the matrix is not positive definite: pivot ", pivot,
+                " is not positive; use LU");
+    }
+    fail_at(pivot, CULVERT_SINGULAR, "the matrix is singular: pivot ", pivot, " is zero");
+}
+
+}  // namespace culvert::solver

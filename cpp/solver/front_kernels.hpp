@@ -1,0 +1,204 @@
+// The arithmetic on one front, for the host compiler and NVRTC alike.
+//
+// A Team is `groups` groups of `lanes` threads: a block of warps on a GPU, one thread on the CPU. Lanes walk down a
+// column, and groups take different columns. sync() joins the team, sync_lanes() one group, and lane_sum() gives each
+// lane its group's sum. No sum depends on timing, so results repeat bit for bit.
+#pragma once
+
+#include "solver/front_job.hpp"
+
+namespace culvert::solver {
+
+template <class T, class Team>
+class FrontFactoring {
+public:
+    FrontFactoring(const Team& team, const FrontJob& job, int32_t task)
+        : team_(team),
+          job_(job),
+          task_(job.tasks[task]),
+          f_(job.fronts[task_.front]),
+          panel_(static_cast<T*>(job.panels) + f_.panel_at),
+          scratch_(static_cast<T*>(job.scratch) + f_.scratch_at) {}
+
+    void cholesky() const {
+        assemble_symmetric();
+        if (f_.factor_is_large) return;
+        factor_panel();
+        const int64_t m = f_.size;
+        for (int c = f_.pivots + team_.group; c < m; c += team_.groups) {
+            for (int i = c + team_.lane; i < m; i += team_.lanes) {
+                T sum{};
+                for (int j = 0; j < f_.pivots; ++j) sum += panel_[i + j * m] * conjugate(panel_[c + j * m]);
+                symmetric_column(c)[i] -= sum;
+            }
+        }
+    }
+
+    void qr() const {
+        assemble_rows();
+        if (f_.factor_is_large) return;
+        for (int j = 0; j < f_.reflectors; ++j) reflect(j);
+        store_qr();
+    }
+
+    /// Copies the reflectors, and R's rows as L's columns, out of the scratch.
+    void store_qr() const {
+        const int64_t p = f_.height;
+        T* basis = static_cast<T*>(job_.bases) + f_.basis_at;
+        for (int c = team_.group; c < f_.reflectors; c += team_.groups) {
+            if (!mine(c)) continue;
+            for (int i = team_.lane; i < p; i += team_.lanes) basis[i + c * p] = scratch_[i + c * p];
+            if (c >= f_.pivots) continue;
+            for (int i = c + team_.lane; i < f_.size; i += team_.lanes) {
+                panel_[i + c * int64_t{f_.size}] = conjugate(scratch_[c + i * p]);
+            }
+        }
+        if (task_.part != 0 || team_.group != 0 || team_.lane != 0) return;
+        for (int j = f_.pivots - 1; j >= 0; --j) {
+            if (scratch_[j + j * p] == T{}) job_.failures[task_.front] = j + 1;
+        }
+    }
+
+private:
+    using R = Real<T>;
+
+    // Each column of a front has one task, so tasks never add to the same element.
+    [[nodiscard]] bool mine(int column) const { return task_.parts == 1 || column / 16 % task_.parts == task_.part; }
+
+    // Indexed by the front's row. Pivot columns lie in the panel and the tail's in the scratch.
+    [[nodiscard]] T* symmetric_column(int64_t c) const {
+        const int64_t k = f_.pivots;
+        return c < k ? panel_ + c * f_.size : scratch_ + ((c - k) * (f_.size - k) - k);
+    }
+
+    template <class F>
+    void for_each_own_entry(F place) const {
+        for (int i = team_.group; i < f_.own_rows; i += team_.groups) {
+            const int row = job_.row_order[f_.first_row + i];
+            for (int e = job_.offsets[row] + team_.lane; e < job_.offsets[row + 1]; e += team_.lanes) {
+                if (job_.slots[e] >= 0) place(i, job_.slots[e], static_cast<const T*>(job_.values)[e]);
+            }
+        }
+    }
+
+    void assemble_symmetric() const {
+        for (int c = team_.group; c < f_.size; c += team_.groups) {
+            if (!mine(c)) continue;
+            T* column = symmetric_column(c);
+            for (int i = c + team_.lane; i < f_.size; i += team_.lanes) column[i] = T{};
+        }
+        team_.sync();
+        for_each_own_entry([&](int c, int i, T value) {
+            if (mine(c)) symmetric_column(c)[i] = i == c ? convert<T>(real_part(value) + job_.shift) : conjugate(value);
+        });
+        for (int n = 0; n < f_.children; ++n) {
+            team_.sync();
+            const Front& child = job_.fronts[f_.first_child + n];
+            const int64_t tail = child.size - child.pivots;
+            const int32_t* relative = job_.relative + child.columns_at + child.pivots;
+            const T* remainder = static_cast<const T*>(job_.scratch) + child.scratch_at;
+            for (int c = team_.group; c < tail; c += team_.groups) {
+                if (!mine(relative[c])) continue;
+                T* column = symmetric_column(relative[c]);
+                for (int i = c + team_.lane; i < tail; i += team_.lanes) column[relative[i]] += remainder[i + c * tail];
+            }
+        }
+        team_.sync();
+    }
+
+    // Columns are updated from unscaled pivot columns and scaled at the end, which needs one sync for each pivot.
+    void factor_panel() const {
+        const int64_t m = f_.size;
+        int failure = 0;
+        for (int j = 0; j < f_.pivots; ++j) {
+            const T* pivot_column = panel_ + j * m;
+            const R pivot = real_part(pivot_column[j]);
+            if (!(pivot > 0) && failure == 0) failure = j + 1;
+            for (int c = j + 1 + team_.group; c < f_.pivots; c += team_.groups) {
+                const T factor = conjugate(pivot_column[c]) / pivot;
+                for (int i = c + team_.lane; i < m; i += team_.lanes) panel_[i + c * m] -= pivot_column[i] * factor;
+            }
+            team_.sync();
+        }
+        for (int j = team_.group; j < f_.pivots; j += team_.groups) {
+            const R root = sqrt(real_part(panel_[j + j * m]));
+            const R inverse = 1 / root;
+            team_.sync_lanes();
+            for (int i = j + team_.lane; i < m; i += team_.lanes) {
+                panel_[i + j * m] = i == j ? convert<T>(root) : panel_[i + j * m] * inverse;
+            }
+        }
+        if (team_.group == 0 && team_.lane == 0) job_.failures[task_.front] = failure;
+        team_.sync();
+    }
+
+    void assemble_rows() const {
+        const int64_t p = f_.height;
+        for (int c = team_.group; c < f_.size; c += team_.groups) {
+            if (!mine(c)) continue;
+            for (int i = team_.lane; i < p; i += team_.lanes) scratch_[i + c * p] = T{};
+        }
+        team_.sync();
+        for_each_own_entry([&](int i, int c, T value) {
+            if (mine(c)) scratch_[i + c * p] = value;
+        });
+        for (int n = 0; n < f_.children; ++n) {
+            const Front& child = job_.fronts[f_.first_child + n];
+            for (int c = child.pivots + team_.group; c < child.size; c += team_.groups) {
+                const int target = job_.relative[child.columns_at + c];
+                if (!mine(target)) continue;
+                const T* source = static_cast<const T*>(job_.scratch) + child.scratch_at + c * int64_t{child.height};
+                // A reflected column holds its reflector below the diagonal.
+                const int rows = c < child.reflectors ? c - child.pivots + 1 : child.passed;
+                for (int i = team_.lane; i < rows; i += team_.lanes) {
+                    scratch_[child.row_in_parent + i + target * p] = source[child.pivots + i];
+                }
+            }
+        }
+        team_.sync();
+    }
+
+    // One Householder step, in LAPACK's form: H = I - tau v vᴴ with v[j] = 1, and a real diagonal.
+    void reflect(int j) const {
+        const int64_t p = f_.height;
+        T* v = scratch_ + j * p;
+        R below = 0;
+        for (int i = j + 1 + team_.lane; i < p; i += team_.lanes) below += real_part(v[i] * conjugate(v[i]));
+        const T head = v[j];
+        const R squares = team_.lane_sum(below) + real_part(head * conjugate(head));
+        // The matrix is scaled to about 1, so a column whose squares underflow is zero to any precision.
+        const bool negligible = !(squares > static_cast<R>(sizeof(R) == 4 ? 1e-30 : 1e-290));
+        const R diagonal = negligible ? 0 : -copysign(sqrt(squares), real_part(head));
+        const T tau = negligible ? T{} : (convert<T>(diagonal) - head) / diagonal;
+        const T scale = negligible ? T{} : convert<T>(1) / (head - convert<T>(diagonal));
+        team_.sync();
+        for (int i = j + team_.group * team_.lanes + team_.lane; i < p; i += team_.groups * team_.lanes) {
+            v[i] = i == j ? convert<T>(diagonal) : v[i] * scale;
+        }
+        if (team_.group == 0 && team_.lane == 0) static_cast<T*>(job_.taus)[f_.columns_at + j] = tau;
+        team_.sync();
+        for (int c = j + 1 + team_.group; c < f_.size; c += team_.groups) {
+            apply_reflector(team_, v, conjugate(tau), j, f_.height, scratch_ + c * p);
+        }
+        team_.sync();
+    }
+
+    const Team& team_;
+    const FrontJob& job_;
+    FrontTask task_;
+    Front f_;
+    T* panel_;
+    T* scratch_;
+
+public:
+    /// x -= tau v (vᴴ x) over the rows from j on, by one group.
+    static void apply_reflector(const Team& team, const T* v, T tau, int j, int height, T* x) {
+        T sum{};
+        for (int i = j + team.lane; i < height; i += team.lanes) sum += i == j ? x[i] : conjugate(v[i]) * x[i];
+        const T weight = tau * team.lane_sum(sum);
+        for (int i = j + team.lane; i < height; i += team.lanes) x[i] -= i == j ? weight : v[i] * weight;
+        team.sync_lanes();
+    }
+};
+
+}  // namespace culvert::solver

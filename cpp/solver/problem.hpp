@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "solver/factors.hpp"
+#include "sparse/matrix.hpp"
+
+namespace culvert::solver {
+
+/// One number for each row or column.
+using Lines = HostVector<double>;
+
+/// A scaled copy of the caller's matrix, on the device.
+using ScaledMatrix = std::variant<Block, sparse::Csr>;
+
+struct Position {
+    int64_t row;
+    int64_t column;
+};
+
+/// A dense or sparse matrix on its way to being factored. It is not empty.
+class Problem {
+public:
+    Problem() = default;
+    Problem(const Problem&) = delete;
+    Problem& operator=(const Problem&) = delete;
+    virtual ~Problem() = default;
+
+    /// The largest magnitude in each row. Refuses NaN and infinity.
+    virtual Lines row_maxima() = 0;
+
+    /// The largest magnitude in each column, once the rows are multiplied by their factors.
+    virtual Lines column_maxima(const Lines& row_factors) = 0;
+
+    /// The real parts.
+    virtual Lines diagonal() = 0;
+
+    /// Makes the scaled matrix, which the functions below work on.
+    virtual ScaledMatrix scale(const Lines& row_factors, const Lines& column_factors) = 0;
+
+    /// An entry that differs from its mirror image's conjugate by more than a tolerance.
+    virtual std::optional<Position> asymmetry(double tolerance) = 0;
+
+    /// Cholesky first adds `shift` to the diagonal.
+    virtual std::unique_ptr<Factors> factor(culvert_method method, double shift) = 0;
+};
+
+/// With `in_place`, the factors overwrite the scaled matrix.
+std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, bool in_place);
+std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, int32_t ordering);
+
+/// Factors as a real vector on the device, in the precision of a type.
+Block upload_factors(Operation& op, const Lines& factors, Type type);
+
+/// A norm of the scaled matrix. It waits.
+double norm_of(Operation& op, const ScaledMatrix& matrix, culvert_norm kind);
+
+}  // namespace culvert::solver

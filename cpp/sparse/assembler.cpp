@@ -1,0 +1,140 @@
+#include "sparse/assembler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace culvert::sparse {
+namespace {
+
+// Stable, so that duplicates stay in order.
+template <class T>
+void sort_row(Index* columns, T* values, Index count) {
+    if (count > 32) {
+        if (std::is_sorted(columns, columns + count)) return;
+        std::vector<std::pair<Index, T>> pairs(count);
+        for (Index e = 0; e < count; ++e) pairs[e] = {columns[e], values[e]};
+        std::ranges::stable_sort(pairs, {}, &std::pair<Index, T>::first);
+        for (Index e = 0; e < count; ++e) std::tie(columns[e], values[e]) = pairs[e];
+        return;
+    }
+    for (Index next = 1; next < count; ++next) {
+        const Index column = columns[next];
+        const T value = values[next];
+        Index place = next;
+        for (; place > 0 && columns[place - 1] > column; --place) {
+            columns[place] = columns[place - 1];
+            values[place] = values[place - 1];
+        }
+        columns[place] = column;
+        values[place] = value;
+    }
+}
+
+}  // namespace
+
+void require_affordable(const Budget& budget, int64_t rows, int64_t columns, int64_t entries, Type type) {
+    require(rows >= 0 && columns >= 0, "a matrix cannot be ", rows, "×", columns);
+    // A matrix is of no use without a few vectors of each of its sizes, and building it holds each entry twice.
+    constexpr double for_each_line = 32;
+    const double needed = for_each_line * (static_cast<double>(rows) + static_cast<double>(columns)) +
+                          static_cast<double>(entries) * static_cast<double>(3 * sizeof(Index) + 2 * size_of(type));
+    budget.require(needed, "a ", rows, "×", columns, " sparse matrix with ", entries,
+                   entries == 1 ? " entry" : " entries");
+    narrow(rows, "the number of rows");
+    narrow(columns, "the number of columns");
+    narrow(entries, "the number of entries");
+}
+
+template <class T>
+Assembler<T>::Assembler(Index rows, Index columns, int64_t expected) : rows_(rows), columns_(columns) {
+    const int64_t wanted = std::clamp<int64_t>(expected / 32768, 1, 512);
+    while (int64_t{rows} >> band_bits_ > wanted) ++band_bits_;
+    bands_ = static_cast<Index>((int64_t{rows} + (int64_t{1} << band_bits_) - 1) >> band_bits_);
+}
+
+template <class T>
+auto Assembler<T>::prepare(std::span<const Entry<T>> entries) const -> Batch {
+    Batch batch{std::vector<Entry<T>>(entries.size()), std::vector<Index>(bands_ + 1)};
+    for (const Entry<T>& entry : entries) ++batch.band_offsets[(entry.row >> band_bits_) + 1];
+    std::partial_sum(batch.band_offsets.begin(), batch.band_offsets.end(), batch.band_offsets.begin());
+    std::vector<Index> next = batch.band_offsets;
+    for (const Entry<T>& entry : entries) batch.entries[next[entry.row >> band_bits_]++] = entry;
+    return batch;
+}
+
+// Writes a band's rows from `start` on, leaves each row's length in offsets[row + 1], and returns their sum.
+template <class T>
+Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix) const {
+    const Index first_row = band << band_bits_;
+    const auto row_count = static_cast<Index>(std::min<int64_t>(rows_ - first_row, int64_t{1} << band_bits_));
+    const auto for_each_entry = [&](auto visit) {
+        for (const Batch& batch : batches_) {
+            for (Index e = batch.band_offsets[band]; e < batch.band_offsets[band + 1]; ++e) visit(batch.entries[e]);
+        }
+    };
+    Index* ends = matrix.offsets.data() + first_row + 1;
+    Index* columns = matrix.indices.data() + start;
+    T* values = matrix.values.data() + start;
+    std::fill_n(ends, row_count, 0);
+    for_each_entry([&](const Entry<T>& entry) { ++ends[entry.row - first_row]; });
+    std::exclusive_scan(ends, ends + row_count, ends, 0);
+    for_each_entry([&](const Entry<T>& entry) {
+        const Index place = ends[entry.row - first_row]++;
+        columns[place] = entry.column;
+        values[place] = entry.value;
+    });
+
+    Index kept = 0;
+    for (Index row = 0, e = 0; row < row_count; ++row) {
+        const Index row_start = kept;
+        sort_row(columns + e, values + e, ends[row] - e);
+        for (; e < ends[row]; ++e) {
+            if (kept > row_start && columns[kept - 1] == columns[e]) {
+                values[kept - 1] += values[e];
+                require(is_finite(values[kept - 1]), "the duplicates at row ", first_row + row, ", column ", columns[e],
+                        " (counted from 0) add up to infinity");
+            } else {
+                columns[kept] = columns[e];
+                values[kept++] = values[e];
+            }
+        }
+        ends[row] = kept - row_start;
+    }
+    return kept;
+}
+
+template <class T>
+HostCsr<T> Assembler<T>::finish() {
+    Indices starts(bands_ + 1, 0);
+    int64_t total = 0;
+    for (const Batch& batch : batches_) total += std::ssize(batch.entries);
+    narrow(total, "the number of entries");
+    for (const Batch& batch : batches_) {
+        for (Index band = 0; band <= bands_; ++band) starts[band] += batch.band_offsets[band];
+    }
+
+    HostCsr<T> matrix{{rows_, columns_, Indices(static_cast<size_t>(rows_) + 1), Indices(total)}, HostVector<T>(total)};
+    Indices kept(bands_);
+    parallel_for(bands_, [&](int64_t band) { kept[band] = fill_band(static_cast<Index>(band), starts[band], matrix); });
+    batches_.clear();
+
+    // Duplicates leave a gap after their band.
+    Index end = 0;
+    for (Index band = 0; band < bands_; end += kept[band++]) {
+        if (end == starts[band]) continue;
+        std::copy_n(matrix.indices.data() + starts[band], kept[band], matrix.indices.data() + end);
+        std::copy_n(matrix.values.data() + starts[band], kept[band], matrix.values.data() + end);
+    }
+    matrix.indices.resize(end);
+    matrix.values.resize(end);
+    matrix.offsets[0] = 0;
+    accumulate_offsets(matrix.offsets);
+    return matrix;
+}
+
+template class Assembler<float>;
+template class Assembler<double>;
+template class Assembler<Complex<float>>;
+template class Assembler<Complex<double>>;
+
+}  // namespace culvert::sparse

@@ -1,0 +1,117 @@
+#include "sparse/construct.hpp"
+
+#include "sparse/assembler.hpp"
+
+namespace culvert::sparse {
+namespace {
+
+constexpr int64_t batch_entries = 65536;
+
+// The caller's memory need not be aligned.
+template <class T>
+T element(std::span<const std::byte> bytes, int64_t index) {
+    T value;
+    std::memcpy(&value, bytes.data() + index * sizeof(T), sizeof(T));
+    return value;
+}
+
+int64_t length(std::span<const std::byte> bytes, Type type, const char* name) {
+    require(std::ssize(bytes) % size_of(type) == 0, name, " has ", bytes.size(), " bytes, which is no whole number of ",
+            type, " elements");
+    return std::ssize(bytes) / size_of(type);
+}
+
+int64_t index_at(const HostArrays& arrays, std::span<const std::byte> bytes, int64_t position) {
+    return arrays.index_type == Type::int32 ? element<int32_t>(bytes, position) : element<int64_t>(bytes, position);
+}
+
+Index within(int64_t index, int64_t extent, const char* axis, int64_t entry) {
+    if (index < 0 || index >= extent) {
+        fail_at(entry, CULVERT_INVALID_ARGUMENT, "entry ", entry, " has the ", axis, " index ", index,
+                ", outside a matrix of ", extent, " ", axis, "s; indices start at 0");
+    }
+    return static_cast<Index>(index);
+}
+
+int64_t count_entries(const Stream& stream, const HostArrays& arrays) {
+    require(arrays.index_type == Type::int32 || arrays.index_type == Type::int64, "the indices are ", arrays.index_type,
+            "; they must be int32 or int64");
+    require_field(arrays.value_type, "values");
+    const int64_t entries = length(arrays.values, arrays.value_type, "values");
+    const int64_t columns = length(arrays.column_indices, arrays.index_type, "column_indices");
+    require(columns == entries, "there are ", columns, " column indices but ", entries,
+            " values; the lengths must match");
+    require_affordable(stream.context().budget(), arrays.rows, arrays.columns, entries, arrays.value_type);
+    return entries;
+}
+
+// rows_from(first) gives a function from each entry's number, rising from `first`, to its row.
+template <class F>
+Csr assemble(Stream& stream, const HostArrays& arrays, int64_t entries, F rows_from) {
+    return dispatch(arrays.value_type, [&]<class T>() {
+        Assembler<T> assembler(static_cast<Index>(arrays.rows), static_cast<Index>(arrays.columns), entries);
+        std::vector<typename Assembler<T>::Batch> batches((entries + batch_entries - 1) / batch_entries);
+        parallel_ranges(entries, batch_entries, [&](int64_t begin, int64_t end) {
+            std::vector<Entry<T>> batch(end - begin);
+            auto row_of = rows_from(begin);
+            for (int64_t e = begin; e < end; ++e) {
+                const Index column = within(index_at(arrays, arrays.column_indices, e), arrays.columns, "column", e);
+                const Entry<T>& entry = batch[e - begin] = {row_of(e), column, element<T>(arrays.values, e)};
+                if (!is_finite(entry.value)) {
+                    fail_at(e, CULVERT_INVALID_ARGUMENT, "entry ", e, ", at row ", entry.row, ", column ", column,
+                            ", is NaN or infinity");
+                }
+            }
+            batches[begin / batch_entries] = assembler.prepare(batch);
+        });
+        for (auto& batch : batches) assembler.add(std::move(batch));
+        HostCsr<T> matrix = assembler.finish();
+        Operation op(stream);
+        return to_device(op, std::move(matrix));
+    });
+}
+
+// A checked copy, so that a caller who changes the array meanwhile cannot lead a search astray.
+Indices checked_offsets(const HostArrays& arrays, int64_t entries) {
+    const int64_t count = length(arrays.row_part, arrays.index_type, "offsets");
+    require(count == arrays.rows + 1, "there are ", count, " offsets for ", arrays.rows,
+            " rows; there must be one more");
+    Indices offsets(count);
+    for (int64_t i = 0; i < count; ++i) {
+        const int64_t offset = index_at(arrays, arrays.row_part, i);
+        const auto check = [&](bool holds, const auto&... parts) {
+            if (!holds) fail_at(i, CULVERT_INVALID_ARGUMENT, "offsets[", i, "] is ", offset, parts...);
+        };
+        check(i > 0 || offset == 0, "; offsets start at 0");
+        check(i == 0 || offset >= offsets[i - 1], ", less than the one before; offsets never fall");
+        check(i + 1 < count ? offset <= entries : offset == entries, " but there are ", entries, " values");
+        offsets[i] = static_cast<Index>(offset);
+    }
+    return offsets;
+}
+
+}  // namespace
+
+Csr from_csr(Stream& stream, const HostArrays& arrays) {
+    const int64_t entries = count_entries(stream, arrays);
+    const Indices offsets = checked_offsets(arrays, entries);
+    return assemble(stream, arrays, entries, [&](int64_t first) {
+        const auto start = static_cast<Index>(std::ranges::upper_bound(offsets, first) - offsets.begin() - 1);
+        return [&, row = start](int64_t entry) mutable {
+            while (offsets[row + 1] <= entry) ++row;
+            return row;
+        };
+    });
+}
+
+Csr from_coo(Stream& stream, const HostArrays& arrays) {
+    const int64_t entries = count_entries(stream, arrays);
+    const int64_t rows = length(arrays.row_part, arrays.index_type, "row_indices");
+    require(rows == entries, "there are ", rows, " row indices but ", entries, " values; the lengths must match");
+    return assemble(stream, arrays, entries, [&](int64_t /*first*/) {
+        return
+            [&](int64_t entry) { return within(index_at(arrays, arrays.row_part, entry), arrays.rows, "row", entry); };
+    });
+}
+
+}  // namespace culvert::sparse

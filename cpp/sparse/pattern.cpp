@@ -1,0 +1,37 @@
+#include "sparse/pattern.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace culvert::sparse {
+
+Index Pattern::find(Index i, Index j) const {
+    const std::span<const Index> candidates = row(i);
+    const auto found = std::ranges::lower_bound(candidates, j);
+    return found != candidates.end() && *found == j ? offsets[i] + static_cast<Index>(found - candidates.begin()) : -1;
+}
+
+void accumulate_offsets(Indices& counts) {
+    int64_t total = 0;
+    for (Index& count : counts) {
+        total += count;
+        count = narrow(total, "the number of entries");
+    }
+}
+
+Pattern transpose(const Pattern& pattern) {
+    return group_by_row(pattern.columns, pattern.rows, [&](auto emit) {
+        for (Index i = 0; i < pattern.rows; ++i) {
+            for (const Index j : pattern.row(i)) emit(j, i);
+        }
+    });
+}
+
+Indices invert(const Indices& order) {
+    Indices positions(order.size());
+    for (Index position = 0; position < std::ssize(order); ++position) positions[order[position]] = position;
+    return positions;
+}
+
+}  // namespace culvert::sparse

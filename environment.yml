@@ -1,0 +1,29 @@
+# The whole toolchain. `./dev` makes it in .toolchain/ and adds the headers of cuda-headers.txt.
+name: culvert
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - cmake
+  - ninja
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - swig=4.5
+  - openjdk=17
+  - maven
+  - dotnet-sdk=10
+  - xz
+  # Libraries
+  - eigen=5
+  - fast_float
+  - metis=5
+  - openblas
+  - zlib
+  # Tests. NVRTC needs no GPU, so every kernel is at least compiled.
+  - gtest
+  - cuda-nvrtc=13.0
+  # Lint
+  - clang-22
+  - clang-tools=22
+  - shellcheck

@@ -1,0 +1,6 @@
+file(GLOB samples CONFIGURE_DEPENDS c/*.c)
+foreach(source IN LISTS samples)
+  cmake_path(GET source STEM name)
+  add_executable(sample-${name} ${source})
+  target_link_libraries(sample-${name} PRIVATE culvert)
+endforeach()

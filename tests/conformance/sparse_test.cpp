@@ -1,0 +1,122 @@
+#include "harness.hpp"
+
+namespace {
+
+class Sparse : public OnDevice {
+protected:
+    // In no order, and with duplicates.
+    Triplets scattered(culvert_type type, int64_t rows, int64_t columns, int64_t entries) {
+        Triplets matrix{rows, columns};
+        for (const Number& value : random(type, entries)) {
+            matrix.add(static_cast<int64_t>(generator() % rows), static_cast<int64_t>(generator() % columns), value);
+        }
+        return matrix;
+    }
+
+    culvert_status from_csr(const std::vector<int32_t>& offsets, const std::vector<int32_t>& columns,
+                            const std::vector<double>& values, int64_t rows = 2) {
+        return culvert_sparse_from_csr(stream, rows, 3, CULVERT_INT32, offsets.data(), 4 * offsets.size(),
+                                       columns.data(), 4 * columns.size(), CULVERT_FLOAT64, values.data(),
+                                       8 * values.size(), &made);
+    }
+
+    culvert_sparse made = nullptr;
+};
+ON_EVERY_DEVICE(Sparse);
+
+TEST_P(Sparse, coordinates_in_any_order_are_added_up) {
+    for (const culvert_type type : field_types) {
+        for (const auto& [rows, columns, entries] :
+             {std::tuple{1L, 1L, 0L}, {7L, 5L, 20L}, {2L, 90L, 300L}, {700L, 300L, 200000L}}) {
+            const Triplets matrix = scattered(type, rows, columns, entries);
+            culvert_sparse a = sparse(type, matrix);
+            EXPECT_TRUE(read(get(culvert_sparse_to_dense, stream, a)) == matrix.dense());
+            culvert_array target = place(type, {rows, columns}, Numbers(rows * columns, 5), Placement::padded);
+            ok(culvert_sparse_to_dense_into(stream, a, target));
+            EXPECT_TRUE(read(target) == matrix.dense());
+        }
+    }
+}
+
+TEST_P(Sparse, compressed_rows_may_be_unsorted_and_keep_their_zeros) {
+    ok(from_csr({0, 0, 4}, {2, 0, 2, 1}, {1, 2, 3, 0}));
+    EXPECT_EQ(get(culvert_sparse_integer, made, CULVERT_SPARSE_ENTRIES), 3);
+    EXPECT_EQ(get(culvert_sparse_device, made), device);
+    EXPECT_EQ(read(get(culvert_sparse_to_dense, stream, made)), (Numbers{0, 0, 0, 2, 0, 4}));
+}
+
+TEST_P(Sparse, inconsistent_arrays_are_refused_with_the_place) {
+    const auto invalid = CULVERT_INVALID_ARGUMENT;
+    EXPECT_FAILS(from_csr({0, 1}, {0}, {1}), invalid, "2 offsets for 2 rows");
+    EXPECT_FAILS(from_csr({1, 1, 1}, {0}, {1}), invalid, "offsets start at 0");
+    EXPECT_FAILS(from_csr({0, 2, 1, 2}, {0, 1}, {1, 1}, 3), invalid, "offsets[2] is 1, less than");
+    EXPECT_FAILS(from_csr({0, 9, 2}, {0, 1}, {1, 1}), invalid, "offsets[1] is 9");
+    EXPECT_FAILS(from_csr({0, 1, 1}, {0, 1}, {1, 1}), invalid, "there are 2 values");
+    EXPECT_FAILS(from_csr({0, 1, 2}, {0}, {1, 1}), invalid, "1 column indices but 2 values");
+    EXPECT_FAILS(from_csr({0, 1, 2}, {0, -1}, {1, 1}), invalid, "column index -1");
+    EXPECT_FAILS(from_csr({0, 1, 2}, {0, 3}, {1, 1}), invalid, "column index 3");
+    EXPECT_EQ(culvert_error_position(), 1);
+    EXPECT_FAILS(from_csr({0, 1, 2}, {0, 1}, {1, NAN}), invalid, "row 1, column 1, is NaN or infinity");
+    EXPECT_FAILS(from_csr({0, 2, 2}, {1, 1}, {1e308, 1e308}), invalid, "add up to infinity");
+    EXPECT_FAILS(from_csr({0}, {}, {}, -1), invalid, "-1×3");
+    EXPECT_EQ(made, nullptr);
+}
+
+TEST_P(Sparse, sizes_past_the_budget_are_refused) {
+    culvert_sparse a = sparse(CULVERT_FLOAT64, scattered(CULVERT_FLOAT64, 1000, 1000, 1));
+    ok(culvert_context_set_memory_budget(context, 1 << 20));
+    culvert_array dense = nullptr;
+    EXPECT_FAILS(culvert_sparse_to_dense(stream, a, &dense), CULVERT_OVER_BUDGET, "past the budget of 1 MiB");
+    EXPECT_FAILS(from_csr({0}, {}, {}, 2'000'000'000), CULVERT_OVER_BUDGET, "2000000000×3");
+}
+
+TEST_P(Sparse, the_product_matches_the_reference) {
+    for (const culvert_type type : field_types) {
+        for (const Placement placement : placements) {
+            for (const int64_t entries : {0, 900}) {
+                const Triplets matrix = scattered(type, 83, 59, entries);
+                const Numbers x = random(type, 59);
+                Numbers y = random(type, 83);
+                culvert_sparse a = sparse(type, matrix);
+                culvert_array device_x = place(type, {59}, x, placement);
+                culvert_array device_y = place(type, {83}, y, placement);
+                const Numbers product = matrix.times(x);
+                for (size_t i = 0; i < y.size(); ++i) y[i] = 2.0L * product[i] - 0.5L * y[i];
+                ok(culvert_sparse_multiply_into(stream, culvert_real(2), a, device_x, culvert_real(-0.5), device_y));
+                EXPECT_TRUE(close_to(read(device_y), y, 8 * epsilon(type)));
+                EXPECT_TRUE(
+                    close_to(read(get(culvert_sparse_multiply, stream, a, device_x)), product, 8 * epsilon(type)));
+            }
+        }
+    }
+}
+
+TEST_P(Sparse, the_product_may_overwrite_its_vector_and_ignores_nan_under_a_zero_beta) {
+    culvert_sparse swap = sparse(CULVERT_FLOAT64, Triplets::from_rows({{0, 1}, {1, 0}}));
+    culvert_array x = place(CULVERT_FLOAT64, {2}, {1, 2});
+    culvert_array y = place(CULVERT_FLOAT64, {2}, {NAN, NAN});
+    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, x, culvert_real(0), y));
+    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, x, culvert_real(0), x));
+    EXPECT_EQ(read(x), (Numbers{2, 1}));
+    EXPECT_EQ(read(y), (Numbers{2, 1}));
+    EXPECT_FAILS(culvert_sparse_multiply(stream, swap, ones(CULVERT_FLOAT64, 3), &y), CULVERT_INVALID_ARGUMENT,
+                 "a is 2×2 but x has 3");
+}
+
+TEST_P(Sparse, norms_match_the_sums_by_hand) {
+    for (const culvert_type type : field_types) {
+        Triplets matrix = Triplets::from_rows({{1, -2, 0}, {0, 0, 4}});
+        matrix.add(1, 1, is_complex(type) ? Number(6, -8) : -10);
+        culvert_sparse a = sparse(type, matrix);
+        culvert_array result = ones(real_type(type), 1);
+        const Numbers expected{12, 11, 14, 10};
+        for (culvert_norm norm = CULVERT_NORM_ONE; norm <= CULVERT_NORM_MAX; ++norm) {
+            EXPECT_TRUE(close_to({get(culvert_sparse_norm, stream, a, norm)}, {expected[norm]}, 4 * epsilon(type)));
+            ok(culvert_sparse_norm_into(stream, a, norm, result));
+            EXPECT_TRUE(close_to(read(result), {expected[norm]}, 4 * epsilon(type)));
+            EXPECT_EQ(get(culvert_sparse_norm, stream, sparse(type, {3, 3}), norm), 0);
+        }
+    }
+}
+
+}  // namespace

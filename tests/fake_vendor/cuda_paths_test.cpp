@@ -1,0 +1,158 @@
+// The cuda back end's error paths, with no GPU. NVRTC is the real one, so every kernel that is reached is compiled.
+#include "fake_vendor.h"
+#include "harness.hpp"
+
+namespace {
+
+class Cuda : public OnDevice {
+protected:
+    void SetUp() override {
+        OnDevice::SetUp();
+        ASSERT_STREQ(get(culvert_device_text, device, CULVERT_DEVICE_NAME), "Fake GPU");
+        if (get(culvert_device_fastest) != device) GTEST_SKIP() << get(culvert_device_default_reason);
+    }
+
+    // Throws at the first failure, having closed what it opened.
+    void typical_run() {
+        const std::unique_ptr<culvert_context_handle, void (*)(culvert_handle)> own(get(culvert_context_open, device),
+                                                                                    culvert_discard);
+        stream = get(culvert_context_stream, own.get());
+        culvert_sparse a = sparse(CULVERT_FLOAT64, Triplets::laplacian(3));
+        culvert_array b = create(CULVERT_FLOAT64, {9});
+        ok(culvert_array_fill(stream, culvert_real(1), b));
+        culvert_array dense = get(culvert_sparse_to_dense, stream, a);
+        for (culvert_factorization factors :
+             {get(culvert_solver_factor_sparse, stream, a, CULVERT_METHOD_CHOLESKY, nullptr),
+              get(culvert_solver_factor_dense, stream, dense, CULVERT_METHOD_LU, nullptr)}) {
+            ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b), b));
+        }
+        get(culvert_blas_dot, get(culvert_stream_create, own.get()), b, b);
+        const std::vector<double> large(300000, 2);
+        culvert_array staged = create(CULVERT_FLOAT64, {std::ssize(large)});
+        ok(culvert_array_upload(stream, CULVERT_FLOAT64, large.data(), 8 * large.size(), staged));
+        EXPECT_EQ(read(staged).back(), Number(2));
+    }
+};
+INSTANTIATE_TEST_SUITE_P(Fake, Cuda, testing::Values("cuda:0"));
+
+TEST_P(Cuda, each_vendor_call_may_fail_with_an_error_and_no_leak) {
+    typical_run();
+    typical_run();
+    const int64_t before = fake_live_resources();
+    int64_t errors = 0;
+    for (int64_t n = 1; n == 1 || fake_failed_call() != nullptr; ++n) {
+        fake_fail_call(n);
+        try {
+            typical_run();
+            // Only the markers that speed up a pipeline, and the waits before a free, may fail unseen.
+            const std::string name = fake_failed_call() != nullptr ? fake_failed_call() : "cuEvent";
+            EXPECT_TRUE(name.starts_with("cuEvent") || name == "cuStreamWaitEvent" || name == "cuStreamQuery") << name;
+        } catch (const std::runtime_error&) {
+            ++errors;
+            ASSERT_NE(fake_failed_call(), nullptr) << culvert_error_message();
+            EXPECT_FAILS(culvert_error_status(), CULVERT_VENDOR_ERROR, fake_failed_call());
+            EXPECT_NE(culvert_error_vendor_code(), 0);
+            EXPECT_STRNE(culvert_error_vendor_name(), "");
+        }
+        // A queue that first meets cuSOLVER keeps one word for it.
+        ASSERT_LE(fake_live_resources(), before + 3) << "after " << fake_failed_call();
+    }
+    fake_fail_call(0);
+    EXPECT_GT(errors, 100);
+    EXPECT_EQ(fake_calls_without_context(), 0);
+}
+
+TEST_P(Cuda, the_callers_context_is_left_as_it_was) {
+    int foreign = 0;
+    for (void* callers : {static_cast<void*>(&foreign), static_cast<void*>(nullptr)}) {
+        fake_set_current_context(callers);
+        typical_run();
+        EXPECT_EQ(fake_current_context(), callers);
+    }
+    EXPECT_EQ(fake_calls_without_context(), 0);
+}
+
+TEST_P(Cuda, streams_wait_only_for_conflicting_uses) {
+    culvert_stream other = get(culvert_stream_create, context);
+    culvert_array x = create(CULVERT_FLOAT64, {100});
+    culvert_array left = get(culvert_array_slice, x, 0, 0, 50, 1);
+    culvert_array right = get(culvert_array_slice, x, 0, 50, 100, 1);
+    const auto waits_in = [&](auto work) {
+        const int64_t before = fake_stream_waits();
+        work();
+        return fake_stream_waits() - before;
+    };
+    const auto write = [&](culvert_stream on, culvert_array part) {
+        return waits_in([&] { ok(culvert_blas_scal(on, culvert_real(2), part)); });
+    };
+    const auto look = [&](culvert_stream on, culvert_array part) {
+        return waits_in([&] {
+            ok(culvert_array_copy(on, part,
+                                  get(culvert_array_create, on, CULVERT_FLOAT64, Extents{50}.data(), 1, nullptr)));
+        });
+    };
+    ok(culvert_stream_synchronize(stream));
+    EXPECT_EQ(write(stream, left), 0);
+    EXPECT_EQ(write(other, right), 0);
+    EXPECT_EQ(look(other, left), 1);
+    ok(culvert_stream_synchronize(stream));
+    EXPECT_EQ(look(stream, left), 0);
+    EXPECT_EQ(write(stream, left), 1);
+    EXPECT_GT(waits_in([&] { ok(culvert_array_close(x)); }), 0);
+}
+
+TEST_P(Cuda, every_kernel_of_the_solvers_compiles) {
+    for (const culvert_type type : {CULVERT_FLOAT32, CULVERT_COMPLEX128}) {
+        for (const culvert_method method : {CULVERT_METHOD_CHOLESKY, CULVERT_METHOD_QR}) {
+            culvert_factorization factors = nullptr;
+            EXPECT_EQ(
+                culvert_solver_factor_sparse(stream, sparse(type, Triplets::laplacian(2)), method, nullptr, &factors),
+                CULVERT_OK)
+                << culvert_error_message();
+        }
+    }
+}
+
+TEST_P(Cuda, a_failed_allocation_says_how_much_is_free) {
+    culvert_array x = nullptr;
+    EXPECT_FAILS(culvert_array_create(stream, CULVERT_INT8, Extents{600 << 20}.data(), 1, nullptr, &x),
+                 CULVERT_OUT_OF_MEMORY, "600 MiB on cuda:0, which has 512 MiB free");
+}
+
+TEST_P(Cuda, objects_of_another_device_are_refused) {
+    culvert_context host = get(culvert_context_open, get(culvert_device_find, "cpu"));
+    EXPECT_FAILS(culvert_blas_scal(get(culvert_context_stream, host), culvert_real(2), create(CULVERT_FLOAT64, {1})),
+                 CULVERT_INVALID_ARGUMENT, "x is on cuda:0 but the stream is on cpu");
+    ok(culvert_context_close(host));
+}
+
+// In a process of its own, because the device never comes back.
+TEST_P(Cuda, a_lost_device_keeps_its_first_cause_and_still_closes) {
+    const auto lose = [&] {
+        culvert_array x = create(CULVERT_FLOAT64, {4});
+        ok(culvert_blas_scal(stream, culvert_real(2), x));
+        fake_poison();
+        const char* cause = "cublasDscal_v2_64 failed with CUDA_ERROR_ILLEGAL_ADDRESS";
+        const bool right = failed(culvert_blas_scal(stream, culvert_real(2), x), CULVERT_DEVICE_LOST, cause) &&
+                           failed(culvert_stream_synchronize(stream), CULVERT_DEVICE_LOST, cause) &&
+                           culvert_context_close(context) == CULVERT_OK;
+        get(culvert_context_open, get(culvert_device_find, "cpu"));
+        std::exit(right ? 0 : 1);
+    };
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(lose(), testing::ExitedWithCode(0), "");
+}
+
+TEST(Driver, an_unusable_one_leaves_the_cpu_and_says_why) {
+    const auto explain = [](const char* variable) {
+        setenv(variable, "1", 1);
+        std::cerr << get(culvert_device_text, get(culvert_device_default), CULVERT_DEVICE_ID) << ": ";
+        std::cerr << get(culvert_device_default_reason);
+        std::exit(0);
+    };
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(explain("FAKE_OLD_DRIVER"), testing::ExitedWithCode(0), "cpu: .*CUDA 12.4.*install driver 580");
+    EXPECT_EXIT(explain("FAKE_NO_GPU"), testing::ExitedWithCode(0), "cpu: .*CUDA_ERROR_NO_DEVICE");
+}
+
+}  // namespace

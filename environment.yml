@@ -26,4 +26,6 @@ dependencies:
   # Lint
   - clang-22
   - clang-tools=22
+  - mypy
+  - ruff
   - shellcheck

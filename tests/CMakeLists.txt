@@ -29,3 +29,16 @@ if(CUDA_INCLUDE_DIR)
   add_test(NAME cuda_paths COMMAND cuda_paths)
   set_tests_properties(cuda_paths PROPERTIES ENVIRONMENT "CULVERT_LIBRARY_PATH=${fakes};CULVERT_DEVICE=")
 endif()
+
+add_test(NAME library_needs_only_glibc_and_exports_only_its_api
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library_test.sh $<TARGET_FILE:culvert> ${CMAKE_READELF})
+
+foreach(language c java csharp)
+  string(TOUPPER ${language} name)
+  if(language STREQUAL c OR CULVERT_${name})
+    add_test(NAME ${language}_samples COMMAND ${stage}/run.sh test ${language}-samples)
+  endif()
+  if(CULVERT_${name})
+    add_test(NAME ${language}_binding COMMAND ${stage}/run.sh test ${language})
+  endif()
+endforeach()

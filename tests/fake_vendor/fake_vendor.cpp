@@ -88,6 +88,8 @@ int cuInit() { return std::getenv("FAKE_NO_GPU") != nullptr ? 100 : 0; }
 int cuDriverGetVersion(int* version) {
     return answer(version, std::getenv("FAKE_OLD_DRIVER") != nullptr ? 12040 : 13000);
 }
+// NVRTC asks for this to reach the driver's cache.
+int cuGetExportTable(void** table) { return answer<void*>(table, nullptr) + unknown_error; }
 int cuDeviceGetCount(int* count) { return answer(count, 1); }
 int cuDeviceGet(int* device) { return answer(device, 0); }
 int cuDeviceTotalMem_v2(size_t* bytes) { return answer(bytes, memory_bytes); }

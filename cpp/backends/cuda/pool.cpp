@@ -74,10 +74,15 @@ void Pool::release(const Buffer& buffer, CudaQueue& origin) {
     };
     if (std::ranges::any_of(buffer.uses, elsewhere)) {
         // A queue of the pool's own does the waiting, so that none of the users' is held up.
-        const std::scoped_lock lock(mutex_);
-        if (!reclaimer_) reclaimer_ = device_.lease_queue();
-        last = reclaimer_.get();
-        for (const Use& use : buffer.uses) gate::follow(*last, use);
+        try {
+            const std::scoped_lock lock(mutex_);
+            if (!reclaimer_) reclaimer_ = device_.lease_queue();
+            for (const Use& use : buffer.uses) gate::follow(*reclaimer_, use);
+            last = reclaimer_.get();
+        } catch (const std::exception&) {
+            // Waiting here is better than leaking.
+            for (const Use& use : buffer.uses) use.queue->synchronize();
+        }
     }
     CUDA(cuMemFreeAsync)(device_pointer(buffer.address()), static_cast<CudaQueue*>(last)->stream());
 }

@@ -1,0 +1,88 @@
+// Plain CUDA, as a C programmer would call it. The libraries are opened by name, because the build has only headers.
+#define DISABLE_CUSOLVER_DEPRECATED
+#include <cuda_runtime_api.h>
+#include <cusolverSp.h>
+#include <dlfcn.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "measure.hpp"
+
+namespace {
+
+bool open_libraries() {
+    const char* home = std::getenv("CUDA_HOME");
+    const std::string folder = std::string(home != nullptr ? home : "/usr/local/cuda") + "/lib64/";
+    return std::ranges::all_of(
+        std::array{"libcudart.so.13", "libcublas.so.13", "libcusparse.so.12", "libcusolver.so.12"},
+        [&](const char* name) {
+            return dlopen((folder + name).c_str(), RTLD_NOW | RTLD_GLOBAL) != nullptr ||
+                   dlopen(name, RTLD_NOW | RTLD_GLOBAL) != nullptr;
+        });
+}
+
+// The second macro sees a routine's name after the headers have renamed it.
+#define ROUTINE(name) ROUTINE_NAMED(name)
+#define ROUTINE_NAMED(name)                                                                         \
+    [] {                                                                                            \
+        static auto* const routine = reinterpret_cast<decltype(name)*>(dlsym(RTLD_DEFAULT, #name)); \
+        return routine;                                                                             \
+    }()
+#define CALL(name, ...) \
+    if (ROUTINE(name)(__VA_ARGS__) != 0) throw std::runtime_error(#name " failed")
+
+template <class T>
+T* upload(const std::vector<T>& host) {
+    void* memory = nullptr;
+    CALL(cudaMalloc, &memory, host.size() * sizeof(T));
+    CALL(cudaMemcpy, memory, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice);
+    return static_cast<T*>(memory);
+}
+
+// Each ordering is tried once, which also warms it up, and the best is then timed.
+void solve(const std::string& name) {
+    const Laplacian grid(size_in(name));
+    std::vector<double> host(grid.size, 1);
+    const int* offsets = upload(grid.offsets);
+    const int* columns = upload(grid.columns);
+    const double* values = upload(grid.values);
+    const double* b = upload(host);
+    double* x = upload(host);
+    cusolverSpHandle_t handle = nullptr;
+    cusparseMatDescr_t description = nullptr;
+    CALL(cusolverSpCreate, &handle);
+    CALL(cusparseCreateMatDescr, &description);
+
+    const auto time = [&](int ordering, int runs) {
+        const auto work = [&] {
+            int singular = 0;
+            CALL(cusolverSpDcsrlsvchol, handle, grid.size, grid.offsets.back(), description, values, offsets, columns,
+                 b, 0, ordering, x, &singular);
+            CALL(cudaDeviceSynchronize, );
+        };
+        return median(runs, work, [&] {
+            CALL(cudaMemcpy, host.data(), x, host.size() * sizeof(double), cudaMemcpyDeviceToHost);
+            grid.check(host);
+        });
+    };
+    const std::array tries{time(1, 1), time(2, 1), time(3, 1)};
+    const int best = 1 + static_cast<int>(std::ranges::min_element(tries) - tries.begin());
+    std::fprintf(stderr, "%s: cuSOLVER's best ordering is %s\n", name.c_str(),
+                 std::array{"symrcm", "symamd", "METIS"}[best - 1]);
+    print_row(name, "baseline", time(best, 5));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    return run_contender(argc, argv, [](const std::string& name, const std::string& /*file*/) {
+        if (name != "solve/300") return;
+        int devices = 0;
+        if (!open_libraries() || ROUTINE(cudaGetDeviceCount)(&devices) != cudaSuccess) {
+            std::fprintf(stderr, "%s: no baseline, because there is no GPU or no CUDA 13\n", name.c_str());
+            return;
+        }
+        solve(name);
+    });
+}

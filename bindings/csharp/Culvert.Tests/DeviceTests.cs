@@ -1,0 +1,34 @@
+namespace Culvert.Tests;
+
+internal sealed class DeviceTests : OnDevice
+{
+    public void DevicesAreValuesWithTypedProperties()
+    {
+        Device device = Gpu.Device;
+        True(Device.All.Contains(device));
+        Equal(device, Device.Find(device.Id));
+        Equal(device, Gpu.CreateStream().Device);
+        True(device.Describe().Contains($"processors: {device.Processors}", StringComparison.Ordinal));
+        True(device.FreeMemory > 0 && device.FreeMemory <= device.TotalMemory);
+        Equal(device.Backend == "cuda" ? new LaunchExtents(1024, 1024, 64) : default, device.MaxBlock);
+        Throws<UnavailableException>("there is no", () => Device.Find("cuda:99"));
+        True(VendorLibrary.All.Any(library => library.IsAvailable));
+        True(VendorLibrary.All.All(library => library.IsAvailable == (library.Path.Length > 0 && library.Version.Length > 0)));
+    }
+
+    public void TheCurrentDeviceIsTheDefault()
+    {
+        Gpu.Device.SetCurrent();
+        using var context = DeviceContext.Open();
+        True(Gpu.Device.IsCurrent && Device.CurrentReason.Contains("current device", StringComparison.Ordinal));
+        Device.ClearCurrent();
+        Equal(Gpu.Device, context.Device);
+        True(!Device.CurrentReason.Contains("current device", StringComparison.Ordinal));
+    }
+
+    public void AnArrayOfAnotherDeviceIsRefused()
+    {
+        using var cpu = DeviceContext.Open(Gpu.Device.Id != "cpu" ? Device.Find("cpu") : throw new SkipException("this needs a second device"));
+        Refused("x is on cpu", () => Gpu.Blas.Scal(2, cpu.Ones<float>(1)));
+    }
+}

@@ -1,0 +1,53 @@
+using System.Runtime.CompilerServices;
+
+namespace Culvert.Tests;
+
+internal sealed class SkipException(string reason) : Exception(reason);
+
+/// <summary>A context on the device that CULVERT_REQUIRE names, or else on the default one.</summary>
+internal abstract class OnDevice : IDisposable
+{
+    private DirectoryInfo? folder;
+
+    protected DeviceContext Gpu { get; } =
+        DeviceContext.Open(Environment.GetEnvironmentVariable("CULVERT_REQUIRE") is { Length: > 0 } id ? Device.Find(id) : null);
+
+    public void Dispose()
+    {
+        Gpu.Dispose();
+        folder?.Delete(true);
+    }
+
+    internal void ExpectStillUsable() => Equal(2, Gpu.Blas.Nrm2(Gpu.Ones<float>(4)));
+
+    protected static void True(bool holds, [CallerArgumentExpression(nameof(holds))] string what = "")
+    {
+        if (!holds)
+        {
+            throw new InvalidOperationException($"not true: {what}");
+        }
+    }
+
+    protected static void Equal<T>(T expected, T actual) => True(EqualityComparer<T>.Default.Equals(expected, actual), $"{actual} is {expected}");
+
+    protected static void Same<T>(T[] expected, IEnumerable<T> actual) =>
+        True(expected.SequenceEqual(actual), $"[{string.Join(", ", actual)}] is [{string.Join(", ", expected)}]");
+
+    protected static T Throws<T>(string words, Action call) where T : Exception
+    {
+        try
+        {
+            call();
+        }
+        catch (T failure)
+        {
+            True(failure.Message.Contains(words, StringComparison.Ordinal), $"'{failure.Message}' has '{words}'");
+            return failure;
+        }
+        throw new InvalidOperationException($"no {typeof(T).Name} was thrown");
+    }
+
+    protected static void Refused(string words, Action call) => Equal(ErrorStatus.InvalidArgument, Throws<CulvertException>(words, call).Status);
+
+    protected string Temporary(string name) => Path.Combine((folder ??= Directory.CreateTempSubdirectory()).FullName, name);
+}

@@ -1,0 +1,30 @@
+// Runs every public method of every OnDevice class. The build has no package feed, and so no test framework.
+using System.Reflection;
+using Culvert.Tests;
+
+int passed = 0, failed = 0, skipped = 0;
+foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice))))
+{
+    foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+    {
+        try
+        {
+            using var instance = (OnDevice)Activator.CreateInstance(suite)!;
+            await (test.Invoke(instance, BindingFlags.DoNotWrapExceptions, null, null, null) as Task ?? Task.CompletedTask);
+            instance.ExpectStillUsable();
+            passed++;
+        }
+        catch (SkipException reason)
+        {
+            Console.WriteLine($"skipped {suite.Name}.{test.Name}: {reason.Message}");
+            skipped++;
+        }
+        catch (Exception failure)
+        {
+            Console.WriteLine($"FAILED {suite.Name}.{test.Name}: {failure}");
+            failed++;
+        }
+    }
+}
+Console.WriteLine($"csharp: {passed} passed, {failed} failed, {skipped} skipped");
+return failed == 0 && passed > 0 ? 0 : 1;

@@ -1,0 +1,49 @@
+using System.Runtime.CompilerServices;
+using Culvert.Flat;
+
+namespace Culvert;
+
+/// <summary>A flat call with one output.</summary>
+internal delegate int Query<T>(out T result);
+
+/// <summary>
+/// Turns flat calls into results and exceptions, whatever the exceptions switch says. The objects passed after a call
+/// are those whose handles it used: they stay reachable until it has returned, so no finalizer can close them first.
+/// </summary>
+internal static class Calls
+{
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal static void Check(int status, object? first = null, object? second = null, object? third = null, object? fourth = null)
+    {
+        GC.KeepAlive(first);
+        GC.KeepAlive(second);
+        GC.KeepAlive(third);
+        GC.KeepAlive(fourth);
+        if (status != RuntimeApi.CULVERT_OK)
+        {
+            throw CulvertException.LastError();
+        }
+    }
+
+    /// <summary>The delegate captures the objects that it uses, so keeping it reachable keeps those.</summary>
+    internal static T Get<T>(Query<T> call)
+    {
+        Check(call(out T result), call);
+        return result;
+    }
+
+    /// <summary>Makes an object. If memory has run out, forgotten objects are freed and it is tried once more.</summary>
+    internal static nint Create(Query<nint> call)
+    {
+        try
+        {
+            return Get(call);
+        }
+        catch (DeviceOutOfMemoryException failure) when (failure.Status == ErrorStatus.OutOfMemory)
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            return Get(call);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+using Culvert.Flat;
+using static Culvert.Calls;
+
+namespace Culvert;
+
+/// <summary>A GPU or the CPU. It is never closed.</summary>
+public sealed record Device
+{
+    private Device(nint handle) => Handle = handle;
+
+    /// <summary>The CUDA devices in order, then the CPU.</summary>
+    public static IReadOnlyList<Device> All =>
+        [.. Enumerable.Range(0, (int)Get<long>(RuntimeApi.DeviceCount)).Select(index => From((out d) => RuntimeApi.DeviceAt(index, out d)))];
+
+    /// <summary>The fastest CUDA device, or the CPU where there is none.</summary>
+    public static Device Fastest => From(RuntimeApi.DeviceFastest);
+
+    /// <summary>The default: the one set for this thread, else the one that <c>CULVERT_DEVICE</c> names, else the fastest.</summary>
+    public static Device Current => From(RuntimeApi.DeviceDefault);
+
+    /// <summary>Why <see cref="Current"/> is what it is. For the CPU, that includes why no GPU could be used.</summary>
+    public static string CurrentReason => Get<string>(RuntimeApi.DeviceDefaultReason);
+
+    /// <summary>Its handle in the flat layer.</summary>
+    public nint Handle { get; }
+
+    /// <summary>Whether it is this thread's default.</summary>
+    public bool IsCurrent => Get<bool>((out current) => RuntimeApi.DeviceIsCurrent(Handle, out current));
+
+    /// <summary>Its id, such as <c>cuda:0</c> or <c>cpu</c>.</summary>
+    public string Id => Text(RuntimeApi.CULVERT_DEVICE_ID);
+
+    /// <summary>Its back end: <c>cuda</c> or <c>cpu</c>.</summary>
+    public string Backend => Text(RuntimeApi.CULVERT_DEVICE_BACKEND);
+
+    /// <summary>The product's name.</summary>
+    public string Name => Text(RuntimeApi.CULVERT_DEVICE_NAME);
+
+    /// <summary>Its maker.</summary>
+    public string Vendor => Text(RuntimeApi.CULVERT_DEVICE_VENDOR);
+
+    /// <summary>The major part of the compute capability, or 0 outside CUDA.</summary>
+    public int CapabilityMajor => (int)Number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MAJOR);
+
+    /// <summary>The minor part of the compute capability, or 0 outside CUDA.</summary>
+    public int CapabilityMinor => (int)Number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MINOR);
+
+    /// <summary>Multiprocessors, or the CPU cores that the process may use.</summary>
+    public int Processors => (int)Number(RuntimeApi.CULVERT_DEVICE_PROCESSORS);
+
+    /// <summary>The clock, or 0 if it is unknown.</summary>
+    public long ClockHertz => Number(RuntimeApi.CULVERT_DEVICE_CLOCK_HERTZ);
+
+    /// <summary>Bytes of memory.</summary>
+    public long TotalMemory => Number(RuntimeApi.CULVERT_DEVICE_TOTAL_MEMORY);
+
+    /// <summary>Bytes of memory that are free now.</summary>
+    public long FreeMemory => Number(RuntimeApi.CULVERT_DEVICE_FREE_MEMORY);
+
+    /// <summary>Whether it can use host memory in place.</summary>
+    public bool SupportsMappedMemory => Number(RuntimeApi.CULVERT_DEVICE_MAPPED_MEMORY) != 0;
+
+    /// <summary>Whether it has memory that migrates on demand.</summary>
+    public bool SupportsManagedMemory => Number(RuntimeApi.CULVERT_DEVICE_MANAGED_MEMORY) != 0;
+
+    /// <summary>The most threads in a block. This and the other launch limits are 0 where it launches no kernels.</summary>
+    public int MaxBlockThreads => (int)Number(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_THREADS);
+
+    /// <summary>The largest block along x, y and z.</summary>
+    public LaunchExtents MaxBlock => Extents(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_X);
+
+    /// <summary>The largest grid along x, y and z.</summary>
+    public LaunchExtents MaxGrid => Extents(RuntimeApi.CULVERT_DEVICE_MAX_GRID_X);
+
+    /// <summary>The most bytes of shared memory in a block.</summary>
+    public long MaxSharedMemory => Number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
+
+    /// <summary>The threads in a warp.</summary>
+    public int WarpSize => (int)Number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
+
+    /// <summary>Finds a device by its id, such as <c>cuda:1</c>. A back end's name alone means its fastest device.</summary>
+    public static Device Find(string id) => From((out device) => RuntimeApi.DeviceFind(id, out device));
+
+    /// <summary>Undoes <see cref="SetCurrent"/> on this thread.</summary>
+    public static void ClearCurrent() => Check(RuntimeApi.DeviceSetCurrent(0));
+
+    /// <summary>Makes it this thread's default. That does not follow an <c>await</c> to another thread.</summary>
+    public void SetCurrent() => Check(RuntimeApi.DeviceSetCurrent(Handle));
+
+    /// <summary>The id and every property, one to a line.</summary>
+    public string Describe() => Get<string>((out text) => RuntimeApi.DeviceDescribe(Handle, out text));
+
+    /// <inheritdoc/>
+    public override string ToString() => Id;
+
+    internal static Device From(Query<nint> call) => new(Get(call));
+
+    private long Number(int key) => Get<long>((out value) => RuntimeApi.DeviceInteger(Handle, key, out value));
+
+    private string Text(int key) => Get<string>((out text) => RuntimeApi.DeviceText(Handle, key, out text));
+
+    private LaunchExtents Extents(int keyOfX) => new(Number(keyOfX), Number(keyOfX + 1), Number(keyOfX + 2));
+}

@@ -1,0 +1,40 @@
+using Culvert.Flat;
+using static Culvert.Calls;
+
+namespace Culvert;
+
+/// <summary>
+/// The owner of what is made through it: disposing it closes them all. It is also a stream, and is cheap enough to
+/// open for each request.
+/// </summary>
+public sealed class DeviceContext : DeviceStream
+{
+    private DeviceContext(nint handle) : base(handle, Get<nint>((out stream) => RuntimeApi.ContextStream(handle, out stream)), null) { }
+
+    /// <summary>
+    /// The most bytes that one matrix or one factorization may need. It starts as <c>CULVERT_MEMORY_BUDGET</c>, or three
+    /// quarters of the memory.
+    /// </summary>
+    public long MemoryBudget
+    {
+        get => Get<long>((out bytes) => RuntimeApi.ContextMemoryBudget(Handle, out bytes));
+        set => Check(RuntimeApi.ContextSetMemoryBudget(Handle, value), this);
+    }
+
+    /// <summary>Opens a context on a device, by default <see cref="Device.Current"/>: the best GPU, or the CPU.</summary>
+    public static DeviceContext Open(Device? device = null) => new(Create((out context) => RuntimeApi.ContextOpen(device?.Handle ?? 0, out context)));
+
+    /// <summary>Makes another stream.</summary>
+    public DeviceStream CreateStream()
+    {
+        nint made = Create((out stream) => RuntimeApi.StreamCreate(Handle, out stream));
+        return new DeviceStream(made, made, this);
+    }
+
+    /// <summary>The number of open objects of a kind that it owns.</summary>
+    public long Count(ResourceKind kind = ResourceKind.Any) => Get<long>((out count) => RuntimeApi.ContextCount(Handle, (int)kind, out count));
+
+    /// <summary>Describes each open object that it owns, oldest first.</summary>
+    public IReadOnlyList<string> DescribeLive() =>
+        Get<string>((out text) => RuntimeApi.ContextDescribe(Handle, out text)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+}

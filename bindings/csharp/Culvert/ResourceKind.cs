@@ -1,0 +1,22 @@
+using Culvert.Flat;
+
+namespace Culvert;
+
+/// <summary>A kind of object that a context owns.</summary>
+public enum ResourceKind
+{
+    /// <summary>Every kind.</summary>
+    Any = RuntimeApi.CULVERT_KIND_ANY,
+
+    /// <summary>Streams, apart from the context's own.</summary>
+    Stream = RuntimeApi.CULVERT_KIND_STREAM,
+
+    /// <summary>Arrays, apart from views.</summary>
+    Array = RuntimeApi.CULVERT_KIND_ARRAY,
+
+    /// <summary>Sparse matrices.</summary>
+    Sparse = RuntimeApi.CULVERT_KIND_SPARSE,
+
+    /// <summary>Factorizations.</summary>
+    Factorization = RuntimeApi.CULVERT_KIND_FACTORIZATION,
+}

@@ -1,0 +1,189 @@
+package culvert;
+
+import static culvert.Calls.check;
+import static culvert.Calls.integer;
+import static culvert.Calls.text;
+
+import culvert.flat.RuntimeApi;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.LongStream;
+
+/** A GPU or the CPU. It is never closed. */
+public final class Device {
+    final long handle;
+
+    private Device(long handle) {
+        this.handle = handle;
+    }
+
+    static Device from(ToIntFunction<long[]> call) {
+        return new Device(integer(call));
+    }
+
+    /** The CUDA devices in order, then the CPU. */
+    public static List<Device> all() {
+        return LongStream.range(0, integer(RuntimeApi::deviceCount))
+                .mapToObj(index -> from(out -> RuntimeApi.deviceAt(index, out)))
+                .toList();
+    }
+
+    /** Finds a device by its id, such as {@code cuda:1}. A back end's name alone means its fastest device. */
+    public static Device find(String id) {
+        return from(out -> RuntimeApi.deviceFind(id, out));
+    }
+
+    /** The fastest CUDA device, or the CPU where there is none. */
+    public static Device fastest() {
+        return from(RuntimeApi::deviceFastest);
+    }
+
+    /** The default: the one set for this thread, else the one that {@code CULVERT_DEVICE} names, else the fastest. */
+    public static Device current() {
+        return from(RuntimeApi::deviceDefault);
+    }
+
+    /** Why {@link #current()} is what it is. For the CPU, that includes why no GPU could be used. */
+    public static String currentReason() {
+        return text(RuntimeApi::deviceDefaultReason);
+    }
+
+    /** Undoes {@link #setCurrent()} on this thread. */
+    public static void clearCurrent() {
+        check(RuntimeApi.deviceSetCurrent(0));
+    }
+
+    /** Makes it this thread's default. CUDA's own current device is left alone. */
+    public void setCurrent() {
+        check(RuntimeApi.deviceSetCurrent(handle));
+    }
+
+    /** Whether it is this thread's default. */
+    public boolean isCurrent() {
+        boolean[] current = new boolean[1];
+        check(RuntimeApi.deviceIsCurrent(handle, current));
+        return current[0];
+    }
+
+    /** Its id, such as {@code cuda:0} or {@code cpu}. */
+    public String id() {
+        return string(RuntimeApi.CULVERT_DEVICE_ID);
+    }
+
+    /** Its back end: {@code cuda} or {@code cpu}. */
+    public String backend() {
+        return string(RuntimeApi.CULVERT_DEVICE_BACKEND);
+    }
+
+    /** The product's name. */
+    public String name() {
+        return string(RuntimeApi.CULVERT_DEVICE_NAME);
+    }
+
+    /** Its maker. */
+    public String vendor() {
+        return string(RuntimeApi.CULVERT_DEVICE_VENDOR);
+    }
+
+    /** The major part of the compute capability, or 0 outside CUDA. */
+    public int capabilityMajor() {
+        return (int) number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MAJOR);
+    }
+
+    /** The minor part of the compute capability, or 0 outside CUDA. */
+    public int capabilityMinor() {
+        return (int) number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MINOR);
+    }
+
+    /** Multiprocessors, or the CPU cores that the process may use. */
+    public int processors() {
+        return (int) number(RuntimeApi.CULVERT_DEVICE_PROCESSORS);
+    }
+
+    /** The clock, or 0 if it is unknown. */
+    public long clockHertz() {
+        return number(RuntimeApi.CULVERT_DEVICE_CLOCK_HERTZ);
+    }
+
+    /** Bytes of memory. */
+    public long totalMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_TOTAL_MEMORY);
+    }
+
+    /** Bytes of memory that are free now. */
+    public long freeMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_FREE_MEMORY);
+    }
+
+    /** Whether it can use host memory in place. */
+    public boolean supportsMappedMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_MAPPED_MEMORY) != 0;
+    }
+
+    /** Whether it has memory that migrates on demand. */
+    public boolean supportsManagedMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_MANAGED_MEMORY) != 0;
+    }
+
+    /** The most threads in a block. This and the other launch limits are 0 where it launches no kernels. */
+    public int maxBlockThreads() {
+        return (int) number(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_THREADS);
+    }
+
+    /** The largest block along x, y and z. */
+    public LaunchExtents maxBlock() {
+        return extents(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_X);
+    }
+
+    /** The largest grid along x, y and z. */
+    public LaunchExtents maxGrid() {
+        return extents(RuntimeApi.CULVERT_DEVICE_MAX_GRID_X);
+    }
+
+    /** The most bytes of shared memory in a block. */
+    public long maxSharedMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
+    }
+
+    /** The threads in a warp. */
+    public int warpSize() {
+        return (int) number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
+    }
+
+    /** The id and every property, one to a line. */
+    public String describe() {
+        return text(out -> RuntimeApi.deviceDescribe(handle, out));
+    }
+
+    /** Its handle in the flat layer. */
+    public long handle() {
+        return handle;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Device device && device.handle == handle;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(handle);
+    }
+
+    @Override
+    public String toString() {
+        return id();
+    }
+
+    private long number(int key) {
+        return integer(out -> RuntimeApi.deviceInteger(handle, key, out));
+    }
+
+    private String string(int key) {
+        return text(out -> RuntimeApi.deviceText(handle, key, out));
+    }
+
+    private LaunchExtents extents(int keyOfX) {
+        return new LaunchExtents(number(keyOfX), number(keyOfX + 1), number(keyOfX + 2));
+    }
+}

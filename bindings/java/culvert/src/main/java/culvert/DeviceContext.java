@@ -1,0 +1,76 @@
+package culvert;
+
+import static culvert.Calls.check;
+import static culvert.Calls.create;
+import static culvert.Calls.integer;
+import static culvert.Calls.text;
+
+import culvert.flat.RuntimeApi;
+import java.util.List;
+
+/**
+ * The owner of what is made through it: closing it closes them all. It is also a stream, and is cheap enough to open
+ * for each request.
+ *
+ * <pre>{@code
+ * try (DeviceContext gpu = DeviceContext.open()) {
+ *     DeviceArray x = gpu.upload(new float[] {1, 2, 3});
+ *     double squares = gpu.blas().dot(x, x);
+ * }
+ * }</pre>
+ */
+public final class DeviceContext extends DeviceStream {
+    private DeviceContext(long handle) {
+        super(handle, integer(out -> RuntimeApi.contextStream(handle, out)), null);
+    }
+
+    /** Opens a context on {@link Device#current()}: the best GPU, or the CPU. */
+    public static DeviceContext open() {
+        return open(0);
+    }
+
+    /** Opens a context on a device. */
+    public static DeviceContext open(Device device) {
+        return open(device.handle);
+    }
+
+    private static DeviceContext open(long device) {
+        return new DeviceContext(create(out -> RuntimeApi.contextOpen(device, out)));
+    }
+
+    @Override
+    public DeviceContext context() {
+        return this;
+    }
+
+    @Override
+    public Device device() {
+        return Device.from(out -> RuntimeApi.contextDevice(handle, out));
+    }
+
+    /** Makes another stream. */
+    public DeviceStream createStream() {
+        long made = create(out -> RuntimeApi.streamCreate(handle, out));
+        return new DeviceStream(made, made, this);
+    }
+
+    /** The most bytes that one matrix or one factorization may need. */
+    public long memoryBudget() {
+        return integer(out -> RuntimeApi.contextMemoryBudget(handle, out));
+    }
+
+    /** Sets the memory budget. It starts as {@code CULVERT_MEMORY_BUDGET}, or three quarters of the memory. */
+    public void setMemoryBudget(long bytes) {
+        check(RuntimeApi.contextSetMemoryBudget(handle, bytes), this, null);
+    }
+
+    /** The number of open objects of a kind that it owns. */
+    public long count(ResourceKind kind) {
+        return integer(out -> RuntimeApi.contextCount(handle, kind.code, out));
+    }
+
+    /** Describes each open object that it owns, oldest first. */
+    public List<String> describeLive() {
+        return text(out -> RuntimeApi.contextDescribe(handle, out)).lines().toList();
+    }
+}

@@ -1,0 +1,57 @@
+package culvert;
+
+import culvert.flat.RuntimeApi;
+
+/** The type of an array's elements. */
+public enum ElementType {
+    /** A signed byte. */
+    INT8(RuntimeApi.CULVERT_INT8),
+    /** An unsigned byte, whose bits travel in a {@code byte}. */
+    UINT8(RuntimeApi.CULVERT_UINT8),
+    /** A {@code short}. */
+    INT16(RuntimeApi.CULVERT_INT16),
+    /** An unsigned 16-bit integer, whose bits travel in a {@code short} or a {@code char}. */
+    UINT16(RuntimeApi.CULVERT_UINT16),
+    /** An {@code int}. */
+    INT32(RuntimeApi.CULVERT_INT32),
+    /** An unsigned 32-bit integer, whose bits travel in an {@code int}. */
+    UINT32(RuntimeApi.CULVERT_UINT32),
+    /** A {@code long}. */
+    INT64(RuntimeApi.CULVERT_INT64),
+    /** An unsigned 64-bit integer, whose bits travel in a {@code long}. */
+    UINT64(RuntimeApi.CULVERT_UINT64),
+    /** IEEE half precision, whose bits travel in a {@code short}. */
+    FLOAT16(RuntimeApi.CULVERT_FLOAT16),
+    /** The upper half of a {@code float}, whose bits travel in a {@code short}. */
+    BFLOAT16(RuntimeApi.CULVERT_BFLOAT16),
+    /** A {@code float}. */
+    FLOAT32(RuntimeApi.CULVERT_FLOAT32),
+    /** A {@code double}. */
+    FLOAT64(RuntimeApi.CULVERT_FLOAT64),
+    /** Two {@code float}s: the real part, then the imaginary part. */
+    COMPLEX64(RuntimeApi.CULVERT_COMPLEX64),
+    /** Two {@code double}s: the real part, then the imaginary part. */
+    COMPLEX128(RuntimeApi.CULVERT_COMPLEX128),
+    /** One from a newer native library. */
+    UNKNOWN(-1);
+
+    final int code;
+
+    ElementType(int code) {
+        this.code = code;
+    }
+
+    /** The bytes in one element. */
+    public int bytes() {
+        return RuntimeApi.typeSize(code);
+    }
+
+    /** Whether an element has a real and an imaginary part. */
+    public boolean isComplex() {
+        return this == COMPLEX64 || this == COMPLEX128;
+    }
+
+    static ElementType of(long code) {
+        return Calls.find(values(), value -> value.code == code, UNKNOWN);
+    }
+}

@@ -1,0 +1,64 @@
+package culvert;
+
+import culvert.flat.SolverApi;
+
+/** A factored matrix, to solve with again and again. It does not need the matrix to stay open or unchanged. */
+public final class Factorization extends DeviceResource {
+    Factorization(long handle, DeviceContext owner) {
+        super(handle, owner);
+    }
+
+    /** The device whose arrays it solves with. */
+    public Device device() {
+        return Device.from(out -> SolverApi.factorizationDevice(handle, out));
+    }
+
+    /** The device that did the arithmetic. Sparse LU always runs on the CPU. */
+    public Device ranOn() {
+        return Device.from(out -> SolverApi.factorizationRanOn(handle, out));
+    }
+
+    /** The matrix's element type. */
+    public ElementType type() {
+        return ElementType.of(property(SolverApi.CULVERT_FACTORIZATION_TYPE));
+    }
+
+    /** The matrix's rows. */
+    public long rows() {
+        return property(SolverApi.CULVERT_FACTORIZATION_ROWS);
+    }
+
+    /** The matrix's columns. */
+    public long columns() {
+        return property(SolverApi.CULVERT_FACTORIZATION_COLUMNS);
+    }
+
+    /** The numbers stored in the factors. */
+    public long entries() {
+        return property(SolverApi.CULVERT_FACTORIZATION_ENTRIES);
+    }
+
+    /** The method that was used, never the automatic one. */
+    public SolverMethod method() {
+        return SolverMethod.of(property(SolverApi.CULVERT_FACTORIZATION_METHOD));
+    }
+
+    /** Why that method was used. */
+    public String reason() {
+        return Calls.text(out -> SolverApi.factorizationReason(handle, out));
+    }
+
+    /** The ordering that was used, never the automatic one. */
+    public SparseOrdering ordering() {
+        return SparseOrdering.of(property(SolverApi.CULVERT_FACTORIZATION_ORDERING));
+    }
+
+    /** The estimated reciprocal condition, in the 1-norm, of the scaled matrix. */
+    public double reciprocalCondition() {
+        return Calls.real(out -> SolverApi.factorizationReciprocalCondition(handle, out));
+    }
+
+    private long property(int key) {
+        return Calls.integer(out -> SolverApi.factorizationInteger(handle, key, out));
+    }
+}

@@ -1,0 +1,23 @@
+package culvert;
+
+import culvert.flat.RuntimeApi;
+
+/** A kind of object that a context owns. */
+public enum ResourceKind {
+    /** Every kind. */
+    ANY(RuntimeApi.CULVERT_KIND_ANY),
+    /** Streams, apart from the context's own. */
+    STREAM(RuntimeApi.CULVERT_KIND_STREAM),
+    /** Arrays, apart from views. */
+    ARRAY(RuntimeApi.CULVERT_KIND_ARRAY),
+    /** Sparse matrices. */
+    SPARSE(RuntimeApi.CULVERT_KIND_SPARSE),
+    /** Factorizations. */
+    FACTORIZATION(RuntimeApi.CULVERT_KIND_FACTORIZATION);
+
+    final int code;
+
+    ResourceKind(int code) {
+        this.code = code;
+    }
+}

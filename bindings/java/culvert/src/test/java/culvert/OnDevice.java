@@ -1,0 +1,37 @@
+package culvert;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.function.Executable;
+
+/** A context on the device that CULVERT_REQUIRE names, or else on the default one. */
+abstract class OnDevice {
+    final Device device = pick();
+    final DeviceContext gpu = DeviceContext.open(device);
+
+    static <T extends CulvertException> T assertFails(Class<T> type, String words, Executable call) {
+        T failure = assertThrows(type, call);
+        assertTrue(failure.getMessage().contains(words), failure.getMessage());
+        return failure;
+    }
+
+    static void assertRefused(String words, Executable call) {
+        assertEquals(ErrorStatus.INVALID_ARGUMENT, assertFails(CulvertException.class, words, call).status());
+    }
+
+    /** Whatever a test did, the context still works. */
+    @AfterEach
+    void closeContext() {
+        try (gpu) {
+            assertEquals(2, gpu.blas().nrm2(gpu.ones(ElementType.FLOAT32, 4)));
+        }
+    }
+
+    private static Device pick() {
+        String required = System.getenv().getOrDefault("CULVERT_REQUIRE", "");
+        return required.isEmpty() ? Device.current() : Device.find(required);
+    }
+}

@@ -1,0 +1,88 @@
+// C#'s type maps. Every signature is blittable, so no call allocates or needs a marshalling stub.
+%include "enumsimple.swg"
+#define %str(text) `text`
+%csconst(1);
+
+
+%pragma(csharp) moduleclassmodifiers = "public static unsafe class"
+%pragma(csharp) imclassclassmodifiers = "internal static unsafe class"
+
+%define %exceptions_switch(constant)
+%pragma(csharp) modulecode = %{
+  /// <summary>Whether this library's failures throw, as they do at first, or return their status. It holds for the whole process.</summary>
+  public static bool ExceptionsEnabled {
+    get => RuntimeApi.ExceptionsGet(RuntimeApi.constant);
+    set => RuntimeApi.ExceptionsSet(RuntimeApi.constant, value);
+  }
+%}
+%typemap(csout) culvert_status {
+    return Marshalling.Checked(RuntimeApi.constant, $imcall);
+  }
+%enddef
+
+%define %passed(c_type, cs_type)
+%typemap(ctype) c_type #c_type
+%typemap(imtype) c_type #cs_type
+%typemap(cstype) c_type #cs_type
+%typemap(csin) c_type "$csinput"
+%typemap(in) c_type "$1 = ($1_ltype)$input;"
+%typemap(out) c_type "$result = $1;"
+%typemap(csout) c_type {
+    return $imcall;
+  }
+%enddef
+
+// A value, and its output parameter.
+%define %value(c_type, cs_type)
+%passed(c_type, cs_type)
+%passed(c_type*, cs_type*)
+%typemap(cstype) c_type* %str(out cs_type)
+%typemap(csin, pre="    $csinput = default;\n    fixed (cs_type* $csinput_at = &$csinput) {", terminator="    }") c_type* "$csinput_at"
+%enddef
+
+%define %handle(c_type)
+%value(c_type, nint)
+%enddef
+
+%value(int32_t, int)
+%value(int64_t, long)
+%value(double, double)
+%value(culvert_scalar, Scalar)
+%passed(size_t, nuint)
+%passed(void*, nint)
+%passed(const void*, nint)
+%passed(culvert_pin, nint)
+%passed(culvert_unpin, nint)
+
+%passed(culvert_bool, int)
+%typemap(cstype) culvert_bool "bool"
+%typemap(csin) culvert_bool "$csinput ? 1 : 0"
+%typemap(csout) culvert_bool {
+    return $imcall != 0;
+  }
+%passed(culvert_bool*, int*)
+%typemap(cstype) culvert_bool* "out bool"
+%typemap(csin, pre="    int $csinput_value = 0;", post="      $csinput = $csinput_value != 0;") culvert_bool* "&$csinput_value"
+
+%passed(const char*, byte*)
+%typemap(cstype) const char* "string"
+%typemap(csin, pre="    fixed (byte* $csinput_at = Marshalling.Encode($csinput)) {", terminator="    }") const char* "$csinput_at"
+%typemap(csout) const char* {
+    return Marshalling.Decode($imcall);
+  }
+%passed(const char**, byte**)
+%typemap(cstype) const char** "out string"
+%typemap(csin, pre="    byte* $csinput_at = null;", post="      $csinput = Marshalling.Decode($csinput_at);") const char** "&$csinput_at"
+
+// Where several C arguments are one in C#, the ctype and imtype maps name all but the last.
+%typemap(ctype) (const int64_t* shape, size_t rank) "int64_t* $1_name_at, int"
+%typemap(imtype) (const int64_t* shape, size_t rank) "long* $1_name_at, int"
+%typemap(cstype) (const int64_t* shape, size_t rank) "global::System.ReadOnlySpan<long>"
+%typemap(csin, pre="    fixed (long* $csinput_at = $csinput) {", terminator="    }") (const int64_t* shape, size_t rank) "$csinput_at, $csinput.Length"
+%typemap(in) (const int64_t* shape, size_t rank) "$1 = $1_name_at; $2 = $input;"
+
+%typemap(ctype) (culvert_callback callback, void* user, culvert_release release) "culvert_callback call, culvert_release release, void*"
+%typemap(imtype) (culvert_callback callback, void* user, culvert_release release) "nint call, nint release, nint"
+%typemap(cstype) (culvert_callback callback, void* user, culvert_release release) "global::System.Action<int>"
+%typemap(csin) (culvert_callback callback, void* user, culvert_release release) "Marshalling.Call, Marshalling.Release, Marshalling.Keep($csinput)"
+%typemap(in) (culvert_callback callback, void* user, culvert_release release) "if ($input != nullptr) { $1 = call; $2 = $input; $3 = release; }"

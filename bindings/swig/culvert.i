@@ -1,0 +1,30 @@
+// What every library's module shares. Types are mapped by their shape in the headers, so a new function needs nothing
+// here. A handle is a 64-bit integer, and so costs no allocation.
+%{
+#include <culvert/culvert.h>
+%}
+
+#ifdef SWIGJAVA
+%include "java.i"
+#else
+%include "csharp.i"
+#endif
+
+%handle(culvert_handle)
+%handle(culvert_device)
+%handle(culvert_context)
+%handle(culvert_stream)
+%handle(culvert_array)
+%handle(culvert_options)
+%handle(culvert_sparse)
+%handle(culvert_factorization)
+
+%apply (const int64_t* shape, size_t rank) { (const int64_t* axes, size_t rank) };
+%ignore culvert_scalar;
+
+// culvert_blas_dot_into becomes dotInto in Java's BlasApi and DotInto in C#'s. The runtime keeps its first word.
+#ifdef SWIGJAVA
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+#else
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\u\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+#endif

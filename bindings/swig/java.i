@@ -1,0 +1,151 @@
+// Java's type maps. Where one C argument crosses JNI as several, the jni and jtype maps name all but the last.
+%include "enumsimple.swg"
+#define %str(text) `text`
+#define %arg(text...) text
+%javaconst(1);
+
+%{
+#include "java_glue.hpp"
+%}
+
+%pragma(java) moduleclassmodifiers = "public final class"
+%pragma(java) jniclassclassmodifiers = "final class"
+%pragma(java) jniclasscode = %{
+  static {
+    System.loadLibrary("culvert_jni");
+  }
+%}
+
+%define %exceptions_switch(constant)
+%pragma(java) modulecode = %{
+  private $module() {}
+
+  /** Sets whether this library's failures throw, for the whole process. Otherwise they return their status. */
+  public static void setExceptionsEnabled(boolean enabled) {
+    RuntimeApi.exceptionsSet(RuntimeApi.constant, enabled);
+  }
+
+  /** Whether this library's failures throw. They do at first. */
+  public static boolean getExceptionsEnabled() {
+    return RuntimeApi.exceptionsGet(RuntimeApi.constant);
+  }
+%}
+%typemap(javaout) culvert_status {
+    return Marshal.checked(RuntimeApi.constant, $jnicall);
+  }
+%enddef
+
+%define %passed(pattern, jni_type, java_type)
+%typemap(jni) pattern jni_type
+%typemap(jtype) pattern java_type
+%typemap(jstype) pattern java_type
+%typemap(javain) pattern "$javainput"
+%enddef
+
+// A value, and its output parameter: an array whose first element is set if the call succeeds.
+%define %value(c_type, jni_type, java_type, Setter)
+%passed(c_type, #jni_type, #java_type)
+%typemap(in) c_type "$1 = ($1_ltype)$input;"
+%typemap(out) c_type "$result = (jni_type)$1;"
+%typemap(javaout) c_type {
+    return $jnicall;
+  }
+%passed(c_type*, %str(jni_type##Array), %str(java_type[]))
+%typemap(in) c_type* ($*1_ltype value) "$1 = glue::has_room(jenv, $input) ? &value : nullptr;"
+%typemap(freearg) c_type* ""
+%typemap(argout) c_type* {
+  const auto converted = (jni_type)value$argnum;
+  if (result == CULVERT_OK) jenv->Setter($input, 0, 1, &converted);
+}
+%enddef
+
+%define %handle(c_type)
+%value(c_type, jlong, long, SetLongArrayRegion)
+%enddef
+
+%value(int32_t, jint, int, SetIntArrayRegion)
+%value(int64_t, jlong, long, SetLongArrayRegion)
+%value(double, jdouble, double, SetDoubleArrayRegion)
+%value(culvert_bool, jboolean, boolean, SetBooleanArrayRegion)
+
+// Text crosses as real UTF-8. JNI's own strings use a modified form that garbles a path with an emoji.
+%typemap(jni) const char* "jbyteArray"
+%typemap(jtype) const char* "byte[]"
+%typemap(javain) const char* "Marshal.encode($javainput)"
+%typemap(in) const char* (glue::Copy copy) {
+  if (!copy.of_text(jenv, $input)) return $null;
+  $1 = copy.as<char>();
+}
+%typemap(freearg) const char* ""
+%typemap(out) const char* "$result = glue::to_bytes(jenv, $1);"
+%typemap(javaout) const char* {
+    return Marshal.decode($jnicall);
+  }
+%passed(const char**, "jobjectArray", "String[]")
+%typemap(in) const char** (char* value) "$1 = glue::has_room(jenv, $input) ? &value : nullptr;"
+%typemap(argout) const char** "if (result == CULVERT_OK) glue::set_string(jenv, $input, value$argnum);"
+
+%typemap(jni) culvert_scalar "jint $1_name_kind, jdouble $1_name_real, jdouble $1_name_imaginary, jlong"
+%typemap(jtype) culvert_scalar "int $1_name_kind, double $1_name_real, double $1_name_imaginary, long"
+%typemap(jstype) culvert_scalar "Scalar"
+%typemap(javain) culvert_scalar "$javainput.kind(), $javainput.real(), $javainput.imaginary(), $javainput.bits()"
+%typemap(in) culvert_scalar "$1 = {$1_name_kind, $1_name_real, $1_name_imaginary, $input, (culvert_array)$input};"
+%passed(culvert_scalar*, "jobjectArray", "Scalar[]")
+%typemap(in) culvert_scalar* (culvert_scalar value) "$1 = glue::has_room(jenv, $input) ? &value : nullptr;"
+%typemap(argout) culvert_scalar* "if (result == CULVERT_OK) glue::set_scalar(jenv, $input, value$argnum);"
+
+%passed(%arg((const int64_t* shape, size_t rank)), "jlongArray", "long[]")
+%typemap(argout) (const int64_t* shape, size_t rank) ""
+%typemap(in) (const int64_t* shape, size_t rank) (glue::Copy copy) {
+  $2 = $input != nullptr ? jenv->GetArrayLength($input) : 0;
+  if (!copy.of(jenv, {$input, 0, (jlong)$2 * 8})) return $null;
+  $1 = copy.as<int64_t>();
+}
+
+%define %host_memory(pattern)
+%typemap(jni) pattern "jobject $1_name_base, jlong $1_name_offset, jlong"
+%typemap(jtype) pattern "Object $1_name_base, long $1_name_offset, long"
+%typemap(jstype) pattern "HostRegion"
+%typemap(javain) pattern "$javainput.base(), $javainput.offset(), $javainput.bytes()"
+%enddef
+
+// Memory at a fixed address: a Java array is copied, so that it is never pinned through a long call.
+%define %host_input(data, length)
+%host_memory(%arg((const void* data, size_t length)))
+%typemap(in) (const void* data, size_t length) (glue::Copy copy) {
+  if (!copy.of(jenv, {$1_name_base, $1_name_offset, $input})) return $null;
+  $1 = copy.as<void>();
+  $2 = $input;
+}
+%enddef
+
+%host_input(host, bytes)
+%host_input(offsets, offsets_bytes)
+%host_input(row_indices, row_bytes)
+%host_input(column_indices, column_bytes)
+%host_input(values, values_bytes)
+
+%host_memory(%arg((void* host, size_t bytes)))
+%typemap(in) (void* host, size_t bytes) = (const void* host, size_t bytes);
+%typemap(argout) (void* host, size_t bytes) "if (result == CULVERT_OK) copy$argnum.write_back();"
+%typemap(argout) (const void* host, size_t bytes) ""
+
+%host_memory(%arg((culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes)))
+%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) (glue::Movable memory) {
+  memory = {jenv, {$1_name_base, $1_name_offset, $input}};
+  $1 = glue::Movable::pin;
+  $2 = glue::Movable::unpin;
+  $3 = &memory;
+  $4 = $input;
+}
+
+%passed(%arg((culvert_callback callback, void* user, culvert_release release)), "jobject", "java.util.function.IntConsumer")
+%typemap(javain) (culvert_callback callback, void* user, culvert_release release) "Marshal.contained($javainput)"
+%typemap(in) (culvert_callback callback, void* user, culvert_release release) {
+  if ($input != nullptr) {
+    $2 = glue::Callback::make(jenv, $input);
+    if ($2 == nullptr) return $null;
+    $1 = glue::Callback::call;
+    $3 = glue::Callback::release;
+  }
+}

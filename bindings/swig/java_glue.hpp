@@ -1,0 +1,183 @@
+// The JNI work behind java.i's type maps. A function that returns false or null has left a Java exception pending.
+#pragma once
+
+#include <culvert/culvert.h>
+#include <jni.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <new>
+
+namespace glue {
+
+inline bool has_room(JNIEnv* env, jarray output) { return output != nullptr && env->GetArrayLength(output) > 0; }
+
+inline bool out_of_memory(JNIEnv* env) {
+    if (env->ExceptionCheck() == JNI_FALSE)
+        env->ThrowNew(env->FindClass("java/lang/OutOfMemoryError"), "native memory");
+    return false;
+}
+
+inline jbyteArray to_bytes(JNIEnv* env, const char* text) {
+    const auto length = static_cast<jsize>(std::strlen(text));
+    jbyteArray bytes = env->NewByteArray(length);
+    if (bytes != nullptr) env->SetByteArrayRegion(bytes, 0, length, reinterpret_cast<const jbyte*>(text));
+    return bytes;
+}
+
+/// Hands a result to one of Marshal's methods, which stores it in an output array.
+template <class... Arguments>
+void store(JNIEnv* env, const char* signature, Arguments... arguments) {
+    jclass marshal = env->ExceptionCheck() == JNI_FALSE ? env->FindClass("culvert/flat/Marshal") : nullptr;
+    jmethodID method = marshal != nullptr ? env->GetStaticMethodID(marshal, "store", signature) : nullptr;
+    if (method != nullptr) env->CallStaticVoidMethod(marshal, method, arguments...);
+}
+
+inline void set_string(JNIEnv* env, jobjectArray output, const char* text) {
+    store(env, "([Ljava/lang/String;[B)V", output, to_bytes(env, text));
+}
+
+inline void set_scalar(JNIEnv* env, jobjectArray output, const culvert_scalar& value) {
+    store(env, "([Lculvert/flat/Scalar;IDDJ)V", output, value.kind, value.real, value.imaginary, value.integer);
+}
+
+/// A HostRegion: bytes of a primitive array or a direct buffer, or with no base, bytes at an address.
+struct Region {
+    jobject base;
+    jlong offset;
+    jlong bytes;
+};
+
+class Movable {
+public:
+    Movable() = default;
+    Movable(JNIEnv* env, Region region) : env_(env), region_(region) {
+        void* start = region.base != nullptr ? env->GetDirectBufferAddress(region.base) : nullptr;
+        in_heap_ = region.base != nullptr && start == nullptr;
+        address_ = reinterpret_cast<intptr_t>(start) + region.offset;
+    }
+
+    [[nodiscard]] bool in_heap() const { return in_heap_; }
+    [[nodiscard]] jlong bytes() const { return region_.bytes; }
+
+    static void* pin(void* user) {
+        const Movable& self = *static_cast<Movable*>(user);
+        if (!self.in_heap_) return reinterpret_cast<void*>(self.address_);  // NOLINT(performance-no-int-to-ptr)
+        auto* start = static_cast<char*>(self.env_->GetPrimitiveArrayCritical(self.array(), nullptr));
+        return start != nullptr ? start + self.region_.offset : nullptr;
+    }
+
+    static void unpin(void* user, void* address) {
+        const Movable& self = *static_cast<Movable*>(user);
+        if (self.in_heap_)
+            self.env_->ReleasePrimitiveArrayCritical(self.array(), static_cast<char*>(address) - self.region_.offset,
+                                                     0);
+    }
+
+private:
+    [[nodiscard]] jarray array() const { return static_cast<jarray>(region_.base); }
+
+    JNIEnv* env_ = nullptr;
+    Region region_{};
+    bool in_heap_ = false;
+    intptr_t address_ = 0;
+};
+
+/// A region at a fixed address. One in the heap is copied, a bounded piece at a time.
+class Copy {
+public:
+    bool of(JNIEnv* env, Region region) {
+        source_ = {env, region};
+        if (!source_.in_heap()) {
+            data_ = static_cast<char*>(Movable::pin(&source_));
+            return true;
+        }
+        if (region.bytes > std::ssize(small_)) large_.reset(static_cast<char*>(std::malloc(region.bytes)));
+        data_ = region.bytes > std::ssize(small_) ? large_.get() : small_.data();
+        return (data_ != nullptr && transfer(false)) || out_of_memory(env);
+    }
+
+    bool of_text(JNIEnv* env, jbyteArray text) {
+        return of(env, {text, 0, text != nullptr ? env->GetArrayLength(text) : 0});
+    }
+
+    void write_back() {
+        if (source_.in_heap()) transfer(true);
+    }
+
+    template <class T>
+    [[nodiscard]] T* as() const {
+        return static_cast<T*>(static_cast<void*>(data_));
+    }
+
+private:
+    struct Free {
+        void operator()(char* memory) const { std::free(memory); }
+    };
+
+    bool transfer(bool back) {
+        constexpr jlong piece = jlong{4} << 20;
+        for (jlong at = 0; at < source_.bytes(); at += piece) {
+            auto* heap = static_cast<char*>(Movable::pin(&source_));
+            if (heap == nullptr) return false;
+            std::memcpy((back ? heap : data_) + at, (back ? data_ : heap) + at, std::min(piece, source_.bytes() - at));
+            Movable::unpin(&source_, heap);
+        }
+        return true;
+    }
+
+    Movable source_;
+    alignas(16) std::array<char, 128> small_{};
+    std::unique_ptr<char, Free> large_;
+    char* data_ = nullptr;
+};
+
+/// An IntConsumer behind a C callback, which any thread may call.
+class Callback {
+public:
+    static void* make(JNIEnv* env, jobject consumer) {
+        auto* self = new (std::nothrow) Callback;
+        if (self == nullptr) {
+            out_of_memory(env);
+            return nullptr;
+        }
+        env->GetJavaVM(&self->vm_);
+        self->accept_ = env->GetMethodID(env->GetObjectClass(consumer), "accept", "(I)V");
+        self->consumer_ = env->NewGlobalRef(consumer);
+        return self;
+    }
+
+    static void call(void* user, culvert_status status) {
+        const Callback& self = *static_cast<Callback*>(user);
+        self.attached([&](JNIEnv* env) {
+            if (env->ExceptionCheck() == JNI_TRUE) return;
+            env->CallVoidMethod(self.consumer_, self.accept_, status);
+            if (env->ExceptionCheck() == JNI_TRUE) env->ExceptionDescribe();
+        });
+    }
+
+    static void release(void* user) {
+        const std::unique_ptr<Callback> self(static_cast<Callback*>(user));
+        self->attached([&](JNIEnv* env) { env->DeleteGlobalRef(self->consumer_); });
+    }
+
+private:
+    // Does nothing once the JVM has shut down.
+    template <class F>
+    void attached(F work) const {
+        void* env = nullptr;
+        if (vm_->GetEnv(&env, JNI_VERSION_1_8) == JNI_OK) return work(static_cast<JNIEnv*>(env));
+        if (vm_->AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) return;
+        work(static_cast<JNIEnv*>(env));
+        vm_->DetachCurrentThread();
+    }
+
+    JavaVM* vm_ = nullptr;
+    jobject consumer_ = nullptr;
+    jmethodID accept_ = nullptr;
+};
+
+}  // namespace glue

@@ -1,0 +1,10 @@
+%module RuntimeApi
+%include "culvert.i"
+%exceptions_switch(CULVERT_LIBRARY_RUNTIME)
+%include "culvert/types.h"
+%include "culvert/error.h"
+%include "culvert/version.h"
+%include "culvert/device.h"
+%include "culvert/context.h"
+%include "culvert/options.h"
+%include "culvert/array.h"

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Packs the tests, samples and benchmarks with all that they need but CUDA. Usage: bundle.sh BUILD OUTPUT
+# The parts that come from the toolchain are slow to compress, so they are remade only when it or this script changes.
+set -euo pipefail
+build=$1
+output=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$output"
+
+# Usage: pack PART LEVEL, with the part's files under $work/PART.
+pack() {
+  tar -C "$work/$1" -c . | xz "-$2" -T0 >"$work/$1.tar.xz"
+  mv "$work/$1.tar.xz" "$output/"
+}
+
+stale() { [[ ! $output/$1.tar.xz -nt $CONDA_PREFIX/made-from || ! $output/$1.tar.xz -nt ${BASH_SOURCE[0]} ]]; }
+
+if stale cpu-libraries; then
+  mkdir -p "$work/cpu-libraries/lib"
+  roots=("$CONDA_PREFIX"/lib/{libopenblas.so.0,libmetis.so} "$build/stage/bin/conformance")
+  { printf '%s\n' "${roots[@]::2}" && ldd "${roots[@]}" | sed -n "s|.*=> \($CONDA_PREFIX/.*\) (0x.*|\1|p"; } |
+    while read -r library; do cp -L "$library" "$work/cpu-libraries/lib/"; done
+  "$STRIP" --strip-unneeded "$work"/cpu-libraries/lib/*
+  pack cpu-libraries 6
+fi
+
+if stale java-runtime; then
+  jlink --add-modules java.base,java.logging,java.xml,jdk.management,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
+    --no-header-files --output "$work/java-runtime/jre"
+  find "$work/java-runtime" -name '*.so' -exec "$STRIP" --strip-unneeded {} +
+  pack java-runtime 6
+fi
+
+if stale dotnet-runtime; then
+  mkdir -p "$work/dotnet-runtime/dotnet/shared"
+  cp -RL "$DOTNET_ROOT"/{dotnet,host} "$work/dotnet-runtime/dotnet/"
+  cp -RL "$DOTNET_ROOT/shared/Microsoft.NETCore.App" "$work/dotnet-runtime/dotnet/shared/"
+  (
+    cd "$work"/dotnet-runtime/dotnet/shared/*/*/
+    rm -f ./*{Net.,Xml,Data,Security,VisualBasic,CSharp,Expressions,Parallel,Json,Regular,Compression,Formats}* \
+      ./*{Dataflow,Drawing,Transactions,Metadata,Immutable,TypeConverter,AsyncEnumerable,DiagnosticSource}* \
+      libmscord* libclrgc* libcoreclrtraceptprovider.so createdump
+  )
+  pack dotnet-runtime 6
+fi
+
+cp -a "$build/stage" "$work/culvert"
+mv "$work/culvert/run.sh" "$output/"
+"$STRIP" --strip-unneeded "$work"/culvert/{bin,lib}/*
+pack culvert 2
+du -h "$output"/*.tar.xz

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Every formatter, linter and analyser. Usage: lint.sh BUILD [--fix], from the root, with the toolchain active.
+set -euo pipefail
+build=$1
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+maven() { mvn -q -B -f bindings/java -Drevision="$(<VERSION)" -Dculvert.build="$build" "$@"; }
+dotnet_format() { CulvertBuild=$build dotnet format bindings/csharp/Culvert.slnx --exclude "$build" "$@"; }
+native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cuh')
+
+if [[ ${2:-} == --fix ]]; then
+  files "${native[@]}" | xargs -0 clang-format -i
+  files '*.py' | xargs -0 ruff format --quiet --no-cache
+  maven spotless:apply
+  dotnet_format
+  exit
+fi
+
+set -x
+files "${native[@]}" | xargs -0 clang-format --dry-run --Werror
+files dev .ci/run '*.sh' | xargs -0 shellcheck
+files '*.py' | xargs -0 ruff format --check --no-cache
+files '*.py' | xargs -0 ruff check --no-cache
+files '*.py' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
+maven -P lint spotless:check test-compile
+# The .NET analysers and nullable checks also run in every build.
+dotnet_format --verify-no-changes
+files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build"

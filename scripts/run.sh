@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Runs what has been built, in the build's stage folder or in a bundle. A bundle's parts are unpacked on first use.
+set -euo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+
+usage() {
+  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
+  echo "suites: c, java, csharp, c-samples, java-samples, csharp-samples" >&2
+  exit 2
+}
+
+for part in "$here"/*.tar.xz; do
+  [[ -f $part && ! $part.unpacked -nt $part ]] && tar -xJf "$part" -C "$here" && touch "$part.unpacked" &
+done
+wait
+
+export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+[[ -d $here/jre ]] && export PATH=$here/jre/bin:$PATH
+[[ -d $here/dotnet ]] && export DOTNET_ROOT=$here/dotnet PATH=$here/dotnet:$PATH
+
+# Outside a UTF-8 locale, Java 17 cannot name a file with other characters than ASCII.
+run_java() {
+  [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+  exec java -cp "$here/java/*" "$@"
+}
+
+languages() {
+  echo c
+  [[ ! -d $here/java ]] || echo java
+  [[ ! -d $here/csharp ]] || echo csharp
+}
+
+sample() {
+  [[ $# -ge 2 ]] || usage
+  if [[ ! $2 =~ ^[a-z0-9-]+$ || ! -x $here/bin/sample-$2 ]]; then
+    echo "there is no sample '$2'; the samples are:" "$(cd "$here/bin" && echo sample-* | sed 's/sample-//g')" >&2
+    exit 2
+  fi
+  case $1 in
+  c) exec "$here/bin/sample-$2" "${@:3}" ;;
+  java) run_java "culvert.samples.${2^}" "${@:3}" ;;
+  csharp) exec dotnet "$here/csharp/Culvert.Samples.dll" "${@:2}" ;;
+  *) usage ;;
+  esac
+}
+
+suite() {
+  case $1 in
+  c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
+  java)
+    run_java -Xcheck:jni org.junit.platform.console.ConsoleLauncher execute --select-package culvert \
+      --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary "${@:2}"
+    ;;
+  csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
+  *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
+  *) usage ;;
+  esac
+}
+
+contender() {
+  case $1 in
+  c | baseline) [[ ! -x $here/bin/bench-$1 ]] || exec "$here/bin/bench-$1" "${@:2}" ;;
+  java) run_java culvert.bench.Bench "${@:2}" ;;
+  csharp) exec dotnet "$here/csharp/Culvert.Bench.dll" "${@:2}" ;;
+  peers) exec python3 "$here/peers.py" "${@:2}" ;;
+  esac
+}
+
+case ${1:-}:$# in
+run:1)
+  for language in $(languages); do
+    echo "== $language"
+    (sample "$language" solve)
+  done
+  ;;
+test:1)
+  failed=()
+  for name in $(languages | sed 'p; s/$/-samples/'); do
+    echo "== $name"
+    (suite "$name") || failed+=("$name")
+  done
+  [[ ${#failed[@]} == 0 ]] || { echo "failed: ${failed[*]}" && exit 1; }
+  ;;
+run:*) sample "${@:2}" ;;
+test:*) suite "${@:2}" ;;
+bench:*) LANGUAGES=$(languages) exec "$here/bench.sh" "${@:2}" ;;
+contender:*) contender "${@:2}" ;;
+*) usage ;;
+esac

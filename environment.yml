@@ -20,8 +20,9 @@ dependencies:
   - metis=5
   - openblas
   - zlib
-  # Tests. NVRTC needs no GPU, so every kernel is at least compiled.
+  # Tests. NVRTC needs no GPU, so kernels are at least compiled. NumPy is the other side of DLPack and .npy.
   - gtest
+  - numpy
   - cuda-nvrtc=13.0
   # Lint
   - clang-22

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs each case for every contender, writes the medians as a TSV and prints a table. run.sh starts it.
-# A contender takes a case's name, checks its own result, and prints a row for each figure, or nothing if the case is
-# not its own.
+# A contender takes the read case's file and the names of cases. For each that is its own, it checks its result and
+# prints a row.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
-known=(solve/300 solve/1000 read)
+known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
+  solve/300 solve/1000 read)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -20,12 +21,10 @@ for wanted in "${@:-}"; do
 done
 
 printf 'case\tcontender\tnanoseconds\n' >"$output"
-for name in "${cases[@]}"; do
-  echo "$name" >&2
-  [[ $name != read ]] || "$here/run.sh" contender c make-file "$work/read.mtx"
-  for contender in baseline peers $LANGUAGES; do
-    "$here/run.sh" contender "$contender" "$name" "$work/read.mtx" >>"$output"
-  done
+[[ " ${cases[*]} " != *' read '* ]] || "$here/run.sh" contender c "$work/read.mtx" make-file
+for contender in baseline peers $LANGUAGES javacpp; do
+  echo "Running $contender" >&2
+  "$here/run.sh" contender "$contender" "$work/read.mtx" "${cases[@]}"  >>"$output"
 done
 awk -f "$here/table.awk" "$output"
 echo "The figures are in $output" >&2

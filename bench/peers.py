@@ -1,4 +1,4 @@
-"""The benchmarks' Python peers. Usage: peers.py CASE FILE."""
+"""The benchmarks' Python peers. Usage: peers.py FILE CASE..."""
 
 import importlib.util
 import statistics
@@ -55,4 +55,5 @@ def main(case: str, path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for name in sys.argv[2:]:
+        main(name, sys.argv[1])

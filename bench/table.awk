@@ -1,4 +1,4 @@
-# Prints a benchmark TSV as a table. Each of Culvert's rows is compared with the first other row of its case.
+# Prints a benchmark TSV as a table. Rows are compared with their case's baseline or, failing that, its first peer.
 BEGIN { FS = "\t"; row = "%-18s %-10s %12s  %s\n"; printf row, "case", "contender", "median", "speed" }
 
 function readable(ns) {
@@ -10,6 +10,10 @@ function readable(ns) {
 
 NR > 1 {
     ours = $2 == "c" || $2 == "java" || $2 == "csharp"
+    if (!($1 in rows)) order[++cases] = $1
     if (!ours && !($1 in peer)) { peer[$1] = $2; time[$1] = $3 }
-    printf row, $1, $2, readable($3), (ours && $1 in peer ? sprintf("%.2fx %s", time[$1] / $3, peer[$1]) : "")
+    speed = $1 in peer && $2 != peer[$1] ? sprintf("%.2fx %s", time[$1] / $3, peer[$1]) : ""
+    rows[$1] = rows[$1] sprintf(row, $1, $2, readable($3), speed)
 }
+
+END { for (i = 1; i <= cases; i++) printf "%s", rows[order[i]] }

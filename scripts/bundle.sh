@@ -26,7 +26,7 @@ if stale cpu-libraries; then
 fi
 
 if stale java-runtime; then
-  jlink --add-modules java.base,java.logging,java.xml,jdk.management,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
+  jlink --add-modules java.base,java.logging,java.xml,jdk.management,jdk.unsupported,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
     --no-header-files --output "$work/java-runtime/jre"
   find "$work/java-runtime" -name '*.so' -exec "$STRIP" --strip-unneeded {} +
   pack java-runtime 6

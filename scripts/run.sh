@@ -5,7 +5,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
-  echo "suites: c, java, csharp, c-samples, java-samples, csharp-samples" >&2
+  echo "suites: c, java, csharp, interop, sanitizer, c-samples, java-samples, csharp-samples" >&2
   exit 2
 }
 
@@ -52,6 +52,12 @@ suite() {
       --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary "${@:2}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
+  interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
+  sanitizer)
+    # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
+    exec compute-sanitizer --error-exitcode 1 --report-api-errors no "$here/bin/conformance" --gtest_brief=1 \
+      '--gtest_filter=*/cuda*' "${@:2}"
+    ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
   *) usage ;;
   esac
@@ -62,6 +68,7 @@ contender() {
   c | baseline) [[ ! -x $here/bin/bench-$1 ]] || exec "$here/bin/bench-$1" "${@:2}" ;;
   java) run_java culvert.bench.Bench "${@:2}" ;;
   csharp) exec dotnet "$here/csharp/Culvert.Bench.dll" "${@:2}" ;;
+  javacpp) [[ ! -d $here/java ]] || run_java culvert.bench.JavaCppPeer "${@:2}" ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;
   esac
 }
@@ -75,7 +82,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/'); do
+  for name in $(languages | sed 'p; s/$/-samples/') interop; do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

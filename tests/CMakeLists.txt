@@ -42,3 +42,5 @@ foreach(language c java csharp)
     add_test(NAME ${language}_binding COMMAND ${stage}/run.sh test ${language})
   endif()
 endforeach()
+
+add_test(NAME interop COMMAND ${stage}/run.sh test interop)

@@ -1,5 +1,6 @@
 // Plain CUDA, as a C programmer would call it. The libraries are opened by name, because the build has only headers.
 #define DISABLE_CUSOLVER_DEPRECATED
+#include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cusolverSp.h>
 #include <dlfcn.h>
@@ -73,16 +74,66 @@ void solve(const std::string& name) {
     print_row(name, "baseline", time(best, 5));
 }
 
+double transfer(const Transfer& job) {
+    void* memory = nullptr;
+    CALL(cudaMalloc, &memory, job.bytes);
+    const double time = job.time(
+        [&](const float* host) {
+            // It may return once the data is staged.
+            CALL(cudaMemcpy, memory, host, job.bytes, cudaMemcpyHostToDevice);
+            CALL(cudaStreamSynchronize, nullptr);
+        },
+        [&](float* host) { CALL(cudaMemcpy, host, memory, job.bytes, cudaMemcpyDeviceToHost); });
+    CALL(cudaFree, memory);
+    return time;
+}
+
+double small_calls(const std::string& name) {
+    const int size = name == "call" ? 0 : name == "dot" ? 1024 : 256;
+    float* x = upload(std::vector<float>(1024, 1));
+    cudaStream_t stream = nullptr;
+    cublasHandle_t handle = nullptr;
+    CALL(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+    CALL(cublasCreate, &handle);
+    CALL(cublasSetStream, handle, stream);
+    const float minus_one = -1;
+    float sum = 0;
+    const auto scal = [&] { CALL(cublasSscal, handle, size, &minus_one, x, 1); };
+    const auto dot = [&] { CALL(cublasSdot, handle, size, x, 1, x, 1, &sum); };
+    const auto wait = [&] { CALL(cudaStreamSynchronize, stream); };
+    const auto allocate = [] {
+        void* memory = nullptr;
+        CALL(cudaMalloc, &memory, size_t{64} << 20);
+        CALL(cudaFree, memory);
+    };
+    double time = 0;
+    if (name == "allocate") {
+        time = per_call(50, allocate, [] {});
+    } else if (name == "dot") {
+        time = per_call(200, dot, [] {});
+    } else {
+        time = per_call(name == "call" ? 100000 : 1000, scal, wait) * (name == "graph" ? 100 : 1);
+    }
+    if (name != "dot") dot();
+    demand(sum == static_cast<float>(size), "the result is wrong");
+    return time;
+}
+
+bool has_gpu() {
+    int devices = 0;
+    if (open_libraries() && ROUTINE(cudaGetDeviceCount)(&devices) == cudaSuccess) return true;
+    std::fprintf(stderr, "no baseline, because there is no GPU or no CUDA 13\n");
+    return false;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     return run_contender(argc, argv, [](const std::string& name, const std::string& /*file*/) {
-        if (name != "solve/300") return;
-        int devices = 0;
-        if (!open_libraries() || ROUTINE(cudaGetDeviceCount)(&devices) != cudaSuccess) {
-            std::fprintf(stderr, "%s: no baseline, because there is no GPU or no CUDA 13\n", name.c_str());
-            return;
-        }
-        solve(name);
+        static const bool usable = has_gpu();
+        if (!usable) return;
+        if (name == "solve/300") solve(name);
+        if (Transfer::is_one(name)) print_row(name, "baseline", transfer(Transfer(name)));
+        if (is_small_call(name)) print_row(name, "baseline", small_calls(name));
     });
 }

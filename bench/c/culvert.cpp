@@ -69,6 +69,7 @@ void read(const std::string& path) {
         ok(culvert_sparse_close(a));
     };
 
+    std::ofstream("/proc/self/clear_refs") << "5";  // Forgets the peak so far.
     const double resident = number_after("/proc/self/status", "VmRSS:");
     work();
     const double peak = 1024 * (number_after("/proc/self/status", "VmHWM:") - resident);
@@ -107,12 +108,60 @@ void solve(const std::string& name) {
     print_row(name, "c", median(5, work, check));
 }
 
+culvert_array floats(culvert_stream stream, int64_t count) {
+    culvert_array x = nullptr;
+    ok(culvert_array_create(stream, CULVERT_FLOAT32, &count, 1, nullptr, &x));
+    return x;
+}
+
+double transfer(const Transfer& job) {
+    culvert_stream stream = open_stream();
+    culvert_array x = floats(stream, job.bytes / 4);
+    const double time = job.time(
+        [&](const float* host) {
+            ok(culvert_array_upload(stream, CULVERT_FLOAT32, host, job.bytes, x));
+            ok(culvert_stream_synchronize(stream));
+        },
+        [&](float* host) { ok(culvert_array_download(stream, x, CULVERT_FLOAT32, host, job.bytes)); });
+    ok(culvert_array_close(x));
+    return time;
+}
+
+// Each scal flips the sign of a vector of ones, an even number of times in all.
+double small_calls(const std::string& name) {
+    culvert_stream stream = open_stream();
+    const int64_t size = name == "call" ? 0 : name == "dot" ? 1024 : 256;
+    culvert_array x = floats(stream, size);
+    ok(culvert_array_fill(stream, culvert_real(1), x));
+    culvert_scalar sum{};
+    const auto scal = [&] { ok(culvert_blas_scal(stream, culvert_real(-1), x)); };
+    const auto dot = [&] { ok(culvert_blas_dot(stream, x, x, &sum)); };
+    const auto wait = [&] { ok(culvert_stream_synchronize(stream)); };
+    double time = 0;
+    if (name == "graph") {
+        culvert_graph graph = nullptr;
+        ok(culvert_graph_begin(stream, nullptr));
+        for (int i = 0; i < 100; ++i) scal();
+        ok(culvert_graph_end(stream, &graph));
+        time = per_call(10, [&] { ok(culvert_graph_replay(stream, graph)); }, wait);
+    } else if (name == "allocate") {
+        time = per_call(1000, [&] { ok(culvert_array_close(floats(stream, 16 << 20))); }, wait);
+    } else {
+        time = name == "dot" ? per_call(200, dot, [] {}) : per_call(name == "call" ? 100000 : 1000, scal, wait);
+    }
+    if (name != "dot") dot();
+    demand(sum.real == static_cast<double>(size), "the result is wrong");
+    return time;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     return run_contender(argc, argv, [](const std::string& name, const std::string& file) {
         if (name == "make-file") make_file(file);
         if (name == "read") read(file);
+        if (Transfer::is_one(name)) print_row(name, "c", transfer(Transfer(name)));
+        if (is_small_call(name)) print_row(name, "c", small_calls(name));
         if (name.starts_with("solve/")) solve(name);
     });
 }

@@ -35,6 +35,51 @@ inline void print_row(const std::string& name, const char* contender, double nan
 /// The number after a case's slash.
 inline int size_in(const std::string& name) { return std::stoi(name.substr(name.find('/') + 1)); }
 
+/// A transfer case: its bytes, and enough runs to take about as long as the others.
+struct Transfer {
+    explicit Transfer(const std::string& name) : up(name.starts_with("upload")) {
+        if (name.find('/') != std::string::npos)
+            bytes = int64_t{size_in(name)} << (name.ends_with("MiB") ? 20 : name.ends_with("KiB") ? 10 : 0);
+        runs = static_cast<int>(std::clamp<int64_t>((int64_t{1} << 30) / bytes, 11, 3001));
+    }
+
+    static bool is_one(const std::string& name) { return name.starts_with("upload") || name.starts_with("download"); }
+
+    /// Times upload(host) or download(host), each of which waits for its copy, and checks a round trip.
+    template <class Upload, class Download>
+    [[nodiscard]] double time(Upload upload, Download download) const {
+        std::vector<float> sent(bytes / 4);
+        std::vector<float> received(sent.size());
+        for (size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<float>(i % 1000);
+        upload(sent.data());
+        download(received.data());
+        std::ranges::fill(received, -1);
+        const double result = median(runs, [&] { up ? upload(sent.data()) : download(received.data()); }, [] {});
+        if (up) download(received.data());
+        demand(sent == received, "the copy is wrong");
+        return result;
+    }
+
+    bool up;
+    int64_t bytes = int64_t{256} << 20;
+    int runs;
+};
+
+inline bool is_small_call(const std::string& name) {
+    return name == "call" || name == "scal" || name == "graph" || name == "dot" || name == "allocate";
+}
+
+/// The median nanoseconds of one call, in batches that each end with `finish`. The first few batches warm up.
+template <class Call, class Finish>
+double per_call(int batch, Call call, Finish finish) {
+    const auto run = [&] {
+        for (int i = 0; i < batch; ++i) call();
+        finish();
+    };
+    median(5, run, [] {});
+    return median(31, run, [] {}) / batch;
+}
+
 /// The 5-point Laplacian of a square grid, as sorted compressed rows.
 struct Laplacian {
     explicit Laplacian(int side) : size(side * side) {
@@ -64,12 +109,12 @@ struct Laplacian {
     std::vector<double> values;
 };
 
-/// Calls run(case, file), and turns a failure into a message and an exit status.
+/// Calls run(case, file) for each case, and turns a failure into a message and an exit status.
 template <class F>
 int run_contender(int argc, char** argv, F run) noexcept {
     try {
-        demand(argc == 3, "usage: CONTENDER CASE FILE");
-        run(std::string(argv[1]), std::string(argv[2]));
+        demand(argc >= 3, "usage: CONTENDER FILE CASE...");
+        for (int i = 2; i < argc; ++i) run(std::string(argv[i]), std::string(argv[1]));
         return 0;
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "%s: %s\n", argv[0], failure.what());

@@ -4,20 +4,49 @@ namespace Culvert.Bench;
 
 internal static class Measure
 {
+    internal static void Demand(bool holds)
+    {
+        if (!holds)
+        {
+            throw new InvalidOperationException("the result is wrong");
+        }
+    }
+
+    internal static void Print(string name, double nanoseconds) => Console.WriteLine($"{name}\tcsharp\t{nanoseconds:F1}");
+
     /// <summary>Prints the median time of some runs of the work, after one to warm up. Each result is checked, untimed.</summary>
     internal static void Median<T>(string name, int runs, Func<T> work, Predicate<T> isRight)
     {
-        var times = new List<double>();
-        for (int run = 0; run <= runs; run++)
+        Time(1, work, isRight);
+        Print(name, Time(runs, work, isRight));
+    }
+
+    /// <summary>The median time of one call, in batches that each end with a finish. As many batches warm up the JIT.</summary>
+    internal static double PerCall(int batch, Action call, Action? finish = null, int batches = 31)
+    {
+        bool Run()
+        {
+            for (int i = 0; i < batch; i++)
+            {
+                call();
+            }
+            finish?.Invoke();
+            return true;
+        }
+        Time(batches, Run, done => done);
+        return Time(batches, Run, done => done) / batch;
+    }
+
+    private static double Time<T>(int runs, Func<T> work, Predicate<T> isRight)
+    {
+        double[] times = new double[runs];
+        for (int run = 0; run < runs; run++)
         {
             long start = Stopwatch.GetTimestamp();
             T result = work();
-            times.Add((Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency);
-            if (!isRight(result))
-            {
-                throw new InvalidOperationException($"{name}: the result is wrong");
-            }
+            times[run] = (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency;
+            Demand(isRight(result));
         }
-        Console.WriteLine($"{name}\tcsharp\t{times.Skip(1).Order().ElementAt(runs / 2):F1}");
+        return times.Order().ElementAt(runs / 2);
     }
 }

@@ -1,14 +1,16 @@
-// Culvert from C#. Usage: Culvert.Bench CASE FILE.
+// Culvert from C#. Usage: Culvert.Bench FILE CASE...
 using Culvert;
 using Culvert.Bench;
 
-string name = args[0];
-using var gpu = DeviceContext.Open();
-if (name == "read")
+foreach (string name in args[1..])
 {
-    SolverCases.Read(gpu, args[1]);
-}
-else if (name.StartsWith("solve/", StringComparison.Ordinal))
-{
-    SolverCases.Solve(gpu, name);
+    using var gpu = DeviceContext.Open();
+    switch (name.Split('/')[0])
+    {
+        case "read": SolverCases.Read(gpu, args[0]); break;
+        case "solve": SolverCases.Solve(gpu, name); break;
+        case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
+        case "pause": break;
+        default: MemoryCases.SmallCalls(gpu, name); break;
+    }
 }

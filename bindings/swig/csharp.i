@@ -48,11 +48,12 @@
 %value(int64_t, long)
 %value(double, double)
 %value(culvert_scalar, Scalar)
-%passed(size_t, nuint)
-%passed(void*, nint)
+%value(size_t, nuint)
+%value(void*, nint)
 %passed(const void*, nint)
 %passed(culvert_pin, nint)
 %passed(culvert_unpin, nint)
+%passed(culvert_release, nint)
 
 %passed(culvert_bool, int)
 %typemap(cstype) culvert_bool "bool"
@@ -81,8 +82,13 @@
 %typemap(csin, pre="    fixed (long* $csinput_at = $csinput) {", terminator="    }") (const int64_t* shape, size_t rank) "$csinput_at, $csinput.Length"
 %typemap(in) (const int64_t* shape, size_t rank) "$1 = $1_name_at; $2 = $input;"
 
-%typemap(ctype) (culvert_callback callback, void* user, culvert_release release) "culvert_callback call, culvert_release release, void*"
-%typemap(imtype) (culvert_callback callback, void* user, culvert_release release) "nint call, nint release, nint"
-%typemap(cstype) (culvert_callback callback, void* user, culvert_release release) "global::System.Action<int>"
-%typemap(csin) (culvert_callback callback, void* user, culvert_release release) "Marshalling.Call, Marshalling.Release, Marshalling.Keep($csinput)"
-%typemap(in) (culvert_callback callback, void* user, culvert_release release) "if ($input != nullptr) { $1 = call; $2 = $input; $3 = release; }"
+%define %callback_of(c_type, cs_type, Function)
+%typemap(ctype) (c_type callback, void* user, culvert_release release) %{c_type call, culvert_release release, void*%}
+%typemap(imtype) (c_type callback, void* user, culvert_release release) "nint call, nint release, nint"
+%typemap(cstype) (c_type callback, void* user, culvert_release release) cs_type
+%typemap(csin) (c_type callback, void* user, culvert_release release) %{Marshalling.Function, Marshalling.Release, Marshalling.Keep($csinput)%}
+%typemap(in) (c_type callback, void* user, culvert_release release) "if ($input != nullptr) { $1 = call; $2 = $input; $3 = release; }"
+%enddef
+
+%callback_of(culvert_callback, "global::System.Action<int>", Call)
+%callback_of(culvert_result_callback, "global::System.Action<int, Scalar>", CallWithResult)

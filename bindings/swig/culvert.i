@@ -18,8 +18,11 @@
 %handle(culvert_options)
 %handle(culvert_sparse)
 %handle(culvert_factorization)
+%handle(culvert_event)
+%handle(culvert_graph)
+%handle(culvert_lease)
 
-%apply (const int64_t* shape, size_t rank) { (const int64_t* axes, size_t rank) };
+%apply (const int64_t* shape, size_t rank) { (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank) };
 %ignore culvert_scalar;
 
 // culvert_blas_dot_into becomes dotInto in Java's BlasApi and DotInto in C#'s. The runtime keeps its first word.

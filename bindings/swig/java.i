@@ -5,7 +5,7 @@
 %javaconst(1);
 
 %{
-#include "java_glue.hpp"
+#include "java_callbacks.hpp"
 %}
 
 %pragma(java) moduleclassmodifiers = "public final class"
@@ -66,6 +66,8 @@
 %value(int32_t, jint, int, SetIntArrayRegion)
 %value(int64_t, jlong, long, SetLongArrayRegion)
 %value(double, jdouble, double, SetDoubleArrayRegion)
+%value(size_t, jlong, long, SetLongArrayRegion)
+%value(void*, jlong, long, SetLongArrayRegion)
 %value(culvert_bool, jboolean, boolean, SetBooleanArrayRegion)
 
 // Text crosses as real UTF-8. JNI's own strings use a modified form that garbles a path with an emoji.
@@ -102,16 +104,16 @@
   $1 = copy.as<int64_t>();
 }
 
-%define %host_memory(pattern)
+%define %host_memory(pattern, base_for)
 %typemap(jni) pattern "jobject $1_name_base, jlong $1_name_offset, jlong"
 %typemap(jtype) pattern "Object $1_name_base, long $1_name_offset, long"
 %typemap(jstype) pattern "HostRegion"
-%typemap(javain) pattern "$javainput.base(), $javainput.offset(), $javainput.bytes()"
+%typemap(javain) pattern %{$javainput.base_for(), $javainput.offset(), $javainput.bytes()%}
 %enddef
 
 // Memory at a fixed address: a Java array is copied, so that it is never pinned through a long call.
 %define %host_input(data, length)
-%host_memory(%arg((const void* data, size_t length)))
+%host_memory(%arg((const void* data, size_t length)), base)
 %typemap(in) (const void* data, size_t length) (glue::Copy copy) {
   if (!copy.of(jenv, {$1_name_base, $1_name_offset, $input})) return $null;
   $1 = copy.as<void>();
@@ -125,27 +127,55 @@
 %host_input(column_indices, column_bytes)
 %host_input(values, values_bytes)
 
-%host_memory(%arg((void* host, size_t bytes)))
+%host_memory(%arg((void* host, size_t bytes)), writableBase)
 %typemap(in) (void* host, size_t bytes) = (const void* host, size_t bytes);
 %typemap(argout) (void* host, size_t bytes) "if (result == CULVERT_OK) copy$argnum.write_back();"
 %typemap(argout) (const void* host, size_t bytes) ""
 
-%host_memory(%arg((culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes)))
-%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) (glue::Movable memory) {
+%define %movable(data, base_for)
+%host_memory(%arg((culvert_pin pin, culvert_unpin unpin, void* data, size_t bytes)), base_for)
+%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* data, size_t bytes) (glue::Movable memory) {
   memory = {jenv, {$1_name_base, $1_name_offset, $input}};
   $1 = glue::Movable::pin;
   $2 = glue::Movable::unpin;
   $3 = &memory;
   $4 = $input;
 }
+%enddef
 
-%passed(%arg((culvert_callback callback, void* user, culvert_release release)), "jobject", "java.util.function.IntConsumer")
-%typemap(javain) (culvert_callback callback, void* user, culvert_release release) "Marshal.contained($javainput)"
-%typemap(in) (culvert_callback callback, void* user, culvert_release release) {
+%movable(source, base)
+%movable(target, writableBase)
+
+%host_memory(%arg((culvert_pin pin, culvert_unpin unpin, void* target, culvert_release release_target, size_t bytes)), writableBase)
+%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* target, culvert_release release_target, size_t bytes) {
+  $3 = glue::Lasting::make(jenv, {$1_name_base, $1_name_offset, $input});
+  if ($3 == nullptr) return $null;
+  $1 = glue::Lasting::pin;
+  $2 = glue::Lasting::unpin;
+  $4 = glue::Lasting::release;
+  $5 = $input;
+}
+
+%passed(%arg((void** address, size_t* bytes)), "jobjectArray", "java.nio.ByteBuffer[]")
+%typemap(in) (void** address, size_t* bytes) (void* start, size_t length) {
+  $1 = glue::has_room(jenv, $input) ? &start : nullptr;
+  $2 = &length;
+}
+%typemap(argout) (void** address, size_t* bytes) "if (result == CULVERT_OK) glue::set_buffer(jenv, $input, start$argnum, length$argnum);"
+
+%define %callback_of(c_type, java_type, trampoline)
+%passed(%arg((c_type callback, void* user, culvert_release release)), "jobject", java_type)
+%typemap(jtype) (c_type callback, void* user, culvert_release release) "NativeCallback"
+%typemap(javain) (c_type callback, void* user, culvert_release release) "NativeCallback.of($javainput)"
+%typemap(in) (c_type callback, void* user, culvert_release release) {
   if ($input != nullptr) {
     $2 = glue::Callback::make(jenv, $input);
     if ($2 == nullptr) return $null;
-    $1 = glue::Callback::call;
+    $1 = glue::Callback::trampoline;
     $3 = glue::Callback::release;
   }
 }
+%enddef
+
+%callback_of(culvert_callback, "java.util.function.IntConsumer", call)
+%callback_of(culvert_result_callback, "ScalarCallback", call_with_result)

@@ -44,6 +44,16 @@ inline void set_scalar(JNIEnv* env, jobjectArray output, const culvert_scalar& v
     store(env, "([Lculvert/flat/Scalar;IDDJ)V", output, value.kind, value.real, value.imaginary, value.integer);
 }
 
+inline void set_buffer(JNIEnv* env, jobjectArray output, void* address, size_t bytes) {
+    if (bytes > INT32_MAX) {
+        env->ThrowNew(env->FindClass("java/lang/IllegalArgumentException"),
+                      "a ByteBuffer holds less than 2 GiB; take a window or a slice of the array");
+        return;
+    }
+    jobject buffer = env->NewDirectByteBuffer(address, static_cast<jlong>(bytes));
+    if (buffer != nullptr) env->SetObjectArrayElement(output, 0, buffer);
+}
+
 /// A HostRegion: bytes of a primitive array or a direct buffer, or with no base, bytes at an address.
 struct Region {
     jobject base;
@@ -133,51 +143,6 @@ private:
     alignas(16) std::array<char, 128> small_{};
     std::unique_ptr<char, Free> large_;
     char* data_ = nullptr;
-};
-
-/// An IntConsumer behind a C callback, which any thread may call.
-class Callback {
-public:
-    static void* make(JNIEnv* env, jobject consumer) {
-        auto* self = new (std::nothrow) Callback;
-        if (self == nullptr) {
-            out_of_memory(env);
-            return nullptr;
-        }
-        env->GetJavaVM(&self->vm_);
-        self->accept_ = env->GetMethodID(env->GetObjectClass(consumer), "accept", "(I)V");
-        self->consumer_ = env->NewGlobalRef(consumer);
-        return self;
-    }
-
-    static void call(void* user, culvert_status status) {
-        const Callback& self = *static_cast<Callback*>(user);
-        self.attached([&](JNIEnv* env) {
-            if (env->ExceptionCheck() == JNI_TRUE) return;
-            env->CallVoidMethod(self.consumer_, self.accept_, status);
-            if (env->ExceptionCheck() == JNI_TRUE) env->ExceptionDescribe();
-        });
-    }
-
-    static void release(void* user) {
-        const std::unique_ptr<Callback> self(static_cast<Callback*>(user));
-        self->attached([&](JNIEnv* env) { env->DeleteGlobalRef(self->consumer_); });
-    }
-
-private:
-    // Does nothing once the JVM has shut down.
-    template <class F>
-    void attached(F work) const {
-        void* env = nullptr;
-        if (vm_->GetEnv(&env, JNI_VERSION_1_8) == JNI_OK) return work(static_cast<JNIEnv*>(env));
-        if (vm_->AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) return;
-        work(static_cast<JNIEnv*>(env));
-        vm_->DetachCurrentThread();
-    }
-
-    JavaVM* vm_ = nullptr;
-    jobject consumer_ = nullptr;
-    jmethodID accept_ = nullptr;
 };
 
 }  // namespace glue

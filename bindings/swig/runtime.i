@@ -8,3 +8,7 @@
 %include "culvert/context.h"
 %include "culvert/options.h"
 %include "culvert/array.h"
+%include "culvert/memory.h"
+%include "culvert/event.h"
+%include "culvert/graph.h"
+%include "culvert/interop.h"

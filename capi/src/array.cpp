@@ -1,4 +1,5 @@
-#include "guard.hpp"
+#include "callback.hpp"
+#include "core/copy.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -6,11 +7,6 @@ using namespace culvert::capi;
 namespace {
 
 constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
-Shape shape_of(const int64_t* values, size_t rank, const char* name) {
-    require(values != nullptr || rank == 0, name, " is null, but has a length of ", rank);
-    return Shape(std::span(values, rank));
-}
 
 HostMemory fixed(const void* host, size_t bytes) { return {host, std::ssize(use(host, bytes, "host"))}; }
 
@@ -47,7 +43,7 @@ culvert_status culvert_array_create(culvert_stream stream, culvert_type type, co
                                     culvert_options options, culvert_array* array) {
     return give(library, __func__, array, [&] {
         const auto on = use(stream);
-        return adopt(*on, arrays::create(*on, to_type(type, "type"), shape_of(shape, rank, "shape"), use(options)));
+        return adopt(*on, arrays::create(*on, to_type(type, "type"), use(shape, rank, "shape"), use(options)));
     });
 }
 
@@ -82,17 +78,35 @@ culvert_status culvert_array_index(culvert_array array, int32_t axis, int64_t in
 
 culvert_status culvert_array_reshape(culvert_array array, const int64_t* shape, size_t rank, culvert_array* view) {
     return give_view(__func__, array, view,
-                     [&](const View& whole) { return whole.reshape(shape_of(shape, rank, "shape")); });
+                     [&](const View& whole) { return whole.reshape(use(shape, rank, "shape")); });
 }
 
 culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes, size_t rank, culvert_array* view) {
     return give_view(__func__, array, view, [&](const View& whole) {
-        return rank == 0 ? whole.transpose() : whole.permute(shape_of(axes, rank, "axes"));
+        return rank == 0 ? whole.transpose() : whole.permute(use(axes, rank, "axes"));
     });
 }
 
 culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view) {
     return give_view(__func__, array, view, [](const View& whole) { return whole.conjugate(); });
+}
+
+culvert_status culvert_array_reinterpret(culvert_array array, culvert_type type, culvert_array* view) {
+    return give_view(__func__, array, view,
+                     [&](const View& whole) { return whole.reinterpret(to_type(type, "type")); });
+}
+
+culvert_status culvert_array_get(culvert_stream stream, culvert_array array, const int64_t* index, size_t rank,
+                                 culvert_scalar* value) {
+    return give(library, __func__, value,
+                [&] { return arrays::get(*use(stream), *use(array, "array"), use(index, rank, "index")); });
+}
+
+culvert_status culvert_array_set(culvert_stream stream, culvert_scalar value, const int64_t* index, size_t rank,
+                                 culvert_array array) {
+    return guard(library, __func__, [&] {
+        arrays::set(*use(stream), *use(value, "value"), use(index, rank, "index"), *use(array, "array"));
+    });
 }
 
 culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, culvert_array array) {
@@ -102,6 +116,19 @@ culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, c
 culvert_status culvert_array_copy(culvert_stream stream, culvert_array source, culvert_array target) {
     return guard(library, __func__,
                  [&] { arrays::copy(*use(stream), *use(source, "source"), *use(target, "target")); });
+}
+
+culvert_status culvert_array_convert(culvert_stream stream, culvert_array source, culvert_type type,
+                                     culvert_array* target) {
+    return give(library, __func__, target, [&] {
+        const auto on = use(stream);
+        return adopt(*on, arrays::convert(*on, *use(source, "source"), to_type(type, "type")));
+    });
+}
+
+culvert_status culvert_array_convert_into(culvert_stream stream, culvert_array source, culvert_array target) {
+    return guard(library, __func__,
+                 [&] { arrays::convert(*use(stream), *use(source, "source"), *use(target, "target")); });
 }
 
 culvert_status culvert_array_upload(culvert_stream stream, culvert_type host_type, const void* host, size_t bytes,
@@ -117,15 +144,36 @@ culvert_status culvert_array_download(culvert_stream stream, culvert_array array
 }
 
 culvert_status culvert_array_upload_movable(culvert_stream stream, culvert_type host_type, culvert_pin pin,
-                                            culvert_unpin unpin, void* user, size_t bytes, culvert_array array) {
+                                            culvert_unpin unpin, void* source, size_t bytes, culvert_array array) {
     return guard(library, __func__, [&] {
-        arrays::upload(*use(stream), host_type, movable(pin, unpin, user, bytes), *use(array, "array"));
+        arrays::upload(*use(stream), host_type, movable(pin, unpin, source, bytes), *use(array, "array"));
     });
 }
 
 culvert_status culvert_array_download_movable(culvert_stream stream, culvert_array array, culvert_type host_type,
-                                              culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) {
+                                              culvert_pin pin, culvert_unpin unpin, void* target, size_t bytes) {
     return guard(library, __func__, [&] {
-        arrays::download(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, user, bytes));
+        arrays::download(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, target, bytes));
+    });
+}
+
+culvert_status culvert_array_download_async(culvert_stream stream, culvert_array array, culvert_type host_type,
+                                            void* target, size_t bytes, culvert_callback callback, void* user,
+                                            culvert_release release) {
+    return guard_async(library, __func__, callback, user, release, [&](Continuation then) {
+        arrays::download_async(*use(stream), *use(array, "array"), host_type, fixed(target, bytes), std::move(then));
+    });
+}
+
+culvert_status culvert_array_download_movable_async(culvert_stream stream, culvert_array array, culvert_type host_type,
+                                                    culvert_pin pin, culvert_unpin unpin, void* target,
+                                                    culvert_release release_target, size_t bytes,
+                                                    culvert_callback callback, void* user, culvert_release release) {
+    return guard(library, __func__, [&, function = __func__] {
+        const UserData memory = hold(target, release_target);
+        const Continuation then = continuation(library, function, callback, hold(user, release));
+        require(callback != nullptr, "callback is null");
+        arrays::download_async(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, target, bytes),
+                               [memory, then](const std::exception_ptr& failure) { then(failure); });
     });
 }

@@ -1,7 +1,7 @@
 #include "blas/level1.hpp"
 #include "blas/level2.hpp"
 #include "blas/norm.hpp"
-#include "guard.hpp"
+#include "callback.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -18,29 +18,46 @@ culvert_status culvert_blas_axpy(culvert_stream stream, culvert_scalar alpha, cu
 }
 
 culvert_status culvert_blas_dot(culvert_stream stream, culvert_array x, culvert_array y, culvert_scalar* result) {
-    return give(library, __func__, result,
-                [&] { return blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), nullptr); });
+    return give(library, __func__, result, [&] { return blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), {}); });
 }
 
 culvert_status culvert_blas_dot_into(culvert_stream stream, culvert_array x, culvert_array y, culvert_array result) {
     return guard(library, __func__,
-                 [&] { blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), &*use(result, "result")); });
+                 [&] { blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), {&*use(result, "result")}); });
+}
+
+culvert_status culvert_blas_dot_async(culvert_stream stream, culvert_array x, culvert_array y,
+                                      culvert_result_callback callback, void* user, culvert_release release) {
+    return guard_async(library, __func__, callback, user, release,
+                       [&](const blas::Destination& to) { blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), to); });
 }
 
 culvert_status culvert_blas_nrm2(culvert_stream stream, culvert_array x, double* result) {
-    return give(library, __func__, result, [&] { return blas::nrm2(*use(stream), *use(x, "x"), nullptr).real; });
+    return give(library, __func__, result, [&] { return blas::nrm2(*use(stream), *use(x, "x"), {}).real; });
 }
 
 culvert_status culvert_blas_nrm2_into(culvert_stream stream, culvert_array x, culvert_array result) {
-    return guard(library, __func__, [&] { blas::nrm2(*use(stream), *use(x, "x"), &*use(result, "result")); });
+    return guard(library, __func__, [&] { blas::nrm2(*use(stream), *use(x, "x"), {&*use(result, "result")}); });
+}
+
+culvert_status culvert_blas_nrm2_async(culvert_stream stream, culvert_array x, culvert_result_callback callback,
+                                       void* user, culvert_release release) {
+    return guard_async(library, __func__, callback, user, release,
+                       [&](const blas::Destination& to) { blas::nrm2(*use(stream), *use(x, "x"), to); });
 }
 
 culvert_status culvert_blas_norm(culvert_stream stream, culvert_array a, culvert_norm norm, double* result) {
-    return give(library, __func__, result, [&] { return blas::norm(*use(stream), *use(a, "a"), norm, nullptr).real; });
+    return give(library, __func__, result, [&] { return blas::norm(*use(stream), *use(a, "a"), norm, {}).real; });
 }
 
 culvert_status culvert_blas_norm_into(culvert_stream stream, culvert_array a, culvert_norm norm, culvert_array result) {
-    return guard(library, __func__, [&] { blas::norm(*use(stream), *use(a, "a"), norm, &*use(result, "result")); });
+    return guard(library, __func__, [&] { blas::norm(*use(stream), *use(a, "a"), norm, {&*use(result, "result")}); });
+}
+
+culvert_status culvert_blas_norm_async(culvert_stream stream, culvert_array a, culvert_norm norm,
+                                       culvert_result_callback callback, void* user, culvert_release release) {
+    return guard_async(library, __func__, callback, user, release,
+                       [&](const blas::Destination& to) { blas::norm(*use(stream), *use(a, "a"), norm, to); });
 }
 
 culvert_status culvert_blas_gemv(culvert_stream stream, culvert_array a, culvert_array x, culvert_array* y) {

@@ -13,6 +13,18 @@ culvert_status culvert_context_open(culvert_device device, culvert_context* cont
     });
 }
 
+culvert_status culvert_context_open_scope(culvert_stream stream, culvert_context* scope) {
+    return give(library, __func__, scope, [&] { return Context::open_scope(*use(stream)); });
+}
+
+culvert_status culvert_context_keep(culvert_context scope, culvert_handle object) {
+    return guard(library, __func__, [&] {
+        const handles::Pin kept(bits(object));
+        if (kept.get() == nullptr) handles::refuse(bits(object), nullptr, CULVERT_KIND_ANY, "object");
+        Pinned<Context>(bits(scope), "scope")->keep(*kept.get());
+    });
+}
+
 culvert_status culvert_context_close(culvert_context context) {
     return guard(library, __func__, [&] { close(*use(context), "context"); });
 }

@@ -1,6 +1,6 @@
 #include <mutex>
 
-#include "guard.hpp"
+#include "callback.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -17,25 +17,9 @@ struct Record {
     int64_t position = -1;
 };
 
-class Handler {
-public:
-    Handler(culvert_callback callback, void* user, culvert_release release)
-        : callback_(callback), user_(user), release_(release) {}
-    Handler(const Handler&) = delete;
-    Handler& operator=(const Handler&) = delete;
-
-    ~Handler() {
-        if (release_ != nullptr) release_(user_);
-    }
-
-    void operator()(culvert_status status) const {
-        if (callback_ != nullptr) callback_(user_, status);
-    }
-
-private:
-    culvert_callback callback_;
-    void* user_;
-    culvert_release release_;
+struct Handler {
+    culvert_callback callback;
+    UserData user;
 };
 
 thread_local Record record;
@@ -88,11 +72,11 @@ void call_handler(culvert_status status) noexcept {
         const std::scoped_lock lock(handler_mutex);
         current = handler();
     });
-    if (!current) return;
+    if (!current || current->callback == nullptr) return;
     Record saved;
     quietly([&] { saved = record; });
     in_handler = true;
-    (*current)(status);
+    current->callback(current->user.get(), status);
     in_handler = false;
     if (saved.status != CULVERT_OK) record = std::move(saved);
 }
@@ -164,7 +148,7 @@ culvert_bool culvert_exceptions_get(culvert_library library) {
 culvert_status culvert_error_set_handler(culvert_callback callback, void* user, culvert_release release) {
     return guard(CULVERT_LIBRARY_RUNTIME, __func__, [&] {
         // The old one is released after the lock, once no thread is still inside it.
-        auto next = std::make_shared<const Handler>(callback, user, release);
+        auto next = std::make_shared<const Handler>(Handler{callback, hold(user, release)});
         const std::scoped_lock lock(handler_mutex);
         handler().swap(next);
     });

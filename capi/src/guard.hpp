@@ -59,17 +59,21 @@ private:
 
 inline PinnedScalar use(const culvert_scalar& value, const char* name) { return {value, name}; }
 
-/// A guard for a function with one output, which is written only if `make` succeeds. For a handle, that gives a Handle.
+/// Checks an output, and sets it only if `make` succeeds. For a handle, that gives a Handle.
+template <class T, class F>
+void write(T* output, F&& make) {
+    require(output != nullptr, "the address for the result is null");
+    if constexpr (std::is_pointer_v<T> && is_same<decltype(make()), Handle>) {
+        *output = std::bit_cast<T>(make());
+    } else {
+        *output = make();
+    }
+}
+
+/// A guard for a function with one output.
 template <class T, class F>
 culvert_status give(culvert_library library, const char* function, T* output, F&& make) noexcept {
-    return guard(library, function, [&] {
-        require(output != nullptr, "the address for the result is null");
-        if constexpr (std::is_pointer_v<T> && !is_same<T, const char*>) {
-            *output = std::bit_cast<T>(Handle{make()});
-        } else {
-            *output = make();
-        }
-    });
+    return guard(library, function, [&] { write(output, make); });
 }
 
 /// Fails if another thread closed it first.
@@ -81,6 +85,11 @@ inline void close(Object& object, const char* name) {
 inline std::string use(const char* text, const char* name) {
     require(text != nullptr, name, " is null");
     return text;
+}
+
+inline Shape use(const int64_t* values, size_t rank, const char* name) {
+    require(values != nullptr || rank == 0, name, " is null, but has a length of ", rank);
+    return Shape(std::span(values, rank));
 }
 
 inline std::span<const std::byte> use(const void* data, size_t bytes, const char* name) {

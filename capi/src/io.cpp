@@ -1,4 +1,5 @@
 #include "io/matrix_market.hpp"
+#include "io/npy.hpp"
 #include "sparse.hpp"
 
 using namespace culvert;
@@ -32,4 +33,18 @@ culvert_status culvert_io_write_dense(culvert_stream stream, culvert_array array
                                       culvert_options options) {
     return guard(library, __func__,
                  [&] { io::write_dense(*use(stream), *use(array, "array"), use(path, "path"), use(options)); });
+}
+
+culvert_status culvert_io_read_npy(culvert_stream stream, const char* path, culvert_type type, culvert_options options,
+                                   culvert_array* array) {
+    return give(library, __func__, array, [&] {
+        const auto on = use(stream);
+        return adopt(*on, io::read_npy(*on, use(path, "path"), type, use(options)));
+    });
+}
+
+culvert_status culvert_io_write_npy(culvert_stream stream, culvert_array array, const char* path,
+                                    culvert_options options) {
+    return guard(library, __func__,
+                 [&] { io::write_npy(*use(stream), *use(array, "array"), use(path, "path"), use(options)); });
 }

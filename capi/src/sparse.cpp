@@ -1,5 +1,6 @@
 #include "sparse.hpp"
 
+#include "callback.hpp"
 #include "sparse/algebra.hpp"
 #include "sparse/construct.hpp"
 
@@ -64,13 +65,18 @@ culvert_status culvert_sparse_multiply_into(culvert_stream stream, culvert_scala
 }
 
 culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sparse a, culvert_norm norm, double* result) {
-    return give(library, __func__, result,
-                [&] { return sparse::norm(*use(stream), *use(a, "a"), norm, nullptr).real; });
+    return give(library, __func__, result, [&] { return sparse::norm(*use(stream), *use(a, "a"), norm, {}).real; });
 }
 
 culvert_status culvert_sparse_norm_into(culvert_stream stream, culvert_sparse a, culvert_norm norm,
                                         culvert_array result) {
-    return guard(library, __func__, [&] { sparse::norm(*use(stream), *use(a, "a"), norm, &*use(result, "result")); });
+    return guard(library, __func__, [&] { sparse::norm(*use(stream), *use(a, "a"), norm, {&*use(result, "result")}); });
+}
+
+culvert_status culvert_sparse_norm_async(culvert_stream stream, culvert_sparse a, culvert_norm norm,
+                                         culvert_result_callback callback, void* user, culvert_release release) {
+    return guard_async(library, __func__, callback, user, release,
+                       [&](const blas::Destination& to) { sparse::norm(*use(stream), *use(a, "a"), norm, to); });
 }
 
 culvert_status culvert_sparse_to_dense(culvert_stream stream, culvert_sparse a, culvert_array* dense) {

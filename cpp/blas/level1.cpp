@@ -1,7 +1,6 @@
 #include "blas/level1.hpp"
 
 #include "blas/backend.hpp"
-#include "blas/reduction.hpp"
 
 namespace culvert::blas {
 namespace {
@@ -44,7 +43,7 @@ void axpy(Stream& stream, const Scalar& alpha, const Block& x, const Block& y) {
     evaluate(op, Expression(factor, x.type) * x + y, y);
 }
 
-culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Block* result) {
+culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Destination& result) {
     Operation op(stream);
     require_pair(op.read(x, "x"), op.read(y, "y"));
     return deliver(op, x.type, result, [&](const View& target) {
@@ -57,7 +56,7 @@ culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Block* 
     });
 }
 
-culvert_scalar nrm2(Stream& stream, const Block& x, const Block* result) {
+culvert_scalar nrm2(Stream& stream, const Block& x, const Destination& result) {
     Operation op(stream);
     require_field_vector(op.read(x, "x"), "x");
     return deliver(op, real_type(x.type), result, [&](const View& target) { nrm2(op, x, target); });

@@ -1,7 +1,6 @@
 #include "blas/norm.hpp"
 
 #include "blas/level1.hpp"
-#include "blas/reduction.hpp"
 
 namespace culvert::blas {
 
@@ -9,7 +8,7 @@ void require_norm(culvert_norm kind) {
     require(kind >= CULVERT_NORM_ONE && kind <= CULVERT_NORM_MAX, "norm is ", kind, ", which names no norm");
 }
 
-culvert_scalar norm(Stream& stream, const Block& a, culvert_norm kind, const Block* result) {
+culvert_scalar norm(Stream& stream, const Block& a, culvert_norm kind, const Destination& result) {
     Operation op(stream);
     require_norm(kind);
     require_field(op.read(a, "a").type, "a");

@@ -12,6 +12,7 @@ int64_t Array::integer(culvert_array_key key) const {
         case CULVERT_ARRAY_SIZE: return size();
         case CULVERT_ARRAY_BYTES: return bytes();
         case CULVERT_ARRAY_CONTIGUOUS: return is_packed() ? 1 : 0;
+        case CULVERT_ARRAY_MEMORY: return static_cast<int64_t>(buffer->memory);
         default: fail(CULVERT_INVALID_ARGUMENT, "key is ", key, ", which is no property of an array");
     }
 }
@@ -25,9 +26,10 @@ Handle Array::add_view(const View& view) {
 namespace arrays {
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options) {
-    options.allow({CULVERT_OPTION_LAYOUT});
-    const auto layout = static_cast<Layout>(options.get(CULVERT_OPTION_LAYOUT, "layout", CULVERT_LAYOUT_COLUMN_MAJOR));
-    return Operation(stream).allocate(type, shape, layout);
+    options.allow({CULVERT_OPTION_LAYOUT, CULVERT_OPTION_MEMORY});
+    const auto layout = static_cast<Layout>(options.get(CULVERT_OPTION_LAYOUT, "layout", CULVERT_LAYOUT_PITCHED));
+    const auto memory = static_cast<Memory>(options.get(CULVERT_OPTION_MEMORY, "memory", CULVERT_MEMORY_MANAGED));
+    return Operation(stream).allocate(type, shape, layout, memory);
 }
 
 void fill(Stream& stream, const Scalar& value, const Block& array) {
@@ -36,11 +38,18 @@ void fill(Stream& stream, const Scalar& value, const Block& array) {
     culvert::fill(op, op.read(value, array.type, "value"), array);
 }
 
-void copy(Stream& stream, const Block& source, const Block& target) {
-    Operation op(stream);
-    require_same_type(source.type, "source", target.type, "target");
-    require_shape(target, "target", source.shape);
-    culvert::copy(op, op.read(source, "source"), op.write(target, "target"));
+culvert_scalar get(Stream& stream, const Block& array, const Shape& index) {
+    View stored = array.element(index);
+    stored.conjugated = false;
+    Element element;
+    download(stream, Block(stored, array.owner), CULVERT_ANY_TYPE, {element.data(), stored.bytes()});
+    culvert_scalar value = to_scalar(element, array.type);
+    if (array.conjugated) value.imaginary = -value.imaginary;
+    return value;
+}
+
+void set(Stream& stream, const Scalar& value, const Shape& index, const Block& array) {
+    fill(stream, value, Block(array.element(index), array.owner));
 }
 
 void upload(Stream& stream, culvert_type host_type, const HostMemory& host, const Block& array) {
@@ -53,6 +62,14 @@ void download(Stream& stream, const Block& array, culvert_type host_type, const 
     Operation op(stream);
     require_host_fits(host_type, host, array);
     culvert::download(op, op.read(array, "array"), host);
+}
+
+void download_async(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host,
+                    Continuation then) {
+    Operation op(stream);
+    op.require_live("a download");
+    require_host_fits(host_type, host, array);
+    download_later(op, clone(op, op.read(array, "array")), host, std::move(then));
 }
 
 }  // namespace arrays

@@ -35,9 +35,12 @@ namespace arrays {
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options);
 void fill(Stream& stream, const Scalar& value, const Block& array);
-void copy(Stream& stream, const Block& source, const Block& target);
+culvert_scalar get(Stream& stream, const Block& array, const Shape& index);
+void set(Stream& stream, const Scalar& value, const Shape& index, const Block& array);
 void upload(Stream& stream, culvert_type host_type, const HostMemory& host, const Block& array);
 void download(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host);
+void download_async(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host,
+                    Continuation then);
 
 }  // namespace arrays
 }  // namespace culvert

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <culvert/array.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace culvert {
@@ -16,10 +19,20 @@ struct Use {
     int64_t begin;
     int64_t end;
     bool write;
+
+    /// Another library works on the queue's stream. No ticket says when that ends, so only a new marker lies after it.
+    bool outside = false;
+};
+
+enum class Memory : uint8_t {
+    device = CULVERT_MEMORY_DEVICE,
+    mapped = CULVERT_MEMORY_MAPPED,
+    managed = CULVERT_MEMORY_MANAGED,
+    borrowed = CULVERT_MEMORY_BORROWED,
 };
 
 /// A back end's allocation. Its subclass frees it, once the work in `uses` is done.
-class Buffer {
+class Buffer : public std::enable_shared_from_this<Buffer> {
 public:
     Buffer(Device& device, void* address, int64_t bytes)
         : address_(static_cast<std::byte*>(address)), device_(device), bytes_(bytes) {}
@@ -32,6 +45,9 @@ public:
     /// In the device's address space.
     [[nodiscard]] std::byte* address() const { return address_; }
     [[nodiscard]] int64_t bytes() const { return bytes_; }
+
+    Memory memory = Memory::device;
+    bool host_visible = false;  // At the same address.
 
     /// The work that may still be touching it. The gate keeps this, under the device's gate lock.
     std::vector<Use> uses;

@@ -25,13 +25,16 @@ int64_t default_budget(const Device& device) {
 
 }  // namespace
 
-Context::Context(Device& device) : Object(object_kind), device_(device), budget_(default_budget(device)) {}
+Handle Context::open(Device& device) { return open(device.lease_queue(), nullptr); }
 
-Handle Context::open(Device& device) {
-    const auto context = std::make_shared<Context>(device);
-    const Handle handle = publish(context, nullptr);
+Handle Context::open_scope(const Stream& stream) { return open(stream.queue_, stream.context_.get()); }
+
+Handle Context::open(std::shared_ptr<Queue> queue, Context* parent) {
+    const Budget budget = parent != nullptr ? parent->budget() : Budget{default_budget(queue->device)};
+    const auto context = std::make_shared<Context>(queue->device, budget);
+    const Handle handle = publish(context, parent);
     try {
-        context->own_stream_ = context->add_stream(true);
+        context->own_stream_ = context->add_stream(std::move(queue), true);
     } catch (...) {
         context->close();
         throw;
@@ -39,11 +42,19 @@ Handle Context::open(Device& device) {
     return handle;
 }
 
-Handle Context::create_stream() { return add_stream(false); }
+void Context::keep(Object& object) {
+    const std::shared_ptr<Object> parent = owner();
+    require(parent != nullptr, "scope is no open scope, and so has no parent to hand an object to");
+    const std::shared_ptr<Object> viewed = object.owner();
+    Object& kept = viewed && viewed->kind() == CULVERT_KIND_ARRAY ? *viewed : object;
+    require(kept.kind() != CULVERT_KIND_STREAM && kept.kind() != CULVERT_KIND_CONTEXT,
+            "a stream or a scope cannot outlive its scope; make it from the parent");
+    require(kept.move(*this, *parent), "object does not belong to this scope");
+}
 
-Handle Context::add_stream(bool own) {
+Handle Context::add_stream(std::shared_ptr<Queue> queue, bool own) {
     auto self = std::static_pointer_cast<Context>(shared_from_this());
-    return publish(std::make_shared<Stream>(std::move(self), device_.lease_queue(), own), this);
+    return publish(std::make_shared<Stream>(std::move(self), std::move(queue), own), this);
 }
 
 void Context::set_budget(int64_t bytes) {
@@ -52,7 +63,7 @@ void Context::set_budget(int64_t bytes) {
 }
 
 int64_t Context::count(culvert_kind kind) const {
-    require(kind >= CULVERT_KIND_ANY && kind <= CULVERT_KIND_FACTORIZATION, "kind is ", kind, ", which no object has");
+    require(kind >= CULVERT_KIND_ANY && kind <= CULVERT_KIND_LEASE, "kind is ", kind, ", which no object has");
     return std::ranges::count_if(children(), [&](const auto& child) {
         return child->closable() && (kind == CULVERT_KIND_ANY || child->kind() == kind);
     });
@@ -66,9 +77,18 @@ std::string Context::list() const {
     return lines;
 }
 
+void Stream::require_live(const char* what) const {
+    require(!queue_->is_recording(), "the stream is recording a graph, which cannot hold ", what);
+}
+
+std::shared_ptr<Stream> Stream::on(Device& device) {
+    if (&device == &queue_->device) return std::static_pointer_cast<Stream>(shared_from_this());
+    return std::make_shared<Stream>(context_, device.lease_queue(), true);
+}
+
 void Stream::synchronize() const {
-    queue_->device.require_alive();
-    const Entered entered(queue_->device);
+    require_live("a wait");
+    const Entered entered(queue_->device.alive());
     const uint64_t submitted = queue_->timeline.submitted();
     queue_->synchronize();
     queue_->timeline.complete(submitted);

@@ -8,6 +8,8 @@
 
 namespace culvert {
 
+class Stream;
+
 /// The most bytes that one matrix or factorization may need.
 struct Budget {
     int64_t bytes;
@@ -27,12 +29,19 @@ class Context final : public Object {
 public:
     static constexpr culvert_kind object_kind = CULVERT_KIND_CONTEXT;
 
-    explicit Context(Device& device);
+    Context(Device& device, Budget budget) : Object(object_kind), device_(device), budget_(budget.bytes) {}
 
     /// Publishes a context with its own stream.
     static Handle open(Device& device);
 
-    Handle create_stream();
+    /// Publishes a child of a stream's context, on the stream's queue.
+    static Handle open_scope(const Stream& stream);
+
+    /// Hands one of this scope's objects to its parent.
+    void keep(Object& object);
+
+    Handle create_stream() { return add_stream(device_.lease_queue(), false); }
+    Handle add_stream(std::shared_ptr<Queue> queue, bool own);
 
     [[nodiscard]] Device& device() const { return device_; }
     [[nodiscard]] Handle own_stream() const { return own_stream_; }
@@ -44,7 +53,7 @@ public:
     [[nodiscard]] std::string describe() const override { return text("context on ", device_); }
 
 private:
-    Handle add_stream(bool own);
+    static Handle open(std::shared_ptr<Queue> queue, Context* parent);
 
     Device& device_;
     Handle own_stream_ = 0;
@@ -53,6 +62,8 @@ private:
 
 class Stream final : public Object {
 public:
+    friend Context;
+
     static constexpr culvert_kind object_kind = CULVERT_KIND_STREAM;
 
     Stream(std::shared_ptr<Context> context, std::shared_ptr<Queue> queue, bool own)
@@ -62,6 +73,12 @@ public:
     [[nodiscard]] Queue& queue() const { return *queue_; }
     [[nodiscard]] bool closable() const override { return !own_; }
     [[nodiscard]] std::string describe() const override { return "stream"; }
+
+    /// Refuses what a graph cannot hold, while the stream records one.
+    void require_live(const char* what) const;
+
+    /// Itself if it is on a device, or else a passing stream there that has no handle.
+    std::shared_ptr<Stream> on(Device& device);
 
     /// Other threads may go on queueing meanwhile.
     void synchronize() const;

@@ -2,16 +2,24 @@
 
 #include <algorithm>
 
-#include "core/queue.hpp"
+#include "core/gate.hpp"
 
 namespace culvert {
 
-Device::Device(const Backend& backend, std::string id) : Object(object_kind), backend_(backend), id_(std::move(id)) {}
+Device::Device(const Backend& backend, std::string id, int ordinal)
+    : Object(object_kind), backend_(backend), id_(std::move(id)), ordinal_(ordinal) {}
 
 int64_t Device::integer(culvert_device_key key) const {
-    require(key >= CULVERT_DEVICE_CAPABILITY_MAJOR && key <= CULVERT_DEVICE_WARP_SIZE, "key is ", key,
+    require(key >= CULVERT_DEVICE_CAPABILITY_MAJOR && key <= CULVERT_DEVICE_POOL_LIMIT, "key is ", key,
             ", which is no numeric property of a device");
-    if (key == CULVERT_DEVICE_FREE_MEMORY) return free_memory();
+    switch (key) {
+        case CULVERT_DEVICE_FREE_MEMORY: return free_memory();
+        case CULVERT_DEVICE_POOL_USED: return pool_account.used;
+        case CULVERT_DEVICE_POOL_PEAK: return pool_account.peak;
+        case CULVERT_DEVICE_POOL_RESERVED: return reserved_memory();
+        case CULVERT_DEVICE_POOL_LIMIT: return pool_account.limit;
+        default: break;
+    }
     const auto found = integers_.find(key);
     return found != integers_.end() ? found->second : 0;
 }
@@ -55,8 +63,7 @@ std::string Device::describe() const {
 }
 
 std::shared_ptr<Queue> Device::lease_queue() {
-    require_alive();
-    const Entered entered(*this);
+    const Entered entered(alive());
     Queue* queue = nullptr;
     {
         const std::scoped_lock lock(queues_mutex_);
@@ -69,14 +76,59 @@ std::shared_ptr<Queue> Device::lease_queue() {
             std::erase(spare_queues_, queue);
         } else {
             // Room for every queue, so that giving one back cannot fail.
-            spare_queues_.reserve(2 * ++queues_made_);
-            queue = make_queue().release();
+            queues_.reserve(queues_.size() + 1);
+            spare_queues_.reserve(queues_.size() + 1);
+            queue = queues_.emplace_back(make_queue().release());
         }
     }
     return {queue, [this](Queue* returned) {
+                returned->cancel_recording();
                 const std::scoped_lock lock(queues_mutex_);
                 spare_queues_.push_back(returned);
             }};
+}
+
+Queue& Device::join_uses(const Buffer& buffer) {
+    Queue* last = buffer.uses.back().queue;
+    if (std::ranges::none_of(buffer.uses, [&](const Use& use) { return use.queue != last && is_pending(use); }))
+        return *last;
+    try {
+        std::call_once(joiner_made_, [&] { joiner_ = lease_queue(); });
+        for (const Use& use : buffer.uses) gate::follow(*joiner_, use);
+        return *joiner_;
+    } catch (const std::exception&) {
+        // Waiting here is better than leaking.
+        for (const Use& use : buffer.uses) use.queue->synchronize();
+        return *last;
+    }
+}
+
+void Device::after_uses(const Buffer& buffer, Continuation then) noexcept {
+    try {
+        if (std::ranges::any_of(buffer.uses, is_pending)) {
+            const Entered entered(alive());
+            return join_uses(buffer).notify(then);
+        }
+    } catch (const std::exception&) {
+        quietly([&] {
+            const Entered entered(*this);
+            for (const Use& use : buffer.uses) use.queue->synchronize();
+        });
+    }
+    quietly([&] { housekeeping().post([then = std::move(then)] { then(nullptr); }); });
+}
+
+void Device::trim() {
+    const Entered entered(alive());
+    // The first round ends the work and what follows on from it, and the second the frees that those queued.
+    for (int round = 0; round < 2; ++round) {
+        std::unique_lock lock(queues_mutex_);
+        const std::vector<Queue*> queues = queues_;
+        lock.unlock();
+        for (Queue* queue : queues) queue->mark(Timing::untimed)->synchronize();
+        housekeeping().drain();
+    }
+    trim_pool();
 }
 
 void Device::lose(const Error& cause) const {

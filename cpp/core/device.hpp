@@ -13,7 +13,9 @@
 
 #include "core/error.hpp"
 #include "core/object.hpp"
+#include "core/pool_account.hpp"
 #include "core/spin_lock.hpp"
+#include "core/worker.hpp"
 
 namespace culvert {
 
@@ -43,10 +45,11 @@ class Device : public Object {
 public:
     static constexpr culvert_kind object_kind = CULVERT_KIND_DEVICE;
 
-    Device(const Backend& backend, std::string id);
+    Device(const Backend& backend, std::string id, int ordinal);
 
     [[nodiscard]] const Backend& backend() const { return backend_; }
     [[nodiscard]] const std::string& id() const { return id_; }
+    [[nodiscard]] int ordinal() const { return ordinal_; }
     [[nodiscard]] bool closable() const override { return false; }
     [[nodiscard]] std::string describe() const override;
     [[nodiscard]] int64_t integer(culvert_device_key key) const;
@@ -65,15 +68,33 @@ public:
     /// Remembers the first fault that makes the device unusable.
     void lose(const Error& cause) const;
 
-    void require_alive() const {
+    const Device& alive() const {
         if (const Error* cause = lost_.load(std::memory_order_acquire)) throw Error(*cause);
+        return *this;
     }
+
+    /// A queue that is past the work on a buffer, and is none of the users' if several are involved. The buffer is
+    /// being destroyed, and the device is entered.
+    Queue& join_uses(const Buffer& buffer);
+
+    /// Runs a continuation on the housekeeping thread once the work on a dying buffer is done.
+    void after_uses(const Buffer& buffer, Continuation then) noexcept;
+
+    /// Waits for the work of every queue, and gives back the memory that nothing is using.
+    void trim();
+
+    /// Refuses memory that the device cannot use. Returns whether the host can use it too.
+    [[nodiscard]] virtual bool inspect_foreign(const void* address, int64_t bytes) const = 0;
+
+    PoolAccount pool_account;
 
     /// Guards the record of uses in each of its buffers.
     SpinLock gate_lock;
 
 protected:
     [[nodiscard]] virtual int64_t free_memory() const = 0;
+    [[nodiscard]] virtual int64_t reserved_memory() const = 0;
+    virtual void trim_pool() = 0;
     virtual std::unique_ptr<Queue> make_queue() = 0;
 
     std::string name_;
@@ -83,10 +104,13 @@ protected:
 private:
     const Backend& backend_;
     std::string id_;
+    int ordinal_;
     mutable std::atomic<const Error*> lost_ = nullptr;
     std::mutex queues_mutex_;
     std::vector<Queue*> spare_queues_;
-    size_t queues_made_ = 0;
+    std::vector<Queue*> queues_;
+    std::once_flag joiner_made_;
+    std::shared_ptr<Queue> joiner_;
 };
 
 inline void append(std::string& out, const Device& device) { out += device.id(); }

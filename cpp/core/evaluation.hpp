@@ -24,13 +24,13 @@ inline constexpr int max_constants = 8;
 
 struct Evaluation {
     struct Operand {
-        Type type;
-        std::byte* data;
+        Type type = Type::uint8;
+        std::byte* data = nullptr;
         Shape strides;  // In elements, one for each axis of `shape`.
     };
 
     std::vector<Step> program;
-    Type type;  // Inputs are converted to it, and results from it.
+    Type type = Type::float64;  // Inputs are converted to it, and results from it.
     std::vector<Element> constants;
 
     /// Outermost first, with no extent of 0. The axes from `kept` on are reduced. There is at least one axis on each

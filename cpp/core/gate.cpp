@@ -19,8 +19,12 @@ bool supersedes(const Use& later, const Use& earlier) {
 void merge_oldest(std::vector<Use>& uses, Queue* queue) {
     const auto first = std::ranges::find(uses, queue, &Use::queue);
     const auto second = std::ranges::find(first + 1, uses.end(), queue, &Use::queue);
-    *second = {queue, second->ticket, std::min(first->begin, second->begin), std::max(first->end, second->end),
-               first->write || second->write};
+    *second = {queue,
+               std::max(first->ticket, second->ticket),
+               std::min(first->begin, second->begin),
+               std::max(first->end, second->end),
+               first->write || second->write,
+               first->outside || second->outside};
     uses.erase(first);
 }
 
@@ -30,7 +34,7 @@ bool record(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts)
     size_t kept = 0;
     for (const Use& earlier : uses) {
         const bool foreign = earlier.queue != use.queue;
-        if (earlier.ticket <= earlier.queue->timeline.completed()) continue;
+        if (!is_pending(earlier)) continue;
         shared |= foreign;
         if (foreign && conflict(earlier, use)) conflicts.push_back(earlier);
         if (supersedes(use, earlier)) continue;
@@ -41,6 +45,11 @@ bool record(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts)
     if (own >= most_uses_per_queue) merge_oldest(uses, use.queue);
     uses.push_back(use);
     return shared;
+}
+
+std::shared_ptr<Marker> marker_after(const Use& use) {
+    const std::shared_ptr<Marker> remembered = use.outside ? nullptr : use.queue->timeline.marker_after(use.ticket);
+    return remembered ? remembered : use.queue->mark(Timing::untimed);
 }
 
 }  // namespace
@@ -58,7 +67,7 @@ bool pass(Queue& queue, uint64_t ticket) {
         }
         queue.conflicts.reserve(most_conflicts);
         for (const Access& access : queue.accesses) {
-            const Use use{&queue, ticket, access.range.begin, access.range.end, access.write};
+            const Use use{&queue, ticket, access.range.begin, access.range.end, access.write, access.outside};
             shared |= record(access.buffer->uses, use, queue.conflicts);
         }
     }
@@ -70,11 +79,25 @@ bool pass(Queue& queue, uint64_t ticket) {
 }
 
 void follow(Queue& queue, const Use& use) {
-    Timeline& timeline = use.queue->timeline;
-    if (use.ticket <= timeline.completed()) return;
-    std::shared_ptr<Marker> marker = timeline.marker_after(use.ticket);
-    if (!marker) marker = use.queue->mark();
-    queue.wait(*marker);
+    if (is_pending(use)) queue.wait(*marker_after(use));
+}
+
+void await(Buffer& buffer, ByteRange range) {
+    std::unique_lock lock(buffer.device().gate_lock);
+    const std::vector<Use> uses = buffer.uses;
+    lock.unlock();
+    const Entered entered(buffer.device().alive());
+    for (const Use& use : uses) {
+        if (!is_pending(use) || !conflict(use, {nullptr, 0, range.begin, range.end, true})) continue;
+        use.queue->timeline.await_submission(use.ticket);
+        marker_after(use)->synchronize();
+        use.queue->timeline.complete(use.ticket);
+    }
+}
+
+void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range) {
+    const std::scoped_lock lock(queue.device.gate_lock);
+    buffer.uses.push_back({&queue, 0, range.begin, range.end, true, true});
 }
 
 }  // namespace culvert::gate

@@ -13,4 +13,10 @@ bool pass(Queue& queue, uint64_t ticket);
 /// Makes a queue wait for a use on another, whose work has been queued.
 void follow(Queue& queue, const Use& use);
 
+/// Makes the host wait for every use of a range.
+void await(Buffer& buffer, ByteRange range);
+
+/// Notes that another library may have queued work on a range, with no operation of Culvert's.
+void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range);
+
 }  // namespace culvert::gate

@@ -37,7 +37,8 @@ uint32_t take_slot() {
 
 const char* kind_name(culvert_kind kind) {
     constexpr std::array names{"an object", "a device",         "a context",       "a stream",
-                               "an array",  "a set of options", "a sparse matrix", "a factorization"};
+                               "an array",  "a set of options", "a sparse matrix", "a factorization",
+                               "an event",  "a graph",          "a lease"};
     return names.at(static_cast<size_t>(kind));
 }
 

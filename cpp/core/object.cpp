@@ -47,6 +47,14 @@ bool Object::close() noexcept {
     return true;
 }
 
+bool Object::move(const Object& from, Object& to) noexcept {
+    const std::scoped_lock lock(tree_mutex);
+    if (owner_ != &from || to.closed_) return false;
+    unlink();
+    link(to);
+    return true;
+}
+
 std::vector<std::shared_ptr<const Object>> Object::children() const {
     std::vector<std::shared_ptr<const Object>> found;
     const std::scoped_lock lock(tree_mutex);

@@ -35,6 +35,9 @@ public:
     /// Closes the object and all that it owns. Returns false if it was closed already.
     bool close() noexcept;
 
+    /// Changes its owner. Returns false unless that was `from`, and `to` is open.
+    bool move(const Object& from, Object& to) noexcept;
+
     /// What it owns directly, oldest first.
     [[nodiscard]] std::vector<std::shared_ptr<const Object>> children() const;
 

@@ -21,13 +21,17 @@ bool Operation::uses(const View& view) const {
 
 void Operation::start() {
     ticket_ = queue_.timeline.issue();
-    if (!queue_.accesses.empty()) shared_ = gate::pass(queue_, ticket_);
+    if (queue_.is_recording()) {
+        for (const Access& access : queue_.accesses) queue_.recording.note(access);
+    } else if (!queue_.accesses.empty()) {
+        shared_ = gate::pass(queue_, ticket_);
+    }
 }
 
 // With no marker just here, the next queue to want these arrays would wait for all that this one has queued by then.
 // That would undo a pipeline of two buffers.
 void Operation::leave_marker() noexcept {
-    quietly([&] { queue_.timeline.remember(ticket_, queue_.mark()); });
+    quietly([&] { queue_.timeline.remember(ticket_, queue_.mark(Timing::untimed)); });
 }
 
 std::unique_ptr<Extension> Operation::make_extension(culvert_library library) {
@@ -37,12 +41,18 @@ std::unique_ptr<Extension> Operation::make_extension(culvert_library library) {
     return make(queue_);
 }
 
-Block Operation::allocate(Type type, const Shape& shape, Layout layout) {
+Block Operation::allocate(Type type, const Shape& shape, Layout layout, Memory memory) {
     const View view = View::packed(type, shape, layout);
-    Block block(view, queue().allocate(view.bytes()));
-    // Memory from a stream-ordered pool is another queue's to use only after this point.
-    block.buffer->uses.push_back({&queue_, ticket_, 0, view.bytes(), true});
-    return block;
+    const bool padded = layout == Layout::pitched && view.rank() > 1 && view.size() > 0;
+    return {view, queue().allocate(padded ? view.shape[0] * view.strides[0] * size_of(type) : view.bytes(), memory)};
+}
+
+void Operation::notify(Continuation then) {
+    Queue& started = queue();
+    started.notify([&started, ticket = ticket_, then = std::move(then)](const std::exception_ptr& failure) {
+        if (!failure) started.timeline.complete(ticket);
+        then(failure);
+    });
 }
 
 Element Operation::collect() {

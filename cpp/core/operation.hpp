@@ -16,6 +16,8 @@ public:
     explicit Operation(Stream& stream)
         : stream_(stream), queue_(alive(stream.queue())), lock_(queue_.mutex), entered_(queue_.device) {
         queue_.accesses.clear();
+        require(!queue_.is_recording() || queue_.recorder == std::this_thread::get_id(),
+                "another thread is recording a graph on this stream");
     }
     Operation(const Operation&) = delete;
     Operation& operator=(const Operation&) = delete;
@@ -29,6 +31,17 @@ public:
     const View& read(const Block& array, const char* name) { return declare(array, name, false); }
     const View& write(const Block& array, const char* name) { return declare(array, name, true); }
     Coefficient read(const Scalar& scalar, Type type, const char* name);
+
+    /// For an array that another library will work on, on this stream.
+    void share(const Block& array, const char* name) { declare(array, name, true, true); }
+
+    /// For a graph, whose accesses were checked as it was recorded.
+    void declare(std::span<const Access> accesses) {
+        queue_.accesses.insert(queue_.accesses.end(), accesses.begin(), accesses.end());
+    }
+
+    /// Refuses what a graph cannot hold. Call it before anything is queued.
+    void require_live(const char* what) const { stream_.require_live(what); }
 
     /// Whether a view may overlap an array that is already declared.
     [[nodiscard]] bool uses(const View& view) const;
@@ -50,27 +63,36 @@ public:
     }
 
     /// New memory, for a result or a temporary. It may be dropped as soon as its last use is queued.
-    Block allocate(Type type, const Shape& shape, Layout layout = Layout::row_major);
+    Block allocate(Type type, const Shape& shape, Layout layout = Layout::row_major, Memory memory = Memory::device);
 
     /// The quickest way for one element to reach the host: write to this, then collect it.
-    View mailbox(Type type) { return {.buffer = &queue().mailbox(), .type = type, .shape = {}, .strides = {}}; }
+    View mailbox(Type type) {
+        require_live("a result for the host");
+        return {.buffer = &queue().mailbox(), .type = type, .shape = {}, .strides = {}};
+    }
     Element collect();
 
     /// Waits for all the work queued so far.
     void synchronize();
 
+    /// Runs a continuation on the housekeeping thread once this operation's work is done. Nothing may be queued after
+    /// it.
+    void notify(Continuation then);
+
+    [[nodiscard]] Stream& stream() const { return stream_; }
+
 private:
     static Queue& alive(Queue& queue) {
-        queue.device.require_alive();
+        queue.device.alive();
         return queue;
     }
 
-    const View& declare(const Block& array, const char* name, bool write) {
+    const View& declare(const Block& array, const char* name, bool write, bool outside = false) {
         if (ticket_ != 0) fail(CULVERT_INTERNAL_ERROR, name, " was declared after the work began");
         require(&array.buffer->device() == &queue_.device, name, " is on ", array.buffer->device(),
                 " but the stream is on ", queue_.device, "; copy it there first");
         const ByteRange range = array.range();
-        if (range.begin < range.end) queue_.accesses.push_back({array.buffer, range, write});
+        if (range.begin < range.end) queue_.accesses.push_back({array.buffer, range, write, outside});
         return array;
     }
 

@@ -29,4 +29,47 @@ std::shared_ptr<Marker> Timeline::marker_after(uint64_t ticket) {
     return nullptr;
 }
 
+void Recording::note(const Access& access) {
+    Footprint& footprint = footprints[access.buffer->shared_from_this()];
+    std::optional<ByteRange>& known = access.write ? footprint.written : footprint.read;
+    const ByteRange before = known.value_or(access.range);
+    known = {std::min(before.begin, access.range.begin), std::max(before.end, access.range.end)};
+}
+
+std::shared_ptr<Buffer> Queue::allocate(int64_t bytes, Memory memory) {
+    // Room for the first use is made before there is memory to lose track of.
+    std::vector<Use> uses;
+    uses.reserve(4);
+    std::shared_ptr<Buffer> buffer = make_buffer(bytes, memory);
+    buffer->memory = memory;
+    buffer->host_visible = memory != Memory::device;
+    // Memory from a stream-ordered pool is another queue's to use only after this point.
+    if (memory == Memory::device) uses.push_back({this, timeline.issued(), 0, bytes, true});
+    buffer->uses = std::move(uses);
+    if (is_recording()) recording.note({buffer.get(), {0, bytes}, true});
+    return buffer;
+}
+
+void Queue::begin_recording() {
+    start_capture();
+    recorder = std::this_thread::get_id();
+}
+
+Recording Queue::end_recording() {
+    recorder = std::thread::id();
+    Recording result = std::exchange(recording, {});
+    result.replay = stop_capture(true);
+    return result;
+}
+
+void Queue::cancel_recording() noexcept {
+    if (!is_recording()) return;
+    recorder = std::thread::id();
+    quietly([&] {
+        const Entered entered(device);
+        stop_capture(false);
+    });
+    recording.footprints.clear();
+}
+
 }  // namespace culvert

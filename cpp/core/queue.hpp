@@ -1,10 +1,14 @@
 #pragma once
 
+#include <culvert/memory.h>
+
 #include <array>
 #include <atomic>
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/buffer.hpp"
@@ -32,6 +36,35 @@ public:
     Marker(const Marker&) = delete;
     Marker& operator=(const Marker&) = delete;
     virtual ~Marker() = default;
+
+    [[nodiscard]] virtual bool is_done() const = 0;
+    virtual void synchronize() const = 0;
+
+    /// Both are timed, and done.
+    [[nodiscard]] virtual double seconds_since(const Marker& start) const = 0;
+};
+
+enum class Timing : uint8_t { untimed, timed };
+
+/// A back end's form of recorded work.
+class Replay {
+public:
+    Replay() = default;
+    Replay(const Replay&) = delete;
+    Replay& operator=(const Replay&) = delete;
+    virtual ~Replay() = default;
+
+    /// Threads may launch it on several queues at once.
+    virtual void launch(Queue& queue) const = 0;
+};
+
+/// A hint for managed memory.
+struct Hint {
+    enum class Kind : uint8_t { attach, prefetch, advise, unadvise };
+
+    Kind kind;
+    int32_t value;         // An attachment or an advice.
+    const Device* device;  // Null for an attachment.
 };
 
 /// What an operation has declared of one array.
@@ -39,6 +72,20 @@ struct Access {
     Buffer* buffer;
     ByteRange range;
     bool write;
+    bool outside = false;
+};
+
+/// What a queue has recorded. Holding a buffer here keeps its memory from being reused.
+struct Recording {
+    struct Footprint {
+        std::optional<ByteRange> read;
+        std::optional<ByteRange> written;
+    };
+
+    void note(const Access& access);
+
+    std::map<std::shared_ptr<Buffer>, Footprint> footprints;
+    std::unique_ptr<Replay> replay;
 };
 
 /// How far a queue's operations have come. Each has a ticket, counted from 1.
@@ -46,6 +93,7 @@ class Timeline {
 public:
     /// Only with the queue's mutex held.
     uint64_t issue() { return ++issued_; }
+    [[nodiscard]] uint64_t issued() const { return issued_; }
 
     /// The operation has queued all of its work.
     void submit(uint64_t ticket) noexcept {
@@ -83,13 +131,33 @@ public:
     Queue& operator=(const Queue&) = delete;
     virtual ~Queue() = default;
 
-    // Any thread may call these four at any time.
+    // Any thread may call these five at any time. They pass a recording by.
     virtual void synchronize() = 0;
     virtual bool idle() = 0;
-    virtual std::shared_ptr<Marker> mark() = 0;
+    virtual std::shared_ptr<Marker> mark(Timing timing) = 0;
     virtual void wait(const Marker& marker) = 0;
 
-    virtual std::shared_ptr<Buffer> allocate(int64_t bytes) = 0;
+    /// Runs a continuation on the housekeeping thread once the work so far is done.
+    virtual void notify(Continuation then) = 0;
+
+    /// It is allocated at once even while recording, and then belongs to the graph.
+    std::shared_ptr<Buffer> allocate(int64_t bytes, Memory memory = Memory::device);
+
+    virtual void hint(const Hint& hint, const Buffer& buffer, ByteRange range) = 0;
+
+    // The vendor's own stream. Between borrow and give_back, which need no Operation, that is the caller's.
+    [[nodiscard]] virtual void* native() const = 0;
+    virtual void borrow(void* native) = 0;
+    virtual void give_back() = 0;
+
+    // While it records, the functions below and the extensions' add to a graph in place of running.
+    void begin_recording();
+    Recording end_recording();
+
+    /// Needs the mutex, or the queue's last lease, and no Operation.
+    void cancel_recording() noexcept;
+
+    [[nodiscard]] bool is_recording() const { return recorder.load(std::memory_order_relaxed) != std::thread::id(); }
 
     /// The view is packed. Both are done with the host's memory when they return.
     virtual void upload(const HostMemory& source, const View& target) = 0;
@@ -112,6 +180,18 @@ public:
     std::array<std::unique_ptr<Extension>, library_count> extensions;
     std::vector<Access> accesses;
     std::vector<Use> conflicts;
+    std::atomic<std::thread::id> recorder;  // Any thread may read it.
+    Recording recording;
+
+protected:
+    virtual std::shared_ptr<Buffer> make_buffer(int64_t bytes, Memory memory) = 0;
+    virtual void start_capture() = 0;
+
+    /// Ends the capture even if it fails. Returns null unless the work is wanted.
+    virtual std::unique_ptr<Replay> stop_capture(bool wanted) = 0;
 };
+
+/// Whether the work may still be unfinished.
+inline bool is_pending(const Use& use) { return use.outside || use.ticket > use.queue->timeline.completed(); }
 
 }  // namespace culvert

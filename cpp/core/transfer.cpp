@@ -21,6 +21,7 @@ Type carrier(Type type) {
 }  // namespace
 
 void upload(Operation& op, const HostMemory& source, const View& target) {
+    op.require_live("an upload");
     if (target.size() == 0) return;
     if (target.is_packed()) return op.queue().upload(source, target);
     const Block packed = op.allocate(target.type, target.shape);
@@ -29,10 +30,29 @@ void upload(Operation& op, const HostMemory& source, const View& target) {
 }
 
 void download(Operation& op, const View& source, const HostMemory& target) {
+    op.require_live("a download");
     if (source.size() == 0) return;
     if (source.is_packed()) return op.queue().download(source, target);
     const Block packed = clone(op, source);
     op.queue().download(packed, target);
+}
+
+void download_later(Operation& op, Block source, const HostMemory& target, Continuation then) {
+    const auto context = std::static_pointer_cast<Context>(op.stream().context().shared_from_this());
+    op.notify(
+        [context, source = std::move(source), target, then = std::move(then)](std::exception_ptr failure) mutable {
+            try {
+                if (failure) std::rethrow_exception(failure);
+                // A queue of its own, because the stream may have moved on to long work.
+                Stream side(context, context->device().lease_queue(), true);
+                Operation copy(side);
+                download(copy, copy.read(source, "array"), target);
+            } catch (...) {
+                failure = std::current_exception();
+            }
+            source = {};
+            then(failure);
+        });
 }
 
 void require_host_fits(culvert_type host_type, const HostMemory& host, const View& array) {

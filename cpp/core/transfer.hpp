@@ -11,6 +11,10 @@ namespace culvert {
 void upload(Operation& op, const HostMemory& source, const View& target);
 void download(Operation& op, const View& source, const HostMemory& target);
 
+/// Downloads packed memory that nothing else will change, once the operation's work is done, and then goes on. This
+/// ends the operation's work.
+void download_later(Operation& op, Block source, const HostMemory& target, Continuation then);
+
 /// Refuses host memory whose type or length does not suit an array.
 void require_host_fits(culvert_type host_type, const HostMemory& host, const View& array);
 
@@ -31,9 +35,15 @@ template <class T>
 Block to_device(Operation& op, HostVector<T>&& elements) {
     struct Adopted final : Buffer {
         Adopted(Device& device, HostVector<T>&& taken)
-            : Buffer(device, taken.data(), std::ssize(taken) * sizeof(T)), elements(std::move(taken)) {}
+            : Buffer(device, taken.data(), std::ssize(taken) * sizeof(T)),
+              charge(device.pool_account, bytes()),
+              elements(std::move(taken)) {
+            charge.confirm();
+        }
+        PoolAccount::Charge charge;
         HostVector<T> elements;
     };
+    op.require_live("an upload");
     if (!op.device().is_host()) return to_device(op, std::as_const(elements));
     const View view = View::packed(type_of<T>(), {std::ssize(elements)});
     return {view, std::make_shared<Adopted>(op.device(), std::move(elements))};

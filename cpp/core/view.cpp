@@ -8,6 +8,9 @@ namespace {
 // Far beyond any memory, and small enough that sums of a few offsets cannot overflow.
 constexpr int64_t most_bytes = int64_t{1} << 58;
 
+// What cudaMallocPitch rounds to.
+constexpr int64_t pitch_bytes = 512;
+
 Shape with_inferred_extent(Shape wanted, const Shape& current) {
     const auto* unknown = std::ranges::find(wanted, -1);
     if (unknown == wanted.end()) return wanted;
@@ -54,6 +57,10 @@ View View::packed(Type type, const Shape& shape, Layout layout) {
         const bool overflows = __builtin_mul_overflow(stride, std::max<int64_t>(shape[axis], 1), &stride);
         require(!overflows && stride <= most_bytes / size_of(type), "the size of a ", type, " array of shape ", shape,
                 " overflows");
+        if (layout == Layout::pitched && i == 0) {
+            const int64_t unit = pitch_bytes / size_of(type);
+            stride = (stride + unit - 1) / unit * unit;
+        }
     }
     return view;
 }
@@ -156,6 +163,38 @@ View View::transpose() const {
 View View::conjugate() const {
     View view = *this;
     view.conjugated = is_complex(type) && !conjugated;
+    return view;
+}
+
+View View::reinterpret(Type other) const {
+    require(!conjugated, "a conjugated view cannot be reinterpreted; copy it first");
+    View view = *this;
+    view.type = other;
+    const auto rescaled = [&](int64_t elements) {
+        require(elements * size_of(type) % size_of(other) == 0, "a ", type, " array of shape ", shape, " and strides ",
+                strides, " does not divide into whole ", other, " elements");
+        return elements * size_of(type) / size_of(other);
+    };
+    if (size_of(other) != size_of(type)) {
+        const int last = rank() - 1;
+        require(last >= 0 && (strides[last] == 1 || shape[last] <= 1), "the last axis must be contiguous to turn ",
+                type, " into ", other);
+        for (int axis = 0; axis < last; ++axis) view.strides[axis] = shape[axis] > 1 ? rescaled(strides[axis]) : 1;
+        view.shape[last] = rescaled(shape[last]);
+        view.strides[last] = 1;
+    }
+    require(reinterpret_cast<uintptr_t>(data()) % size_of(other) == 0, "the first element is not aligned for ", other);
+    return view;
+}
+
+View View::element(const Shape& position) const {
+    require(position.rank() == rank(), position.rank(), " indices were given for an array of shape ", shape);
+    View view = *this;
+    for (int axis = rank() - 1; axis >= 0; --axis) {
+        require(position[axis] >= 0 && position[axis] < shape[axis], "the index ", position[axis], " is outside axis ",
+                axis, " of an array of shape ", shape);
+        view = view.index(axis, position[axis]);
+    }
     return view;
 }
 

@@ -45,7 +45,11 @@ private:
 
 void append(std::string& out, const Shape& shape);
 
-enum class Layout : uint8_t { row_major, column_major };
+enum class Layout : uint8_t {
+    row_major = CULVERT_LAYOUT_ROW_MAJOR,
+    column_major = CULVERT_LAYOUT_COLUMN_MAJOR,
+    pitched = CULVERT_LAYOUT_PITCHED,
+};
 
 struct ByteRange {
     int64_t begin;
@@ -61,7 +65,7 @@ struct View {
     Shape shape;
     Shape strides;  // In elements.
 
-    /// A view with no gaps and, as yet, no buffer. Refuses a negative extent and a size that overflows.
+    /// A view with no gaps but a pitch, and as yet no buffer. Refuses a negative extent and a size that overflows.
     static View packed(Type type, const Shape& shape, Layout layout = Layout::row_major);
 
     [[nodiscard]] int rank() const { return shape.rank(); }
@@ -100,6 +104,8 @@ struct View {
     [[nodiscard]] View permute(const Shape& axes) const;
     [[nodiscard]] View transpose() const;
     [[nodiscard]] View conjugate() const;
+    [[nodiscard]] View reinterpret(Type other) const;
+    [[nodiscard]] View element(const Shape& position) const;
     [[nodiscard]] View adjoint() const { return transpose().conjugate(); }
 
     /// With a new axis of extent 1.

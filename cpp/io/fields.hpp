@@ -74,8 +74,10 @@ public:
     }
 
 private:
-    // DOS ends a file with 0x1a.
-    static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
+    // DOS ends a file with 0x1a, and text from a web page has no-break spaces, whose UTF-8 is 0xc2 0xa0.
+    static bool is_blank(char c) {
+        return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a' || c == '\xc2' || c == '\xa0';
+    }
     static bool ends_field(char c) { return is_blank(c) || ends_line(c) || c == '%'; }
 
     [[noreturn]] static void refuse_whole_number(const char* what, std::string_view word);

@@ -38,6 +38,7 @@ private:
     enum class Encoding : uint8_t { bytes, utf16_little, utf16_big };
 
     size_t decode(std::span<char> raw);
+    void require_short_lines(std::string_view all, int64_t lines_so_far) const;
 
     InputFile file_;
     HostVector<char> buffer_;

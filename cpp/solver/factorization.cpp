@@ -56,19 +56,17 @@ public:
                  "condition is about ", result_.reciprocal_condition, ", below the epsilon of ", result_.type, ", ",
                  epsilon(result_.type));
         }
-        if (result_.refinement_steps == 0) return result_.matrix.reset();
-        result_.infinity_norm = hermitian ? one_norm_ : norm_of(op_, scaled(), CULVERT_NORM_INFINITY);
+        if (result_.refinement_steps == 0) return;
+        result_.matrix = scaled_;
+        result_.infinity_norm = hermitian ? one_norm_ : norm_of(op_, scaled_, CULVERT_NORM_INFINITY);
     }
 
 private:
-    [[nodiscard]] const ScaledMatrix& scaled() const { return result_.matrix.value(); }
-
     void scale(const Lines& row_factors, const Lines& column_factors) {
-        result_.matrix.reset();
-        result_.matrix = problem_.scale(row_factors, column_factors);
+        scaled_ = problem_.scale(row_factors, column_factors);
         result_.row_factors = upload_factors(op_, row_factors, result_.type);
         result_.column_factors = upload_factors(op_, column_factors, result_.type);
-        one_norm_ = norm_of(op_, scaled(), CULVERT_NORM_ONE);
+        one_norm_ = norm_of(op_, scaled_, CULVERT_NORM_ONE);
     }
 
     // Scaling a tall matrix's rows, or a wide one's columns, would change which solution is least.
@@ -150,6 +148,7 @@ private:
     int64_t rows_;
     int64_t columns_;
     Lines row_maxima_;
+    ScaledMatrix scaled_;
     double one_norm_ = 0;
 };
 
@@ -157,6 +156,7 @@ private:
 template <class F>
 std::shared_ptr<Factorization> factor_with(Operation& op, Type type, const Shape& shape, culvert_method method,
                                            const Options& options, F make_problem) {
+    op.require_live("a factorization");
     require(method >= CULVERT_METHOD_AUTO && method <= CULVERT_METHOD_QR, "method is ", method,
             ", which names no method");
     require(shape[0] == shape[1] || method == CULVERT_METHOD_AUTO || method == CULVERT_METHOD_QR, "a is ", shape,

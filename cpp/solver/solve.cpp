@@ -11,6 +11,7 @@ namespace culvert::solver {
 namespace {
 
 Shape declare(Operation& op, const Factorization& f, const Block& b) {
+    op.require_live("a solve");
     require(&f.device == &op.device(), "factorization is on ", f.device, " but the stream is on ", op.device());
     op.read(b, "b");
     require(b.rank() == 1 || b.rank() == 2, "b has shape ", b.shape, "; it must be a vector or a matrix");

@@ -2,7 +2,6 @@
 
 #include "blas/norm.hpp"
 #include "blas/product.hpp"
-#include "blas/reduction.hpp"
 #include "sparse/backend.hpp"
 
 namespace culvert::sparse {
@@ -52,7 +51,7 @@ void subtract_product(Operation& op, const Csr& a, const View& b, const View& c)
     }
 }
 
-culvert_scalar norm(Stream& stream, const Csr& a, culvert_norm kind, const Block* result) {
+culvert_scalar norm(Stream& stream, const Csr& a, culvert_norm kind, const blas::Destination& result) {
     Operation op(stream);
     blas::require_norm(kind);
     a.read(op, "a");

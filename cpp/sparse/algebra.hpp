@@ -1,5 +1,6 @@
 #pragma once
 
+#include "blas/reduction.hpp"
 #include "sparse/matrix.hpp"
 
 namespace culvert::sparse {
@@ -7,8 +8,7 @@ namespace culvert::sparse {
 Block multiply(Stream& stream, const Csr& a, const Block& x);
 void multiply(Stream& stream, const Scalar& alpha, const Csr& a, const Block& x, const Scalar& beta, const Block& y);
 
-/// Leaves the norm in `result`. With null, it waits and returns the norm.
-culvert_scalar norm(Stream& stream, const Csr& a, culvert_norm kind, const Block* result);
+culvert_scalar norm(Stream& stream, const Csr& a, culvert_norm kind, const blas::Destination& result);
 
 Block to_dense(Stream& stream, const Csr& a);
 void to_dense(Stream& stream, const Csr& a, const Block& dense);

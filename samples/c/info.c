@@ -3,12 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void stop(void* user, culvert_status status) {
-    (void)user;
-    (void)status;
-    fprintf(stderr, "%s\n", culvert_error_message());
-    exit(1);
-}
+#include "stop.h"
 
 static const char* vendor_text(int64_t index, culvert_vendor_key key) {
     const char* text = "";
@@ -20,7 +15,6 @@ int main(void) {
     int64_t count = 0;
     culvert_device device = NULL;
     const char* text = "";
-    /* With a handler that exits, no status needs checking. */
     culvert_error_set_handler(stop, NULL, NULL);
     printf("Culvert %s\n", culvert_version());
 

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "stop.h"
+
 /* In the order of culvert_method_value and culvert_ordering_value. */
 static const char* const methods[] = {"auto", "chol", "lu", "qr", NULL};
 static const char* const orderings[] = {"auto", "none", "symrcm", "symamd", "metis", NULL};
@@ -17,13 +19,6 @@ static void usage(const char* flag) {
             "[--rhs=FILE] [--out=FILE]\n",
             flag);
     exit(2);
-}
-
-static void stop(void* user, culvert_status status) {
-    (void)user;
-    (void)status;
-    fprintf(stderr, "%s\n", culvert_error_message());
-    exit(1);
 }
 
 /* What follows a flag's prefix, or NULL if it has another prefix or nothing follows. */
@@ -135,7 +130,6 @@ int main(int argc, char** argv) {
         }
     }
 
-    /* With a handler that exits, no status needs checking. */
     culvert_error_set_handler(stop, NULL, NULL);
     culvert_context context = NULL;
     culvert_stream stream = NULL;

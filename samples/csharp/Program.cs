@@ -8,6 +8,10 @@ try
     {
         ["info"] => Info.Run(),
         ["solve", .. var flags] => Solve.Run(flags),
+        ["mapped"] => Mapped.Run(),
+        ["managed"] => Managed.Run(),
+        ["copy3d"] => Copy3d.Run(),
+        ["dot"] => Dot.Run(),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }

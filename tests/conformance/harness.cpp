@@ -198,8 +198,9 @@ Numbers OnDevice::random(culvert_type type, int64_t count) {
     return values;
 }
 
-culvert_array OnDevice::create(culvert_type type, const Extents& shape) {
-    return get(culvert_array_create, stream, type, shape.data(), shape.size(), nullptr);
+culvert_array OnDevice::create(culvert_type type, const Extents& shape, int memory, int layout) {
+    const Options options{{CULVERT_OPTION_MEMORY, memory}, {CULVERT_OPTION_LAYOUT, layout}};
+    return get(culvert_array_create, stream, type, shape.data(), shape.size(), static_cast<culvert_options>(options));
 }
 
 culvert_array OnDevice::place(culvert_type type, const Extents& shape, const Numbers& values, Placement placement) {

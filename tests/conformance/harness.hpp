@@ -100,7 +100,8 @@ protected:
     /// Numbers of magnitude below 1 that the type holds exactly.
     Numbers random(culvert_type type, int64_t count);
 
-    culvert_array create(culvert_type type, const Extents& shape);
+    culvert_array create(culvert_type type, const Extents& shape, int memory = CULVERT_MEMORY_DEVICE,
+                         int layout = CULVERT_LAYOUT_ROW_MAJOR);
     culvert_array place(culvert_type type, const Extents& shape, const Numbers& values, Placement placement = {});
     culvert_array ones(culvert_type type, int64_t count) { return place(type, {count}, Numbers(count, 1)); }
     culvert_sparse sparse(culvert_type type, const Triplets& matrix);

@@ -79,6 +79,7 @@ TEST_P(Io, files_read_as_people_save_them) {
     for (const char c : clean) utf16 += {c, '\0'};
     for (const std::string& content : std::vector<std::string>{
              "\xef\xbb\xbf" + clean,
+             std::string(general) + "2\u00a02 2\n1 1\u00a01.5\n2 1 -200\n",
              utf16,
              clean + "\n \n\x1a",
              "% made by a tool\n\n" + clean,
@@ -95,8 +96,15 @@ TEST_P(Io, files_read_as_people_save_them) {
 }
 
 TEST_P(Io, the_process_locale_changes_nothing) {
-    const char* locale = std::setlocale(LC_NUMERIC, "de_DE.UTF-8");
-    if (locale == nullptr) GTEST_SKIP() << "the locale de_DE.UTF-8 is not installed";
+    // A locale of its own, because few machines have one with a decimal comma installed.
+    save("LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n", "source");
+    setenv("LOCPATH", temporary("").c_str(), 1);
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is constant.
+    std::ignore = std::system(R"(localedef -c -i "$LOCPATH/source" "$LOCPATH/comma" 2>/dev/null)");
+    const char* locale = std::setlocale(LC_NUMERIC, "comma");
+    unsetenv("LOCPATH");
+    if (locale == nullptr) GTEST_SKIP() << "localedef cannot make a locale here";
+    ASSERT_STREQ(std::localeconv()->decimal_point, ",");
     EXPECT_EQ(parse(std::string(general) + "1 1 1\n1 1 1.5\n"), Numbers{1.5});
     ok(culvert_io_write_dense(stream, place(CULVERT_FLOAT64, {1}, {1234.5}), temporary("out").c_str(), nullptr));
     EXPECT_TRUE(load(temporary("out")).ends_with("\n1234.5\n"));

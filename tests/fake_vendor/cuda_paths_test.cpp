@@ -1,6 +1,6 @@
 // The cuda back end's error paths, with no GPU. NVRTC is the real one, so every kernel that is reached is compiled.
 #include "fake_vendor.h"
-#include "harness.hpp"
+#include "outcome.hpp"
 
 namespace {
 
@@ -27,6 +27,9 @@ protected:
             ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b), b));
         }
         get(culvert_blas_dot, get(culvert_stream_create, own.get()), b, b);
+        ok(culvert_graph_begin(stream, nullptr));
+        ok(culvert_blas_scal(stream, culvert_real(2), b));
+        ok(culvert_graph_replay(stream, get(culvert_graph_end, stream)));
         const std::vector<double> large(300000, 2);
         culvert_array staged = create(CULVERT_FLOAT64, {std::ssize(large)});
         ok(culvert_array_upload(stream, CULVERT_FLOAT64, large.data(), 8 * large.size(), staged));
@@ -54,8 +57,7 @@ TEST_P(Cuda, each_vendor_call_may_fail_with_an_error_and_no_leak) {
             EXPECT_NE(culvert_error_vendor_code(), 0);
             EXPECT_STRNE(culvert_error_vendor_name(), "");
         }
-        // A queue that first meets cuSOLVER keeps one word for it.
-        ASSERT_LE(fake_live_resources(), before + 3) << "after " << fake_failed_call();
+        ASSERT_EQ(fake_live_resources(), before) << "after " << fake_failed_call();
     }
     fake_fail_call(0);
     EXPECT_GT(errors, 100);
@@ -117,6 +119,31 @@ TEST_P(Cuda, a_failed_allocation_says_how_much_is_free) {
     culvert_array x = nullptr;
     EXPECT_FAILS(culvert_array_create(stream, CULVERT_INT8, Extents{600 << 20}.data(), 1, nullptr, &x),
                  CULVERT_OUT_OF_MEMORY, "600 MiB on cuda:0, which has 512 MiB free");
+}
+
+TEST_P(Cuda, managed_memory_beyond_what_is_free_is_refused) {
+    const Options managed{{CULVERT_OPTION_MEMORY, CULVERT_MEMORY_MANAGED}};
+    const auto attempt = [&](int64_t mebibytes, culvert_array* array) {
+        return culvert_array_create(stream, CULVERT_INT8, Extents{mebibytes << 20}.data(), 1, managed, array);
+    };
+    culvert_array x = nullptr;
+    EXPECT_FAILS(attempt(513, &x), CULVERT_OUT_OF_MEMORY, "which has 512 MiB free");
+    ok(attempt(300, &x));
+    EXPECT_FAILS(attempt(300, &x), CULVERT_OUT_OF_MEMORY, "which has 212 MiB free");
+    ok(culvert_array_close(x));
+    ok(attempt(300, &x));
+}
+
+TEST_P(Cuda, a_fault_in_queued_work_reaches_the_callback) {
+    const auto fault = [&] {
+        Outcome outcome;
+        fake_fault_in_queued_work();
+        ok(culvert_stream_on_completion(stream, Outcome::call, &outcome, Outcome::release));
+        std::cerr << (outcome.wait() ? outcome.message : "");
+        std::exit(outcome.status);
+    };
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(fault(), testing::ExitedWithCode(CULVERT_DEVICE_LOST), "cuda:0 is lost.*ILLEGAL_ADDRESS");
 }
 
 TEST_P(Cuda, objects_of_another_device_are_refused) {

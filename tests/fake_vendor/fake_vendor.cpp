@@ -17,6 +17,7 @@ constexpr size_t memory_bytes = size_t{1} << 30;
 std::atomic<int64_t> countdown = 0;
 std::atomic<const char*> failed_call = nullptr;
 std::atomic<bool> poisoned = false;
+std::atomic<int> callback_status = 0;
 std::atomic<int64_t> live = 0;
 std::atomic<int64_t> without_context = 0;
 std::atomic<int64_t> waits = 0;
@@ -78,6 +79,7 @@ void fake_fail_call(int64_t n) {
 }
 const char* fake_failed_call() { return failed_call; }
 void fake_poison() { poisoned = true; }
+void fake_fault_in_queued_work() { callback_status = illegal_address; }
 int64_t fake_live_resources() { return live; }
 int64_t fake_calls_without_context() { return without_context; }
 int64_t fake_stream_waits() { return waits; }
@@ -120,6 +122,18 @@ int cuMemAllocFromPoolAsync(void** memory, size_t bytes) {
 
 RELEASES(cuMemFreeAsync, std::free(resource); --live)
 RELEASES(cuMemFreeHost, std::free(resource))
+RELEASES(cuMemFree_v2, std::free(resource))
+RELEASES(cuGraphDestroy, --live)
+RELEASES(cuGraphExecDestroy, --live)
+RELEASES(cuThreadExchangeStreamCaptureMode, )
+DOES(cuMemAlloc_v2, (void** memory, size_t bytes), *memory = allocate(bytes))
+DOES(cuMemAllocManaged, (void** memory, size_t bytes), *memory = allocate(bytes))
+DOES(cuStreamEndCapture, (Word, void** graph), *graph = &some_handle; ++live)
+DOES(cuStreamAddCallback, (void* stream, void (*callback)(void*, int, void*), void* user),
+     callback(stream, callback_status, user))
+MAKES_DESCRIPTOR(cuGraphInstantiateWithFlags)
+DOES_NOTHING(cuStreamBeginCapture_v2)
+DOES_NOTHING(cuGraphLaunch)
 RELEASES(cuEventDestroy_v2, )
 RELEASES(cuStreamDestroy_v2, )
 RELEASES(cuMemPoolDestroy, )
@@ -136,7 +150,7 @@ MAKES_HANDLE(cuEventCreate)
 MAKES_HANDLE(cuMemPoolCreate)
 MAKES_HANDLE(cuModuleLoadData)
 MAKES_HANDLE(cuModuleGetFunction)
-DOES_NOTHING(cuCtxSynchronize)
+
 DOES_NOTHING(cuEventRecord)
 DOES_NOTHING(cuEventSynchronize)
 DOES_NOTHING(cuLaunchKernel)
@@ -149,6 +163,7 @@ const char* cublasGetStatusName() { return "CUBLAS_STATUS_FAKE"; }
 MAKES_HANDLE(cublasCreate_v2)
 RELEASES(cublasDestroy_v2, )
 DOES_NOTHING(cublasSetStream_v2)
+DOES_NOTHING(cublasSetWorkspace_v2)
 DOES_NOTHING(cublasSetPointerMode_v2)
 DOES_NOTHING(cublasDscal_v2_64)
 DOES_NOTHING(cublasDaxpy_v2_64)

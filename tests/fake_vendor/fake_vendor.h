@@ -16,6 +16,9 @@ const char* fake_failed_call(void);
 /* From now on every call on the device fails, as after a kernel's fault. */
 void fake_poison(void);
 
+/* From now on, stream callbacks are told that the work before them faulted. */
+void fake_fault_in_queued_work(void);
+
 /* Allocations of device memory, and descriptors, that are alive. */
 int64_t fake_live_resources(void);
 

@@ -38,6 +38,11 @@ laplacian="rows: 10000${n}columns: 10000${n}entries: 49600"
 expect 0 "cpu$n  name: .*OpenBLAS: [0-9.]+ \(/.*default device: $device$n  because ." info
 expect 0 "^device: $device$n$laplacian${n}method: chol${n}ordering: symamd${n}ran on: $device$n$tiny${n}norm: 42508\.2937032[0-9]{3}${n}time: [0-9.]+ s$" solve
 
+expect 0 '^0 2 4 6 8$' mapped
+expect 0 '^285$' managed
+expect 0 'pitch: 512 bytes.*2431 of 2431 values came back' copy3d
+expect 0 "to the host: 1000000 in [0-9.]+ us${n}left on the device: 1000000 in [0-9.]+ us" dot
+
 matrix 'é 😀.mtx' 'coordinate real general' '2 2 3' '1 1 1' '1 2 1' '2 2 2'
 matrix sides 'array real general' '2 2' 3 0 4 8
 matrix complex 'coordinate complex general' '1 1 1' '1 1 0 2'

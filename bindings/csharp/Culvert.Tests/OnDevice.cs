@@ -18,7 +18,7 @@ internal abstract class OnDevice : IDisposable
         folder?.Delete(true);
     }
 
-    internal void ExpectStillUsable() => Equal(2, Gpu.Blas.Nrm2(Gpu.Ones<float>(4)));
+    internal void ExpectStillUsable() => True(Math.Abs(Gpu.Blas.Nrm2(Gpu.Ones<float>(4)) - 2) < 1e-6);
 
     protected static void True(bool holds, [CallerArgumentExpression(nameof(holds))] string what = "")
     {

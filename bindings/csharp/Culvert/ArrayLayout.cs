@@ -10,4 +10,7 @@ public enum ArrayLayout
 
     /// <summary>The first axis is contiguous.</summary>
     ColumnMajor = RuntimeApi.CULVERT_LAYOUT_COLUMN_MAJOR,
+
+    /// <summary>Row-major, with each row padded to a multiple of 512 bytes.</summary>
+    Pitched = RuntimeApi.CULVERT_LAYOUT_PITCHED,
 }

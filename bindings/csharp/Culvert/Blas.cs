@@ -40,6 +40,10 @@ public sealed class Blas
     public void Dot<T>(DeviceArray<T> x, DeviceArray<T> y, DeviceArray<T> result) where T : unmanaged =>
         Check(BlasApi.DotInto(on.StreamHandle, x.Handle, y.Handle, result.Handle), on, x, y, result);
 
+    /// <summary>The dot product, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<T> DotAsync<T>(DeviceArray<T> x, DeviceArray<T> y, CancellationToken cancellation = default) where T : unmanaged =>
+        Tasks.Of(callback => BlasApi.DotAsync(on.StreamHandle, x.Handle, y.Handle, callback), Element<T>.FromScalar, cancellation);
+
     /// <summary>Waits for the Euclidean length of a vector.</summary>
     public double Nrm2(DeviceArray x)
     {
@@ -50,12 +54,20 @@ public sealed class Blas
     /// <summary>Leaves the length in a real one-element array of the vector's precision, and does not wait.</summary>
     public void Nrm2(DeviceArray x, DeviceArray result) => Check(BlasApi.Nrm2Into(on.StreamHandle, x.Handle, result.Handle), on, x, result);
 
+    /// <summary>The length, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<double> Nrm2Async(DeviceArray x, CancellationToken cancellation = default) =>
+        Tasks.Of(callback => BlasApi.Nrm2Async(on.StreamHandle, x.Handle, callback), length => length.Real, cancellation);
+
     /// <summary>Waits for a norm of a vector or a matrix. It is NaN if an element is.</summary>
     public double Norm(DeviceArray a, NormKind kind) => Get<double>((out norm) => BlasApi.Norm(on.StreamHandle, a.Handle, (int)kind, out norm));
 
     /// <summary>Leaves the norm in a real one-element array of the same precision, and does not wait.</summary>
     public void Norm(DeviceArray a, NormKind kind, DeviceArray result) =>
         Check(BlasApi.NormInto(on.StreamHandle, a.Handle, (int)kind, result.Handle), on, a, result);
+
+    /// <summary>The norm, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<double> NormAsync(DeviceArray a, NormKind kind, CancellationToken cancellation = default) =>
+        Tasks.Of(callback => BlasApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellation);
 
     /// <summary>Makes the product of the matrix a and the vector x.</summary>
     public DeviceArray<T> Gemv<T>(DeviceArray<T> a, DeviceArray<T> x) where T : unmanaged =>

@@ -78,6 +78,13 @@ public sealed record Device
     /// <summary>The threads in a warp.</summary>
     public int WarpSize => (int)Number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
 
+    /// <summary>The state of its memory pool.</summary>
+    public PoolStatistics Pool => new(
+        Number(RuntimeApi.CULVERT_DEVICE_POOL_USED),
+        Number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
+        Number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),
+        Number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
+
     /// <summary>Finds a device by its id, such as <c>cuda:1</c>. A back end's name alone means its fastest device.</summary>
     public static Device Find(string id) => From((out device) => RuntimeApi.DeviceFind(id, out device));
 
@@ -86,6 +93,12 @@ public sealed record Device
 
     /// <summary>Makes it this thread's default. That does not follow an <c>await</c> to another thread.</summary>
     public void SetCurrent() => Check(RuntimeApi.DeviceSetCurrent(Handle));
+
+    /// <summary>Sets the most bytes of its pool that may be in use. <see cref="long.MaxValue"/> lifts the limit.</summary>
+    public void SetPoolLimit(long bytes) => Check(RuntimeApi.PoolSetLimit(Handle, bytes));
+
+    /// <summary>Waits for Culvert's work on it, and gives back to the system the memory that no object is using.</summary>
+    public void TrimPool() => Check(RuntimeApi.PoolTrim(Handle));
 
     /// <summary>The id and every property, one to a line.</summary>
     public string Describe() => Get<string>((out text) => RuntimeApi.DeviceDescribe(Handle, out text));

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Culvert.Flat;
 using static Culvert.Calls;
 
@@ -13,6 +14,9 @@ public abstract class DeviceArray : DeviceResource
 
     /// <summary>The type of its elements.</summary>
     public ElementType Type => (ElementType)Property(RuntimeApi.CULVERT_ARRAY_TYPE);
+
+    /// <summary>Where its memory is.</summary>
+    public MemoryKind Memory => (MemoryKind)Property(RuntimeApi.CULVERT_ARRAY_MEMORY);
 
     /// <summary>The number of axes.</summary>
     public int Rank => (int)Property(RuntimeApi.CULVERT_ARRAY_RANK);
@@ -41,6 +45,26 @@ public abstract class DeviceArray : DeviceResource
     /// <inheritdoc/>
     public override string ToString() => IsOpen ? $"DeviceArray [{string.Join(", ", Shape)}] {Type} on {Device}" : "closed DeviceArray";
 
+    internal static DeviceArray OfItsOwnType(nint handle, DeviceResource owner) =>
+        (ElementType)Get<long>((out type) => RuntimeApi.ArrayInteger(handle, RuntimeApi.CULVERT_ARRAY_TYPE, out type)) switch
+        {
+            ElementType.Int8 => new DeviceArray<sbyte>(handle, owner),
+            ElementType.UInt8 => new DeviceArray<byte>(handle, owner),
+            ElementType.Int16 => new DeviceArray<short>(handle, owner),
+            ElementType.UInt16 => new DeviceArray<ushort>(handle, owner),
+            ElementType.Int32 => new DeviceArray<int>(handle, owner),
+            ElementType.UInt32 => new DeviceArray<uint>(handle, owner),
+            ElementType.Int64 => new DeviceArray<long>(handle, owner),
+            ElementType.UInt64 => new DeviceArray<ulong>(handle, owner),
+            ElementType.Float16 => new DeviceArray<Half>(handle, owner),
+            ElementType.BFloat16 => new DeviceArray<BrainFloat16>(handle, owner),
+            ElementType.Float32 => new DeviceArray<float>(handle, owner),
+            ElementType.Float64 => new DeviceArray<double>(handle, owner),
+            ElementType.Complex64 => new DeviceArray<Complex64>(handle, owner),
+            ElementType.Complex128 => new DeviceArray<System.Numerics.Complex>(handle, owner),
+            var newer => throw new NotSupportedException($"the element type {newer} needs a newer Culvert assembly"),
+        };
+
     private long Property(int key)
     {
         Check(RuntimeApi.ArrayInteger(Handle, key, out long value), this);
@@ -53,6 +77,17 @@ public abstract class DeviceArray : DeviceResource
 public sealed class DeviceArray<T> : DeviceArray where T : unmanaged
 {
     internal DeviceArray(nint handle, DeviceResource owner) : base(handle, owner) { }
+
+    /// <summary>One element, on its context's stream. Reading waits.</summary>
+    public T this[params ReadOnlySpan<long> index]
+    {
+        get
+        {
+            Check(RuntimeApi.ArrayGet(Context.StreamHandle, Handle, index, out Scalar value), this);
+            return Element<T>.FromScalar(value);
+        }
+        set => Check(RuntimeApi.ArraySet(Context.StreamHandle, Element<T>.ToScalar(value), index, Handle), this);
+    }
 
     /// <summary>Views an axis from a start up to but not including a stop. A negative step walks backwards, and its stop may be -1.</summary>
     public DeviceArray<T> Slice(int axis, long start, long stop, long step = 1) =>
@@ -70,15 +105,40 @@ public sealed class DeviceArray<T> : DeviceArray where T : unmanaged
     /// <summary>Views the complex conjugates of the elements.</summary>
     public DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
 
+    /// <summary>Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes.</summary>
+    public DeviceArray<TOther> Reinterpret<TOther>() where TOther : unmanaged =>
+        new(Get<nint>((out view) => RuntimeApi.ArrayReinterpret(Handle, Element<TOther>.Code, out view)), Owner as DeviceArray ?? this);
+
     /// <summary>Waits for the elements and returns them in row-major order.</summary>
     public T[] ToArray()
     {
-        T[] result = Size <= Array.MaxLength
-            ? GC.AllocateUninitializedArray<T>((int)Size)
-            : throw new InvalidOperationException($"{Size} elements do not fit an array; download them in slices");
+        T[] result = NewHostArray();
         Context.Download(this, result);
         return result;
     }
+
+    /// <summary><see cref="ToArray"/>, blocking no thread.</summary>
+    public Task<T[]> ToArrayAsync(CancellationToken cancellation = default)
+    {
+        T[] result = NewHostArray();
+        return Context.DownloadAsync(this, result, result, cancellation);
+    }
+
+    /// <summary>
+    /// Waits for the work queued on a mapped or managed array, and lends the host its elements in place: from a start,
+    /// and by default up to the last. After later work, synchronise before looking again.
+    /// </summary>
+    public HostLease<T> Lease(long start = 0, int? length = null)
+    {
+        long offset = checked(start * Unsafe.SizeOf<T>());
+        long bytes = length * (long)Unsafe.SizeOf<T>() ?? -1;
+        ArgumentOutOfRangeException.ThrowIfNegative(length ?? 0, nameof(length));
+        return new(Get<nint>((out lease) => RuntimeApi.ArrayLease(Handle, offset, bytes, out lease)));
+    }
+
+    private T[] NewHostArray() => Size <= Array.MaxLength
+        ? GC.AllocateUninitializedArray<T>((int)Size)
+        : throw new InvalidOperationException($"{Size} elements do not fit an array; download them in slices");
 
     private DeviceArray<T> View(Query<nint> call) => new(Get(call), Owner as DeviceArray ?? this);
 }

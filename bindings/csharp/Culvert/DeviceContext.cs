@@ -9,7 +9,8 @@ namespace Culvert;
 /// </summary>
 public sealed class DeviceContext : DeviceStream
 {
-    private DeviceContext(nint handle) : base(handle, Get<nint>((out stream) => RuntimeApi.ContextStream(handle, out stream)), null) { }
+    internal DeviceContext(nint handle, DeviceContext? parent)
+        : base(handle, Get<nint>((out stream) => RuntimeApi.ContextStream(handle, out stream)), parent) { }
 
     /// <summary>
     /// The most bytes that one matrix or one factorization may need. It starts as <c>CULVERT_MEMORY_BUDGET</c>, or three
@@ -22,13 +23,32 @@ public sealed class DeviceContext : DeviceStream
     }
 
     /// <summary>Opens a context on a device, by default <see cref="Device.Current"/>: the best GPU, or the CPU.</summary>
-    public static DeviceContext Open(Device? device = null) => new(Create((out context) => RuntimeApi.ContextOpen(device?.Handle ?? 0, out context)));
+    public static DeviceContext Open(Device? device = null) =>
+        new(Create((out context) => RuntimeApi.ContextOpen(device?.Handle ?? 0, out context)), null);
 
     /// <summary>Makes another stream.</summary>
     public DeviceStream CreateStream()
     {
         nint made = Create((out stream) => RuntimeApi.StreamCreate(Handle, out stream));
         return new DeviceStream(made, made, this);
+    }
+
+    /// <summary>
+    /// Makes a stream that works on the caller's <c>cudaStream_t</c>, where 0 is the legacy default stream. whenDone runs
+    /// on a thread of Culvert's once it has let go.
+    /// </summary>
+    public DeviceStream WrapStream(nint nativeStream, Action? whenDone = null)
+    {
+        nint made = Create((out stream) => RuntimeApi.StreamWrap(Handle, nativeStream, Interop.Callback(whenDone), out stream));
+        return new DeviceStream(made, made, this);
+    }
+
+    /// <summary>In a scope, hands an object to the parent context, so that it outlives the scope. A view takes its array along.</summary>
+    public T Keep<T>(T resource) where T : DeviceResource
+    {
+        Check(RuntimeApi.ContextKeep(Handle, resource.Handle), this, resource);
+        (resource.Owner is DeviceArray viewed ? viewed : (DeviceResource)resource).Owner = Owner;
+        return resource;
     }
 
     /// <summary>The number of open objects of a kind that it owns.</summary>

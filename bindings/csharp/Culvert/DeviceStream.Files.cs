@@ -26,4 +26,15 @@ public partial class DeviceStream
         using NativeOptions settings = options?.ToNative() ?? default;
         Check(IoApi.WriteDense(StreamHandle, array.Handle, path, settings.Handle), this, array);
     }
+
+    /// <summary>Reads a NumPy .npy file of numbers. Cast the result to the <see cref="DeviceArray{T}"/> of its type.</summary>
+    public DeviceArray ReadNpy(string path) =>
+        DeviceArray.OfItsOwnType(Create((out array) => IoApi.ReadNpy(StreamHandle, path, RuntimeApi.CULVERT_ANY_TYPE, 0, out array)), Context);
+
+    /// <summary>Reads a NumPy .npy file whose type must be T.</summary>
+    public DeviceArray<T> ReadNpy<T>(string path) where T : unmanaged =>
+        NewArray<T>((out array) => IoApi.ReadNpy(StreamHandle, path, Element<T>.Code, 0, out array));
+
+    /// <summary>Writes a NumPy .npy file. The format has no bfloat16.</summary>
+    public void WriteNpy(DeviceArray array, string path) => Check(IoApi.WriteNpy(StreamHandle, array.Handle, path, 0), this, array);
 }

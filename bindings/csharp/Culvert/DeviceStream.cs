@@ -32,8 +32,8 @@ public partial class DeviceStream : DeviceResource
     /// <summary>Factorizations and solves on this stream.</summary>
     public Solver Solver { get; }
 
-    /// <summary>Waits until the work queued so far is done.</summary>
-    public void Synchronize() => Check(RuntimeApi.StreamSynchronize(StreamHandle), this);
+    /// <summary>Exchanges with other libraries on this stream.</summary>
+    public Interop Interop => new(this);
 
     /// <summary>Makes an array whose elements are not yet set. A shape with no axes has one element.</summary>
     public DeviceArray<T> Allocate<T>(params long[] shape) where T : unmanaged =>
@@ -52,39 +52,34 @@ public partial class DeviceStream : DeviceResource
     /// <summary>Makes an array of ones.</summary>
     public DeviceArray<T> Ones<T>(params long[] shape) where T : unmanaged => Filled<T>(1, shape);
 
-    /// <summary>Makes an array from host data in row-major order. With no shape, it is a vector.</summary>
-    public DeviceArray<T> Upload<T>(ReadOnlySpan<T> data, params long[] shape) where T : unmanaged =>
-        Initialized(Allocate<T>(shape.Length > 0 ? shape : [data.Length]), data, Upload);
-
-    /// <summary>Copies host data to the whole of an array. The data may be reused as soon as this returns.</summary>
-    public unsafe void Upload<T>(ReadOnlySpan<T> source, DeviceArray<T> target) where T : unmanaged
-    {
-        fixed (T* host = source)
-        {
-            Check(RuntimeApi.ArrayUpload(StreamHandle, Element<T>.Code, (nint)host, BytesOf(source), target.Handle), this, target);
-        }
-    }
-
-    /// <summary>Copies the whole of an array to host memory of the same length, and waits.</summary>
-    public unsafe void Download<T>(DeviceArray<T> source, Span<T> target) where T : unmanaged
-    {
-        fixed (T* host = target)
-        {
-            Check(RuntimeApi.ArrayDownload(StreamHandle, source.Handle, Element<T>.Code, (nint)host, BytesOf<T>(target)), this, source);
-        }
-    }
-
-    /// <summary>Copies between two arrays of one shape, in any layouts.</summary>
+    /// <summary>Copies between two arrays of one shape, in any layouts and kinds of memory. One may be on another device.</summary>
     public void Copy<T>(DeviceArray<T> source, DeviceArray<T> target) where T : unmanaged =>
         Check(RuntimeApi.ArrayCopy(StreamHandle, source.Handle, target.Handle), this, source, target);
+
+    /// <summary>Makes a row-major copy with another type. Going to an integer truncates and saturates, and NaN becomes 0.</summary>
+    public DeviceArray<T> Convert<T>(DeviceArray source) where T : unmanaged =>
+        NewArray<T>((out target) => RuntimeApi.ArrayConvert(StreamHandle, source.Handle, Element<T>.Code, out target));
+
+    /// <summary>Converts to the type of an array of the same shape.</summary>
+    public void Convert(DeviceArray source, DeviceArray target) =>
+        Check(RuntimeApi.ArrayConvertInto(StreamHandle, source.Handle, target.Handle), this, source, target);
+
+    /// <summary>Says who will use a managed array's whole allocation from now on.</summary>
+    public void Attach(ManagedAttachment attachment, DeviceArray array) =>
+        Check(RuntimeApi.ArrayAttach(StreamHandle, (int)attachment, array.Handle), this, array);
+
+    /// <summary>Starts moving a managed array to its own device or to the CPU.</summary>
+    public void Prefetch(Device device, DeviceArray array) => Check(RuntimeApi.ArrayPrefetch(StreamHandle, device.Handle, array.Handle), this, array);
+
+    /// <summary>Gives or withdraws advice about a managed array, for its own device or the CPU.</summary>
+    public void Advise(ManagedAdvice advice, bool holds, Device device, DeviceArray array) =>
+        Check(RuntimeApi.ArrayAdvise(StreamHandle, (int)advice, holds, device.Handle, array.Handle), this, array);
 
     /// <summary>Sets every element to a number.</summary>
     public void Fill<T>(T value, DeviceArray<T> array) where T : unmanaged => Fill(Element<T>.ToScalar(value), null, array);
 
     /// <summary>Sets every element to that of a one-element array.</summary>
     public void Fill<T>(DeviceArray<T> value, DeviceArray<T> array) where T : unmanaged => Fill(value.AsScalar, value, array);
-
-    internal static unsafe nuint BytesOf<T>(ReadOnlySpan<T> span) where T : unmanaged => (nuint)span.Length * (nuint)sizeof(T);
 
     internal DeviceArray<T> NewArray<T>(Query<nint> call) where T : unmanaged => new(Create(call), Context);
 

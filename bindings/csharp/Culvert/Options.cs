@@ -8,7 +8,11 @@ public sealed record ArrayOptions
     /// <summary>The layout, which is row-major by default.</summary>
     public ArrayLayout? Layout { get; init; }
 
-    internal NativeOptions ToNative() => new((RuntimeApi.CULVERT_OPTION_LAYOUT, (long?)Layout));
+    /// <summary>The kind of memory, which is the device's own by default.</summary>
+    public MemoryKind? Memory { get; init; }
+
+    internal NativeOptions ToNative() =>
+        new((RuntimeApi.CULVERT_OPTION_LAYOUT, (long?)Layout), (RuntimeApi.CULVERT_OPTION_MEMORY, (long?)Memory));
 }
 
 /// <summary>How to factor a matrix. What is left unset has its default.</summary>

@@ -8,6 +8,9 @@ public enum ResourceKind
     /// <summary>Every kind.</summary>
     Any = RuntimeApi.CULVERT_KIND_ANY,
 
+    /// <summary>Scopes.</summary>
+    Context = RuntimeApi.CULVERT_KIND_CONTEXT,
+
     /// <summary>Streams, apart from the context's own.</summary>
     Stream = RuntimeApi.CULVERT_KIND_STREAM,
 
@@ -19,4 +22,10 @@ public enum ResourceKind
 
     /// <summary>Factorizations.</summary>
     Factorization = RuntimeApi.CULVERT_KIND_FACTORIZATION,
+
+    /// <summary>Events.</summary>
+    Event = RuntimeApi.CULVERT_KIND_EVENT,
+
+    /// <summary>Graphs.</summary>
+    Graph = RuntimeApi.CULVERT_KIND_GRAPH,
 }

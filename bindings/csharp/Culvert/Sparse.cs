@@ -37,6 +37,10 @@ public sealed class Sparse
     public void Norm(SparseMatrix a, NormKind kind, DeviceArray result) =>
         Check(SparseApi.NormInto(on.StreamHandle, a.Handle, (int)kind, result.Handle), on, a, result);
 
+    /// <summary>The norm, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<double> NormAsync(SparseMatrix a, NormKind kind, CancellationToken cancellation = default) =>
+        Tasks.Of(callback => SparseApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellation);
+
     /// <summary>Makes the dense form, within the context's memory budget. T is the matrix's own type.</summary>
     public DeviceArray<T> ToDense<T>(SparseMatrix a) where T : unmanaged => (int)a.Type == Element<T>.Code
         ? on.NewArray<T>((out dense) => SparseApi.ToDense(on.StreamHandle, a.Handle, out dense))
@@ -68,7 +72,9 @@ public sealed class Sparse
     {
         fixed (void* first = rowPart, second = columnIndices, third = values)
         {
-            (nint At, nuint Bytes) r = ((nint)first, BytesOf(rowPart)), c = ((nint)second, BytesOf(columnIndices)), v = ((nint)third, BytesOf(values));
+            (nint At, nuint Bytes) r = ((nint)first, BytesOf<TIndex>(rowPart.Length));
+            (nint At, nuint Bytes) c = ((nint)second, BytesOf<TIndex>(columnIndices.Length));
+            (nint At, nuint Bytes) v = ((nint)third, BytesOf<T>(values.Length));
             nint made = Create((out matrix) => builder(
                 on.StreamHandle, rows, columns, Element<TIndex>.Code, r.At, r.Bytes, c.At, c.Bytes, Element<T>.Code, v.At, v.Bytes, out matrix));
             return new SparseMatrix(made, on.Context);

@@ -11,14 +11,29 @@ enum culvert_array_limit {
 
 enum culvert_array_option {
     /** For a new array: a culvert_layout_value. */
-    CULVERT_OPTION_LAYOUT = 100
+    CULVERT_OPTION_LAYOUT = 100,
+    /** For a new array: a culvert_memory_value. */
+    CULVERT_OPTION_MEMORY = 101
 };
 
 enum culvert_layout_value {
     /** The last axis is contiguous. This is the default. */
     CULVERT_LAYOUT_ROW_MAJOR = 0,
     /** The first axis is contiguous. */
-    CULVERT_LAYOUT_COLUMN_MAJOR = 1
+    CULVERT_LAYOUT_COLUMN_MAJOR = 1,
+    /** Row-major, with each row padded to a multiple of 512 bytes. */
+    CULVERT_LAYOUT_PITCHED = 2
+};
+
+enum culvert_memory_value {
+    /** The device's own, from its pool. This is the default. */
+    CULVERT_MEMORY_DEVICE = 0,
+    /** Page-locked host memory, which the device uses in place. */
+    CULVERT_MEMORY_MAPPED = 1,
+    /** Memory that migrates to whichever processor touches it. */
+    CULVERT_MEMORY_MANAGED = 2,
+    /** The caller's. It is never the value of an option. */
+    CULVERT_MEMORY_BORROWED = 3
 };
 
 typedef int32_t culvert_array_key;
@@ -32,12 +47,14 @@ enum culvert_array_key_value {
     /** The bytes that the elements take when packed. */
     CULVERT_ARRAY_BYTES = 3,
     /** 1 if the elements lie packed in row-major order. */
-    CULVERT_ARRAY_CONTIGUOUS = 4
+    CULVERT_ARRAY_CONTIGUOUS = 4,
+    /** The culvert_memory_value of its memory. */
+    CULVERT_ARRAY_MEMORY = 5
 };
 
 /*
  * Host memory that a garbage collector may move. Culvert calls `pin` for its address, copies a bounded piece and
- * calls `unpin`, all on the calling thread and never around a wait for earlier work. Neither may call Culvert.
+ * calls `unpin`, both on one thread and never around a wait for earlier work. Neither may call Culvert.
  */
 typedef void* (*culvert_pin)(void* user);
 typedef void (*culvert_unpin)(void* user, void* address);
@@ -91,11 +108,39 @@ CULVERT_API culvert_status culvert_array_transpose(culvert_array array, const in
 /** Views the complex conjugates of the elements. For a real array that is the array itself. */
 CULVERT_API culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view);
 
+/**
+ * Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes
+ * to cover the same bytes.
+ */
+CULVERT_API culvert_status culvert_array_reinterpret(culvert_array array, culvert_type type, culvert_array* view);
+
+/** Gives the element at an index, which has one position for each axis, and waits. */
+CULVERT_API culvert_status culvert_array_get(culvert_stream stream, culvert_array array, const int64_t* index,
+                                             size_t rank, culvert_scalar* value);
+
+/** Sets the element at an index. */
+CULVERT_API culvert_status culvert_array_set(culvert_stream stream, culvert_scalar value, const int64_t* index,
+                                             size_t rank, culvert_array array);
+
 /** Sets every element to a value. */
 CULVERT_API culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, culvert_array array);
 
-/** Copies between two arrays of one shape and one element type, in any layouts. */
+/**
+ * Copies between two arrays of one shape and one element type, in any layouts and kinds of memory. One of them may be
+ * on another device than the stream, and then the call waits until the source has been read.
+ */
 CULVERT_API culvert_status culvert_array_copy(culvert_stream stream, culvert_array source, culvert_array target);
+
+/**
+ * Makes a row-major copy with another element type. Numbers round to the nearest. Going to an integer type truncates
+ * and saturates, and NaN becomes 0. Going from a complex type to a real one is refused.
+ */
+CULVERT_API culvert_status culvert_array_convert(culvert_stream stream, culvert_array source, culvert_type type,
+                                                 culvert_array* target);
+
+/** Converts to the element type of an array of the same shape. Either may be on another device, as for a copy. */
+CULVERT_API culvert_status culvert_array_convert_into(culvert_stream stream, culvert_array source,
+                                                      culvert_array target);
 
 /**
  * Copies host memory, in row-major order, to the whole of an array. The host's type is the array's own, or the
@@ -111,12 +156,28 @@ CULVERT_API culvert_status culvert_array_download(culvert_stream stream, culvert
 
 /** Uploads from host memory that a garbage collector may move, pinning it only for bounded pieces. */
 CULVERT_API culvert_status culvert_array_upload_movable(culvert_stream stream, culvert_type host_type, culvert_pin pin,
-                                                        culvert_unpin unpin, void* user, size_t bytes,
+                                                        culvert_unpin unpin, void* source, size_t bytes,
                                                         culvert_array array);
 
 /** Downloads to host memory that a garbage collector may move, pinning it only for bounded pieces. */
 CULVERT_API culvert_status culvert_array_download_movable(culvert_stream stream, culvert_array array,
                                                           culvert_type host_type, culvert_pin pin, culvert_unpin unpin,
-                                                          void* user, size_t bytes);
+                                                          void* target, size_t bytes);
+
+/**
+ * Downloads what an array holds at this point of the stream, and does not wait. The host memory must stay valid until
+ * the callback. The array may be changed or closed meanwhile.
+ */
+CULVERT_API culvert_status culvert_array_download_async(culvert_stream stream, culvert_array array,
+                                                        culvert_type host_type, void* target, size_t bytes,
+                                                        culvert_callback callback, void* user, culvert_release release);
+
+/** The same for movable host memory, which is pinned on a thread of Culvert's and then released like user data. */
+CULVERT_API culvert_status culvert_array_download_movable_async(culvert_stream stream, culvert_array array,
+                                                                culvert_type host_type, culvert_pin pin,
+                                                                culvert_unpin unpin, void* target,
+                                                                culvert_release release_target, size_t bytes,
+                                                                culvert_callback callback, void* user,
+                                                                culvert_release release);
 
 #endif

@@ -31,11 +31,21 @@ CULVERT_API culvert_status culvert_blas_dot(culvert_stream stream, culvert_array
 CULVERT_API culvert_status culvert_blas_dot_into(culvert_stream stream, culvert_array x, culvert_array y,
                                                  culvert_array result);
 
+/** Passes the dot product to a callback, and does not wait. */
+CULVERT_API culvert_status culvert_blas_dot_async(culvert_stream stream, culvert_array x, culvert_array y,
+                                                  culvert_result_callback callback, void* user,
+                                                  culvert_release release);
+
 /** Gives the Euclidean length of the vector `x`, and waits. */
 CULVERT_API culvert_status culvert_blas_nrm2(culvert_stream stream, culvert_array x, double* result);
 
 /** Leaves the length in `result`, a real one-element array of the vector's precision, and does not wait. */
 CULVERT_API culvert_status culvert_blas_nrm2_into(culvert_stream stream, culvert_array x, culvert_array result);
+
+/** Passes the length to a callback, and does not wait. */
+CULVERT_API culvert_status culvert_blas_nrm2_async(culvert_stream stream, culvert_array x,
+                                                   culvert_result_callback callback, void* user,
+                                                   culvert_release release);
 
 /** Gives a norm of a vector or a matrix, and waits. It is NaN if an element is. */
 CULVERT_API culvert_status culvert_blas_norm(culvert_stream stream, culvert_array a, culvert_norm norm, double* result);
@@ -43,6 +53,11 @@ CULVERT_API culvert_status culvert_blas_norm(culvert_stream stream, culvert_arra
 /** Leaves the norm in `result`, a real one-element array of the same precision, and does not wait. */
 CULVERT_API culvert_status culvert_blas_norm_into(culvert_stream stream, culvert_array a, culvert_norm norm,
                                                   culvert_array result);
+
+/** Passes the norm to a callback, and does not wait. */
+CULVERT_API culvert_status culvert_blas_norm_async(culvert_stream stream, culvert_array a, culvert_norm norm,
+                                                   culvert_result_callback callback, void* user,
+                                                   culvert_release release);
 
 /** Makes the product of the matrix `a` and the vector `x`. */
 CULVERT_API culvert_status culvert_blas_gemv(culvert_stream stream, culvert_array a, culvert_array x, culvert_array* y);

@@ -13,11 +13,21 @@ enum culvert_kind_value {
     CULVERT_KIND_ARRAY = 4,
     CULVERT_KIND_OPTIONS = 5,
     CULVERT_KIND_SPARSE = 6,
-    CULVERT_KIND_FACTORIZATION = 7
+    CULVERT_KIND_FACTORIZATION = 7,
+    CULVERT_KIND_EVENT = 8,
+    CULVERT_KIND_GRAPH = 9,
+    CULVERT_KIND_LEASE = 10
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */
 CULVERT_API culvert_status culvert_context_open(culvert_device device, culvert_context* context);
+
+/** Opens a child of a stream's context on that same stream, to own a loop's temporaries. */
+CULVERT_API culvert_status culvert_context_open_scope(culvert_stream stream, culvert_context* scope);
+
+/** Hands one of a scope's objects to the scope's parent, so that it outlives the scope. A view takes its array along.
+ */
+CULVERT_API culvert_status culvert_context_keep(culvert_context scope, culvert_handle object);
 
 /** Closes a context and all that it owns. It does not wait for queued work. */
 CULVERT_API culvert_status culvert_context_close(culvert_context context);

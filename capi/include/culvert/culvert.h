@@ -5,7 +5,8 @@
  *   changes nothing, its outputs included.
  * - The stream comes first, then inputs, then outputs. A new object belongs to the stream's context.
  * - An output array may overlap an input: the result is as if every input had been read first.
- * - Host memory comes with its length in bytes, and is free for reuse when the call returns.
+ * - Host memory comes with its length in bytes, and is free for reuse when the call returns, unless the call
+ *   is named async.
  * - Text is UTF-8. Text that Culvert returns stays valid until the same thread next asks for text.
  * - Any object may be used from any thread, and from any stream of its device.
  */

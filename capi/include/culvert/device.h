@@ -40,7 +40,15 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_MAX_GRID_Z = 18,
     /** The most bytes of shared memory in a block. */
     CULVERT_DEVICE_MAX_SHARED_MEMORY = 19,
-    CULVERT_DEVICE_WARP_SIZE = 20
+    CULVERT_DEVICE_WARP_SIZE = 20,
+    /** Bytes of the pool that objects are using. */
+    CULVERT_DEVICE_POOL_USED = 21,
+    /** The most that has been in use at once. */
+    CULVERT_DEVICE_POOL_PEAK = 22,
+    /** Bytes that the pool holds, in use or kept for reuse. */
+    CULVERT_DEVICE_POOL_RESERVED = 23,
+    /** The most bytes that may be in use, which at first is INT64_MAX. */
+    CULVERT_DEVICE_POOL_LIMIT = 24
 };
 
 /** Gives the number of devices. The CPU is always one of them. */

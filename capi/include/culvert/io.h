@@ -1,4 +1,4 @@
-/* The io library: Matrix Market files, plain or compressed with gzip. */
+/* The io library: Matrix Market and NumPy files, plain or compressed with gzip. */
 #ifndef CULVERT_IO_H
 #define CULVERT_IO_H
 
@@ -49,5 +49,16 @@ CULVERT_API culvert_status culvert_io_write_sparse(culvert_stream stream, culver
 /** Writes a matrix, or a vector as one column, in array format. The rest is as for a sparse matrix. */
 CULVERT_API culvert_status culvert_io_write_dense(culvert_stream stream, culvert_array array, const char* path,
                                                   culvert_options options);
+
+/**
+ * Reads a NumPy .npy file of numbers, in either byte order. A Fortran-ordered one becomes a column-major array, and
+ * booleans become uint8. The type is the file's own, or CULVERT_ANY_TYPE to accept whichever that is.
+ */
+CULVERT_API culvert_status culvert_io_read_npy(culvert_stream stream, const char* path, culvert_type type,
+                                               culvert_options options, culvert_array* array);
+
+/** Writes a NumPy .npy file. The format has no bfloat16. */
+CULVERT_API culvert_status culvert_io_write_npy(culvert_stream stream, culvert_array array, const char* path,
+                                                culvert_options options);
 
 #endif

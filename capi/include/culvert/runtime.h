@@ -1,4 +1,4 @@
-/* The runtime library: errors, devices, contexts, streams and arrays. */
+/* The runtime library: errors, devices, contexts, streams, arrays, memory, events and graphs. */
 #ifndef CULVERT_RUNTIME_H
 #define CULVERT_RUNTIME_H
 
@@ -6,6 +6,10 @@
 #include "context.h"
 #include "device.h"
 #include "error.h"
+#include "event.h"
+#include "graph.h"
+#include "interop.h"
+#include "memory.h"
 #include "options.h"
 #include "types.h"
 #include "version.h"

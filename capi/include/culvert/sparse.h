@@ -58,6 +58,11 @@ CULVERT_API culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sp
 CULVERT_API culvert_status culvert_sparse_norm_into(culvert_stream stream, culvert_sparse a, culvert_norm norm,
                                                     culvert_array result);
 
+/** Passes the norm to a callback, and does not wait. */
+CULVERT_API culvert_status culvert_sparse_norm_async(culvert_stream stream, culvert_sparse a, culvert_norm norm,
+                                                     culvert_result_callback callback, void* user,
+                                                     culvert_release release);
+
 /** Makes the dense form of a sparse matrix, within the context's memory budget. */
 CULVERT_API culvert_status culvert_sparse_to_dense(culvert_stream stream, culvert_sparse a, culvert_array* dense);
 

@@ -21,6 +21,9 @@ typedef struct culvert_array_handle* culvert_array;
 typedef struct culvert_options_handle* culvert_options;
 typedef struct culvert_sparse_handle* culvert_sparse;
 typedef struct culvert_factorization_handle* culvert_factorization;
+typedef struct culvert_event_handle* culvert_event;
+typedef struct culvert_graph_handle* culvert_graph;
+typedef struct culvert_lease_handle* culvert_lease;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -103,8 +106,15 @@ typedef struct culvert_scalar {
     culvert_array array;
 } culvert_scalar;
 
-/* A callback, and the function that Culvert calls once it will never use `user` again. `release` may be null. */
+/*
+ * A callback comes with user data and a function that releases it. Culvert calls `release`, which may be null, exactly
+ * once: when it will never use `user` again, even if it refuses the call that passed it.
+ *
+ * A callback for finished work runs on a thread of Culvert's, never on one of CUDA's. It may call Culvert, but holds
+ * up later callbacks until it returns. If its status is a failure, that thread's error record describes it.
+ */
 typedef void (*culvert_callback)(void* user, culvert_status status);
+typedef void (*culvert_result_callback)(void* user, culvert_status status, culvert_scalar result);
 typedef void (*culvert_release)(void* user);
 
 #ifndef SWIG

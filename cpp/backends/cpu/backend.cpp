@@ -3,72 +3,16 @@
 #include <charconv>
 
 #include "backends/cpu/openblas.hpp"
+#include "backends/cpu/queue.hpp"
 #include "core/device_registry.hpp"
 #include "core/host.hpp"
-#include "core/host_vector.hpp"
-#include "core/parallel.hpp"
-#include "core/queue.hpp"
 
 namespace culvert::cpu {
 namespace {
 
-class CpuBuffer final : public Buffer {
-public:
-    CpuBuffer(Device& device, int64_t bytes) : Buffer(device, allocate_host(bytes), bytes) {}
-    CpuBuffer(const CpuBuffer&) = delete;
-    CpuBuffer& operator=(const CpuBuffer&) = delete;
-    ~CpuBuffer() override { free_host(address(), bytes()); }
-};
-
-class CpuQueue final : public Queue {
-public:
-    explicit CpuQueue(Device& device) : Queue(device), mailbox_(device, sizeof(Element)) {}
-
-    void synchronize() override {}
-    bool idle() override { return true; }
-    std::shared_ptr<Marker> mark() override { return marker_; }
-    void wait(const Marker& /*marker*/) override {}
-
-    std::shared_ptr<Buffer> allocate(int64_t bytes) override {
-        // Linux grants more than it has, and kills the process that then uses it.
-        constexpr int64_t worth_checking = int64_t{256} << 20;
-        if (bytes >= worth_checking && bytes > host::free_memory()) {
-            fail(CULVERT_OUT_OF_MEMORY, "cannot allocate ", Bytes{static_cast<double>(bytes)}, " on cpu, which has ",
-                 Bytes{static_cast<double>(host::free_memory())}, " free");
-        }
-        return std::make_shared<CpuBuffer>(device, bytes);
-    }
-
-    void upload(const HostMemory& source, const View& target) override {
-        source.in_pieces(
-            [&](std::byte* host, int64_t at, int64_t bytes) { parallel_copy(target.data() + at, host, bytes); });
-    }
-
-    void download(const View& source, const HostMemory& target) override {
-        target.in_pieces(
-            [&](std::byte* host, int64_t at, int64_t bytes) { parallel_copy(host, source.data() + at, bytes); });
-    }
-
-    void copy(const View& source, const View& target) override {
-        parallel_copy(target.data(), source.data(), source.bytes());
-    }
-
-    void clear(const View& target) override {
-        parallel_ranges(target.bytes(), int64_t{4} << 20,
-                        [&](int64_t begin, int64_t end) { std::memset(target.data() + begin, 0, end - begin); });
-    }
-
-    void evaluate(const Evaluation& evaluation) override { cpu::evaluate(evaluation); }
-    Buffer& mailbox() override { return mailbox_; }
-
-private:
-    CpuBuffer mailbox_;
-    std::shared_ptr<Marker> marker_ = std::make_shared<Marker>();
-};
-
 class CpuDevice final : public Device {
 public:
-    explicit CpuDevice(const Backend& backend) : Device(backend, "cpu") {
+    explicit CpuDevice(const Backend& backend) : Device(backend, "cpu", 0) {
         const auto fact_or = [](const char* key, const char* otherwise) {
             const std::string fact = host::processor_fact(key);
             return fact.empty() ? otherwise : fact;
@@ -89,9 +33,15 @@ public:
 
     [[nodiscard]] bool is_host() const override { return true; }
 
+    [[nodiscard]] bool inspect_foreign(const void* /*address*/, int64_t /*bytes*/) const override { return true; }
+
 private:
-    [[nodiscard]] int64_t free_memory() const override { return host::free_memory(); }
-    std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(*this); }
+    [[nodiscard]] int64_t free_memory() const override { return pool_.free_memory(); }
+    [[nodiscard]] int64_t reserved_memory() const override { return pool_account.used + pool_.cached_bytes(); }
+    void trim_pool() override { pool_.trim(); }
+    std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(*this, pool_); }
+
+    Pool pool_;
 };
 
 }  // namespace

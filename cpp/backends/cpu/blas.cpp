@@ -1,6 +1,10 @@
+#include <numeric>
+
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/openblas.hpp"
+#include "backends/cpu/queue.hpp"
 #include "blas/backend.hpp"
+#include "core/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -8,16 +12,42 @@ namespace {
 using blas::Matrix;
 using blas::step;
 
-template <class T>
-T value_of(const Coefficient& coefficient) {
-    return coefficient.on_device != nullptr ? *coefficient.on_device->data<T>() : coefficient.element.as<T>();
-}
+// A coefficient that outlives its call, and is read when the work runs.
+class Factor {
+public:
+    explicit Factor(const Coefficient& given)
+        : element_(given.element), address_(given.on_device != nullptr ? given.on_device->data() : nullptr) {}
 
-// Calls visit(first, count) over runs short enough that no 32-bit index within one overflows.
+    template <class T>
+    [[nodiscard]] T as() const {
+        return address_ != nullptr ? *reinterpret_cast<const T*>(address_) : element_.as<T>();
+    }
+
+private:
+    Element element_;
+    const std::byte* address_;
+};
+
+// Short enough that no 32-bit index within a run overflows.
+int64_t longest_run(int64_t largest_step) { return std::max<int64_t>((int64_t{1} << 29) / largest_step, 1); }
+
+// Calls visit(first, count) for each run.
 template <class F>
 void in_runs(int64_t size, int64_t largest_step, F visit) {
-    const int64_t run = std::max<int64_t>((int64_t{1} << 29) / largest_step, 1);
+    const int64_t run = longest_run(largest_step);
     for (int64_t first = 0; first < size; first += run) visit(first, std::min(run, size - first));
+}
+
+// Combines part(first, count) over runs, in double precision. OpenBLAS sums a run on one thread and in its own type.
+template <class Total, class Part, class Combine>
+Total reduce_runs(int64_t size, int64_t largest_step, Part part, Combine combine) {
+    const int64_t run = std::min(longest_run(largest_step), int64_t{1} << 20);
+    if (size <= run) return part(0, static_cast<int32_t>(size));
+    std::vector<Total> parts((size + run - 1) / run);
+    parallel_ranges(size, run, [&](int64_t first, int64_t end) {
+        parts[first / run] = part(first, static_cast<int32_t>(end - first));
+    });
+    return std::accumulate(parts.begin(), parts.end(), Total{}, combine);
 }
 
 template <class T>
@@ -56,70 +86,68 @@ Real<T> length_of(int32_t count, Run<T> x) {
 
 class CpuBlas final : public blas::Routines {
 public:
+    explicit CpuBlas(CpuQueue& queue) : queue_(queue) {}
+
     void scal(const Coefficient& alpha, const View& x) override {
-        dispatch(x.type, [&]<class T>() {
+        queue_.run(x.type, [=, factor = Factor(alpha)]<class T>() {
             in_runs(x.size(), step(x), [&](int64_t first, int64_t count) {
                 const Run<T> run(x, first, count);
-                fortran<T, "scal">(count, value_of<T>(alpha), run.data, run.step);
+                fortran<T, "scal">(count, factor.as<T>(), run.data, run.step);
             });
         });
     }
 
     void axpy(const Coefficient& alpha, const View& x, const View& y) override {
-        dispatch(x.type, [&]<class T>() {
+        queue_.run(x.type, [=, factor = Factor(alpha)]<class T>() {
             in_runs(x.size(), std::max(step(x), step(y)), [&](int64_t first, int64_t count) {
                 const Run<T> from(x, first, count);
                 const Run<T> to(y, first, count);
-                fortran<T, "axpy">(count, value_of<T>(alpha), from.data, from.step, to.data, to.step);
+                fortran<T, "axpy">(count, factor.as<T>(), from.data, from.step, to.data, to.step);
             });
         });
     }
 
     void dot(const View& x, const View& y, const View& result) override {
-        dispatch(x.type, [&]<class T>() {
-            Complex<double> sum{};
-            in_runs(x.size(), std::max(step(x), step(y)), [&](int64_t first, int64_t count) {
-                const auto routine = x.conjugated ? dot_of<T, true> : dot_of<T, false>;
-                sum += convert<Complex<double>>(
-                    routine(static_cast<int32_t>(count), {x, first, count}, {y, first, count}));
-            });
-            *result.data<T>() = convert<T>(sum);
+        queue_.run(x.type, [=]<class T>() {
+            const auto routine = x.conjugated ? dot_of<T, true> : dot_of<T, false>;
+            const auto part = [&](int64_t first, int32_t count) {
+                return convert<Complex<double>>(routine(count, {x, first, count}, {y, first, count}));
+            };
+            *result.data<T>() =
+                convert<T>(reduce_runs<Complex<double>>(x.size(), std::max(step(x), step(y)), part, std::plus{}));
         });
     }
 
     void nrm2(const View& x, const View& result) override {
-        dispatch(x.type, [&]<class T>() {
-            double length = 0;
-            in_runs(x.size(), step(x), [&](int64_t first, int64_t count) {
-                length =
-                    magnitude(Complex<double>{length, length_of<T>(static_cast<int32_t>(count), {x, first, count})});
-            });
-            *result.data<Real<T>>() = static_cast<Real<T>>(length);
+        queue_.run(x.type, [=]<class T>() {
+            const auto part = [&](int64_t first, int32_t count) { return length_of<T>(count, {x, first, count}); };
+            const auto combine = [](double a, double b) { return magnitude(Complex<double>{a, b}); };
+            *result.data<Real<T>>() = static_cast<Real<T>>(reduce_runs<double>(x.size(), step(x), part, combine));
         });
     }
 
     void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta, const View& y) override {
         const Matrix m(a);
-        dispatch(a.type, [&]<class T>() {
+        queue_.run(a.type, [=]<class T>() {
             // Some OpenBLAS kernels multiply by a zero beta, and so keep a NaN.
             for (int64_t i = 0; beta.element.as<T>() == T{} && i < y.size(); ++i) y.data<T>()[i * step(y)] = T{};
-            fortran<T, "gemv">(m.transpose, m.rows, m.columns, value_of<T>(alpha), m.data, m.leading, x.data(), step(x),
-                               value_of<T>(beta), y.data(), step(y));
+            fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha.element.as<T>(), m.data, m.leading, x.data(),
+                               step(x), beta.element.as<T>(), y.data(), step(y));
         });
     }
 
     void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c) override {
         const Matrix left(a);
         const Matrix right(b);
-        dispatch(a.type, [&]<class T>() {
-            fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(), value_of<T>(alpha),
-                               left.data, left.leading, right.data, right.leading, value_of<T>(beta), c.data(),
-                               Matrix(c).leading);
+        queue_.run(a.type, [=]<class T>() {
+            fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(),
+                               alpha.element.as<T>(), left.data, left.leading, right.data, right.leading,
+                               beta.element.as<T>(), c.data(), Matrix(c).leading);
         });
     }
 
     void herk(blas::Triangle triangle, double alpha, const View& a, double beta, const View& c) override {
-        dispatch(a.type, [&]<class T>() {
+        queue_.run(a.type, [=]<class T>() {
             fortran<T, "syrk", "herk">(triangle, blas::Transpose::none, a.rows(), a.columns(),
                                        static_cast<Real<T>>(alpha), a.data(), Matrix(a).leading,
                                        static_cast<Real<T>>(beta), c.data(), Matrix(c).leading);
@@ -128,7 +156,7 @@ public:
 
     void trsm(blas::Side side, blas::Triangle triangle, blas::Transpose transpose, const View& a,
               const View& b) override {
-        dispatch(a.type, [&]<class T>() {
+        queue_.run(a.type, [=]<class T>() {
             if (side == blas::Side::left && b.columns() == 1) {
                 return fortran<T, "trsv">(triangle, transpose, 'N', a.rows(), a.data(), Matrix(a).leading, b.data(), 1);
             }
@@ -136,10 +164,13 @@ public:
                                Matrix(a).leading, b.data(), Matrix(b).leading);
         });
     }
+
+private:
+    CpuQueue& queue_;
 };
 
 }  // namespace
 
-std::unique_ptr<Extension> make_blas(Queue& /*queue*/) { return std::make_unique<CpuBlas>(); }
+std::unique_ptr<Extension> make_blas(Queue& queue) { return std::make_unique<CpuBlas>(static_cast<CpuQueue&>(queue)); }
 
 }  // namespace culvert::cpu

@@ -1,4 +1,5 @@
 #include "backends/cpu/backend.hpp"
+#include "backends/cpu/queue.hpp"
 #include "core/steps.hpp"
 #include "sparse/backend.hpp"
 
@@ -49,9 +50,11 @@ void multiply_by_transpose(T alpha, const Rows<T>& a, const T* x, T beta, std::s
 
 class CpuSparse final : public sparse::Routines {
 public:
+    explicit CpuSparse(CpuQueue& queue) : queue_(queue) {}
+
     void multiply(const Coefficient& alpha, const sparse::Csr& a, bool transposed, const View& x,
                   const Coefficient& beta, const View& y) override {
-        dispatch(a.type(), [&]<class T>() {
+        queue_.run(a.type(), [=]<class T>() {
             const T scale = alpha.element.as<T>();
             const T keep = beta.element.as<T>();
             if (!transposed) return multiply_by(scale, Rows<T>(a), x.data<T>(), keep, y.data<T>());
@@ -60,7 +63,7 @@ public:
     }
 
     void to_dense(const sparse::Csr& a, const View& dense) override {
-        dispatch(a.type(), [&]<class T>() {
+        queue_.run(a.type(), [=]<class T>() {
             const Rows<T> rows(a);
             rows.for_each(dense.size(), [&](int64_t i) {
                 T* row = dense.data<T>() + i * a.columns();
@@ -69,10 +72,15 @@ public:
             });
         });
     }
+
+private:
+    CpuQueue& queue_;
 };
 
 }  // namespace
 
-std::unique_ptr<Extension> make_sparse(Queue& /*queue*/) { return std::make_unique<CpuSparse>(); }
+std::unique_ptr<Extension> make_sparse(Queue& queue) {
+    return std::make_unique<CpuSparse>(static_cast<CpuQueue&>(queue));
+}
 
 }  // namespace culvert::cpu

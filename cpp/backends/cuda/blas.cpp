@@ -29,10 +29,7 @@ Address at(const Coefficient& coefficient) {
 
 class CudaBlas final : public blas::Routines {
 public:
-    explicit CudaBlas(CudaQueue& queue) {
-        CUDA(cublasCreate)(handle_.out());
-        CUDA(cublasSetStream)(handle_, queue.stream());
-    }
+    explicit CudaBlas(CudaQueue& queue) : queue_(queue), binding_(queue) { CUDA(cublasCreate)(handle_.out()); }
 
     void scal(const Coefficient& alpha, const View& x) override {
         dispatch(x.type, [&]<class T>() { CUBLAS(T, scal)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x)); });
@@ -97,7 +94,7 @@ public:
         const bool left = side == blas::Side::left;
         dispatch(a.type, [&]<class T>() {
             if (left && b.columns() == 1) {
-                return CUBLAS(T, trsv)(handle_, fill_mode(triangle), operation(transpose), CUBLAS_DIAG_NON_UNIT,
+                return CUBLAS(T, trsv)(handle_for(one), fill_mode(triangle), operation(transpose), CUBLAS_DIAG_NON_UNIT,
                                        a.rows(), at(a), Matrix(a).leading, at(b), 1);
             }
             CUBLAS(T, trsm)(handle_for(one), left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, fill_mode(triangle),
@@ -108,6 +105,13 @@ public:
 
 private:
     cublasHandle_t handle_in(cublasPointerMode_t mode) {
+        binding_.refresh([&](CUstream stream) {
+            CUDA(cublasSetStream)(handle_, stream);
+            // A graph needs a workspace of its own: the handle's will go on serving this queue while the graph runs
+            // elsewhere.
+            constexpr int64_t bytes = int64_t{4} << 20;
+            if (queue_.is_recording()) CUDA(cublasSetWorkspace)(handle_, queue_.allocate(bytes)->address(), bytes);
+        });
         if (mode != mode_) CUDA(cublasSetPointerMode)(handle_, mode);
         mode_ = mode;
         return handle_;
@@ -117,6 +121,8 @@ private:
         return handle_in(coefficient.on_device != nullptr ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
     }
 
+    CudaQueue& queue_;
+    Binding binding_;
     Owned<cublasHandle_t, CUDA(cublasDestroy)> handle_;
     cublasPointerMode_t mode_ = CUBLAS_POINTER_MODE_HOST;
 };

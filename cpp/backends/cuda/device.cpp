@@ -34,7 +34,7 @@ constexpr std::array<std::pair<culvert_device_key, CUdevice_attribute>, 14> attr
 
 }  // namespace
 
-CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, text("cuda:", ordinal)) {
+CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, text("cuda:", ordinal), ordinal) {
     CUDA(cuDeviceGet)(&handle_, ordinal);
     std::array<char, 256> name{};
     CUDA(cuDeviceGetName)(name.data(), name.size() - 1, handle_);
@@ -91,12 +91,31 @@ void CudaDevice::leave(void* previous) const noexcept {
 }
 
 int64_t CudaDevice::free_memory() const {
-    require_alive();
-    const Entered entered(*this);
+    const Entered entered(alive());
     size_t free = 0;
     size_t total = 0;
     CUDA(cuMemGetInfo)(&free, &total);
     return static_cast<int64_t>(free);
+}
+
+bool CudaDevice::inspect_foreign(const void* address, int64_t bytes) const {
+    const Entered entered(alive());
+    bool host_visible = false;
+    // Both ends, and not the allocation's size: memory that is mapped piece by piece has no one size.
+    for (const int64_t offset : {int64_t{0}, bytes - 1}) {
+        std::array keys{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+        int type = 0;
+        int managed = 0;
+        int owner = 0;
+        std::array<void*, keys.size()> values{&type, &managed, &owner};
+        CUDA(cuPointerGetAttributes)(keys.size(), keys.data(), values.data(), device_pointer(address) + offset);
+        require(type != 0, offset == 0 ? "address is no" : "the array would run past the end of",
+                " memory that CUDA knows");
+        host_visible = type == CU_MEMORYTYPE_HOST || managed != 0;
+        require(host_visible || owner == ordinal(), "address is on cuda:", owner, " but the stream is on ", *this);
+    }
+    return host_visible;
 }
 
 std::unique_ptr<Queue> CudaDevice::make_queue() { return std::make_unique<CudaQueue>(*this); }

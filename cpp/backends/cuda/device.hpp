@@ -19,7 +19,7 @@ public:
     [[nodiscard]] void* enter() const override;
     void leave(void* previous) const noexcept override;
 
-    [[nodiscard]] CUdevice handle() const { return handle_; }
+    [[nodiscard]] bool inspect_foreign(const void* address, int64_t bytes) const override;
     [[nodiscard]] int64_t total_memory() const { return total_memory_; }
 
     Compiler compiler{*this};
@@ -30,6 +30,8 @@ private:
     [[nodiscard]] int64_t attribute(CUdevice_attribute which) const;
     [[nodiscard]] CUcontext retain_context() const;
     [[nodiscard]] int64_t free_memory() const override;
+    [[nodiscard]] int64_t reserved_memory() const override { return pool.reserved_bytes(); }
+    void trim_pool() override { pool.trim(); }
     std::unique_ptr<Queue> make_queue() override;
 
     CUdevice handle_ = 0;

@@ -89,6 +89,7 @@ int64_t blocks_for(int64_t items, int64_t per_block) { return (items + per_block
 }  // namespace
 
 void CudaQueue::evaluate(const Evaluation& evaluation) {
+    if (copy_region(evaluation)) return;
     CUfunction kernel = cuda_device().compiler.kernel(kernel_source(evaluation));
     Loops loops = loops_of(evaluation);
     const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);

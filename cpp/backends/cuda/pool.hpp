@@ -4,23 +4,26 @@
 
 namespace culvert::cuda {
 
-/// A device's stream-ordered memory. It is Culvert's own pool, so that the program's default one keeps its settings.
+/// A device's memory. Device memory is stream-ordered, from a pool of Culvert's own, so that the program's default
+/// one keeps its settings.
 class Pool {
 public:
     explicit Pool(CudaDevice& device) : device_(device) {}
 
-    std::shared_ptr<Buffer> allocate(CudaQueue& queue, int64_t bytes);
-
-    /// Frees a buffer's memory once the work on it is done, and does not wait for that.
-    void release(const Buffer& buffer, CudaQueue& origin);
+    std::shared_ptr<Buffer> allocate(CudaQueue& queue, int64_t bytes, Memory memory);
+    [[nodiscard]] int64_t reserved_bytes() const;
+    void trim() const;
 
 private:
     CUmemoryPool handle();
 
+    /// Returns null if there is no room.
+    std::shared_ptr<Buffer> attempt(CudaQueue& queue, int64_t bytes, Memory memory);
+
     CudaDevice& device_;
     std::mutex mutex_;
     std::atomic<CUmemoryPool> pool_ = nullptr;
-    std::shared_ptr<Queue> reclaimer_;
+    std::atomic<int64_t> managed_bytes_ = 0;
 };
 
 }  // namespace culvert::cuda

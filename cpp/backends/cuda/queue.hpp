@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "backends/cuda/device.hpp"
 
 namespace culvert::cuda {
@@ -10,24 +12,38 @@ struct Grid {
     int threads;
 };
 
+/// A queue has a stream of its own for life, and may work on the caller's for a while. It captures on a third, so that
+/// other threads can still wait for its earlier work and free memory behind it.
 class CudaQueue final : public Queue {
 public:
     explicit CudaQueue(CudaDevice& device);
 
-    [[nodiscard]] CUstream stream() const { return stream_; }
+    /// Where an operation's work goes.
+    [[nodiscard]] CUstream stream() const { return is_recording() ? CUstream{capture_} : live_stream(); }
+    [[nodiscard]] CUstream live_stream() const { return live_.load(std::memory_order_acquire); }
     [[nodiscard]] CudaDevice& cuda_device() const { return static_cast<CudaDevice&>(device); }
+
+    /// A number that changes whenever stream() does, and with each recording.
+    [[nodiscard]] uint64_t binding() const { return binding_; }
+
+    /// Gives pooled memory back behind the work so far. Any thread may call it.
+    void free(void* address);
 
     void synchronize() override;
     bool idle() override;
-    std::shared_ptr<Marker> mark() override;
+    std::shared_ptr<Marker> mark(Timing timing) override;
     void wait(const Marker& marker) override;
-    std::shared_ptr<Buffer> allocate(int64_t bytes) override;
+    void notify(Continuation then) override;
+    void hint(const Hint& hint, const Buffer& buffer, ByteRange range) override;
+    [[nodiscard]] void* native() const override { return live_stream(); }
+    void borrow(void* native) override;
+    void give_back() override { switch_to(own_); }
     void upload(const HostMemory& source, const View& target) override;
     void download(const View& source, const HostMemory& target) override;
     void copy(const View& source, const View& target) override;
     void clear(const View& target) override;
     void evaluate(const Evaluation& evaluation) override;
-    Buffer& mailbox() override { return mailbox_; }
+    Buffer& mailbox() override;
 
     template <class... Arguments>
     void launch(CUfunction kernel, Grid grid, const Arguments&... arguments) {
@@ -36,9 +52,42 @@ public:
     }
 
 private:
-    Owned<CUstream, CUDA(cuStreamDestroy)> stream_;
-    Ring ring_;
-    Buffer mailbox_;
+    std::shared_ptr<Buffer> make_buffer(int64_t bytes, Memory memory) override;
+    void start_capture() override;
+    std::unique_ptr<Replay> stop_capture(bool wanted) override;
+
+    void switch_to(CUstream next);
+    Ring& ring() { return ring_ ? *ring_ : ring_.emplace(); }
+
+    /// Does a plain copy of a 2-D or 3-D region with the driver's own routine. Returns false if it is no such copy.
+    bool copy_region(const Evaluation& evaluation);
+
+    Owned<CUstream, CUDA(cuStreamDestroy)> own_;
+    Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
+    std::atomic<CUstream> live_;
+    std::mutex
+        switching_;  // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
+    uint64_t binding_ = 1;
+    std::optional<Ring> ring_;
+    std::optional<Buffer> mailbox_;
+};
+
+/// Keeps a vendor's handle on the stream that its queue is using.
+class Binding {
+public:
+    explicit Binding(CudaQueue& queue) : queue_(queue) {}
+
+    /// Calls bind(stream) if that has changed.
+    template <class F>
+    void refresh(F bind) {
+        if (seen_ == queue_.binding()) return;
+        bind(queue_.stream());
+        seen_ = queue_.binding();
+    }
+
+private:
+    CudaQueue& queue_;
+    uint64_t seen_ = 0;
 };
 
 }  // namespace culvert::cuda

@@ -1,4 +1,4 @@
-#include <optional>
+
 
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/queue.hpp"
@@ -19,7 +19,7 @@ cublasOperation_t transposition(Type type, bool adjoint) {
 
 class CudaSolver final : public solver::Routines {
 public:
-    explicit CudaSolver(CudaQueue& queue) : queue_(queue) {}
+    explicit CudaSolver(CudaQueue& queue) : queue_(queue), binding_(queue) {}
 
     void potrf(const View& a, const View& failure) override {
         const cudaDataType type = data_type(a.type);
@@ -103,22 +103,27 @@ public:
 private:
     // Made on first need: a sparse matrix with only small fronts never loads cuSOLVER.
     struct Session {
-        explicit Session(CudaQueue& queue) : info(queue.allocate(sizeof(int))) {
+        Session() {
+            CUDA(cuMemAlloc)(info.out(), sizeof(int));
             CUDA(cusolverDnCreate)(handle.out());
-            CUDA(cusolverDnSetStream)(handle, queue.stream());
+
             CUDA(cusolverDnCreateParams)(parameters.out());
         }
 
         // For routines that report only a bad argument there, which their status reports too.
-        [[nodiscard]] int* unread_info() const { return Address(info->address()); }
+        [[nodiscard]] int* unread_info() const { return std::bit_cast<int*>(CUdeviceptr{info}); }
 
-        std::shared_ptr<Buffer> info;
+        Owned<CUdeviceptr, CUDA(cuMemFree)> info;
         Owned<cusolverDnHandle_t, CUDA(cusolverDnDestroy)> handle;
         Owned<cusolverDnParams_t, CUDA(cusolverDnDestroyParams)> parameters;
         std::vector<std::byte> host_workspace;
     };
 
-    Session& session() { return session_ ? *session_ : session_.emplace(queue_); }
+    Session& session() {
+        if (!session_) session_ = std::make_unique<Session>();
+        binding_.refresh([&](CUstream stream) { CUDA(cusolverDnSetStream)(session_->handle, stream); });
+        return *session_;
+    }
 
     // measure(&device_bytes, &host_bytes), then run(device_space, device_bytes, host_space, host_bytes).
     template <class Measure, class Run>
@@ -137,7 +142,8 @@ private:
     }
 
     CudaQueue& queue_;
-    std::optional<Session> session_;
+    Binding binding_;
+    std::unique_ptr<Session> session_;
     std::map<std::pair<Type, solver::FrontStep>, CUfunction> front_kernels_;
 };
 

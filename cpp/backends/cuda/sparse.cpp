@@ -21,10 +21,7 @@ struct VectorDescriptor : Owned<cusparseDnVecDescr_t, CUDA(cusparseDestroyDnVec)
 
 class CudaSparse final : public sparse::Routines {
 public:
-    explicit CudaSparse(CudaQueue& queue) : queue_(queue) {
-        CUDA(cusparseCreate)(handle_.out());
-        CUDA(cusparseSetStream)(handle_, queue.stream());
-    }
+    explicit CudaSparse(CudaQueue& queue) : queue_(queue), binding_(queue) { CUDA(cusparseCreate)(handle_.out()); }
 
     void multiply(const Coefficient& alpha, const sparse::Csr& a, bool transposed, const View& x,
                   const Coefficient& beta, const View& y) override {
@@ -32,7 +29,7 @@ public:
         const VectorDescriptor input(x);
         const VectorDescriptor output(y);
         const auto call = [&](auto routine, auto* last) {
-            routine(handle_, transposed ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE,
+            routine(handle(), transposed ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE,
                     alpha.element.data(), matrix, input, beta.element.data(), output, data_type(a.type()),
                     CUSPARSE_SPMV_ALG_DEFAULT, last);
         };
@@ -47,13 +44,19 @@ public:
         CUDA(cusparseCreateDnMat)(output.out(), a.rows(), a.columns(), a.columns(), dense.data(), data_type(dense.type),
                                   CUSPARSE_ORDER_ROW);
         size_t bytes = 0;
-        CUDA(cusparseSparseToDense_bufferSize)(handle_, matrix, output, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &bytes);
-        CUDA(cusparseSparseToDense)(handle_, matrix, output, CUSPARSE_SPARSETODENSE_ALG_DEFAULT,
+        CUDA(cusparseSparseToDense_bufferSize)(handle(), matrix, output, CUSPARSE_SPARSETODENSE_ALG_DEFAULT, &bytes);
+        CUDA(cusparseSparseToDense)(handle(), matrix, output, CUSPARSE_SPARSETODENSE_ALG_DEFAULT,
                                     queue_.allocate(static_cast<int64_t>(bytes))->address());
     }
 
 private:
+    cusparseHandle_t handle() {
+        binding_.refresh([&](CUstream stream) { CUDA(cusparseSetStream)(handle_, stream); });
+        return handle_;
+    }
+
     CudaQueue& queue_;
+    Binding binding_;
     Owned<cusparseHandle_t, CUDA(cusparseDestroy)> handle_;
 };
 

@@ -49,7 +49,7 @@ void raise_if_lost(CUresult status, const char* routine) {
     const CudaDevice* device = is_sticky(status) ? CudaDevice::entered() : nullptr;
     if (device == nullptr) return;
     device->lose(driver_error(status, routine));
-    device->require_alive();
+    device->alive();
 }
 
 // A library reports a poisoned context in its own vague terms, so the driver is asked.

@@ -11,6 +11,8 @@ internal static unsafe class Marshalling
 {
     internal static nint Call => (nint)(delegate* unmanaged<nint, int, void>)&Invoke;
 
+    internal static nint CallWithResult => (nint)(delegate* unmanaged<nint, int, Scalar, void>)&InvokeWithResult;
+
     internal static nint Release => (nint)(delegate* unmanaged<nint, void>)&Free;
 
     internal static int Checked(int library, int status) =>
@@ -23,15 +25,21 @@ internal static unsafe class Marshalling
 
     internal static string Decode(byte* text) => Marshal.PtrToStringUTF8((nint)text) ?? "";
 
-    internal static nint Keep(Action<int>? callback) => callback is null ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(callback));
+    internal static nint Keep(Delegate? callback) => callback is null ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(callback));
+
+    [UnmanagedCallersOnly]
+    private static void Invoke(nint user, int status) => Contain(() => ((Action<int>)GCHandle.FromIntPtr(user).Target!)(status));
+
+    [UnmanagedCallersOnly]
+    private static void InvokeWithResult(nint user, int status, Scalar result) =>
+        Contain(() => ((Action<int, Scalar>)GCHandle.FromIntPtr(user).Target!)(status, result));
 
     // An exception cannot cross native code, so it goes where that of an unobserved task does.
-    [UnmanagedCallersOnly]
-    private static void Invoke(nint user, int status)
+    private static void Contain(Action callback)
     {
         try
         {
-            ((Action<int>)GCHandle.FromIntPtr(user).Target!)(status);
+            callback();
         }
         catch (Exception failure)
         {

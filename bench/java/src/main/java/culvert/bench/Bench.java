@@ -3,18 +3,22 @@ package culvert.bench;
 import culvert.DeviceContext;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
-/** Culvert from Java. Usage: Bench CASE FILE. */
+/** Culvert from Java. Usage: Bench FILE CASE... */
 public final class Bench {
-    private Bench() {}
+private Bench() {}
 
-    public static void main(String[] args) throws IOException {
-        String name = args[0];
-        try (DeviceContext gpu = DeviceContext.open()) {
-            if (name.equals("read")) {
-                SolverCases.read(gpu, Path.of(args[1]));
-            } else if (name.startsWith("solve/")) {
-                SolverCases.solve(gpu, name);
+    public static void main(String[] args) throws IOException, InterruptedException {
+        for (String name : Arrays.copyOfRange(args, 1, args.length)) {
+            try (DeviceContext gpu = DeviceContext.open()) {
+                switch (name.replaceFirst("/.*", "")) {
+                    case "read" -> SolverCases.read(gpu, Path.of(args[0]));
+                    case "solve" -> SolverCases.solve(gpu, name);
+                    case "upload", "download" -> MemoryCases.transfer(gpu, name);
+                    case "pause" -> MemoryCases.pause(gpu);
+                    default -> MemoryCases.smallCalls(gpu, name);
+                }
             }
         }
     }

@@ -19,4 +19,9 @@ public final class ArrayOptions {
     public ArrayOptions layout(ArrayLayout layout) {
         return new ArrayOptions(values.with(RuntimeApi.CULVERT_OPTION_LAYOUT, layout.code));
     }
+
+    /** Sets the kind of memory, which is the device's own by default. */
+    public ArrayOptions memory(MemoryKind memory) {
+        return new ArrayOptions(values.with(RuntimeApi.CULVERT_OPTION_MEMORY, memory.code));
+    }
 }

@@ -7,6 +7,7 @@ import culvert.flat.BlasApi;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 import java.lang.ref.Reference;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Vector and matrix arithmetic on one stream. The arrays of a call are float32, float64, complex64 or complex128, all
@@ -51,11 +52,7 @@ public final class Blas {
 
     /** Waits for the sum of the products of two real vectors' elements. */
     public double dot(DeviceArray x, DeviceArray y) {
-        Scalar sum = dotScalar(x, y);
-        if (sum.kind() == RuntimeApi.CULVERT_SCALAR_COMPLEX) {
-            throw new IllegalArgumentException("blas.dot: x and y are complex; use dotComplex");
-        }
-        return sum.real();
+        return realSum(dotScalar(x, y));
     }
 
     /** Leaves the dot product in a one-element array of the vectors' type, and does not wait. */
@@ -65,8 +62,24 @@ public final class Blas {
 
     /** Waits for the sum of the products of two vectors' elements. For the inner product, pass {@code x.conjugate()}. */
     public ComplexNumber dotComplex(DeviceArray x, DeviceArray y) {
-        Scalar sum = dotScalar(x, y);
-        return new ComplexNumber(sum.real(), sum.imaginary());
+        return ComplexNumber.of(dotScalar(x, y));
+    }
+
+    /** {@link #dot(DeviceArray, DeviceArray)}, blocking no thread. */
+    public CompletableFuture<Double> dotAsync(DeviceArray x, DeviceArray y) {
+        return Futures.ofScalar(callback -> BlasApi.dotAsync(on.stream, x.handle, y.handle, callback), Blas::realSum);
+    }
+
+    /** {@link #dotComplex}, blocking no thread. */
+    public CompletableFuture<ComplexNumber> dotComplexAsync(DeviceArray x, DeviceArray y) {
+        return Futures.ofScalar(callback -> BlasApi.dotAsync(on.stream, x.handle, y.handle, callback), ComplexNumber::of);
+    }
+
+    private static double realSum(Scalar sum) {
+        if (sum.kind() == RuntimeApi.CULVERT_SCALAR_COMPLEX) {
+            throw new IllegalArgumentException("blas.dot: x and y are complex; use dotComplex");
+        }
+        return sum.real();
     }
 
     private Scalar dotScalar(DeviceArray x, DeviceArray y) {
@@ -85,6 +98,11 @@ public final class Blas {
         check(BlasApi.nrm2Into(on.stream, x.handle, result.handle), on, x, result);
     }
 
+    /** {@link #nrm2(DeviceArray)}, blocking no thread. */
+    public CompletableFuture<Double> nrm2Async(DeviceArray x) {
+        return Futures.ofScalar(callback -> BlasApi.nrm2Async(on.stream, x.handle, callback), Scalar::real);
+    }
+
     /** Waits for a norm of a vector or a matrix. It is NaN if an element is. */
     public double norm(DeviceArray a, NormKind kind) {
         return real(out -> BlasApi.norm(on.stream, a.handle, kind.code, out));
@@ -93,6 +111,11 @@ public final class Blas {
     /** Leaves the norm in a real one-element array of the same precision, and does not wait. */
     public void norm(DeviceArray a, NormKind kind, DeviceArray result) {
         check(BlasApi.normInto(on.stream, a.handle, kind.code, result.handle), on, a, result);
+    }
+
+    /** {@link #norm(DeviceArray, NormKind)}, blocking no thread. */
+    public CompletableFuture<Double> normAsync(DeviceArray a, NormKind kind) {
+        return Futures.ofScalar(callback -> BlasApi.normAsync(on.stream, a.handle, kind.code, callback), Scalar::real);
     }
 
     /** Makes the product of the matrix {@code a} and the vector {@code x}. */

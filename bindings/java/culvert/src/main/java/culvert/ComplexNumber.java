@@ -1,5 +1,6 @@
 package culvert;
 
+import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 
 /**
@@ -9,6 +10,12 @@ import culvert.flat.Scalar;
  * @param imaginary its imaginary part
  */
 public record ComplexNumber(double real, double imaginary) {
+    static ComplexNumber of(Scalar value) {
+        boolean wraps = value.kind() == RuntimeApi.CULVERT_SCALAR_UNSIGNED && value.bits() < 0;
+        double integer = (double) value.bits() + (wraps ? 0x1p64 : 0);
+        return new ComplexNumber(value.bits() != 0 ? integer : value.real(), value.imaginary());
+    }
+
     Scalar scalar() {
         return Scalar.ofComplex(real, imaginary);
     }

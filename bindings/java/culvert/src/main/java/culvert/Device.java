@@ -150,6 +150,22 @@ public final class Device {
         return (int) number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
     }
 
+    /** The state of its memory pool. */
+    public PoolStatistics pool() {
+        return new PoolStatistics(number(RuntimeApi.CULVERT_DEVICE_POOL_USED), number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
+                number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED), number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
+    }
+
+    /** Sets the most bytes of its pool that may be in use. {@code Long.MAX_VALUE} lifts the limit. */
+    public void setPoolLimit(long bytes) {
+        check(RuntimeApi.poolSetLimit(handle, bytes));
+    }
+
+    /** Waits for Culvert's work on it, and gives back to the system the memory that no object is using. */
+    public void trimPool() {
+        check(RuntimeApi.poolTrim(handle));
+    }
+
     /** The id and every property, one to a line. */
     public String describe() {
         return text(out -> RuntimeApi.deviceDescribe(handle, out));

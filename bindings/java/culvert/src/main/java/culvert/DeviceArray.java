@@ -1,10 +1,18 @@
 package culvert;
 
-import static culvert.Calls.integer;
+import static culvert.Calls.check;
 
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -25,6 +33,11 @@ public final class DeviceArray extends DeviceResource {
     /** The type of its elements. */
     public ElementType type() {
         return ElementType.of(property(RuntimeApi.CULVERT_ARRAY_TYPE));
+    }
+
+    /** Where its memory is. */
+    public MemoryKind memory() {
+        return MemoryKind.of(property(RuntimeApi.CULVERT_ARRAY_MEMORY));
     }
 
     /** The number of axes. */
@@ -49,7 +62,7 @@ public final class DeviceArray extends DeviceResource {
 
     /** The number of elements along an axis. */
     public long extent(int axis) {
-        return integer(out -> RuntimeApi.arrayExtent(handle, axis, out));
+        return Calls.integer(out -> RuntimeApi.arrayExtent(handle, axis, out));
     }
 
     /** The number of elements along each axis. */
@@ -60,7 +73,7 @@ public final class DeviceArray extends DeviceResource {
     /** The distance, in elements, between neighbours along each axis. */
     public long[] strides() {
         return IntStream.range(0, rank())
-                .mapToLong(axis -> integer(out -> RuntimeApi.arrayStride(handle, axis, out)))
+                .mapToLong(axis -> Calls.integer(out -> RuntimeApi.arrayStride(handle, axis, out)))
                 .toArray();
     }
 
@@ -92,6 +105,93 @@ public final class DeviceArray extends DeviceResource {
     /** Views the complex conjugates of the elements. */
     public DeviceArray conjugate() {
         return view(out -> RuntimeApi.arrayConjugate(handle, out));
+    }
+
+    /** Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes. */
+    public DeviceArray reinterpret(ElementType type) {
+        return view(out -> RuntimeApi.arrayReinterpret(handle, type.code, out));
+    }
+
+    /** Waits for one element of a real array. */
+    public double getDouble(long... index) {
+        ComplexNumber value = getComplex(index);
+        requireType(!type().isComplex(), "getComplex");
+        return value.real();
+    }
+
+    /** Waits for one element of an integer array. A uint64 comes as its bits. */
+    public long getLong(long... index) {
+        Scalar value = get(index);
+        requireType(value.kind() == RuntimeApi.CULVERT_SCALAR_INTEGER || value.kind() == RuntimeApi.CULVERT_SCALAR_UNSIGNED, "getDouble or getComplex");
+        return value.bits();
+    }
+
+    /** Waits for one element of any array. */
+    public ComplexNumber getComplex(long... index) {
+        return ComplexNumber.of(get(index));
+    }
+
+    /** Sets one element, on its context's stream. The value must fit the type. */
+    public void setDouble(double value, long... index) {
+        set(Scalar.ofReal(value), index);
+    }
+
+    /** Sets one element to an integer. For {@link ElementType#UINT64}, the value is taken as unsigned. */
+    public void setLong(long value, long... index) {
+        set(integer(value), index);
+    }
+
+    /** Sets one element to a complex number. */
+    public void setComplex(ComplexNumber value, long... index) {
+        set(value.scalar(), index);
+    }
+
+    /**
+     * Waits for the work queued on a mapped or managed array, and gives its bytes in place, in native order, with any gaps.
+     * The buffer keeps the memory alive. After later work, synchronise before looking again.
+     */
+    public ByteBuffer asByteBuffer() {
+        return asByteBuffer(0, -1);
+    }
+
+    /** The same for a window of the bytes, as an array over 2 GiB needs. A length of -1 means all the rest. */
+    public ByteBuffer asByteBuffer(long offset, int length) {
+        long lease = Calls.integer(out -> RuntimeApi.arrayLease(handle, offset, length, out));
+        ByteBuffer[] memory = new ByteBuffer[1];
+        try {
+            check(RuntimeApi.leaseMemory(lease, memory));
+        } catch (RuntimeException failure) {
+            RuntimeApi.discard(lease);
+            throw failure;
+        }
+        // Every view and slice of a direct buffer keeps that buffer reachable.
+        Reaper.register(memory[0], lease);
+        return memory[0].order(ByteOrder.nativeOrder());
+    }
+
+    /** {@link #asByteBuffer()}, for a type that travels in a {@code short}. */
+    public ShortBuffer asShortBuffer() {
+        return typedBytes(ElementType.INT16).asShortBuffer();
+    }
+
+    /** {@link #asByteBuffer()}, for a type that travels in a {@code int}. */
+    public IntBuffer asIntBuffer() {
+        return typedBytes(ElementType.INT32).asIntBuffer();
+    }
+
+    /** {@link #asByteBuffer()}, for a type that travels in a {@code long}. */
+    public LongBuffer asLongBuffer() {
+        return typedBytes(ElementType.INT64).asLongBuffer();
+    }
+
+    /** {@link #asByteBuffer()}, for a type that travels in a {@code float}. */
+    public FloatBuffer asFloatBuffer() {
+        return typedBytes(ElementType.FLOAT32).asFloatBuffer();
+    }
+
+    /** {@link #asByteBuffer()}, for a type that travels in a {@code double}. */
+    public DoubleBuffer asDoubleBuffer() {
+        return typedBytes(ElementType.FLOAT64).asDoubleBuffer();
     }
 
     /** Waits for the elements and returns them in row-major order. The type is int8 or uint8. */
@@ -136,6 +236,42 @@ public final class DeviceArray extends DeviceResource {
         return result;
     }
 
+    /** {@link #toByteArray()}, blocking no thread. */
+    public CompletableFuture<byte[]> toByteArrayAsync() {
+        byte[] result = new byte[hostLength(Byte.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
+    /** {@link #toShortArray()}, blocking no thread. */
+    public CompletableFuture<short[]> toShortArrayAsync() {
+        short[] result = new short[hostLength(Short.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
+    /** {@link #toIntArray()}, blocking no thread. */
+    public CompletableFuture<int[]> toIntArrayAsync() {
+        int[] result = new int[hostLength(Integer.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
+    /** {@link #toLongArray()}, blocking no thread. */
+    public CompletableFuture<long[]> toLongArrayAsync() {
+        long[] result = new long[hostLength(Long.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
+    /** {@link #toFloatArray()}, blocking no thread. */
+    public CompletableFuture<float[]> toFloatArrayAsync() {
+        float[] result = new float[hostLength(Float.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
+    /** {@link #toDoubleArray()}, blocking no thread. */
+    public CompletableFuture<double[]> toDoubleArrayAsync() {
+        double[] result = new double[hostLength(Double.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
+    }
+
     @Override
     public String toString() {
         return isOpen() ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device() : "closed DeviceArray";
@@ -145,12 +281,37 @@ public final class DeviceArray extends DeviceResource {
         return Scalar.onDevice(handle);
     }
 
+    Scalar integer(long value) {
+        return type() == ElementType.UINT64 ? Scalar.ofUnsigned(value) : Scalar.ofInteger(value);
+    }
+
+    private Scalar get(long[] index) {
+        Scalar[] value = new Scalar[1];
+        check(RuntimeApi.arrayGet(context().stream, handle, index, value), this, null);
+        return value[0];
+    }
+
+    private void set(Scalar value, long[] index) {
+        check(RuntimeApi.arraySet(context().stream, value, index, handle), this, null);
+    }
+
+    private ByteBuffer typedBytes(ElementType carrier) {
+        requireType(type().carrier() == carrier, "the buffer of that type");
+        return asByteBuffer();
+    }
+
+    private void requireType(boolean fits, String remedy) {
+        if (!fits) {
+            throw new IllegalArgumentException("the array is " + type() + "; use " + remedy);
+        }
+    }
+
     private long property(int key) {
-        return integer(out -> RuntimeApi.arrayInteger(handle, key, out));
+        return Calls.integer(out -> RuntimeApi.arrayInteger(handle, key, out));
     }
 
     private DeviceArray view(ToIntFunction<long[]> call) {
-        return new DeviceArray(integer(call), owner instanceof DeviceArray ? owner : this);
+        return new DeviceArray(Calls.integer(call), owner instanceof DeviceArray ? owner : this);
     }
 
     private int hostLength(int elementBytes) {

@@ -20,8 +20,8 @@ import java.util.List;
  * }</pre>
  */
 public final class DeviceContext extends DeviceStream {
-    private DeviceContext(long handle) {
-        super(handle, integer(out -> RuntimeApi.contextStream(handle, out)), null);
+    DeviceContext(long handle, DeviceContext parent) {
+        super(handle, integer(out -> RuntimeApi.contextStream(handle, out)), parent);
     }
 
     /** Opens a context on {@link Device#current()}: the best GPU, or the CPU. */
@@ -35,7 +35,7 @@ public final class DeviceContext extends DeviceStream {
     }
 
     private static DeviceContext open(long device) {
-        return new DeviceContext(create(out -> RuntimeApi.contextOpen(device, out)));
+        return new DeviceContext(create(out -> RuntimeApi.contextOpen(device, out)), null);
     }
 
     @Override
@@ -52,6 +52,23 @@ public final class DeviceContext extends DeviceStream {
     public DeviceStream createStream() {
         long made = create(out -> RuntimeApi.streamCreate(handle, out));
         return new DeviceStream(made, made, this);
+    }
+
+    /**
+     * Makes a stream that works on the caller's {@code cudaStream_t}, where 0 is the legacy default stream. {@code whenDone},
+     * which may be null, runs on a thread of Culvert's once it has let go.
+     */
+    public DeviceStream wrapStream(long nativeStream, Runnable whenDone) {
+        long made = create(out -> RuntimeApi.streamWrap(handle, nativeStream, Interop.callback(whenDone), out));
+        return new DeviceStream(made, made, this);
+    }
+
+    /** In a scope, hands an object to the parent context, so that it outlives the scope. A view takes its array along. */
+    public <T extends DeviceResource> T keep(T object) {
+        check(RuntimeApi.contextKeep(handle, object.handle), this, object);
+        DeviceResource moved = object.owner instanceof DeviceArray viewed ? viewed : object;
+        moved.owner = owner;
+        return object;
     }
 
     /** The most bytes that one matrix or one factorization may need. */

@@ -9,7 +9,7 @@ public abstract class DeviceResource implements AutoCloseable {
     final long handle;
 
     /** Closing the owner would close this too, so the owner stays reachable for as long as this is. */
-    final DeviceResource owner;
+    volatile DeviceResource owner;
 
     private final Cleaner.Cleanable cleanable;
 

@@ -8,6 +8,7 @@ import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
@@ -52,9 +53,56 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return solver;
     }
 
+    /** Exchanges with other libraries on this stream. */
+    public Interop interop() {
+        return new Interop(this);
+    }
+
     /** Waits until the work queued so far is done. */
     public void synchronize() {
         check(RuntimeApi.streamSynchronize(stream), this, null);
+    }
+
+    /** Completes once the work queued so far is done. No thread waits meanwhile. */
+    public CompletableFuture<Void> completion() {
+        return Futures.of(callback -> RuntimeApi.streamOnCompletion(stream, callback), () -> null);
+    }
+
+    /** Makes an event that happens when the work queued so far is done. */
+    public DeviceEvent recordEvent() {
+        return new DeviceEvent(create(out -> RuntimeApi.eventRecord(stream, out)), context());
+    }
+
+    /** Makes later work wait for an event. The call itself waits only for an event of another device. */
+    public void waitFor(DeviceEvent event) {
+        check(RuntimeApi.streamWaitFor(stream, event.handle), this, event);
+    }
+
+    /** Opens a child context on this same stream, to own a loop's temporaries. {@link DeviceContext#keep} saves one. */
+    public DeviceContext scope() {
+        return new DeviceContext(create(out -> RuntimeApi.contextOpenScope(stream, out)), context());
+    }
+
+    /**
+     * Records the calls that {@code work} makes on this stream, in place of running them. Transfers, results for the host,
+     * waits, events, solvers and other threads' calls are refused meanwhile.
+     */
+    public DeviceGraph record(Runnable work) {
+        check(RuntimeApi.graphBegin(stream, 0), this, null);
+        try {
+            work.run();
+        } catch (Throwable failure) {
+            if (isOpen()) {
+                RuntimeApi.graphCancel(stream);
+            }
+            throw failure;
+        }
+        return new DeviceGraph(Calls.integer(out -> RuntimeApi.graphEnd(stream, out)), context());
+    }
+
+    /** Queues a graph's work. Scalars that were given as arrays are read again. */
+    public void replay(DeviceGraph graph) {
+        check(RuntimeApi.graphReplay(stream, graph.handle), this, graph);
     }
 
     /** Makes an array whose elements are not yet set. A shape with no axes has one element. */
@@ -109,25 +157,76 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return upload(HostData.of(data), ElementType.FLOAT64, shape);
     }
 
-    /** Makes an array of any type from host data. With no shape, it is a vector. */
+    /** Makes an array of the data's own type, or of int8 from raw bytes. With no shape, it is a vector or has a nested array's. */
+    public DeviceArray upload(HostData data, long... shape) {
+        return upload(data, data.type != null ? data.type : ElementType.INT8, shape);
+    }
+
+    /** Makes an array of any type from host data. */
     public DeviceArray upload(HostData data, ElementType type, long... shape) {
-        long[] extents = shape.length > 0 ? shape : new long[] {data.region.bytes() / Math.max(type.bytes(), 1)};
+        long[] given = shape.length > 0 ? shape : data.shape();
+        long[] extents = given.length > 0 ? given : new long[] {data.bytes / Math.max(type.bytes(), 1)};
         return initialized(allocate(type, extents), array -> upload(data, array));
     }
 
     /** Copies host data to the whole of an array. The data may be reused as soon as this returns. */
     public void upload(HostData source, DeviceArray target) {
-        check(RuntimeApi.arrayUploadMovable(stream, source.typeCode(), source.region, target.handle), this, target);
+        check(RuntimeApi.arrayUploadMovable(stream, source.typeCode(), source.source(), target.handle), this, target);
     }
 
     /** Copies the whole of an array to host memory of the same length, and waits. */
     public void download(DeviceArray source, HostData target) {
-        check(RuntimeApi.arrayDownloadMovable(stream, source.handle, target.typeCode(), target.region), this, source);
+        Object scratch = target.scratch();
+        check(RuntimeApi.arrayDownloadMovable(stream, source.handle, target.typeCode(), target.target(scratch)), this, source);
+        target.finish(scratch);
     }
 
-    /** Copies between two arrays of one shape and one element type, in any layouts. */
+    /**
+     * Downloads what an array holds at this point of the stream, and blocks no thread. Cancelling the future abandons only
+     * the wait: the target is still written.
+     */
+    public CompletableFuture<Void> downloadAsync(DeviceArray source, HostData target) {
+        return downloadAsync(source, target, null);
+    }
+
+    <T> CompletableFuture<T> downloadAsync(DeviceArray source, HostData target, T result) {
+        Object scratch = target.scratch();
+        return Futures.of(
+                callback -> RuntimeApi.arrayDownloadMovableAsync(stream, source.handle, target.typeCode(), target.target(scratch), callback),
+                () -> {
+                    target.finish(scratch);
+                    return result;
+                });
+    }
+
+    /** Copies between two arrays of one shape and type, in any layouts and kinds of memory. One may be on another device. */
     public void copy(DeviceArray source, DeviceArray target) {
         check(RuntimeApi.arrayCopy(stream, source.handle, target.handle), this, source, target);
+    }
+
+    /** Makes a row-major copy with another type. Going to an integer truncates and saturates, and NaN becomes 0. */
+    public DeviceArray convert(DeviceArray source, ElementType type) {
+        return newArray(out -> RuntimeApi.arrayConvert(stream, source.handle, type.code, out));
+    }
+
+    /** Converts to the type of an array of the same shape. */
+    public void convert(DeviceArray source, DeviceArray target) {
+        check(RuntimeApi.arrayConvertInto(stream, source.handle, target.handle), this, source, target);
+    }
+
+    /** Says who will use a managed array's whole allocation from now on. */
+    public void attach(ManagedAttachment attachment, DeviceArray array) {
+        check(RuntimeApi.arrayAttach(stream, attachment.code, array.handle), this, array);
+    }
+
+    /** Starts moving a managed array to its own device or to the CPU. */
+    public void prefetch(Device device, DeviceArray array) {
+        check(RuntimeApi.arrayPrefetch(stream, device.handle, array.handle), this, array);
+    }
+
+    /** Gives or withdraws advice about a managed array, for its own device or the CPU. */
+    public void advise(ManagedAdvice advice, boolean holds, Device device, DeviceArray array) {
+        check(RuntimeApi.arrayAdvise(stream, advice.code, holds, device.handle, array.handle), this, array);
     }
 
     /** Sets every element to a number, which must fit the element type. */
@@ -137,7 +236,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Sets every element to an integer. For {@link ElementType#UINT64}, the value is taken as unsigned. */
     public void fill(long value, DeviceArray array) {
-        fill(array.type() == ElementType.UINT64 ? Scalar.ofUnsigned(value) : Scalar.ofInteger(value), null, array);
+        fill(array.integer(value), null, array);
     }
 
     /** Sets every element to a complex number. */
@@ -196,6 +295,16 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Writes a Matrix Market array with a field and a symmetry. */
     public void writeDense(DeviceArray array, Path path, MarketOptions options) {
         check((int) options.values.during(settings -> IoApi.writeDense(stream, array.handle, name(path), settings)), this, array);
+    }
+
+    /** Reads a NumPy .npy file of numbers, with its own type and shape. */
+    public DeviceArray readNpy(Path path) {
+        return newArray(out -> IoApi.readNpy(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
+    }
+
+    /** Writes a NumPy .npy file. The format has no bfloat16. */
+    public void writeNpy(DeviceArray array, Path path) {
+        check(IoApi.writeNpy(stream, array.handle, name(path), 0), this, array);
     }
 
     DeviceArray newArray(ToIntFunction<long[]> call) {

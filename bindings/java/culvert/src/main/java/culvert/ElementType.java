@@ -51,6 +51,19 @@ public enum ElementType {
         return this == COMPLEX64 || this == COMPLEX128;
     }
 
+    /** The type of the Java primitive that it travels in. */
+    ElementType carrier() {
+        return switch (this) {
+            case UINT8 -> INT8;
+            case UINT16, FLOAT16, BFLOAT16 -> INT16;
+            case UINT32 -> INT32;
+            case UINT64 -> INT64;
+            case COMPLEX64 -> FLOAT32;
+            case COMPLEX128 -> FLOAT64;
+            default -> this;
+        };
+    }
+
     static ElementType of(long code) {
         return Calls.find(values(), value -> value.code == code, UNKNOWN);
     }

@@ -2,21 +2,37 @@ package culvert;
 
 import culvert.flat.HostRegion;
 import culvert.flat.RuntimeApi;
-import java.nio.ByteBuffer;
+import java.nio.Buffer;
+import java.util.Map;
 
 /**
  * Host memory to copy from or to, in row-major order. Nothing is converted: its type is the array's own, or the one
  * that {@link ElementType} says that type travels in.
  */
 public final class HostData {
+    private static final long[] NO_SHAPE = {};
+    private static final Map<Class<?>, ElementType> TYPES = Map.of(
+            byte.class, ElementType.INT8, short.class, ElementType.INT16, char.class, ElementType.UINT16, int.class, ElementType.INT32,
+            long.class, ElementType.INT64, float.class, ElementType.FLOAT32, double.class, ElementType.FLOAT64);
+
     /** Null for raw bytes. */
     final ElementType type;
 
-    final HostRegion region;
+    final long bytes;
+
+    // One of these two is null.
+    private final HostRegion region;
+    private final Staging staging;
 
     private HostData(ElementType type, HostRegion region) {
+        this(type, region.bytes(), region, null);
+    }
+
+    private HostData(ElementType type, long bytes, HostRegion region, Staging staging) {
         this.type = type;
+        this.bytes = bytes;
         this.region = region;
+        this.staging = staging;
     }
 
     /** A whole array. */
@@ -89,12 +105,70 @@ public final class HostData {
         return new HostData(ElementType.UINT16, HostRegion.ofArray(array, offset, length));
     }
 
-    /** A buffer from its position to its limit, as raw bytes that suit any element type. */
-    public static HostData of(ByteBuffer buffer) {
-        return new HostData(null, HostRegion.ofBuffer(buffer));
+    /** Booleans, as int8 or uint8 ones and zeros. */
+    public static HostData of(boolean[] array) {
+        return staged(new NestedArray(array), ElementType.INT8);
+    }
+
+    /** A rectangular nested array of any depth, such as a {@code float[][]}. It passes through a flat copy. */
+    public static HostData of(Object[] nested) {
+        NestedArray array = new NestedArray(nested);
+        return staged(array, TYPES.get(array.element));
+    }
+
+    /**
+     * A buffer from its position to its limit; the position is left alone. A typed buffer may have either byte order. A
+     * {@code ByteBuffer} is raw bytes that suit any element type, whatever its order.
+     */
+    public static HostData of(Buffer buffer) {
+        NioBuffer nio = new NioBuffer(buffer);
+        ElementType own = TYPES.get(nio.element);
+        ElementType type = nio.element == byte.class ? null : own;
+        return nio.isReachable() ? new HostData(type, HostRegion.ofBuffer(nio.window)) : new HostData(type, (long) nio.window.capacity() * own.bytes(), null, nio);
+    }
+
+    /** Raw bytes outside the heap. Nothing can check that they are really there. */
+    public static HostData ofAddress(long address, long bytes) {
+        return new HostData(null, HostRegion.ofAddress(address, bytes));
+    }
+
+    private static HostData staged(NestedArray array, ElementType type) {
+        return new HostData(type, (long) array.length * type.bytes(), null, array);
     }
 
     int typeCode() {
         return type != null ? type.code : RuntimeApi.CULVERT_ANY_TYPE;
+    }
+
+    /** A nested array's own shape, or else no axes. */
+    long[] shape() {
+        return staging instanceof NestedArray nested ? nested.shape : NO_SHAPE;
+    }
+
+    HostRegion source() {
+        if (staging == null) {
+            return region;
+        }
+        Object flat = staging.allocate();
+        staging.gather(flat);
+        return HostRegion.ofArray(flat);
+    }
+
+    /** Null unless a download must pass through a flat array. It goes to {@link #target} and then {@link #finish}. */
+    Object scratch() {
+        if (staging instanceof NioBuffer nio && nio.window.isReadOnly()) {
+            throw new IllegalArgumentException("the buffer is read-only");
+        }
+        return staging != null ? staging.allocate() : null;
+    }
+
+    HostRegion target(Object scratch) {
+        return scratch != null ? HostRegion.ofArray(scratch) : region;
+    }
+
+    void finish(Object scratch) {
+        if (scratch != null) {
+            staging.scatter(scratch);
+        }
     }
 }

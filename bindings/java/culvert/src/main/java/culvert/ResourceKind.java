@@ -6,6 +6,8 @@ import culvert.flat.RuntimeApi;
 public enum ResourceKind {
     /** Every kind. */
     ANY(RuntimeApi.CULVERT_KIND_ANY),
+    /** Scopes. */
+    CONTEXT(RuntimeApi.CULVERT_KIND_CONTEXT),
     /** Streams, apart from the context's own. */
     STREAM(RuntimeApi.CULVERT_KIND_STREAM),
     /** Arrays, apart from views. */
@@ -13,7 +15,11 @@ public enum ResourceKind {
     /** Sparse matrices. */
     SPARSE(RuntimeApi.CULVERT_KIND_SPARSE),
     /** Factorizations. */
-    FACTORIZATION(RuntimeApi.CULVERT_KIND_FACTORIZATION);
+    FACTORIZATION(RuntimeApi.CULVERT_KIND_FACTORIZATION),
+    /** Events. */
+    EVENT(RuntimeApi.CULVERT_KIND_EVENT),
+    /** Graphs. */
+    GRAPH(RuntimeApi.CULVERT_KIND_GRAPH);
 
     final int code;
 

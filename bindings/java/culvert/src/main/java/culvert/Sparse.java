@@ -6,6 +6,7 @@ import culvert.flat.HostRegion;
 import culvert.flat.Scalar;
 import culvert.flat.SparseApi;
 import java.lang.ref.Reference;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 
 /** Sparse matrices on one stream. Indices start at 0, duplicates are added, and values must be finite. */
@@ -30,7 +31,7 @@ public final class Sparse {
     public SparseMatrix fromCsr(long rows, long columns, HostData offsets, HostData columnIndices, HostData values, ElementType type) {
         int indexType = indexType(offsets, columnIndices);
         HostRegion numbers = numbers(values, type);
-        return matrix(out -> SparseApi.fromCsr(on.stream, rows, columns, indexType, offsets.region, columnIndices.region, type.code, numbers, out));
+        return matrix(out -> SparseApi.fromCsr(on.stream, rows, columns, indexType, offsets.source(), columnIndices.source(), type.code, numbers, out));
     }
 
     /** Makes a matrix from coordinates, in any order. */
@@ -47,7 +48,7 @@ public final class Sparse {
     public SparseMatrix fromCoo(long rows, long columns, HostData rowIndices, HostData columnIndices, HostData values, ElementType type) {
         int indexType = indexType(rowIndices, columnIndices);
         HostRegion numbers = numbers(values, type);
-        return matrix(out -> SparseApi.fromCoo(on.stream, rows, columns, indexType, rowIndices.region, columnIndices.region, type.code, numbers, out));
+        return matrix(out -> SparseApi.fromCoo(on.stream, rows, columns, indexType, rowIndices.source(), columnIndices.source(), type.code, numbers, out));
     }
 
     /** Waits for a norm. */
@@ -58,6 +59,11 @@ public final class Sparse {
     /** Leaves the norm in a real one-element array of the same precision, and does not wait. */
     public void norm(SparseMatrix a, NormKind kind, DeviceArray result) {
         check(SparseApi.normInto(on.stream, a.handle, kind.code, result.handle), on, a, result);
+    }
+
+    /** {@link #norm(SparseMatrix, NormKind)}, blocking no thread. */
+    public CompletableFuture<Double> normAsync(SparseMatrix a, NormKind kind) {
+        return Futures.ofScalar(callback -> SparseApi.normAsync(on.stream, a.handle, kind.code, callback), Scalar::real);
     }
 
     /** Makes the dense form, within the context's memory budget. */
@@ -109,15 +115,9 @@ public final class Sparse {
 
     /** Java has no complex arrays, so only here can the values' own type differ from the matrix's. */
     private static HostRegion numbers(HostData values, ElementType type) {
-        ElementType part =
-                switch (type) {
-                    case COMPLEX64 -> ElementType.FLOAT32;
-                    case COMPLEX128 -> ElementType.FLOAT64;
-                    default -> type;
-                };
-        if (values.type != null && values.type != part) {
+        if (values.type != null && values.type != type.carrier()) {
             throw new IllegalArgumentException("the values are " + values.type + ", which cannot hold " + type);
         }
-        return values.region;
+        return values.source();
     }
 }

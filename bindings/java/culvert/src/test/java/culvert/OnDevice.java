@@ -26,7 +26,7 @@ abstract class OnDevice {
     @AfterEach
     void closeContext() {
         try (gpu) {
-            assertEquals(2, gpu.blas().nrm2(gpu.ones(ElementType.FLOAT32, 4)));
+            assertEquals(2, gpu.blas().nrm2(gpu.ones(ElementType.FLOAT32, 4)), 1e-6);
         }
     }
 

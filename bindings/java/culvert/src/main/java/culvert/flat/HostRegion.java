@@ -1,7 +1,12 @@
 package culvert.flat;
 
 import java.lang.reflect.Array;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.Objects;
 
 /** Host memory for the flat layer. Its bounds are checked when it is made. */
@@ -9,8 +14,10 @@ public final class HostRegion {
     private final Object base;
     private final long offset;
     private final long bytes;
+private final boolean writable;
 
-    private HostRegion(Object base, long offset, long bytes) {
+    private HostRegion(Object base, long offset, long bytes, boolean writable) {
+this.writable = writable;
         this.base = base;
         this.offset = offset;
         this.bytes = bytes;
@@ -25,18 +32,30 @@ public final class HostRegion {
     public static HostRegion ofArray(Object array, int offset, int length) {
         long size = elementSize(array);
         Objects.checkFromIndexSize(offset, length, Array.getLength(array));
-        return new HostRegion(array, offset * size, length * size);
+        return new HostRegion(array, offset * size, length * size, true);
     }
 
-    /** A writable buffer's bytes from its position to its limit. The position is left alone. */
-    public static HostRegion ofBuffer(ByteBuffer buffer) {
-        if (buffer.isReadOnly()) {
-            throw new IllegalArgumentException("the buffer is read-only");
+    /** A direct or array-backed buffer's bytes, as they lie, from its position to its limit. The position is left alone. */
+    public static HostRegion ofBuffer(Buffer buffer) {
+        Buffer window = buffer.slice();
+        if (!window.isDirect()) {
+            return ofArray(window.array(), window.arrayOffset(), window.capacity());
         }
-        ByteBuffer window = buffer.slice();
-        return window.isDirect()
-                ? new HostRegion(window, 0, window.capacity())
-                : ofArray(window.array(), window.arrayOffset(), window.capacity());
+        long size = window instanceof ByteBuffer ? 1 : 2;
+        if (window instanceof IntBuffer || window instanceof FloatBuffer) {
+            size = 4;
+        } else if (window instanceof LongBuffer || window instanceof DoubleBuffer) {
+            size = 8;
+        }
+        return new HostRegion(window, 0, size * window.capacity(), !window.isReadOnly());
+    }
+
+    /** Memory outside the heap. Nothing can check that it is really there. */
+    public static HostRegion ofAddress(long address, long bytes) {
+        if (bytes < 0 || (address == 0 && bytes > 0)) {
+            throw new IllegalArgumentException("there cannot be " + bytes + " bytes at the address " + address);
+        }
+        return new HostRegion(null, address, bytes, true);
     }
 
     /** Its length. */
@@ -45,6 +64,13 @@ public final class HostRegion {
     }
 
     Object base() {
+        return base;
+    }
+
+    Object writableBase() {
+        if (!writable) {
+            throw new IllegalArgumentException("the buffer is read-only");
+        }
         return base;
     }
 

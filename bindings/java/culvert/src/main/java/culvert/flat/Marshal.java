@@ -2,7 +2,6 @@ package culvert.flat;
 
 import culvert.CulvertException;
 import java.nio.charset.StandardCharsets;
-import java.util.function.IntConsumer;
 
 /** The Java side of the type maps. */
 final class Marshal {
@@ -37,20 +36,5 @@ final class Marshal {
     /** Called from native code. */
     static void store(Scalar[] output, int kind, double real, double imaginary, long bits) {
         output[0] = new Scalar(kind, real, imaginary, bits);
-    }
-
-    /** An exception cannot cross native code, so it goes to the thread's handler for uncaught ones. */
-    static IntConsumer contained(IntConsumer callback) {
-        if (callback == null) {
-            return null;
-        }
-        return status -> {
-            try {
-                callback.accept(status);
-            } catch (RuntimeException | Error failure) {
-                Thread thread = Thread.currentThread();
-                thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
-            }
-        };
     }
 }

@@ -1,0 +1,45 @@
+using Culvert.Flat;
+using static Culvert.Calls;
+
+namespace Culvert;
+
+public partial class DeviceStream
+{
+    /// <summary>Waits until the work queued so far is done.</summary>
+    public void Synchronize() => Check(RuntimeApi.StreamSynchronize(StreamHandle), this);
+
+    /// <summary>Completes once the work queued so far is done. No thread waits meanwhile.</summary>
+    public Task Completion(CancellationToken cancellation = default) =>
+        Tasks.Of(callback => RuntimeApi.StreamOnCompletion(StreamHandle, callback), cancellation);
+
+    /// <summary>Makes an event that happens when the work queued so far is done.</summary>
+    public DeviceEvent RecordEvent() => new(Create((out made) => RuntimeApi.EventRecord(StreamHandle, out made)), Context);
+
+    /// <summary>Makes later work wait for an event. The call itself waits only for an event of another device.</summary>
+    public void WaitFor(DeviceEvent point) => Check(RuntimeApi.StreamWaitFor(StreamHandle, point.Handle), this, point);
+
+    /// <summary>Opens a child context on this same stream, to own a loop's temporaries. <see cref="DeviceContext.Keep"/> saves one.</summary>
+    public DeviceContext Scope() => new(Create((out scope) => RuntimeApi.ContextOpenScope(StreamHandle, out scope)), Context);
+
+    /// <summary>
+    /// Records the calls that some work makes on this stream, in place of running them. Transfers, results for the host,
+    /// waits, events, solvers and other threads' calls are refused meanwhile.
+    /// </summary>
+    public DeviceGraph Record(Action work)
+    {
+        Check(RuntimeApi.GraphBegin(StreamHandle, 0), this);
+        try
+        {
+            work();
+        }
+        catch when (IsOpen)
+        {
+            _ = RuntimeApi.GraphCancel(StreamHandle);
+            throw;
+        }
+        return new(Get<nint>((out graph) => RuntimeApi.GraphEnd(StreamHandle, out graph)), Context);
+    }
+
+    /// <summary>Queues a graph's work. Scalars that were given as arrays are read again.</summary>
+    public void Replay(DeviceGraph graph) => Check(RuntimeApi.GraphReplay(StreamHandle, graph.Handle), this, graph);
+}

@@ -1,0 +1,104 @@
+using System.Buffers;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Culvert.Flat;
+using static Culvert.Calls;
+
+namespace Culvert;
+
+public unsafe partial class DeviceStream
+{
+    /// <summary>Makes an array from host data in row-major order. With no shape, it is a vector.</summary>
+    [OverloadResolutionPriority(1)]
+    public DeviceArray<T> Upload<T>(ReadOnlySpan<T> data, params long[] shape) where T : unmanaged =>
+        Initialized(Allocate<T>(shape.Length > 0 ? shape : [data.Length]), data, Upload);
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, long[])"/>
+    public DeviceArray<T> Upload<T>(ReadOnlyMemory<T> data, params long[] shape) where T : unmanaged => Upload(data.Span, shape);
+
+    /// <summary>Makes a matrix from a rectangular array.</summary>
+    public DeviceArray<T> Upload<T>(T[,] data) where T : unmanaged => Upload<T>(Elements<T>(data), data.GetLength(0), data.GetLength(1));
+
+    /// <summary>Makes an array with three axes from a rectangular array.</summary>
+    public DeviceArray<T> Upload<T>(T[,,] data) where T : unmanaged =>
+        Upload<T>(Elements<T>(data), data.GetLength(0), data.GetLength(1), data.GetLength(2));
+
+    /// <summary>Copies host data to the whole of an array. The data may be reused as soon as this returns.</summary>
+    [OverloadResolutionPriority(1)]
+    public void Upload<T>(ReadOnlySpan<T> source, DeviceArray<T> target) where T : unmanaged
+    {
+        fixed (T* host = source)
+        {
+            Upload(host, source.Length, target);
+        }
+    }
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, DeviceArray{T})"/>
+    public void Upload<T>(ReadOnlyMemory<T> source, DeviceArray<T> target) where T : unmanaged => Upload(source.Span, target);
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, DeviceArray{T})"/>
+    public void Upload<T>(T[,] source, DeviceArray<T> target) where T : unmanaged => Upload(Elements<T>(source), target);
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, DeviceArray{T})"/>
+    public void Upload<T>(T[,,] source, DeviceArray<T> target) where T : unmanaged => Upload(Elements<T>(source), target);
+
+    /// <summary>Copies a number of elements from a pointer to the whole of an array.</summary>
+    public void Upload<T>(T* source, long length, DeviceArray<T> target) where T : unmanaged =>
+        Check(RuntimeApi.ArrayUpload(StreamHandle, Element<T>.Code, (nint)source, BytesOf<T>(length), target.Handle), this, target);
+
+    /// <summary>Copies the whole of an array to host memory of the same length, and waits.</summary>
+    [OverloadResolutionPriority(1)]
+    public void Download<T>(DeviceArray<T> source, Span<T> target) where T : unmanaged
+    {
+        fixed (T* host = target)
+        {
+            Download(source, host, target.Length);
+        }
+    }
+
+    /// <inheritdoc cref="Download{T}(DeviceArray{T}, Span{T})"/>
+    public void Download<T>(DeviceArray<T> source, Memory<T> target) where T : unmanaged => Download(source, target.Span);
+
+    /// <inheritdoc cref="Download{T}(DeviceArray{T}, Span{T})"/>
+    public void Download<T>(DeviceArray<T> source, T[,] target) where T : unmanaged => Download(source, Elements<T>(target));
+
+    /// <inheritdoc cref="Download{T}(DeviceArray{T}, Span{T})"/>
+    public void Download<T>(DeviceArray<T> source, T[,,] target) where T : unmanaged => Download(source, Elements<T>(target));
+
+    /// <summary>Copies the whole of an array to a number of elements at a pointer, and waits.</summary>
+    public void Download<T>(DeviceArray<T> source, T* target, long length) where T : unmanaged =>
+        Check(RuntimeApi.ArrayDownload(StreamHandle, source.Handle, Element<T>.Code, (nint)target, BytesOf<T>(length)), this, source);
+
+    /// <summary>
+    /// Downloads what an array holds at this point of the stream, and blocks no thread. Cancelling abandons only the
+    /// wait: the target is still written.
+    /// </summary>
+    public Task DownloadAsync<T>(DeviceArray<T> source, Memory<T> target, CancellationToken cancellation = default) where T : unmanaged =>
+        DownloadAsync(source, target, true, cancellation);
+
+    internal static nuint BytesOf<T>(long length) where T : unmanaged => checked((nuint)(length * sizeof(T)));
+
+    internal Task<TResult> DownloadAsync<T, TResult>(DeviceArray<T> source, Memory<T> target, TResult result, CancellationToken cancellation)
+        where T : unmanaged
+    {
+        MemoryHandle pin = target.Pin();
+        int Start(Action<int, Scalar> callback) =>
+            RuntimeApi.ArrayDownloadAsync(StreamHandle, source.Handle, Element<T>.Code, (nint)pin.Pointer, BytesOf<T>(target.Length), status =>
+            {
+                pin.Dispose();
+                callback(status, default);
+            });
+        try
+        {
+            return Tasks.Of(Start, _ => result, cancellation);
+        }
+        catch
+        {
+            pin.Dispose();
+            throw;
+        }
+    }
+
+    private static Span<T> Elements<T>(Array array) =>
+        MemoryMarshal.CreateSpan(ref Unsafe.As<byte, T>(ref MemoryMarshal.GetArrayDataReference(array)), array.Length);
+}

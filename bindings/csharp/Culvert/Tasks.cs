@@ -1,0 +1,28 @@
+using Culvert.Flat;
+
+namespace Culvert;
+
+/// <summary>Turns callbacks into tasks. Their continuations run elsewhere, so that they hold up no callback.</summary>
+internal static class Tasks
+{
+    internal static Task Of(Func<Action<int>, int> call, CancellationToken cancellation) =>
+        Of(callback => call(status => callback(status, default)), _ => true, cancellation);
+
+    internal static Task<T> Of<T>(Func<Action<int, Scalar>, int> call, Func<Scalar, T> value, CancellationToken cancellation)
+    {
+        var source = new TaskCompletionSource<T>(TaskCreationOptions.RunContinuationsAsynchronously);
+        void Complete(int status, Scalar result)
+        {
+            if (status == RuntimeApi.CULVERT_OK)
+            {
+                source.SetResult(value(result));
+            }
+            else
+            {
+                source.SetException(CulvertException.LastError());
+            }
+        }
+        Calls.Check(call(Complete), call);
+        return source.Task.WaitAsync(cancellation);
+    }
+}

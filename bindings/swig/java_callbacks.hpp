@@ -1,0 +1,104 @@
+// Java objects that outlive the call that passed them, and that any thread may then use.
+#pragma once
+
+#include "java_glue.hpp"
+
+namespace glue {
+
+class Kept {
+public:
+    Kept(JNIEnv* env, jobject object) : object_(object != nullptr ? env->NewGlobalRef(object) : nullptr) {
+        env->GetJavaVM(&vm_);
+    }
+    Kept(const Kept&) = delete;
+    Kept& operator=(const Kept&) = delete;
+
+    ~Kept() {
+        if (JNIEnv* env = attach(); env != nullptr && object_ != nullptr) env->DeleteGlobalRef(object_);
+    }
+
+    [[nodiscard]] jobject object() const { return object_; }
+
+    /// Null once the JVM has shut down. A native thread stays attached until it ends.
+    [[nodiscard]] JNIEnv* attach() const {
+        struct Attachment {
+            JavaVM* vm = nullptr;
+            ~Attachment() {
+                if (vm != nullptr) vm->DetachCurrentThread();
+            }
+        };
+        void* env = nullptr;
+        if (vm_->GetEnv(&env, JNI_VERSION_1_8) == JNI_OK) return static_cast<JNIEnv*>(env);
+        if (vm_->AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) return nullptr;
+        thread_local Attachment attachment;
+        attachment.vm = vm_;
+        return static_cast<JNIEnv*>(env);
+    }
+
+private:
+    JavaVM* vm_ = nullptr;
+    jobject object_;
+};
+
+/// The user data of a C callback: a T, which `release` destroys.
+template <class T>
+struct UserData {
+    template <class Argument>
+    static void* create(JNIEnv* env, Argument argument) {
+        T* made = new (std::nothrow) T(env, argument);
+        if (made == nullptr) out_of_memory(env);
+        return made;
+    }
+
+    static void release(void* user) { delete static_cast<T*>(user); }
+};
+
+/// A NativeCallback.
+class Callback : public UserData<Callback> {
+public:
+    Callback(JNIEnv* env, jobject callback)
+        : callback_(env, callback), accept_(env->GetMethodID(env->GetObjectClass(callback), "accept", "(IIDDJ)V")) {}
+
+    static void* make(JNIEnv* env, jobject callback) { return create(env, callback); }
+    static void call(void* user, culvert_status status) { call_with_result(user, status, {}); }
+
+    static void call_with_result(void* user, culvert_status status, culvert_scalar result) {
+        const Callback& self = *static_cast<Callback*>(user);
+        JNIEnv* env = self.callback_.attach();
+        if (env == nullptr || env->ExceptionCheck() == JNI_TRUE) return;
+        env->CallVoidMethod(self.callback_.object(), self.accept_, status, result.kind, result.real, result.imaginary,
+                            result.integer);
+        // Only an uncaught-exception handler that itself throws gets here.
+        if (env->ExceptionCheck() == JNI_TRUE) env->ExceptionClear();
+    }
+
+private:
+    Kept callback_;
+    jmethodID accept_;
+};
+
+/// A region for an asynchronous download.
+class Lasting : public UserData<Lasting> {
+public:
+    Lasting(JNIEnv* env, Region region)
+        : base_(env, region.base), region_{base_.object(), region.offset, region.bytes} {}
+
+    static void* make(JNIEnv* env, Region region) { return create(env, region); }
+
+    static void* pin(void* user) {
+        Lasting& self = *static_cast<Lasting*>(user);
+        JNIEnv* env = self.base_.attach();
+        if (env == nullptr) return nullptr;
+        self.memory_ = {env, self.region_};
+        return Movable::pin(&self.memory_);
+    }
+
+    static void unpin(void* user, void* address) { Movable::unpin(&static_cast<Lasting*>(user)->memory_, address); }
+
+private:
+    Kept base_;
+    Region region_;
+    Movable memory_;
+};
+
+}  // namespace glue

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "backends/cpu/pool.hpp"
+#include "core/queue.hpp"
+#include "core/scalar.hpp"
+
+namespace culvert::cpu {
+
+class CpuQueue final : public Queue {
+public:
+    CpuQueue(Device& device, Pool& pool)
+        : Queue(device), pool_(pool), mailbox_(device, letter_.data(), sizeof letter_) {}
+
+    /// Does some work now, or while recording keeps it for each replay. So it must capture by value.
+    template <class F>
+    void run(F work) {
+        is_recording() ? void(recorded_.emplace_back(std::move(work))) : work();
+    }
+
+    /// The same, for work that is a template over the element type.
+    template <class F>
+    void run(Type type, F work) {
+        run([type, work = std::move(work)] { dispatch(type, work); });
+    }
+
+    void synchronize() override {}
+    bool idle() override { return true; }
+    std::shared_ptr<Marker> mark(Timing timing) override;
+    void wait(const Marker& /*marker*/) override {}
+    void notify(Continuation then) override;
+    void hint(const Hint& /*hint*/, const Buffer& /*buffer*/, ByteRange /*range*/) override {}
+    [[nodiscard]] void* native() const override { return nullptr; }
+    void borrow(void* native) override;
+    void give_back() override {}
+    void upload(const HostMemory& source, const View& target) override;
+    void download(const View& source, const HostMemory& target) override;
+    void copy(const View& source, const View& target) override;
+    void clear(const View& target) override;
+    void evaluate(const Evaluation& evaluation) override;
+    Buffer& mailbox() override { return mailbox_; }
+
+private:
+    std::shared_ptr<Buffer> make_buffer(int64_t bytes, Memory memory) override;
+    void start_capture() override {}
+    std::unique_ptr<Replay> stop_capture(bool wanted) override;
+
+    Pool& pool_;
+    Element letter_;
+    Buffer mailbox_;
+    std::vector<std::function<void()>> recorded_;
+};
+
+}  // namespace culvert::cpu

@@ -1,0 +1,50 @@
+#include "core/event.hpp"
+
+#include "core/operation.hpp"
+
+namespace culvert {
+
+Event::Event(Stream& stream) : Object(object_kind), device_(stream.queue().device) {
+    Operation op(stream);
+    op.require_live("an event");
+    marker_ = op.queue().mark(Timing::timed);
+}
+
+bool Event::is_done() const {
+    const Entered entered(device_.alive());
+    return marker_->is_done();
+}
+
+void Event::synchronize() const {
+    const Entered entered(device_.alive());
+    marker_->synchronize();
+}
+
+double Event::seconds_since(const Event& start) const {
+    require(&start.device_ == &device_, "start is on ", start.device_, " but end is on ", device_);
+    start.synchronize();
+    synchronize();
+    const Entered entered(device_);
+    return marker_->seconds_since(*start.marker_);
+}
+
+void Event::on_completion(Continuation then) const {
+    const std::shared_ptr<Queue> queue = device_.lease_queue();
+    const Entered entered(device_);
+    queue->wait(*marker_);
+    queue->notify(std::move(then));
+}
+
+void Event::hold_up(Stream& stream) const {
+    Operation op(stream);
+    op.require_live("a wait for an event");
+    &op.device() == &device_ ? op.queue().wait(*marker_) : synchronize();
+}
+
+void on_completion(Stream& stream, Continuation then) {
+    Operation op(stream);
+    op.require_live("a completion");
+    op.notify(std::move(then));
+}
+
+}  // namespace culvert

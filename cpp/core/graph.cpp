@@ -1,0 +1,42 @@
+#include "core/graph.hpp"
+
+#include "core/operation.hpp"
+
+namespace culvert {
+
+void Graph::begin(Stream& stream, const Options& options) {
+    options.allow({});
+    Operation op(stream);
+    op.require_live("another recording");
+    op.queue().begin_recording();
+}
+
+void Graph::cancel(Stream& stream) {
+    const std::scoped_lock lock(stream.queue().mutex);
+    stream.queue().cancel_recording();
+}
+
+Graph::Graph(Stream& stream) : Object(object_kind), device_(stream.queue().device) {
+    Operation op(stream);
+    Queue& queue = op.queue();
+    require(queue.is_recording(), "the stream is not recording");
+    Recording recording = queue.end_recording();
+    replay_ = std::move(recording.replay);
+    for (auto& [buffer, footprint] : recording.footprints) {
+        for (const bool write : {false, true}) {
+            if (const auto& range = write ? footprint.written : footprint.read)
+                accesses_.push_back({buffer.get(), *range, write});
+        }
+        buffers_.push_back(buffer);
+    }
+}
+
+void Graph::replay(Stream& stream) const {
+    Operation op(stream);
+    require(&op.device() == &device_, "graph is on ", device_, " but the stream is on ", op.device());
+    op.require_live("a replay");
+    op.declare(accesses_);
+    replay_->launch(op.queue());
+}
+
+}  // namespace culvert

@@ -1,0 +1,93 @@
+#include "core/interop.hpp"
+
+#include "core/array.hpp"
+#include "core/operation.hpp"
+
+namespace culvert::interop {
+namespace {
+
+class BorrowedBuffer final : public Buffer {
+public:
+    BorrowedBuffer(Device& device, void* address, int64_t bytes) : Buffer(device, address, bytes) {
+        memory = Memory::borrowed;
+        host_visible = bytes == 0 || device.inspect_foreign(address, bytes);
+    }
+    BorrowedBuffer(const BorrowedBuffer&) = delete;
+    BorrowedBuffer& operator=(const BorrowedBuffer&) = delete;
+
+    ~BorrowedBuffer() override {
+        if (done) device().after_uses(*this, std::move(done));
+    }
+
+    Continuation done;
+};
+
+// Writing through strides that reach one element twice would be a race, and a wild stride could overflow.
+void require_sound_strides(const View& layout) {
+    std::vector<std::pair<double, double>> axes;
+    for (int axis = 0; axis < layout.rank() && layout.size() > 0; ++axis) {
+        if (layout.shape[axis] > 1)
+            axes.emplace_back(std::fabs(static_cast<double>(layout.strides[axis])), layout.shape[axis]);
+    }
+    std::ranges::sort(axes);
+    double span = 1;
+    for (const auto& [stride, extent] : axes) {
+        require(stride >= span, "the strides ", layout.strides, " make the elements of shape ", layout.shape,
+                " overlap; copy them first");
+        span += stride * (extent - 1);
+    }
+    require(span < 0x1p53, "the strides ", layout.strides, " reach past any memory");
+}
+
+}  // namespace
+
+Handle wrap_stream(Context& context, void* native, Continuation done) {
+    Device& device = context.device();
+    const auto then = std::make_shared<Continuation>();
+    std::shared_ptr<Queue> lease = device.lease_queue();
+    Queue* queue = lease.get();
+    {
+        const Entered entered(device);
+        queue->borrow(native);
+    }
+    const auto give_back = [lease = std::move(lease), then](Queue* returned) mutable {
+        returned->cancel_recording();
+        quietly([&] {
+            const Entered entered(returned->device);
+            returned->give_back();
+        });
+        if (*then) quietly([&] { housekeeping().post([then] { (*then)(nullptr); }); });
+        lease.reset();
+    };
+    const std::shared_ptr<Queue> borrowed(queue, give_back);
+    const Handle handle = context.add_stream(borrowed, false);
+    *then = std::move(done);
+    return handle;
+}
+
+void* lend(Stream& stream, const Block& array) {
+    Operation op(stream);
+    op.require_live("an exchange with another library");
+    require(!array.conjugated, "array is a conjugated view, which no address can express; copy it first");
+    op.share(array, "array");
+    op.queue();
+    return array.data();
+}
+
+Handle borrow(Stream& stream, void* address, const View& layout, Continuation done) {
+    require_sound_strides(layout);
+    require(address != nullptr || layout.size() == 0, "address is null");
+    require(reinterpret_cast<uintptr_t>(address) % size_of(layout.type) == 0, "address is not aligned to the ",
+            size_of(layout.type), " bytes of a ", layout.type);
+    const ByteRange range = layout.range();
+    const auto buffer = std::make_shared<BorrowedBuffer>(
+        stream.queue().device, static_cast<std::byte*>(address) + range.begin, range.end - range.begin);
+    Block block(layout, buffer);
+    block.offset = -range.begin;
+    lend(stream, block);
+    const Handle handle = adopt(stream, std::move(block));
+    buffer->done = std::move(done);
+    return handle;
+}
+
+}  // namespace culvert::interop

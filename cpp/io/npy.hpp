@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/context.hpp"
+#include "core/options.hpp"
+#include "core/view.hpp"
+
+namespace culvert::io {
+
+Block read_npy(Stream& stream, const std::string& path, culvert_type type, const Options& options);
+void write_npy(Stream& stream, const Block& array, const std::string& path, const Options& options);
+
+}  // namespace culvert::io

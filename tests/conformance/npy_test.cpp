@@ -1,0 +1,82 @@
+#include <fstream>
+
+#include "harness.hpp"
+
+namespace {
+
+using namespace std::string_literals;
+
+class Npy : public OnDevice {
+protected:
+    static std::string file(const std::string& dictionary, const std::string& data) {
+        return "\x93NUMPY\x01\x00"s + static_cast<char>(dictionary.size()) + '\0' + dictionary + data;
+    }
+
+    static std::string header(const std::string& description, const std::string& shape) {
+        return "{'descr': " + description + ", 'fortran_order': False, 'shape': " + shape + ", }\n";
+    }
+
+    culvert_status attempt(const std::string& content, culvert_type type = CULVERT_ANY_TYPE) {
+        std::ofstream(temporary("a.npy"), std::ios::binary) << content;
+        return culvert_io_read_npy(stream, temporary("a.npy").c_str(), type, nullptr, &array);
+    }
+
+    culvert_array array = nullptr;
+};
+ON_EVERY_DEVICE(Npy);
+
+TEST_P(Npy, any_byte_order_and_layout_is_read) {
+    ok(attempt(file("{\"shape\":(2L,2L),'fortran_order':True,'descr':'>i2'}", "\0\1\0\2\0\3\1\0"s)));
+    EXPECT_EQ(read(array), (Numbers{1, 3, 2, 256}));
+    ok(attempt(file(header("'>c8'", "()"), "\x3f\x80\0\0\x40\0\0\0"s)));
+    EXPECT_EQ(read(array), (Numbers{{1, 2}}));
+    ok(attempt(file(header("'|b1'", "(2,)"), "\1\0"s)));
+    EXPECT_EQ(read(array), (Numbers{1, 0}));
+    ok(attempt(file(header("'<f8'", "(0, 3)"), "")));
+    EXPECT_EQ(shape_of(array), (Extents{0, 3}));
+}
+
+TEST_P(Npy, a_written_view_reads_back) {
+    for (const Placement placement : placements) {
+        const Numbers values = random(CULVERT_COMPLEX64, 24);
+        const std::string path = temporary(placement == Placement::padded ? "a.npy.gz" : "a.npy");
+        ok(culvert_io_write_npy(stream, place(CULVERT_COMPLEX64, {2, 3, 4}, values, placement), path.c_str(), nullptr));
+        EXPECT_EQ(read(get(culvert_io_read_npy, stream, path.c_str(), CULVERT_COMPLEX64, nullptr)), values);
+    }
+    EXPECT_EQ(std::filesystem::file_size(temporary("a.npy")), 128 + 24 * 8);
+    EXPECT_FAILS(culvert_io_write_npy(stream, create(CULVERT_BFLOAT16, {1}), temporary("b").c_str(), nullptr),
+                 CULVERT_INVALID_ARGUMENT, "no bfloat16");
+}
+
+TEST_P(Npy, a_file_of_several_pieces_keeps_its_order) {
+    const int64_t last = (5 << 20) - 1;
+    culvert_array x = create(CULVERT_INT64, {last + 1});
+    ok(culvert_array_fill(stream, culvert_integer(1), x));
+    ok(culvert_array_set(stream, culvert_integer(2), &last, 1, x));
+    ok(culvert_io_write_npy(stream, x, temporary("a.npy").c_str(), nullptr));
+    array = get(culvert_io_read_npy, stream, temporary("a.npy").c_str(), CULVERT_ANY_TYPE, nullptr);
+    EXPECT_EQ(read(get(culvert_array_slice, array, 0, last, -1, -(2 << 20))), (Numbers{2, 1, 1}));
+}
+
+TEST_P(Npy, a_malformed_file_is_refused_with_the_cause) {
+    const std::string good = file(header("'<i2'", "(2,)"), "abcd");
+    for (size_t length = 0; length < good.size(); ++length)
+        EXPECT_FAILS(attempt(good.substr(0, length)), CULVERT_BAD_FILE, "cut off");
+    EXPECT_FAILS(attempt(good + "e"), CULVERT_BAD_FILE, "more than the 4 bytes");
+    EXPECT_FAILS(attempt(good, CULVERT_FLOAT32), CULVERT_INVALID_ARGUMENT, "is int16");
+    EXPECT_FAILS(attempt("1,2,3\n4,5,6\n"), CULVERT_BAD_FILE, "no .npy file");
+    EXPECT_FAILS(attempt("PK\3\4 and so on"), CULVERT_BAD_FILE, ".npz");
+    EXPECT_FAILS(attempt("\x93NUMPY\x09\0\0\0"s), CULVERT_BAD_FILE, "version 9");
+    EXPECT_FAILS(attempt("\x93NUMPY\x02\0\xff\xff\xff\xff"s), CULVERT_BAD_FILE, "claims a header");
+    EXPECT_FAILS(attempt(file("{'descr': '<i2'}", "")), CULVERT_BAD_FILE, "lacks");
+    EXPECT_FAILS(attempt(file("{'descr", "")), CULVERT_BAD_FILE, "should have");
+    EXPECT_FAILS(attempt(file(header("'<i2'", "(-1,)"), "")), CULVERT_BAD_FILE, "no size");
+    EXPECT_FAILS(attempt(file(header("'<i2'", "(99999999999999999999,)"), "")), CULVERT_BAD_FILE, "no size");
+    EXPECT_FAILS(attempt(file(header("'<i2'", "(4000000000, 4000000000)"), "")), CULVERT_OVER_BUDGET, "budget");
+    EXPECT_FAILS(attempt(file(header("'<i2'", "(1,1,1,1,1,1,1,1,1)"), "")), CULVERT_UNSUPPORTED, "9 axes");
+    EXPECT_FAILS(attempt(file(header("'|O'", "(1,)"), "")), CULVERT_UNSUPPORTED, "'|O'");
+    EXPECT_FAILS(attempt(file(header("[('x', '<f4')]", "(1,)"), "")), CULVERT_UNSUPPORTED, "records");
+    EXPECT_EQ(get(culvert_context_count, context, CULVERT_KIND_ANY), 0);
+}
+
+}  // namespace

@@ -1,0 +1,188 @@
+"""Culvert in one process with NumPy, and on a GPU with PyTorch and CuPy. Usage: interop_test.py LIBRARY."""
+
+import ctypes
+import importlib.util
+import os
+import sys
+import tempfile
+import threading
+import time
+import unittest
+import weakref
+from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_size_t, c_void_p, py_object, pythonapi
+
+import numpy
+
+culvert = ctypes.CDLL(sys.argv.pop(1))
+culvert.culvert_error_message.restype = c_char_p
+pythonapi.PyCapsule_New.restype = py_object
+pythonapi.PyCapsule_GetPointer.restype = c_void_p
+FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
+FLOAT32 = 11
+Callback = ctypes.CFUNCTYPE(None, c_void_p, c_int32)
+
+
+class Scalar(ctypes.Structure):
+    _fields_ = [("kind", c_int32), ("real", c_double), ("imaginary", c_double), ("bits", c_int64), ("array", c_void_p)]
+
+
+def call(name, *arguments):
+    if getattr(culvert, "culvert_" + name)(*arguments) != 0:
+        raise RuntimeError(culvert.culvert_error_message().decode())
+
+
+def get(name, *arguments, result=c_void_p):
+    output = result()
+    call(name, *arguments, byref(output))
+    return output
+
+
+def take(stream, source, **options):
+    capsule = py_object(source.__dlpack__(max_version=(1, 0), **options))
+    array = get("array_from_dlpack", stream, c_void_p(pythonapi.PyCapsule_GetPointer(capsule, FRESH)))
+    pythonapi.PyCapsule_SetName(capsule, USED)
+    return array
+
+
+class Offer:
+    """Python's DLPack protocol over a Culvert array."""
+
+    def __init__(self, context, array, place):
+        self.context, self.array, self.place = context, array, place
+
+    def __dlpack_device__(self):
+        return self.place
+
+    def __dlpack__(self, stream=None, **_):
+        theirs = get("stream_wrap", self.context, c_void_p(stream), None, None, None)
+        return pythonapi.PyCapsule_New(get("array_to_dlpack", theirs, self.array), FRESH, None)
+
+
+class OnDevice(unittest.TestCase):
+    device = b"cpu"
+
+    def setUp(self):
+        self.context = get("context_open", get("device_find", self.device))
+        self.stream = get("context_stream", self.context)
+        self.addCleanup(call, "context_close", self.context)
+
+
+class WithNumpy(OnDevice):
+    TYPES = "i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()
+
+    def test_dlpack_shares_every_type_both_ways(self):
+        for name in self.TYPES:
+            original = numpy.arange(24).astype(name).reshape(2, 3, 4)[:, ::-1, ::2]
+            array = take(self.stream, original)
+            call("array_fill", self.stream, Scalar(real=7), get("array_index", array, 0, c_int64(1)))
+            back = numpy.from_dlpack(Offer(self.context, array, (1, 0)))
+            self.assertTrue((original[1] == 7).all() and numpy.shares_memory(original, back), name)
+            numpy.testing.assert_array_equal(back, original, strict=True)
+
+    def test_the_deleter_runs_after_the_close(self):
+        original = numpy.ones(3)
+        watch = weakref.ref(original)
+        array = take(self.stream, original)
+        del original
+        self.assertIsNotNone(watch())
+        call("array_close", array)
+        deadline = time.monotonic() + 30
+        while watch() is not None and time.monotonic() < deadline:
+            time.sleep(0.01)
+        self.assertIsNone(watch())
+
+    def test_unsafe_tensors_are_refused(self):
+        repeated = numpy.lib.stride_tricks.as_strided(numpy.ones(1), (4,), (0,))
+        frozen = numpy.broadcast_to(numpy.ones(2), (2,))
+        for tensor, words in [(repeated, "overlap"), (frozen, "read-only"), (numpy.ones(2, bool), "no element type")]:
+            with self.assertRaisesRegex(RuntimeError, words):
+                take(self.stream, tensor)
+
+    def test_npy_files_go_both_ways(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, "a.npy")
+            for name in self.TYPES:
+                for order, layout, shape in [("<", "C", (2, 3, 4)), (">", "F", (4, 6)), ("<", "C", (24,))]:
+                    original = numpy.arange(24).astype(order + name).reshape(shape, order=layout)
+                    numpy.save(path, original)
+                    array = get("io_read_npy", self.stream, path.encode(), 0, None)
+                    call("io_write_npy", self.stream, array, path.encode(), None)
+                    numpy.testing.assert_array_equal(numpy.load(path), original.astype(name), strict=True)
+
+
+def has_gpu_peers():
+    found = culvert.culvert_device_find(b"cuda:0", byref(c_void_p())) == 0
+    return found and all(importlib.util.find_spec(name) for name in ["torch", "cupy"])
+
+
+@unittest.skipUnless(os.environ.get("CULVERT_REQUIRE") == "cuda" or has_gpu_peers(), "needs a GPU, PyTorch and CuPy")
+class WithGpuPeers(OnDevice):
+    """Each side first queues slow work, so that a missing wait shows as a wrong value."""
+
+    device = b"cuda:0"
+    size = 1 << 26
+
+    def test_torch_and_culvert_take_turns_on_their_own_streams(self):
+        import torch
+
+        side = torch.cuda.Stream()
+        with torch.cuda.stream(side):
+            tensor = torch.zeros(self.size, device="cuda")
+            theirs = get("stream_wrap", self.context, c_void_p(side.cuda_stream), None, None, None)
+            for turn in range(3):
+                array = take(theirs, tensor, stream=side.cuda_stream)
+                for _ in range(100):
+                    tensor += 1
+                for factor in [2, 0.5] * 50 + [-1]:
+                    call("blas_scal", self.stream, Scalar(real=factor), array)
+                tensor = -torch.from_dlpack(Offer(self.context, array, (2, 0)))
+                call("array_close", array)
+                self.assertTrue((tensor == 100 * (turn + 1)).all().item())
+
+    def test_torch_keeps_culverts_memory_after_its_array_is_closed(self):
+        import torch
+
+        shape = (c_int64 * 1)(self.size)
+        tensors = []
+        for value in range(3):
+            array = get("array_create", self.stream, FLOAT32, shape, c_size_t(1), None)
+            call("array_fill", self.stream, Scalar(real=value), array)
+            tensors.append(torch.from_dlpack(Offer(self.context, array, (2, 0))))
+            call("array_close", array)
+        self.assertEqual([tensor.max().item() for tensor in tensors], [0, 1, 2])
+
+    def test_cupy_shares_raw_pointers_and_streams(self):
+        import cupy
+
+        done = threading.Event()
+        callback = Callback(lambda *_: done.set())
+        with cupy.cuda.ExternalStream(get("stream_native", self.stream).value):
+            theirs = cupy.zeros(self.size, cupy.float32)
+            for _ in range(100):
+                theirs += 1
+            memory = c_void_p(theirs.data.ptr), c_int64(theirs.nbytes)
+            shape = (c_int64 * 1)(self.size), c_size_t(1)
+            array = get("array_wrap", self.stream, *memory, FLOAT32, *shape, callback, None, None)
+            call("blas_scal", get("stream_create", self.context), Scalar(real=3), array)
+            self.assertEqual(get("array_address", self.stream, array).value, theirs.data.ptr)
+            self.assertTrue(bool((theirs == 300).all()))
+            self.assertEqual(cupy.from_dlpack(Offer(self.context, array, (2, 0))).data.ptr, theirs.data.ptr)
+        self.assertFalse(done.is_set())
+        call("array_close", array)
+        self.assertTrue(done.wait(30))
+
+    def test_a_thread_with_no_cuda_context_is_left_with_none(self):
+        seen = []
+
+        def use():
+            call("stream_synchronize", self.stream)
+            seen.append(c_void_p(1))
+            ctypes.CDLL("libcuda.so.1").cuCtxGetCurrent(byref(seen[0]))
+
+        thread = threading.Thread(target=use)
+        thread.start()
+        thread.join()
+        self.assertIsNone(seen[0].value)
+
+
+unittest.main()

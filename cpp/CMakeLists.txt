@@ -22,7 +22,8 @@ endif()
 
 set(kernel_headers
   core/numeric.hpp core/steps.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp
-  backends/cuda/kernels/loops.hpp backends/cuda/kernels/elementwise.cuh backends/cuda/kernels/fronts.cuh)
+  backends/cuda/kernels/loops.hpp backends/cuda/kernels/elementwise.cuh backends/cuda/kernels/fronts.cuh
+  backends/cuda/kernels/short_dot.cuh backends/cuda/kernels/warps.cuh)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded}

@@ -96,9 +96,9 @@ double small_calls(const std::string& name) {
     CALL(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
     CALL(cublasCreate, &handle);
     CALL(cublasSetStream, handle, stream);
-    const float minus_one = -1;
+
     float sum = 0;
-    const auto scal = [&] { CALL(cublasSscal, handle, size, &minus_one, x, 1); };
+    const auto scal = [&] { CALL(cublasSscal, handle, size, &growth, x, 1); };
     const auto dot = [&] { CALL(cublasSdot, handle, size, x, 1, x, 1, &sum); };
     const auto wait = [&] { CALL(cudaStreamSynchronize, stream); };
     const auto allocate = [] {
@@ -115,7 +115,7 @@ double small_calls(const std::string& name) {
         time = per_call(name == "call" ? 100000 : 1000, scal, wait) * (name == "graph" ? 100 : 1);
     }
     if (name != "dot") dot();
-    demand(sum == static_cast<float>(size), "the result is wrong");
+    check_squares(name, size, sum);
     return time;
 }
 

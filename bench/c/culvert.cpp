@@ -127,14 +127,13 @@ double transfer(const Transfer& job) {
     return time;
 }
 
-// Each scal flips the sign of a vector of ones, an even number of times in all.
 double small_calls(const std::string& name) {
     culvert_stream stream = open_stream();
     const int64_t size = name == "call" ? 0 : name == "dot" ? 1024 : 256;
     culvert_array x = floats(stream, size);
     ok(culvert_array_fill(stream, culvert_real(1), x));
     culvert_scalar sum{};
-    const auto scal = [&] { ok(culvert_blas_scal(stream, culvert_real(-1), x)); };
+    const auto scal = [&] { ok(culvert_blas_scal(stream, culvert_real(growth), x)); };
     const auto dot = [&] { ok(culvert_blas_dot(stream, x, x, &sum)); };
     const auto wait = [&] { ok(culvert_stream_synchronize(stream)); };
     double time = 0;
@@ -150,7 +149,7 @@ double small_calls(const std::string& name) {
         time = name == "dot" ? per_call(200, dot, [] {}) : per_call(name == "call" ? 100000 : 1000, scal, wait);
     }
     if (name != "dot") dot();
-    demand(sum.real == static_cast<double>(size), "the result is wrong");
+    check_squares(name, static_cast<double>(size), sum.real);
     return time;
 }
 

@@ -69,15 +69,26 @@ inline bool is_small_call(const std::string& name) {
     return name == "call" || name == "scal" || name == "graph" || name == "dot" || name == "allocate";
 }
 
-/// The median nanoseconds of one call, in batches that each end with `finish`. The first few batches warm up.
+inline constexpr int batches = 31;
+
+/// The median nanoseconds of one call, in batches that each end with `finish`. As many batches warm up.
 template <class Call, class Finish>
 double per_call(int batch, Call call, Finish finish) {
     const auto run = [&] {
         for (int i = 0; i < batch; ++i) call();
         finish();
     };
-    median(5, run, [] {});
-    return median(31, run, [] {}) / batch;
+    median(batches, run, [] {});
+    return median(batches, run, [] {}) / batch;
+}
+
+/// What each scal multiplies a vector of ones by, so that its length shows how many ran.
+inline constexpr float growth = 1.00001F;
+
+/// Checks the vector's dot product with itself after a case. The scal and graph cases make 1000 calls in a batch.
+inline void check_squares(const std::string& name, double size, double squares) {
+    const double calls = name == "scal" || name == "graph" ? 2 * batches * 1000 : 0;
+    demand(std::fabs(squares - size * std::pow(growth, 2 * calls)) <= 0.02 * squares, "the result is wrong");
 }
 
 /// The 5-point Laplacian of a square grid, as sorted compressed rows.

@@ -25,12 +25,13 @@ internal static class MemoryCases
         Demand(sent.SequenceEqual(received));
     }
 
-    /// <summary>Each scal flips the sign of a vector of ones, an even number of times in all.</summary>
+    /// <summary>Each scal grows a vector of ones a little, so that its length shows how many ran.</summary>
     internal static void SmallCalls(DeviceContext gpu, string name)
     {
         int size = name switch { "call" => 0, "dot" => 1024, _ => 256 };
         DeviceArray<float> x = gpu.Ones<float>(size);
-        void Scal() => gpu.Blas.Scal(-1, x);
+        const float Growth = 1.00001f;
+        void Scal() => gpu.Blas.Scal(Growth, x);
         void Dot() => Demand(gpu.Blas.Dot(x, x) == size);
         double Replays()
         {
@@ -45,7 +46,9 @@ internal static class MemoryCases
             "allocate" => PerCall(1000, () => gpu.Allocate<float>(16 << 20).Dispose(), gpu.Synchronize, 201),
             _ => Replays(),
         });
-        Dot();
+        float squares = gpu.Blas.Dot(x, x);
+        int calls = name is "scal" or "graph" ? 62_000 : 0;
+        Demand(Math.Abs(squares - (size * Math.Pow(Growth, 2 * calls))) <= 0.02 * squares);
         if (name == "call")
         {
             Action call = Scal;

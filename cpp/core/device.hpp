@@ -58,9 +58,9 @@ public:
     /// Whether its memory is ordinary host memory and its work is done by the time that it is queued.
     [[nodiscard]] virtual bool is_host() const = 0;
 
-    /// Makes the calling thread able to drive the device. What it returns goes to leave(), which undoes it.
-    [[nodiscard]] virtual void* enter() const { return nullptr; }
-    virtual void leave(void* /*previous*/) const noexcept {}
+    /// Makes the calling thread able to drive the device, until leave(). Pairs may nest.
+    virtual void enter() const {}
+    virtual void leave() const noexcept {}
 
     /// An idle queue, with the vendor handles of its earlier users. It comes back here when it is let go.
     std::shared_ptr<Queue> lease_queue();
@@ -118,14 +118,13 @@ inline void append(std::string& out, const Device& device) { out += device.id();
 /// Enters a device for a scope.
 class Entered {
 public:
-    explicit Entered(const Device& device) : device_(device), previous_(device.enter()) {}
+    explicit Entered(const Device& device) : device_(device) { device.enter(); }
     Entered(const Entered&) = delete;
     Entered& operator=(const Entered&) = delete;
-    ~Entered() { device_.leave(previous_); }
+    ~Entered() { device_.leave(); }
 
 private:
     const Device& device_;
-    void* previous_;
 };
 
 }  // namespace culvert

@@ -54,20 +54,20 @@ int32_t device_type_of(const Buffer& buffer) {
 struct Export {
     ManagedTensor tensor;
     Block array;
-    Queue& queue;
+    std::shared_ptr<Stream> stream;  // Kept even if it is closed: the consumer goes on working there.
 };
 
 // The consumer may have queued work right up to now, and the memory must not be reused before that is done.
 void delete_export(ManagedTensor* tensor) {
     const std::unique_ptr<Export> owned(static_cast<Export*>(tensor->manager));
-    quietly([&] { gate::note_outside_use(owned->queue, *owned->array.buffer, owned->array.range()); });
+    quietly([&] { gate::note_outside_use(owned->stream->queue(), *owned->array.buffer, owned->array.range()); });
 }
 
 }  // namespace
 
 void* to_dlpack(Stream& stream, const Block& array) {
     void* address = lend(stream, array);
-    auto* made = new Export{{}, array, stream.queue()};
+    auto* made = new Export{{}, array, stream.on(array.buffer->device())};
     const int32_t device_type = device_type_of(*array.buffer);
     made->tensor = {.major = 1,
                     .manager = made,

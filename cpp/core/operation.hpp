@@ -102,7 +102,7 @@ private:
 
     Stream& stream_;
     Queue& queue_;
-    std::scoped_lock<std::mutex> lock_;
+    std::scoped_lock<LightMutex> lock_;
     Entered entered_;
     uint64_t ticket_ = 0;
     bool shared_ = false;

@@ -3,9 +3,7 @@
 namespace culvert {
 
 void Timeline::await_submission(uint64_t ticket) {
-    ++waiters_;
-    for (uint64_t seen = submitted_.load(); seen < ticket; seen = submitted_.load()) submitted_.wait(seen);
-    --waiters_;
+    submission_.await([&] { return submitted() >= ticket; });
 }
 
 void Timeline::complete(uint64_t ticket) noexcept {

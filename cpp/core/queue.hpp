@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/bell.hpp"
 #include "core/buffer.hpp"
 #include "core/device.hpp"
 #include "core/host_memory.hpp"
@@ -97,8 +98,8 @@ public:
 
     /// The operation has queued all of its work.
     void submit(uint64_t ticket) noexcept {
-        submitted_.store(ticket);
-        if (waiters_.load() > 0) submitted_.notify_all();
+        submitted_.store(ticket, std::memory_order_release);
+        submission_.ring();
     }
 
     [[nodiscard]] uint64_t submitted() const { return submitted_.load(std::memory_order_acquire); }
@@ -117,7 +118,7 @@ private:
     uint64_t issued_ = 0;
     std::atomic<uint64_t> submitted_ = 0;
     std::atomic<uint64_t> completed_ = 0;
-    std::atomic<int> waiters_ = 0;
+    Bell submission_;
     std::mutex markers_mutex_;
     std::deque<std::pair<uint64_t, std::shared_ptr<Marker>>> markers_;
 };
@@ -176,7 +177,7 @@ public:
     Timeline timeline;
 
     // An Operation holds the mutex, which guards the rest. The vectors are kept so that a call allocates nothing.
-    std::mutex mutex;
+    LightMutex mutex;
     std::array<std::unique_ptr<Extension>, library_count> extensions;
     std::vector<Access> accesses;
     std::vector<Use> conflicts;

@@ -55,7 +55,7 @@ TEST_P(Arrays, impossible_arrays_are_refused) {
 }
 
 TEST_P(Arrays, transfers_of_every_size_keep_every_byte) {
-    for (const int64_t size : {0L, 1L, 4097L, 1L << 17, (1L << 17) + 1, 3000001L, (70L << 20) + 3}) {
+    for (const int64_t size : {0L, 1L, 4097L, 20001L, 1L << 18, (1L << 18) + 1, 3000001L, (70L << 20) + 3}) {
         std::vector<uint64_t> sent((size + 7) / 8);
         std::ranges::generate(sent, std::ref(generator));
         std::vector<uint64_t> received = sent;

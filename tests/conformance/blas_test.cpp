@@ -44,7 +44,7 @@ ON_EVERY_DEVICE(Blas);
 
 TEST_P(Blas, level_one_matches_the_reference) {
     for_each_case([&](culvert_type type, Placement first, Placement second) {
-        for (const int64_t n : {0, 1, 7, 1000}) {
+        for (const int64_t n : {0, 1, 7, 1000, 17000}) {
             Numbers x = random(type, n);
             Numbers y = random(type, n);
             const Number alpha = random(type, 1)[0];
@@ -53,7 +53,7 @@ TEST_P(Blas, level_one_matches_the_reference) {
             Number dot = 0;
             for (int64_t i = 0; i < n; ++i) dot += x[i] * y[i];
             const culvert_scalar result = get(culvert_blas_dot, stream, device_x, device_y);
-            EXPECT_TRUE(close_to({{result.real, result.imaginary}}, {dot}, 100 * epsilon(type)));
+            EXPECT_TRUE(close_to({{result.real, result.imaginary}}, {dot}, (100 + n / 20.0) * epsilon(type)));
             EXPECT_TRUE(close_to({get(culvert_blas_nrm2, stream, device_x)}, {length(x)}, 8 * epsilon(type)));
 
             ok(culvert_blas_axpy(stream, scalar(alpha), device_x, device_y));

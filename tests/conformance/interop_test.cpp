@@ -55,6 +55,16 @@ TEST_P(Interop, a_wrapped_stream_carries_the_work_and_is_handed_back) {
     EXPECT_EQ(read(x), Numbers(100, 4));
 }
 
+TEST_P(Interop, a_dlpack_tensor_holds_its_consumers_stream_until_it_is_deleted) {
+    Outcome outcome;
+    culvert_stream theirs = get(culvert_stream_wrap, context, nullptr, Outcome::call, &outcome, Outcome::release);
+    void* tensor = get(culvert_array_to_dlpack, theirs, ones(CULVERT_INT8, 1));
+    ok(culvert_stream_close(theirs));
+    EXPECT_FALSE(outcome.wait(std::chrono::milliseconds(20)));
+    ok(culvert_array_close(get(culvert_array_from_dlpack, stream, tensor)));
+    EXPECT_TRUE(outcome.succeeded());
+}
+
 TEST_P(Interop, a_dlpack_tensor_keeps_its_strides_and_its_memory) {
     const int64_t used = get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED);
     culvert_array a = create(CULVERT_INT16, {2, 3});

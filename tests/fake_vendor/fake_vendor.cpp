@@ -2,6 +2,7 @@
 // No vendor header is included, so a routine declares only the arguments that it looks at.
 #include "fake_vendor.h"
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -24,6 +25,8 @@ std::atomic<int64_t> waits = 0;
 int the_context = 0;
 int some_handle = 0;
 thread_local void* current = nullptr;
+thread_local std::array<void*, 16> beneath{};
+thread_local size_t depth = 0;
 
 bool is_driver(const char* name) { return name[2] >= 'A' && name[2] <= 'Z'; }
 
@@ -98,7 +101,13 @@ int cuDeviceTotalMem_v2(size_t* bytes) { return answer(bytes, memory_bytes); }
 int cuDeviceGetName(char* name) { return std::strcpy(name, "Fake GPU") != nullptr ? 0 : 1; }
 int cuDevicePrimaryCtxRetain(void** context) { return answer<void*>(context, &the_context); }
 int cuCtxGetCurrent(void** context) { return answer(context, current); }
-int cuCtxSetCurrent(void* context) { return answer(&current, context); }
+
+int cuCtxPushCurrent_v2(void* context) {
+    beneath.at(depth++) = current;
+    return answer(&current, context);
+}
+
+int cuCtxPopCurrent_v2() { return answer(&current, beneath.at(--depth)); }
 
 int cuDeviceGetAttribute(int* value, int attribute) {
     constexpr int capability_major = 75;

@@ -37,7 +37,7 @@ def get(name, *arguments, result=c_void_p):
     return output
 
 
-def take(stream, source, **options):
+def take(stream, source, /, **options):
     capsule = py_object(source.__dlpack__(max_version=(1, 0), **options))
     array = get("array_from_dlpack", stream, c_void_p(pythonapi.PyCapsule_GetPointer(capsule, FRESH)))
     pythonapi.PyCapsule_SetName(capsule, USED)

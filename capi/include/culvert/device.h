@@ -60,7 +60,7 @@ CULVERT_API culvert_status culvert_device_at(int64_t index, culvert_device* devi
 /** Finds a device by its id, such as cuda:1 or cpu. A back end's name alone means its fastest device. */
 CULVERT_API culvert_status culvert_device_find(const char* id, culvert_device* device);
 
-/** Gives the fastest CUDA device, or the CPU where there is none. */
+/** Gives the fastest CUDA device, or the CPU where there is none or the CUDA toolkit is missing. */
 CULVERT_API culvert_status culvert_device_fastest(culvert_device* device);
 
 /** Gives the thread's current device, else the one that the variable CULVERT_DEVICE names, else the fastest. */

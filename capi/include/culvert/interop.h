@@ -34,8 +34,8 @@ CULVERT_API culvert_status culvert_array_wrap(culvert_stream stream, void* addre
                                               culvert_release release, culvert_array* array);
 
 /**
- * Gives a DLManagedTensorVersioned of DLPack 1 for an array, ready for work on a stream. It keeps the memory alive
- * until its deleter is called.
+ * Gives a DLManagedTensorVersioned of DLPack 1 for an array, ready for work on a stream. It keeps the memory alive,
+ * and Culvert holds on to the stream, until its deleter is called.
  */
 CULVERT_API culvert_status culvert_array_to_dlpack(culvert_stream stream, culvert_array array, void** tensor);
 

@@ -12,6 +12,8 @@ using blas::step;
 #define CUBLAS(T, name) \
     form<T>(CUDA(cublasS##name##_64), CUDA(cublasD##name##_64), CUDA(cublasC##name##_64), CUDA(cublasZ##name##_64))
 
+constexpr int64_t longest_short_dot = 16384;
+
 cublasOperation_t operation(blas::Transpose transpose) {
     if (transpose == blas::Transpose::none) return CUBLAS_OP_N;
     return transpose == blas::Transpose::plain ? CUBLAS_OP_T : CUBLAS_OP_C;
@@ -42,6 +44,7 @@ public:
     }
 
     void dot(const View& x, const View& y, const View& result) override {
+        if (x.shape[0] <= longest_short_dot) return short_dot(x, y, result);
         const auto run = [&](auto routine) {
             routine(handle_in(CUBLAS_POINTER_MODE_DEVICE), x.shape[0], at(x), step(x), at(y), step(y), at(result));
         };
@@ -104,6 +107,21 @@ public:
     }
 
 private:
+    void short_dot(const View& x, const View& y, const View& result) {
+        CUfunction& kernel = short_dots_[x.type];
+        if (kernel == nullptr) {
+            kernel = queue_.cuda_device().compiler.kernel(text("#include \"backends/cuda/kernels/short_dot.cuh\"\n",
+                                                               "using namespace culvert;\n",
+                                                               "using T = ", facts(x.type).source_name, ";\n",
+                                                               "extern \"C\" __global__ void entry(int n, const T* x, "
+                                                               "int64_t i, const T* y, int64_t j, bool c, T* r) {\n",
+                                                               "  cuda::short_dot(n, x, i, y, j, c, r);\n", "}\n"));
+        }
+        const auto size = static_cast<int>(x.shape[0]);
+        queue_.launch(kernel, {1, 1, std::min((size + 31) / 32 * 32, 1024)}, size, x.data(), step(x), y.data(), step(y),
+                      x.conjugated, result.data());
+    }
+
     cublasHandle_t handle_in(cublasPointerMode_t mode) {
         binding_.refresh([&](CUstream stream) {
             CUDA(cublasSetStream)(handle_, stream);
@@ -123,6 +141,7 @@ private:
 
     CudaQueue& queue_;
     Binding binding_;
+    std::map<Type, CUfunction> short_dots_;
     Owned<cublasHandle_t, CUDA(cublasDestroy)> handle_;
     cublasPointerMode_t mode_ = CUBLAS_POINTER_MODE_HOST;
 };

@@ -76,18 +76,15 @@ CUcontext CudaDevice::retain_context() const {
     return context;
 }
 
-void* CudaDevice::enter() const {
+// A push and a pop cost less than asking what is current, replacing it and putting it back.
+void CudaDevice::enter() const {
     CUcontext own = context_.load(std::memory_order_acquire);
-    if (own == nullptr) own = retain_context();
-    CUcontext previous = nullptr;
-    CUDA(cuCtxGetCurrent)(&previous);
-    if (previous != own) CUDA(cuCtxSetCurrent)(own);
-    return previous;
+    CUDA(cuCtxPushCurrent)(own != nullptr ? own : retain_context());
 }
 
-void CudaDevice::leave(void* previous) const noexcept {
-    if (previous == context_.load(std::memory_order_relaxed)) return;
-    quietly([&] { CUDA(cuCtxSetCurrent).attempt(static_cast<CUcontext>(previous)); });
+void CudaDevice::leave() const noexcept {
+    CUcontext popped = nullptr;
+    quietly([&] { CUDA(cuCtxPopCurrent).attempt(&popped); });
 }
 
 int64_t CudaDevice::free_memory() const {

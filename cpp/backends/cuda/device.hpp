@@ -16,8 +16,8 @@ public:
     static const CudaDevice* entered();
 
     [[nodiscard]] bool is_host() const override { return false; }
-    [[nodiscard]] void* enter() const override;
-    void leave(void* previous) const noexcept override;
+    void enter() const override;
+    void leave() const noexcept override;
 
     [[nodiscard]] bool inspect_foreign(const void* address, int64_t bytes) const override;
     [[nodiscard]] int64_t total_memory() const { return total_memory_; }

@@ -3,6 +3,10 @@
 #include <cstring>
 #include <optional>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "backends/cuda/device.hpp"
 #include "core/host.hpp"
 #include "core/parallel.hpp"
@@ -11,10 +15,27 @@ namespace culvert::cuda {
 namespace {
 
 constexpr int64_t largest_chunk = int64_t{2} << 20;
-constexpr int64_t smallest_chunk = int64_t{128} << 10;
+constexpr int64_t smallest_chunk = int64_t{256} << 10;
 constexpr int64_t bytes_per_thread = int64_t{1} << 20;
-constexpr int most_threads = 8;
-constexpr int most_lanes = 16;
+constexpr int most_threads = 12;
+constexpr int most_lanes = 24;
+
+// Copies to aligned pinned memory past the cache, because the device reads lines that a core holds at half the speed.
+// Above about a mebibyte memcpy does that itself, with wider stores.
+void stage(std::byte* pinned, const std::byte* source, int64_t bytes) {
+    int64_t done = 0;
+#ifdef __SSE2__
+    if (bytes >= int64_t{16} << 10 && bytes < largest_chunk) {
+        for (; done + 64 <= bytes; done += 64) {
+            const auto* from = reinterpret_cast<const __m128i*>(source + done);
+            auto* to = reinterpret_cast<__m128i*>(pinned + done);
+            for (int i = 0; i < 4; ++i) _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
+        }
+        _mm_sfence();
+    }
+#endif
+    std::memcpy(pinned + done, source + done, bytes - done);
+}
 
 // Deals out the chunks of one piece of host memory.
 class Chunks {
@@ -25,7 +46,7 @@ public:
     };
 
     Chunks(int64_t bytes, int64_t threads)
-        : bytes_(bytes), chunk_(std::clamp(bytes / (4 * threads) / 4096 * 4096, smallest_chunk, largest_chunk)) {}
+        : bytes_(bytes), chunk_(std::clamp(bytes / (2 * threads) / 4096 * 4096, smallest_chunk, largest_chunk)) {}
 
     std::optional<Chunk> next() {
         const int64_t offset = next_.fetch_add(chunk_, std::memory_order_relaxed);
@@ -53,8 +74,7 @@ std::byte* Ring::take(CUstream stream, int64_t bytes) {
 
 void Ring::upload(CUstream stream, const HostMemory& source, std::byte* target) {
     std::byte* slot = take(stream, source.bytes());
-    source.in_pieces(
-        [&](const std::byte* host, int64_t offset, int64_t bytes) { std::memcpy(slot + offset, host, bytes); });
+    source.in_pieces([&](const std::byte* host, int64_t offset, int64_t bytes) { stage(slot + offset, host, bytes); });
     CUDA(cuMemcpyHtoDAsync)(device_pointer(target), slot, source.bytes(), stream);
 }
 
@@ -128,7 +148,7 @@ void Staging::upload(CUstream stream, const HostMemory& source, std::byte* targe
         .run(source, [&](Lane& lane, Chunks& chunks, const std::byte* host, int64_t offset) {
             for (int side = 0; const auto chunk = chunks.next(); side = 1 - side) {
                 lane.done[side].synchronize();
-                std::memcpy(lane.buffer(side), host + chunk->offset, chunk->bytes);
+                stage(lane.buffer(side), host + chunk->offset, chunk->bytes);
                 CUDA(cuMemcpyHtoDAsync)(device_pointer(target + offset + chunk->offset), lane.buffer(side),
                                         chunk->bytes, stream);
                 lane.done[side].record(stream);

@@ -12,7 +12,7 @@ namespace culvert::cuda {
 /// For small copies: a queue's own pinned memory, in two halves. An upload waits only if a whole half is still in use.
 class Ring {
 public:
-    static constexpr int64_t largest_copy = int64_t{128} << 10;
+    static constexpr int64_t largest_copy = int64_t{256} << 10;
 
     void upload(CUstream stream, const HostMemory& source, std::byte* target);
     void download(CUstream stream, const std::byte* source, const HostMemory& target);

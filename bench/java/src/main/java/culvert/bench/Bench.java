@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /** Culvert from Java. Usage: Bench FILE CASE... */
 public final class Bench {
-private Bench() {}
+    private Bench() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
         for (String name : Arrays.copyOfRange(args, 1, args.length)) {

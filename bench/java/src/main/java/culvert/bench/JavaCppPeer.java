@@ -1,6 +1,6 @@
 package culvert.bench;
 
-import static culvert.bench.Measure.demand;
+
 import static culvert.bench.Measure.perCall;
 
 import java.util.Arrays;
@@ -39,13 +39,16 @@ public final class JavaCppPeer {
         int bytes = Measure.bytesOf(name);
         Pointer memory = allocate(bytes);
         try (FloatPointer between = new FloatPointer(bytes / Float.BYTES)) {
-            return Measure.transfer(name, host -> {
-                check(cudart.cudaMemcpy(memory, between.put(host), bytes, cudart.cudaMemcpyHostToDevice));
-                check(cudart.cudaStreamSynchronize(null));
-            }, host -> {
-                check(cudart.cudaMemcpy(between, memory, bytes, cudart.cudaMemcpyDeviceToHost));
-                between.get(host);
-            });
+            return Measure.transfer(
+                    name,
+                    host -> {
+                        check(cudart.cudaMemcpy(memory, between.put(host), bytes, cudart.cudaMemcpyHostToDevice));
+                        check(cudart.cudaStreamSynchronize(null));
+                    },
+                    host -> {
+                        check(cudart.cudaMemcpy(between, memory, bytes, cudart.cudaMemcpyDeviceToHost));
+                        between.get(host);
+                    });
         } finally {
             check(cudart.cudaFree(memory));
         }
@@ -62,9 +65,9 @@ public final class JavaCppPeer {
         check(cudart.cudaStreamCreateWithFlags(stream, cudart.cudaStreamNonBlocking));
         check(cublas.cublasCreate_v2(handle));
         check(cublas.cublasSetStream_v2(handle, stream));
-        FloatPointer minusOne = new FloatPointer(new float[] {-1});
+        FloatPointer growth = new FloatPointer(new float[] {Measure.GROWTH});
         FloatPointer sum = new FloatPointer(new float[] {0});
-        Runnable scal = () -> check(cublas.cublasSscal_v2(handle, size, minusOne, x, 1));
+        Runnable scal = () -> check(cublas.cublasSscal_v2(handle, size, growth, x, 1));
         Runnable dot = () -> check(cublas.cublasSdot_v2(handle, size, x, 1, x, 1, sum));
         Runnable finish = () -> check(cudart.cudaStreamSynchronize(stream));
         double time =
@@ -75,7 +78,7 @@ public final class JavaCppPeer {
                     default -> perCall(1000, scal, finish) * (name.equals("graph") ? 100 : 1);
                 };
         dot.run();
-        demand(sum.get() == size, "the result is wrong");
+        Measure.checkSquares(name, size, sum.get());
         return time;
     }
 

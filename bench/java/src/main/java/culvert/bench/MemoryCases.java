@@ -20,25 +20,36 @@ final class MemoryCases {
 
     static void transfer(DeviceContext gpu, String name) {
         DeviceArray x = gpu.allocate(ElementType.FLOAT32, Measure.bytesOf(name) / Float.BYTES);
-        Measure.print(name, "java", Measure.transfer(name, host -> {
-            gpu.upload(HostData.of(host), x);
-            gpu.synchronize();
-        }, host -> gpu.download(x, HostData.of(host))));
+        Measure.print(
+                name,
+                "java",
+                Measure.transfer(
+                        name,
+                        host -> {
+                            gpu.upload(HostData.of(host), x);
+                            gpu.synchronize();
+                        },
+                        host -> gpu.download(x, HostData.of(host))));
     }
 
-    /** Each scal flips the sign of a vector of ones, an even number of times in all. */
+    
     static void smallCalls(DeviceContext gpu, String name) {
         int size = name.equals("call") ? 0 : name.equals("dot") ? 1024 : 256;
         DeviceArray x = gpu.ones(ElementType.FLOAT32, size);
         Blas blas = gpu.blas();
-        Runnable scal = () -> blas.scal(-1, x);
+        Runnable scal = () -> blas.scal(Measure.GROWTH, x);
         Runnable dot = () -> demand(blas.dot(x, x) == size, "the result is wrong");
         double time =
                 switch (name) {
                     case "call" -> withGarbageCounted(scal);
                     case "scal" -> perCall(1000, scal, gpu::synchronize);
                     case "dot" -> perCall(200, dot, () -> {});
-                    case "allocate" -> perCall(1000, () -> gpu.allocate(ElementType.FLOAT32, 16 << 20).close(), gpu::synchronize);
+                    case "allocate" ->
+                        perCall(
+                                1000,
+                                () -> gpu.allocate(ElementType.FLOAT32, 16 << 20)
+                                        .close(),
+                                gpu::synchronize);
                     default -> {
                         DeviceGraph graph = gpu.record(() -> {
                             for (int i = 0; i < 100; i++) {
@@ -48,8 +59,8 @@ final class MemoryCases {
                         yield perCall(10, () -> gpu.replay(graph), gpu::synchronize);
                     }
                 };
-        dot.run();
-        Measure.print(name, "java", time);
+        Measure.checkSquares(name, size, blas.dot(x, x));
+Measure.print(name, "java", time);
     }
 
     /** The figure is the longest gap between two allocations of another thread, and not a median. */
@@ -96,22 +107,26 @@ final class MemoryCases {
         allocator.interrupt();
         allocator.join();
         demand(collections > 0 && x.getDouble(host.length - 1) == 7, "pause: no collection ran, or the copy is wrong");
-        System.err.printf("pause: %d collections ran; with no uploads the longest stall is %.1f ms%n", collections, alone / 1e6);
+        System.err.printf(
+                "pause: %d collections ran; with no uploads the longest stall is %.1f ms%n", collections, alone / 1e6);
         Measure.print("pause", "java", (double) longest.get());
     }
 
     private static double withGarbageCounted(Runnable call) {
         double time = perCall(100_000, call, () -> {});
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long before = threads.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < 1_000_000; i++) {
-            call.run();
-        }
-        System.err.printf("call: Java makes %d bytes of garbage in a million calls%n", threads.getCurrentThreadAllocatedBytes() - before);
-        return time;
+        long garbage = -threads.getCurrentThreadAllocatedBytes();
+for (int i = 0; i < 1_000_000; i++) {
+call.run();
+}
+garbage += threads.getCurrentThreadAllocatedBytes();
+System.err.printf("call: Java makes %d bytes of garbage in a million calls%n", garbage);
+return time;
     }
 
     private static long collections() {
-        return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
     }
 }

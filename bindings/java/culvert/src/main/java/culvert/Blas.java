@@ -30,7 +30,10 @@ public final class Blas {
         check(BlasApi.scal(on.stream, alpha.scalar(), x.handle), on, x);
     }
 
-    /** Multiplies every element of the vector {@code x} by {@code alpha}, in place. Each scalar is a one-element array, read when the work runs. */
+    /**
+     * Multiplies every element of the vector {@code x} by {@code alpha}, in place. Each scalar is a one-element array,
+     * read when the work runs.
+     */
     public void scal(DeviceArray alpha, DeviceArray x) {
         check(BlasApi.scal(on.stream, alpha.scalar(), x.handle), on, x, alpha);
     }
@@ -45,7 +48,10 @@ public final class Blas {
         check(BlasApi.axpy(on.stream, alpha.scalar(), x.handle, y.handle), on, x, y);
     }
 
-    /** Adds {@code alpha} times the vector {@code x} to the vector {@code y}. Each scalar is a one-element array, read when the work runs. */
+    /**
+     * Adds {@code alpha} times the vector {@code x} to the vector {@code y}. Each scalar is a one-element array, read
+     * when the work runs.
+     */
     public void axpy(DeviceArray alpha, DeviceArray x, DeviceArray y) {
         check(BlasApi.axpy(on.stream, alpha.scalar(), x.handle, y.handle), on, x, y, alpha);
     }
@@ -60,7 +66,9 @@ public final class Blas {
         check(BlasApi.dotInto(on.stream, x.handle, y.handle, result.handle), on, x, y, result);
     }
 
-    /** Waits for the sum of the products of two vectors' elements. For the inner product, pass {@code x.conjugate()}. */
+    /**
+     * Waits for the sum of the products of two vectors' elements. For the inner product, pass {@code x.conjugate()}.
+     */
     public ComplexNumber dotComplex(DeviceArray x, DeviceArray y) {
         return ComplexNumber.of(dotScalar(x, y));
     }
@@ -72,7 +80,8 @@ public final class Blas {
 
     /** {@link #dotComplex}, blocking no thread. */
     public CompletableFuture<ComplexNumber> dotComplexAsync(DeviceArray x, DeviceArray y) {
-        return Futures.ofScalar(callback -> BlasApi.dotAsync(on.stream, x.handle, y.handle, callback), ComplexNumber::of);
+        return Futures.ofScalar(
+                callback -> BlasApi.dotAsync(on.stream, x.handle, y.handle, callback), ComplexNumber::of);
     }
 
     private static double realSum(Scalar sum) {
@@ -128,12 +137,18 @@ public final class Blas {
         gemv(Scalar.ofReal(alpha), a, x, Scalar.ofReal(beta), y);
     }
 
-    /** Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. The scalars are complex. */
+    /**
+     * Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. The scalars
+     * are complex.
+     */
     public void gemv(ComplexNumber alpha, DeviceArray a, DeviceArray x, ComplexNumber beta, DeviceArray y) {
         gemv(alpha.scalar(), a, x, beta.scalar(), y);
     }
 
-    /** Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. Each scalar is a one-element array, read when the work runs. */
+    /**
+     * Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. Each scalar
+     * is a one-element array, read when the work runs.
+     */
     public void gemv(DeviceArray alpha, DeviceArray a, DeviceArray x, DeviceArray beta, DeviceArray y) {
         gemv(alpha.scalar(), a, x, beta.scalar(), y);
         Reference.reachabilityFence(alpha);

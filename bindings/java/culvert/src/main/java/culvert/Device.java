@@ -152,8 +152,11 @@ public final class Device {
 
     /** The state of its memory pool. */
     public PoolStatistics pool() {
-        return new PoolStatistics(number(RuntimeApi.CULVERT_DEVICE_POOL_USED), number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
-                number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED), number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
+        return new PoolStatistics(
+                number(RuntimeApi.CULVERT_DEVICE_POOL_USED),
+                number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
+                number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),
+                number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
     }
 
     /** Sets the most bytes of its pool that may be in use. {@code Long.MAX_VALUE} lifts the limit. */

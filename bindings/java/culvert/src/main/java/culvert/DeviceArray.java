@@ -99,7 +99,8 @@ public final class DeviceArray extends DeviceResource {
 
     /** Views the axes in the given order, or with none given, reversed. */
     public DeviceArray transpose(int... axes) {
-        return view(out -> RuntimeApi.arrayTranspose(handle, Arrays.stream(axes).asLongStream().toArray(), out));
+        return view(out -> RuntimeApi.arrayTranspose(
+                handle, Arrays.stream(axes).asLongStream().toArray(), out));
     }
 
     /** Views the complex conjugates of the elements. */
@@ -107,7 +108,10 @@ public final class DeviceArray extends DeviceResource {
         return view(out -> RuntimeApi.arrayConjugate(handle, out));
     }
 
-    /** Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes. */
+    /**
+     * Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent
+     * changes.
+     */
     public DeviceArray reinterpret(ElementType type) {
         return view(out -> RuntimeApi.arrayReinterpret(handle, type.code, out));
     }
@@ -122,7 +126,9 @@ public final class DeviceArray extends DeviceResource {
     /** Waits for one element of an integer array. A uint64 comes as its bits. */
     public long getLong(long... index) {
         Scalar value = get(index);
-        requireType(value.kind() == RuntimeApi.CULVERT_SCALAR_INTEGER || value.kind() == RuntimeApi.CULVERT_SCALAR_UNSIGNED, "getDouble or getComplex");
+        requireType(
+                value.kind() == RuntimeApi.CULVERT_SCALAR_INTEGER || value.kind() == RuntimeApi.CULVERT_SCALAR_UNSIGNED,
+                "getDouble or getComplex");
         return value.bits();
     }
 
@@ -147,8 +153,8 @@ public final class DeviceArray extends DeviceResource {
     }
 
     /**
-     * Waits for the work queued on a mapped or managed array, and gives its bytes in place, in native order, with any gaps.
-     * The buffer keeps the memory alive. After later work, synchronise before looking again.
+     * Waits for the work queued on a mapped or managed array, and gives its bytes in place, in native order, with any
+     * gaps. The buffer keeps the memory alive. After later work, synchronise before looking again.
      */
     public ByteBuffer asByteBuffer() {
         return asByteBuffer(0, -1);
@@ -222,14 +228,20 @@ public final class DeviceArray extends DeviceResource {
         return result;
     }
 
-    /** Waits for the elements and returns them in row-major order. The type is float32, or complex64 with its parts in turn. */
+    /**
+     * Waits for the elements and returns them in row-major order. The type is float32, or complex64 with its parts in
+     * turn.
+     */
     public float[] toFloatArray() {
         float[] result = new float[hostLength(Float.BYTES)];
         context().download(this, HostData.of(result));
         return result;
     }
 
-    /** Waits for the elements and returns them in row-major order. The type is float64, or complex128 with its parts in turn. */
+    /**
+     * Waits for the elements and returns them in row-major order. The type is float64, or complex128 with its parts in
+     * turn.
+     */
     public double[] toDoubleArray() {
         double[] result = new double[hostLength(Double.BYTES)];
         context().download(this, HostData.of(result));
@@ -274,7 +286,9 @@ public final class DeviceArray extends DeviceResource {
 
     @Override
     public String toString() {
-        return isOpen() ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device() : "closed DeviceArray";
+        return isOpen()
+                ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device()
+                : "closed DeviceArray";
     }
 
     Scalar scalar() {

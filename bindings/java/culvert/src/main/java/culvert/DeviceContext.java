@@ -55,15 +55,17 @@ public final class DeviceContext extends DeviceStream {
     }
 
     /**
-     * Makes a stream that works on the caller's {@code cudaStream_t}, where 0 is the legacy default stream. {@code whenDone},
-     * which may be null, runs on a thread of Culvert's once it has let go.
+     * Makes a stream that works on the caller's {@code cudaStream_t}, where 0 is the legacy default stream.
+     * {@code whenDone}, which may be null, runs on a thread of Culvert's once it has let go.
      */
     public DeviceStream wrapStream(long nativeStream, Runnable whenDone) {
         long made = create(out -> RuntimeApi.streamWrap(handle, nativeStream, Interop.callback(whenDone), out));
         return new DeviceStream(made, made, this);
     }
 
-    /** In a scope, hands an object to the parent context, so that it outlives the scope. A view takes its array along. */
+    /**
+     * In a scope, hands an object to the parent context, so that it outlives the scope. A view takes its array along.
+     */
     public <T extends DeviceResource> T keep(T object) {
         check(RuntimeApi.contextKeep(handle, object.handle), this, object);
         DeviceResource moved = object.owner instanceof DeviceArray viewed ? viewed : object;

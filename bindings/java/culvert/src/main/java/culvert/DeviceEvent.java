@@ -31,6 +31,7 @@ public final class DeviceEvent extends DeviceResource {
 
     /** Waits for both events, and gives the device's time between them. */
     public Duration elapsedSince(DeviceEvent start) {
-        return Duration.ofNanos(Math.round(1e9 * Calls.real(out -> RuntimeApi.eventElapsed(start.handle, handle, out))));
+        return Duration.ofNanos(
+                Math.round(1e9 * Calls.real(out -> RuntimeApi.eventElapsed(start.handle, handle, out))));
     }
 }

@@ -84,8 +84,8 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     }
 
     /**
-     * Records the calls that {@code work} makes on this stream, in place of running them. Transfers, results for the host,
-     * waits, events, solvers and other threads' calls are refused meanwhile.
+     * Records the calls that {@code work} makes on this stream, in place of running them. Transfers, results for the
+     * host, waits, events, solvers and other threads' calls are refused meanwhile.
      */
     public DeviceGraph record(Runnable work) {
         check(RuntimeApi.graphBegin(stream, 0), this, null);
@@ -157,7 +157,10 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return upload(HostData.of(data), ElementType.FLOAT64, shape);
     }
 
-    /** Makes an array of the data's own type, or of int8 from raw bytes. With no shape, it is a vector or has a nested array's. */
+    /**
+     * Makes an array of the data's own type, or of int8 from raw bytes. With no shape, it is a vector or has a nested
+     * array's.
+     */
     public DeviceArray upload(HostData data, long... shape) {
         return upload(data, data.type != null ? data.type : ElementType.INT8, shape);
     }
@@ -177,13 +180,16 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Copies the whole of an array to host memory of the same length, and waits. */
     public void download(DeviceArray source, HostData target) {
         Object scratch = target.scratch();
-        check(RuntimeApi.arrayDownloadMovable(stream, source.handle, target.typeCode(), target.target(scratch)), this, source);
+        check(
+                RuntimeApi.arrayDownloadMovable(stream, source.handle, target.typeCode(), target.target(scratch)),
+                this,
+                source);
         target.finish(scratch);
     }
 
     /**
-     * Downloads what an array holds at this point of the stream, and blocks no thread. Cancelling the future abandons only
-     * the wait: the target is still written.
+     * Downloads what an array holds at this point of the stream, and blocks no thread. Cancelling the future abandons
+     * only the wait: the target is still written.
      */
     public CompletableFuture<Void> downloadAsync(DeviceArray source, HostData target) {
         return downloadAsync(source, target, null);
@@ -192,14 +198,18 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     <T> CompletableFuture<T> downloadAsync(DeviceArray source, HostData target, T result) {
         Object scratch = target.scratch();
         return Futures.of(
-                callback -> RuntimeApi.arrayDownloadMovableAsync(stream, source.handle, target.typeCode(), target.target(scratch), callback),
+                callback -> RuntimeApi.arrayDownloadMovableAsync(
+                        stream, source.handle, target.typeCode(), target.target(scratch), callback),
                 () -> {
                     target.finish(scratch);
                     return result;
                 });
     }
 
-    /** Copies between two arrays of one shape and type, in any layouts and kinds of memory. One may be on another device. */
+    /**
+     * Copies between two arrays of one shape and type, in any layouts and kinds of memory. One may be on another
+     * device.
+     */
     public void copy(DeviceArray source, DeviceArray target) {
         check(RuntimeApi.arrayCopy(stream, source.handle, target.handle), this, source, target);
     }
@@ -284,7 +294,10 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Writes a Matrix Market file with a field and a symmetry. */
     public void writeSparse(SparseMatrix matrix, Path path, MarketOptions options) {
-        check((int) options.values.during(settings -> IoApi.writeSparse(stream, matrix.handle, name(path), settings)), this, matrix);
+        check(
+                (int) options.values.during(settings -> IoApi.writeSparse(stream, matrix.handle, name(path), settings)),
+                this,
+                matrix);
     }
 
     /** Writes a matrix, or a vector as one column, as a Matrix Market array. */
@@ -294,7 +307,10 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Writes a Matrix Market array with a field and a symmetry. */
     public void writeDense(DeviceArray array, Path path, MarketOptions options) {
-        check((int) options.values.during(settings -> IoApi.writeDense(stream, array.handle, name(path), settings)), this, array);
+        check(
+                (int) options.values.during(settings -> IoApi.writeDense(stream, array.handle, name(path), settings)),
+                this,
+                array);
     }
 
     /** Reads a NumPy .npy file of numbers, with its own type and shape. */
@@ -324,9 +340,12 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Outside a UTF-8 locale, a path's string garbles its other characters, and its URI keeps them. */
     private static String name(Path path) {
         if (!path.getFileSystem().equals(FileSystems.getDefault())) {
-            throw new IllegalArgumentException(path.toUri() + " is not in the default file system; copy it there first");
+            throw new IllegalArgumentException(
+                    path.toUri() + " is not in the default file system; copy it there first");
         }
         String name = path.toString();
-        return name.chars().allMatch(c -> c < 128 && c != '?') ? name : path.toUri().getPath();
+        return name.chars().allMatch(c -> c < 128 && c != '?')
+                ? name
+                : path.toUri().getPath();
     }
 }

@@ -12,8 +12,20 @@ import java.util.Map;
 public final class HostData {
     private static final long[] NO_SHAPE = {};
     private static final Map<Class<?>, ElementType> TYPES = Map.of(
-            byte.class, ElementType.INT8, short.class, ElementType.INT16, char.class, ElementType.UINT16, int.class, ElementType.INT32,
-            long.class, ElementType.INT64, float.class, ElementType.FLOAT32, double.class, ElementType.FLOAT64);
+            byte.class,
+            ElementType.INT8,
+            short.class,
+            ElementType.INT16,
+            char.class,
+            ElementType.UINT16,
+            int.class,
+            ElementType.INT32,
+            long.class,
+            ElementType.INT64,
+            float.class,
+            ElementType.FLOAT32,
+            double.class,
+            ElementType.FLOAT64);
 
     /** Null for raw bytes. */
     final ElementType type;
@@ -124,7 +136,9 @@ public final class HostData {
         NioBuffer nio = new NioBuffer(buffer);
         ElementType own = TYPES.get(nio.element);
         ElementType type = nio.element == byte.class ? null : own;
-        return nio.isReachable() ? new HostData(type, HostRegion.ofBuffer(nio.window)) : new HostData(type, (long) nio.window.capacity() * own.bytes(), null, nio);
+        return nio.isReachable()
+                ? new HostData(type, HostRegion.ofBuffer(nio.window))
+                : new HostData(type, (long) nio.window.capacity() * own.bytes(), null, nio);
     }
 
     /** Raw bytes outside the heap. Nothing can check that they are really there. */

@@ -32,7 +32,8 @@ public final class Interop {
      * runs on a thread of Culvert's once the array is closed and its work is done.
      */
     public DeviceArray wrap(long address, long bytes, Runnable whenDone, ElementType type, long... shape) {
-        return on.newArray(out -> RuntimeApi.arrayWrap(on.stream, address, bytes, type.code, shape, callback(whenDone), out));
+        return on.newArray(
+                out -> RuntimeApi.arrayWrap(on.stream, address, bytes, type.code, shape, callback(whenDone), out));
     }
 
     /** The address of a {@code DLManagedTensorVersioned}, which keeps the memory alive until its deleter is called. */

@@ -28,7 +28,8 @@ final class NestedArray implements Staging {
         shape = extents.build().toArray();
         double count = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (count > Integer.MAX_VALUE - 8) {
-            throw new IllegalArgumentException("a nested array of shape " + Arrays.toString(shape) + " is too large; copy it in parts");
+            throw new IllegalArgumentException(
+                    "a nested array of shape " + Arrays.toString(shape) + " is too large; copy it in parts");
         }
         length = (int) count;
         visit(array, 0, 0, (row, offset) -> {});
@@ -69,7 +70,8 @@ final class NestedArray implements Staging {
     private int visit(Object level, int axis, int offset, RowVisitor visitor) {
         if (level == null || Array.getLength(level) != shape[axis]) {
             String found = level == null ? "a null row" : "a row of " + Array.getLength(level);
-            throw new IllegalArgumentException("the nested array is ragged: on axis " + axis + " it has " + found + " where " + shape[axis] + " are expected");
+            throw new IllegalArgumentException("the nested array is ragged: on axis " + axis + " it has " + found
+                    + " where " + shape[axis] + " are expected");
         }
         if (axis == shape.length - 1) {
             visitor.visit(level, offset);

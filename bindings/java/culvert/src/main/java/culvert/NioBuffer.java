@@ -20,27 +20,27 @@ final class NioBuffer implements Staging {
     NioBuffer(Buffer buffer) {
         window = buffer.slice();
         if (window instanceof ByteBuffer) {
-element = byte.class;
-order = ByteOrder.nativeOrder();
-} else if (window instanceof ShortBuffer typed) {
-element = short.class;
-order = typed.order();
-} else if (window instanceof CharBuffer typed) {
-element = char.class;
-order = typed.order();
-} else if (window instanceof IntBuffer typed) {
-element = int.class;
-order = typed.order();
-} else if (window instanceof LongBuffer typed) {
-element = long.class;
-order = typed.order();
-} else if (window instanceof FloatBuffer typed) {
-element = float.class;
-order = typed.order();
-} else {
-element = double.class;
-order = ((DoubleBuffer) window).order();
-}
+            element = byte.class;
+            order = ByteOrder.nativeOrder();
+        } else if (window instanceof ShortBuffer typed) {
+            element = short.class;
+            order = typed.order();
+        } else if (window instanceof CharBuffer typed) {
+            element = char.class;
+            order = typed.order();
+        } else if (window instanceof IntBuffer typed) {
+            element = int.class;
+            order = typed.order();
+        } else if (window instanceof LongBuffer typed) {
+            element = long.class;
+            order = typed.order();
+        } else if (window instanceof FloatBuffer typed) {
+            element = float.class;
+            order = typed.order();
+        } else {
+            element = double.class;
+            order = ((DoubleBuffer) window).order();
+        }
     }
 
     /** Whether native code can use its memory in place. */
@@ -56,38 +56,38 @@ order = ((DoubleBuffer) window).order();
     @Override
     public void gather(Object flat) {
         if (window instanceof ByteBuffer typed) {
-typed.get(0, (byte[]) flat);
-} else if (window instanceof ShortBuffer typed) {
-typed.get(0, (short[]) flat);
-} else if (window instanceof CharBuffer typed) {
-typed.get(0, (char[]) flat);
-} else if (window instanceof IntBuffer typed) {
-typed.get(0, (int[]) flat);
-} else if (window instanceof LongBuffer typed) {
-typed.get(0, (long[]) flat);
-} else if (window instanceof FloatBuffer typed) {
-typed.get(0, (float[]) flat);
-} else {
-((DoubleBuffer) window).get(0, (double[]) flat);
-}
+            typed.get(0, (byte[]) flat);
+        } else if (window instanceof ShortBuffer typed) {
+            typed.get(0, (short[]) flat);
+        } else if (window instanceof CharBuffer typed) {
+            typed.get(0, (char[]) flat);
+        } else if (window instanceof IntBuffer typed) {
+            typed.get(0, (int[]) flat);
+        } else if (window instanceof LongBuffer typed) {
+            typed.get(0, (long[]) flat);
+        } else if (window instanceof FloatBuffer typed) {
+            typed.get(0, (float[]) flat);
+        } else {
+            ((DoubleBuffer) window).get(0, (double[]) flat);
+        }
     }
 
     @Override
     public void scatter(Object flat) {
         if (window instanceof ByteBuffer typed) {
-typed.put(0, (byte[]) flat);
-} else if (window instanceof ShortBuffer typed) {
-typed.put(0, (short[]) flat);
-} else if (window instanceof CharBuffer typed) {
-typed.put(0, (char[]) flat);
-} else if (window instanceof IntBuffer typed) {
-typed.put(0, (int[]) flat);
-} else if (window instanceof LongBuffer typed) {
-typed.put(0, (long[]) flat);
-} else if (window instanceof FloatBuffer typed) {
-typed.put(0, (float[]) flat);
-} else {
-((DoubleBuffer) window).put(0, (double[]) flat);
-}
+            typed.put(0, (byte[]) flat);
+        } else if (window instanceof ShortBuffer typed) {
+            typed.put(0, (short[]) flat);
+        } else if (window instanceof CharBuffer typed) {
+            typed.put(0, (char[]) flat);
+        } else if (window instanceof IntBuffer typed) {
+            typed.put(0, (int[]) flat);
+        } else if (window instanceof LongBuffer typed) {
+            typed.put(0, (long[]) flat);
+        } else if (window instanceof FloatBuffer typed) {
+            typed.put(0, (float[]) flat);
+        } else {
+            ((DoubleBuffer) window).put(0, (double[]) flat);
+        }
     }
 }

@@ -25,7 +25,8 @@ public final class Solver {
 
     /** Factors a dense matrix by a method, with options. */
     public Factorization factor(DeviceArray a, SolverMethod method, SolverOptions options) {
-        long made = options.values.during(settings -> create(out -> SolverApi.factorDense(on.stream, a.handle, method.code, settings, out)));
+        long made = options.values.during(
+                settings -> create(out -> SolverApi.factorDense(on.stream, a.handle, method.code, settings, out)));
         return new Factorization(made, on.context());
     }
 
@@ -36,7 +37,8 @@ public final class Solver {
 
     /** Factors a sparse matrix by a method, with options. */
     public Factorization factor(SparseMatrix a, SolverMethod method, SolverOptions options) {
-        long made = options.values.during(settings -> create(out -> SolverApi.factorSparse(on.stream, a.handle, method.code, settings, out)));
+        long made = options.values.during(
+                settings -> create(out -> SolverApi.factorSparse(on.stream, a.handle, method.code, settings, out)));
         return new Factorization(made, on.context());
     }
 

@@ -20,7 +20,10 @@ public final class SolverOptions {
         return new SolverOptions(values.with(SolverApi.CULVERT_OPTION_ORDERING, ordering.code));
     }
 
-    /** Sets the most steps of iterative refinement in each solve, by default 4. With 0 the factorization keeps no copy of the matrix. */
+    /**
+     * Sets the most steps of iterative refinement in each solve, by default 4. With 0 the factorization keeps no copy
+     * of the matrix.
+     */
     public SolverOptions refinementSteps(int refinementSteps) {
         return new SolverOptions(values.with(SolverApi.CULVERT_OPTION_REFINEMENT_STEPS, refinementSteps));
     }

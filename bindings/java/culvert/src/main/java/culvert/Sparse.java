@@ -17,38 +17,86 @@ public final class Sparse {
         this.on = on;
     }
 
-    /** Makes a matrix from compressed rows. Row i has the entries from offsets[i] up to offsets[i + 1], in any order. */
+    /**
+     * Makes a matrix from compressed rows. Row i has the entries from offsets[i] up to offsets[i + 1], in any order.
+     */
     public SparseMatrix fromCsr(long rows, long columns, int[] offsets, int[] columnIndices, double[] values) {
-        return fromCsr(rows, columns, HostData.of(offsets), HostData.of(columnIndices), HostData.of(values), ElementType.FLOAT64);
+        return fromCsr(
+                rows,
+                columns,
+                HostData.of(offsets),
+                HostData.of(columnIndices),
+                HostData.of(values),
+                ElementType.FLOAT64);
     }
 
-    /** Makes a matrix from compressed rows. Row i has the entries from offsets[i] up to offsets[i + 1], in any order. */
+    /**
+     * Makes a matrix from compressed rows. Row i has the entries from offsets[i] up to offsets[i + 1], in any order.
+     */
     public SparseMatrix fromCsr(long rows, long columns, int[] offsets, int[] columnIndices, float[] values) {
-        return fromCsr(rows, columns, HostData.of(offsets), HostData.of(columnIndices), HostData.of(values), ElementType.FLOAT32);
+        return fromCsr(
+                rows,
+                columns,
+                HostData.of(offsets),
+                HostData.of(columnIndices),
+                HostData.of(values),
+                ElementType.FLOAT32);
     }
 
     /** The same, with {@code int} or {@code long} indices and with values of any type, complex ones too. */
-    public SparseMatrix fromCsr(long rows, long columns, HostData offsets, HostData columnIndices, HostData values, ElementType type) {
+    public SparseMatrix fromCsr(
+            long rows, long columns, HostData offsets, HostData columnIndices, HostData values, ElementType type) {
         int indexType = indexType(offsets, columnIndices);
         HostRegion numbers = numbers(values, type);
-        return matrix(out -> SparseApi.fromCsr(on.stream, rows, columns, indexType, offsets.source(), columnIndices.source(), type.code, numbers, out));
+        return matrix(out -> SparseApi.fromCsr(
+                on.stream,
+                rows,
+                columns,
+                indexType,
+                offsets.source(),
+                columnIndices.source(),
+                type.code,
+                numbers,
+                out));
     }
 
     /** Makes a matrix from coordinates, in any order. */
     public SparseMatrix fromCoo(long rows, long columns, int[] rowIndices, int[] columnIndices, double[] values) {
-        return fromCoo(rows, columns, HostData.of(rowIndices), HostData.of(columnIndices), HostData.of(values), ElementType.FLOAT64);
+        return fromCoo(
+                rows,
+                columns,
+                HostData.of(rowIndices),
+                HostData.of(columnIndices),
+                HostData.of(values),
+                ElementType.FLOAT64);
     }
 
     /** Makes a matrix from coordinates, in any order. */
     public SparseMatrix fromCoo(long rows, long columns, int[] rowIndices, int[] columnIndices, float[] values) {
-        return fromCoo(rows, columns, HostData.of(rowIndices), HostData.of(columnIndices), HostData.of(values), ElementType.FLOAT32);
+        return fromCoo(
+                rows,
+                columns,
+                HostData.of(rowIndices),
+                HostData.of(columnIndices),
+                HostData.of(values),
+                ElementType.FLOAT32);
     }
 
     /** The same, with {@code int} or {@code long} indices and with values of any type, complex ones too. */
-    public SparseMatrix fromCoo(long rows, long columns, HostData rowIndices, HostData columnIndices, HostData values, ElementType type) {
+    public SparseMatrix fromCoo(
+            long rows, long columns, HostData rowIndices, HostData columnIndices, HostData values, ElementType type) {
         int indexType = indexType(rowIndices, columnIndices);
         HostRegion numbers = numbers(values, type);
-        return matrix(out -> SparseApi.fromCoo(on.stream, rows, columns, indexType, rowIndices.source(), columnIndices.source(), type.code, numbers, out));
+        return matrix(out -> SparseApi.fromCoo(
+                on.stream,
+                rows,
+                columns,
+                indexType,
+                rowIndices.source(),
+                columnIndices.source(),
+                type.code,
+                numbers,
+                out));
     }
 
     /** Waits for a norm. */
@@ -63,7 +111,8 @@ public final class Sparse {
 
     /** {@link #norm(SparseMatrix, NormKind)}, blocking no thread. */
     public CompletableFuture<Double> normAsync(SparseMatrix a, NormKind kind) {
-        return Futures.ofScalar(callback -> SparseApi.normAsync(on.stream, a.handle, kind.code, callback), Scalar::real);
+        return Futures.ofScalar(
+                callback -> SparseApi.normAsync(on.stream, a.handle, kind.code, callback), Scalar::real);
     }
 
     /** Makes the dense form, within the context's memory budget. */
@@ -86,12 +135,18 @@ public final class Sparse {
         multiply(Scalar.ofReal(alpha), a, x, Scalar.ofReal(beta), y);
     }
 
-    /** Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. The scalars are complex. */
+    /**
+     * Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. The scalars
+     * are complex.
+     */
     public void multiply(ComplexNumber alpha, SparseMatrix a, DeviceArray x, ComplexNumber beta, DeviceArray y) {
         multiply(alpha.scalar(), a, x, beta.scalar(), y);
     }
 
-    /** Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. Each scalar is a one-element array, read when the work runs. */
+    /**
+     * Sets {@code y} to alpha a x + beta y. With a {@code beta} of zero, what {@code y} held is not read. Each scalar
+     * is a one-element array, read when the work runs.
+     */
     public void multiply(DeviceArray alpha, SparseMatrix a, DeviceArray x, DeviceArray beta, DeviceArray y) {
         multiply(alpha.scalar(), a, x, beta.scalar(), y);
         Reference.reachabilityFence(alpha);
@@ -108,7 +163,8 @@ public final class Sparse {
 
     private static int indexType(HostData first, HostData second) {
         if (first.type != second.type) {
-            throw new IllegalArgumentException("the indices are " + first.type + " and " + second.type + "; the types must match");
+            throw new IllegalArgumentException(
+                    "the indices are " + first.type + " and " + second.type + "; the types must match");
         }
         return first.typeCode();
     }

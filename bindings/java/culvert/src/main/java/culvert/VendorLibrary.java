@@ -17,7 +17,9 @@ public final class VendorLibrary {
 
     /** Every library that Culvert can use, the CUDA driver among them. */
     public static List<VendorLibrary> all() {
-        return LongStream.range(0, integer(RuntimeApi::vendorCount)).mapToObj(VendorLibrary::new).toList();
+        return LongStream.range(0, integer(RuntimeApi::vendorCount))
+                .mapToObj(VendorLibrary::new)
+                .toList();
     }
 
     /** Its name, such as cuBLAS. */

@@ -40,8 +40,13 @@ class AlgebraTest extends OnDevice {
     @Test
     void aFactorizationReportsWhatItDid() {
         HostData indices = HostData.of(new long[] {0, 1});
-        SparseMatrix a = gpu.sparse().fromCoo(2, 2, indices, indices, HostData.of(new float[] {0, 2, 4, 0}), ElementType.COMPLEX64);
-        Factorization f = gpu.solver().factor(a, SolverMethod.AUTO, new SolverOptions().ordering(SparseOrdering.RCM).refinementSteps(0));
+        SparseMatrix a = gpu.sparse()
+                .fromCoo(2, 2, indices, indices, HostData.of(new float[] {0, 2, 4, 0}), ElementType.COMPLEX64);
+        Factorization f = gpu.solver()
+                .factor(
+                        a,
+                        SolverMethod.AUTO,
+                        new SolverOptions().ordering(SparseOrdering.RCM).refinementSteps(0));
         assertEquals(SolverMethod.LU, f.method());
         assertEquals(SparseOrdering.RCM, f.ordering());
         assertEquals(Device.find("cpu"), f.ranOn());
@@ -50,26 +55,38 @@ class AlgebraTest extends OnDevice {
         gpu.solver().solve(f, b, b);
         assertArrayEquals(new float[] {0, -0.5f, 0.25f, 0}, b.toFloatArray(), 1e-7f);
         DeviceArray tall = gpu.upload(new double[] {1, 1}, 2, 1);
-        assertArrayEquals(new double[] {2}, gpu.solver().solve(tall, gpu.upload(new double[] {1, 3})).toDoubleArray(), 1e-14);
+        assertArrayEquals(
+                new double[] {2},
+                gpu.solver().solve(tall, gpu.upload(new double[] {1, 3})).toDoubleArray(),
+                1e-14);
         assertEquals(1, gpu.count(ResourceKind.FACTORIZATION));
     }
 
     @Test
     void badMatricesGetTheirOwnExceptions() {
         Solver solver = gpu.solver();
-        SingularException singular = assertFails(SingularException.class, "pivot 1", () -> solver.lu(gpu.ones(ElementType.FLOAT64, 2, 2)));
+        SingularException singular =
+                assertFails(SingularException.class, "pivot 1", () -> solver.lu(gpu.ones(ElementType.FLOAT64, 2, 2)));
         assertEquals(1, singular.position());
         assertEquals(CulvertLibrary.SOLVER, singular.library());
         assertEquals("culvert_solver_factor_dense", singular.function());
-        assertFails(NotPositiveDefiniteException.class, "not symmetric", () -> solver.cholesky(gpu.upload(new double[] {4, 1, 0, 4}, 2, 2)));
+        assertFails(
+                NotPositiveDefiniteException.class,
+                "not symmetric",
+                () -> solver.cholesky(gpu.upload(new double[] {4, 1, 0, 4}, 2, 2)));
         assertRefused("NaN", () -> solver.qr(gpu.upload(new double[] {Double.NaN}, 1, 1)));
-        assertRefused("b has 2 rows", () -> solver.solve(gpu.upload(new double[] {1}, 1, 1), gpu.upload(new double[2])));
+        assertRefused(
+                "b has 2 rows", () -> solver.solve(gpu.upload(new double[] {1}, 1, 1), gpu.upload(new double[2])));
         assertRefused("b is float32", () -> solver.solve(gpu.upload(new double[] {1}, 1, 1), gpu.upload(new float[1])));
-        assertRefused("column index 5", () -> gpu.sparse().fromCsr(1, 1, new int[] {0, 1}, new int[] {5}, new float[1]));
+        assertRefused(
+                "column index 5", () -> gpu.sparse().fromCsr(1, 1, new int[] {0, 1}, new int[] {5}, new float[1]));
         HostData index = HostData.of(new int[1]);
-        assertThrows(IllegalArgumentException.class, () -> gpu.sparse().fromCoo(1, 1, index, index, HostData.of(new double[1]), ElementType.COMPLEX64));
+        assertThrows(
+                IllegalArgumentException.class,
+                () -> gpu.sparse().fromCoo(1, 1, index, index, HostData.of(new double[1]), ElementType.COMPLEX64));
         gpu.setMemoryBudget(100);
-        DeviceOutOfMemoryException large = assertFails(DeviceOutOfMemoryException.class, "budget", () -> solver.lu(gpu.ones(ElementType.FLOAT64, 9, 9)));
+        DeviceOutOfMemoryException large = assertFails(
+                DeviceOutOfMemoryException.class, "budget", () -> solver.lu(gpu.ones(ElementType.FLOAT64, 9, 9)));
         assertEquals(ErrorStatus.OVER_BUDGET, large.status());
     }
 }

@@ -15,10 +15,14 @@ class ArrayTest extends OnDevice {
         assertArrayEquals(new byte[] {1, -2}, gpu.upload(new byte[] {1, -2}).toByteArray());
         assertArrayEquals(new short[] {1, -2}, gpu.upload(new short[] {1, -2}).toShortArray());
         assertArrayEquals(new int[] {1, -2}, gpu.upload(new int[] {1, -2}).toIntArray());
-        assertArrayEquals(new long[] {Long.MIN_VALUE}, gpu.upload(new long[] {Long.MIN_VALUE}).toLongArray());
+        assertArrayEquals(
+                new long[] {Long.MIN_VALUE},
+                gpu.upload(new long[] {Long.MIN_VALUE}).toLongArray());
         assertArrayEquals(new float[] {0.1f}, gpu.upload(new float[] {0.1f}).toFloatArray());
         assertArrayEquals(new double[0], gpu.upload(new double[0]).toDoubleArray());
-        assertArrayEquals(new short[] {-1}, gpu.upload(HostData.of(new char[] {65535}), ElementType.UINT16).toShortArray());
+        assertArrayEquals(
+                new short[] {-1},
+                gpu.upload(HostData.of(new char[] {65535}), ElementType.UINT16).toShortArray());
     }
 
     @Test
@@ -28,7 +32,10 @@ class ArrayTest extends OnDevice {
         gpu.download(x, HostData.of(target, 2, 2));
         assertArrayEquals(new int[] {7, 7, 1, 2}, target);
         for (ByteBuffer buffer : new ByteBuffer[] {ByteBuffer.allocate(16), ByteBuffer.allocateDirect(16)}) {
-            gpu.download(x, HostData.of(buffer.order(ByteOrder.nativeOrder()).position(4).limit(12)));
+            gpu.download(
+                    x,
+                    HostData.of(
+                            buffer.order(ByteOrder.nativeOrder()).position(4).limit(12)));
             assertEquals(4, buffer.position());
             assertEquals(0, buffer.getInt(0));
             assertEquals(2, buffer.getInt(8));
@@ -56,7 +63,9 @@ class ArrayTest extends OnDevice {
         gpu.copy(a.index(0, 0), a.index(0, 1));
         assertArrayEquals(new int[] {0, 1, 2, 0, 1, 2}, a.toIntArray());
         ArrayOptions byColumn = new ArrayOptions().layout(ArrayLayout.COLUMN_MAJOR);
-        assertArrayEquals(new long[] {1, 2}, gpu.allocate(ElementType.INT8, byColumn, 2, 3).strides());
+        assertArrayEquals(
+                new long[] {1, 2},
+                gpu.allocate(ElementType.INT8, byColumn, 2, 3).strides());
     }
 
     @Test

@@ -15,7 +15,9 @@ class DeviceTest extends OnDevice {
         assertEquals(device, gpu.createStream().device());
         assertTrue(device.describe().contains("processors: " + device.processors()));
         assertTrue(device.freeMemory() > 0 && device.freeMemory() <= device.totalMemory());
-        assertEquals(device.backend().equals("cuda") ? new LaunchExtents(1024, 1024, 64) : new LaunchExtents(0, 0, 0), device.maxBlock());
+        assertEquals(
+                device.backend().equals("cuda") ? new LaunchExtents(1024, 1024, 64) : new LaunchExtents(0, 0, 0),
+                device.maxBlock());
         assertFails(UnavailableException.class, "there is no", () -> Device.find("cuda:99"));
     }
 
@@ -44,7 +46,10 @@ class DeviceTest extends OnDevice {
     void vendorLibrariesSayWhereTheyAreOrWhyNot() {
         assertTrue(VendorLibrary.all().stream().anyMatch(VendorLibrary::isAvailable));
         for (VendorLibrary library : VendorLibrary.all()) {
-            assertEquals(library.isAvailable(), !library.path().isEmpty() && !library.version().isEmpty(), library.name());
+            assertEquals(
+                    library.isAvailable(),
+                    !library.path().isEmpty() && !library.version().isEmpty(),
+                    library.name());
         }
     }
 }

@@ -5,11 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.net.URI;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,17 +20,28 @@ class FileTest extends OnDevice {
     @Test
     void pathsAndOptionsReachTheFile() throws IOException {
         Path path = folder.resolve("größe 😀 %20.mtx");
-        gpu.writeDense(gpu.upload(new double[] {1, 2, 2, 3}, 2, 2), path, new MarketOptions().field(MarketField.INTEGER).symmetry(MarketSymmetry.SYMMETRIC));
+        gpu.writeDense(
+                gpu.upload(new double[] {1, 2, 2, 3}, 2, 2),
+                path,
+                new MarketOptions().field(MarketField.INTEGER).symmetry(MarketSymmetry.SYMMETRIC));
         assertEquals("%%MatrixMarket matrix array integer symmetric\n2 2\n1\n2\n3\n", Files.readString(path));
         gpu.writeSparse(gpu.readSparse(path), path);
-        assertArrayEquals(new float[] {1, 2, 2, 3}, gpu.readDense(path, ElementType.FLOAT32).toFloatArray());
+        assertArrayEquals(
+                new float[] {1, 2, 2, 3},
+                gpu.readDense(path, ElementType.FLOAT32).toFloatArray());
     }
 
     @Test
     void aBadFileGivesItsNameAndLine() throws IOException {
         Path path = Files.writeString(folder.resolve("😀.mtx"), "%%MatrixMarket matrix array real general\n1 1\n1,5\n");
-        assertEquals(3, assertFails(BadFileException.class, "😀.mtx, line 3", () -> gpu.readSparse(path)).position());
-        assertEquals(ErrorStatus.IO_ERROR, assertFails(BadFileException.class, "No such file", () -> gpu.readDense(folder.resolve("absent"))).status());
+        assertEquals(
+                3,
+                assertFails(BadFileException.class, "😀.mtx, line 3", () -> gpu.readSparse(path))
+                        .position());
+        assertEquals(
+                ErrorStatus.IO_ERROR,
+                assertFails(BadFileException.class, "No such file", () -> gpu.readDense(folder.resolve("absent")))
+                        .status());
     }
 
     @Test

@@ -51,7 +51,8 @@ class FlatLayerTest extends OnDevice {
         int[] received = new int[sent.length];
         try (DeviceArray x = gpu.allocate(ElementType.INT32, sent.length)) {
             RuntimeApi.arrayUpload(gpu.streamHandle(), RuntimeApi.CULVERT_INT32, HostRegion.ofArray(sent), x.handle());
-            RuntimeApi.arrayDownload(gpu.streamHandle(), x.handle(), RuntimeApi.CULVERT_INT32, HostRegion.ofArray(received));
+            RuntimeApi.arrayDownload(
+                    gpu.streamHandle(), x.handle(), RuntimeApi.CULVERT_INT32, HostRegion.ofArray(received));
         }
         assertArrayEquals(sent, received);
     }

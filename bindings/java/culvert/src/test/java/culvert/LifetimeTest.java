@@ -21,7 +21,13 @@ class LifetimeTest extends OnDevice {
         context.close();
         x.close();
         assertFalse(row.isOpen());
-        assertEquals(ErrorStatus.INVALID_HANDLE, assertFails(CulvertException.class, "x is closed", () -> gpu.blas().scal(2, row)).status());
+        assertEquals(
+                ErrorStatus.INVALID_HANDLE,
+                assertFails(
+                                CulvertException.class,
+                                "x is closed",
+                                () -> gpu.blas().scal(2, row))
+                        .status());
         assertEquals("closed DeviceArray", row.toString());
     }
 
@@ -36,7 +42,10 @@ class LifetimeTest extends OnDevice {
 
     @Test
     void aReachableViewKeepsItsArrayAndContext() {
-        DeviceArray view = DeviceContext.open(device).upload(new int[] {1, 2, 3, 4}, 2, 2).transpose().index(0, 1);
+        DeviceArray view = DeviceContext.open(device)
+                .upload(new int[] {1, 2, 3, 4}, 2, 2)
+                .transpose()
+                .index(0, 1);
         Reaper.collect();
         assertArrayEquals(new int[] {2, 4}, view.toIntArray());
     }
@@ -45,10 +54,13 @@ class LifetimeTest extends OnDevice {
     void runningOutOfMemoryCollectsGarbageAndTriesOnceMore() {
         long forgotten = gpu.zeros(ElementType.INT8, 100).handle();
         AtomicInteger tries = new AtomicInteger();
-        assertFails(DeviceOutOfMemoryException.class, "32 TiB", () -> gpu.newArray(out -> {
-            assertTrue(tries.incrementAndGet() == 1 || !RuntimeApi.isOpen(forgotten));
-            return RuntimeApi.arrayCreate(gpu.stream, RuntimeApi.CULVERT_INT8, new long[] {1L << 45}, 0, out);
-        }));
+        assertFails(
+                DeviceOutOfMemoryException.class,
+                "32 TiB",
+                () -> gpu.newArray(out -> {
+                    assertTrue(tries.incrementAndGet() == 1 || !RuntimeApi.isOpen(forgotten));
+                    return RuntimeApi.arrayCreate(gpu.stream, RuntimeApi.CULVERT_INT8, new long[] {1L << 45}, 0, out);
+                }));
         assertEquals(2, tries.get());
     }
 }

@@ -61,11 +61,14 @@ class MemoryTest extends OnDevice {
         CompletableFuture<Void> streamDone = new CompletableFuture<>();
         DeviceArray x = gpu.upload(new float[] {1, 2});
         try (DeviceStream theirs = gpu.wrapStream(gpu.interop().nativeStream(), () -> streamDone.complete(null));
-                DeviceArray same = theirs.interop().wrap(gpu.interop().address(x), 8, () -> memoryDone.complete(null), ElementType.FLOAT32, 2)) {
+                DeviceArray same = theirs.interop()
+                        .wrap(gpu.interop().address(x), 8, () -> memoryDone.complete(null), ElementType.FLOAT32, 2)) {
             theirs.blas().scal(2, same);
             assertTrue(!memoryDone.isDone() && !streamDone.isDone());
         }
         CompletableFuture.allOf(memoryDone, streamDone).get(60, TimeUnit.SECONDS);
-        assertArrayEquals(new float[] {2, 4}, gpu.interop().fromDlpack(gpu.interop().toDlpack(x)).toFloatArray());
+        assertArrayEquals(
+                new float[] {2, 4},
+                gpu.interop().fromDlpack(gpu.interop().toDlpack(x)).toFloatArray());
     }
 }

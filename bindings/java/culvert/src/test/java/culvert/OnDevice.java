@@ -19,7 +19,9 @@ abstract class OnDevice {
     }
 
     static void assertRefused(String words, Executable call) {
-        assertEquals(ErrorStatus.INVALID_ARGUMENT, assertFails(CulvertException.class, words, call).status());
+        assertEquals(
+                ErrorStatus.INVALID_ARGUMENT,
+                assertFails(CulvertException.class, words, call).status());
     }
 
     /** Whatever a test did, the context still works. */

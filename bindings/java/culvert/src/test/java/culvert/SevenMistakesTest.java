@@ -19,7 +19,8 @@ class SevenMistakesTest extends OnDevice {
     void usingADestroyedHandle() {
         DeviceStream stream = gpu.createStream();
         stream.close();
-        assertFails(CulvertException.class, "stream is closed", () -> stream.blas().scal(2, four));
+        assertFails(
+                CulvertException.class, "stream is closed", () -> stream.blas().scal(2, four));
     }
 
     @Test
@@ -51,6 +52,9 @@ class SevenMistakesTest extends OnDevice {
 
     @Test
     void carryingOnAfterAFailedAllocation() {
-        assertFails(DeviceOutOfMemoryException.class, " free", () -> gpu.allocate(ElementType.INT8, device.totalMemory() + 1));
+        assertFails(
+                DeviceOutOfMemoryException.class,
+                " free",
+                () -> gpu.allocate(ElementType.INT8, device.totalMemory() + 1));
     }
 }

@@ -17,7 +17,9 @@ public final class Info {
             }
             System.out.println("\nlibraries");
             for (VendorLibrary library : VendorLibrary.all()) {
-                String state = library.isAvailable() ? library.version() + " (" + library.path() + ")" : "missing: " + library.problem();
+                String state = library.isAvailable()
+                        ? library.version() + " (" + library.path() + ")"
+                        : "missing: " + library.problem();
                 System.out.println("  " + library.name() + ": " + state);
             }
             System.out.println("\ndefault device: " + Device.current());

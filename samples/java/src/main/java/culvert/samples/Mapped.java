@@ -14,18 +14,18 @@ public final class Mapped {
 
     public static void main(String[] args) {
         try (DeviceContext gpu = DeviceContext.open()) {
-DeviceArray x = gpu.allocate(ElementType.FLOAT32, new ArrayOptions().memory(MemoryKind.MAPPED), 5);
-FloatBuffer values = x.asFloatBuffer();
-for (int i = 0; i < 5; i++) {
-values.put(i, (float) i);
-}
-gpu.blas().scal(2, x);
-gpu.synchronize();
-StringJoiner line = new StringJoiner(" ");
-while (values.hasRemaining()) {
-line.add(Integer.toString((int) values.get()));
-}
-System.out.println(line);
+            DeviceArray x = gpu.allocate(ElementType.FLOAT32, new ArrayOptions().memory(MemoryKind.MAPPED), 5);
+            FloatBuffer values = x.asFloatBuffer();
+            for (int i = 0; i < 5; i++) {
+                values.put(i, (float) i);
+            }
+            gpu.blas().scal(2, x);
+            gpu.synchronize();
+            StringJoiner line = new StringJoiner(" ");
+            while (values.hasRemaining()) {
+                line.add(Integer.toString((int) values.get()));
+            }
+            System.out.println(line);
         }
     }
 }

@@ -19,8 +19,8 @@ import java.util.Map;
 public final class Solve {
     private static final String USAGE = "usage: solve [-F=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis]"
             + " [--dense] [--rhs=FILE] [--out=FILE]";
-    private static final Map<String, SolverMethod> METHODS =
-            Map.of("auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
+    private static final Map<String, SolverMethod> METHODS = Map.of(
+            "auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
     private static final Map<String, SparseOrdering> ORDERINGS = Map.of(
             "auto", SparseOrdering.AUTO,
             "none", SparseOrdering.NONE,
@@ -82,7 +82,9 @@ public final class Solve {
         SolverOptions options = new SolverOptions().ordering(ordering);
 
         long start = System.nanoTime();
-        Factorization factors = dense ? gpu.solver().factor(full, method, options) : gpu.solver().factor(a, method, options);
+        Factorization factors = dense
+                ? gpu.solver().factor(full, method, options)
+                : gpu.solver().factor(a, method, options);
         DeviceArray x = gpu.solver().solve(factors, b);
         gpu.synchronize();
         double seconds = (System.nanoTime() - start) / 1e9;
@@ -104,7 +106,10 @@ public final class Solve {
             gpu.sparse().multiply(-1, a, x.index(1, j), 1, b.index(1, j));
         }
         double residual = gpu.blas().norm(b, NormKind.MAX);
-        return residual == 0 ? 0 : residual / (gpu.sparse().norm(a, NormKind.INFINITY) * gpu.blas().norm(x, NormKind.MAX));
+        return residual == 0
+                ? 0
+                : residual
+                        / (gpu.sparse().norm(a, NormKind.INFINITY) * gpu.blas().norm(x, NormKind.MAX));
     }
 
     /** The 5-point Laplacian of a square grid. */
@@ -115,7 +120,8 @@ public final class Solve {
         double[] values = new double[5 * size];
         int count = 0;
         for (int i = 0; i < size; i++) {
-            for (int j : new int[] {i, i - side, i + side, i % side > 0 ? i - 1 : -1, (i + 1) % side > 0 ? i + 1 : -1}) {
+            for (int j :
+                    new int[] {i, i - side, i + side, i % side > 0 ? i - 1 : -1, (i + 1) % side > 0 ? i + 1 : -1}) {
                 if (j >= 0 && j < size) {
                     columns[count] = j;
                     values[count++] = j == i ? 4 : -1;
@@ -127,6 +133,9 @@ public final class Solve {
     }
 
     private static <T> String nameOf(T value, Map<String, T> names) {
-        return names.keySet().stream().filter(name -> names.get(name).equals(value)).findAny().orElseThrow();
+        return names.keySet().stream()
+                .filter(name -> names.get(name).equals(value))
+                .findAny()
+                .orElseThrow();
     }
 }

@@ -14,10 +14,10 @@ public final class HostRegion {
     private final Object base;
     private final long offset;
     private final long bytes;
-private final boolean writable;
+    private final boolean writable;
 
     private HostRegion(Object base, long offset, long bytes, boolean writable) {
-this.writable = writable;
+        this.writable = writable;
         this.base = base;
         this.offset = offset;
         this.bytes = bytes;
@@ -35,7 +35,9 @@ this.writable = writable;
         return new HostRegion(array, offset * size, length * size, true);
     }
 
-    /** A direct or array-backed buffer's bytes, as they lie, from its position to its limit. The position is left alone. */
+    /**
+     * A direct or array-backed buffer's bytes, as they lie, from its position to its limit. The position is left alone.
+     */
     public static HostRegion ofBuffer(Buffer buffer) {
         Buffer window = buffer.slice();
         if (!window.isDirect()) {

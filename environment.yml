@@ -27,6 +27,6 @@ dependencies:
   # Lint
   - clang-22
   - clang-tools=22
-  - mypy
-  - ruff
-  - shellcheck
+  - mypy=2.3
+  - ruff=0.16
+  - shellcheck=0.11

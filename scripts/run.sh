@@ -66,7 +66,8 @@ suite() {
 contender() {
   case $1 in
   c | baseline) [[ ! -x $here/bin/bench-$1 ]] || exec "$here/bin/bench-$1" "${@:2}" ;;
-  java) run_java culvert.bench.Bench "${@:2}" ;;
+  # A small young generation, so that collections run all through the pause case.
+  java) run_java -Xmn32m culvert.bench.Bench "${@:2}" ;;
   csharp) exec dotnet "$here/csharp/Culvert.Bench.dll" "${@:2}" ;;
   javacpp) [[ ! -d $here/java ]] || run_java culvert.bench.JavaCppPeer "${@:2}" ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;

@@ -22,14 +22,19 @@ bool is_plain(const Coefficient& alpha, const View& output) {
     return alpha.on_device == nullptr || (!alpha.on_device->conjugated && !alpha.on_device->overlaps(output));
 }
 
+[[gnu::noinline]] void scale_any_view(Operation& op, const Coefficient& factor, const View& x) {
+    evaluate(op, Expression(factor, x.type) * x, x);
+}
+
 }  // namespace
 
-void scal(Stream& stream, const Scalar& alpha, const Block& x) {
+// Flattened, because for a short vector the call is all of the cost.
+[[gnu::flatten]] void scal(Stream& stream, const Scalar& alpha, const Block& x) {
     Operation op(stream);
     require_field_vector(op.write(x, "x"), "x");
     const Coefficient factor = op.read(alpha, x.type, "alpha");
     if (is_plain_vector(x) && is_plain(factor, x)) return op.backend<Routines>().scal(factor, x);
-    evaluate(op, Expression(factor, x.type) * x, x);
+    scale_any_view(op, factor, x);
 }
 
 void axpy(Stream& stream, const Scalar& alpha, const Block& x, const Block& y) {

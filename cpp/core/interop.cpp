@@ -80,8 +80,8 @@ Handle borrow(Stream& stream, void* address, const View& layout, Continuation do
     require(reinterpret_cast<uintptr_t>(address) % size_of(layout.type) == 0, "address is not aligned to the ",
             size_of(layout.type), " bytes of a ", layout.type);
     const ByteRange range = layout.range();
-    const auto buffer = std::make_shared<BorrowedBuffer>(
-        stream.queue().device, static_cast<std::byte*>(address) + range.begin, range.end - range.begin);
+    std::byte* start = address != nullptr ? static_cast<std::byte*>(address) + range.begin : nullptr;
+    const auto buffer = std::make_shared<BorrowedBuffer>(stream.queue().device, start, range.end - range.begin);
     Block block(layout, buffer);
     block.offset = -range.begin;
     lend(stream, block);

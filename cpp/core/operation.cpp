@@ -4,7 +4,7 @@
 
 namespace culvert {
 
-Coefficient Operation::read(const Scalar& scalar, Type type, const char* name) {
+Coefficient Operation::read_any(const Scalar& scalar, Type type, const char* name) {
     if (scalar.array == nullptr) return {to_element(scalar.value, type, name)};
     const View& view = read(*scalar.array, name);
     require(view.size() == 1, name, " has shape ", view.shape, "; as a scalar it must have one element");
@@ -19,11 +19,10 @@ bool Operation::uses(const View& view) const {
     });
 }
 
-void Operation::start() {
-    ticket_ = queue_.timeline.issue();
+void Operation::pass_gate() {
     if (queue_.is_recording()) {
         for (const Access& access : queue_.accesses) queue_.recording.note(access);
-    } else if (!queue_.accesses.empty()) {
+    } else {
         shared_ = gate::pass(queue_, ticket_);
     }
 }

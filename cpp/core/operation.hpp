@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <mutex>
 #include <span>
 
@@ -30,7 +31,16 @@ public:
 
     const View& read(const Block& array, const char* name) { return declare(array, name, false); }
     const View& write(const Block& array, const char* name) { return declare(array, name, true); }
-    Coefficient read(const Scalar& scalar, Type type, const char* name);
+
+    Coefficient read(const Scalar& scalar, Type type, const char* name) {
+        // The usual case, a real number that fits a real array, needs none of the general checks.
+        const double real = scalar.value.real;
+        if (scalar.value.kind == CULVERT_SCALAR_REAL) {
+            if (type == Type::float64) return {Element::of(real)};
+            if (type == Type::float32 && std::fabs(real) <= FLT_MAX) return {Element::of(static_cast<float>(real))};
+        }
+        return read_any(scalar, type, name);
+    }
 
     /// For an array that another library will work on, on this stream.
     void share(const Block& array, const char* name) { declare(array, name, true, true); }
@@ -96,7 +106,13 @@ private:
         return array;
     }
 
-    void start();
+    void start() {
+        ticket_ = queue_.timeline.issue();
+        if (!queue_.accesses.empty()) pass_gate();
+    }
+
+    Coefficient read_any(const Scalar& scalar, Type type, const char* name);
+    void pass_gate();
     void leave_marker() noexcept;
     std::unique_ptr<Extension> make_extension(culvert_library library);
 

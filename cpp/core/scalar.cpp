@@ -39,9 +39,7 @@ T fit_scalar(const culvert_scalar& value, const char* name) {
 }  // namespace
 
 Element to_element(const culvert_scalar& value, Type type, const char* name) {
-    const auto fitted = [&]<class T>() { return Element::of(fit_scalar<T>(value, name)); };
-    // The common types are tried first.
-    return is_field(type) ? dispatch(type, fitted) : dispatch_all(type, fitted);
+    return dispatch_all(type, [&]<class T>() { return Element::of(fit_scalar<T>(value, name)); });
 }
 
 culvert_scalar to_scalar(const Element& element, Type type) {

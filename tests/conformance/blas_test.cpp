@@ -168,6 +168,7 @@ TEST_P(Blas, mismatched_arguments_are_refused_and_change_nothing) {
     EXPECT_FAILS(culvert_blas_scal(stream, two, ones(CULVERT_INT32, 3)), CULVERT_INVALID_ARGUMENT, "x is int32");
     EXPECT_FAILS(culvert_blas_scal(stream, culvert_complex(0, 1), x), CULVERT_INVALID_ARGUMENT,
                  "alpha has an imaginary part");
+    EXPECT_FAILS(culvert_blas_scal(stream, culvert_real(-1e39), x), CULVERT_INVALID_ARGUMENT, "too large for float32");
     EXPECT_FAILS(culvert_blas_scal(stream, culvert_on_device(x), x), CULVERT_INVALID_ARGUMENT, "one element");
     EXPECT_FAILS(culvert_blas_gemv_into(stream, two, a, x, two, x), CULVERT_INVALID_ARGUMENT, "a is 3×4 but x has 3");
     EXPECT_FAILS(culvert_blas_nrm2_into(stream, x, ones(CULVERT_FLOAT64, 1)), CULVERT_INVALID_ARGUMENT,

@@ -68,7 +68,7 @@ class OnDevice(unittest.TestCase):
 
 
 class WithNumpy(OnDevice):
-    TYPES = "i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()
+    TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16")
 
     def test_dlpack_shares_every_type_both_ways(self):
         for name in self.TYPES:

@@ -47,7 +47,7 @@ public:
 
     template <class... Arguments>
     void launch(CUfunction kernel, Grid grid, const Arguments&... arguments) {
-        std::array<void*, sizeof...(Arguments)> addresses{const_cast<Arguments*>(&arguments)...};
+        std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(const_cast<Arguments*>(&arguments))...};
         CUDA(cuLaunchKernel)(kernel, grid.x, grid.y, 1, grid.threads, 1, 1, 0, stream(), addresses.data(), nullptr);
     }
 

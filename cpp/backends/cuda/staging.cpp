@@ -25,7 +25,7 @@ constexpr int most_lanes = 24;
 void stage(std::byte* pinned, const std::byte* source, int64_t bytes) {
     int64_t done = 0;
 #ifdef __SSE2__
-    if (bytes >= int64_t{16} << 10 && bytes < largest_chunk) {
+    if (bytes >= int64_t{16} << 10 && bytes < int64_t{1} << 20) {
         for (; done + 64 <= bytes; done += 64) {
             const auto* from = reinterpret_cast<const __m128i*>(source + done);
             auto* to = reinterpret_cast<__m128i*>(pinned + done);
@@ -45,8 +45,12 @@ public:
         int64_t bytes;
     };
 
-    Chunks(int64_t bytes, int64_t threads)
-        : bytes_(bytes), chunk_(std::clamp(bytes / (2 * threads) / 4096 * 4096, smallest_chunk, largest_chunk)) {}
+    // Each thread gets the same number, so that none is left alone with a last one.
+    Chunks(int64_t bytes, int64_t threads) : bytes_(bytes) {
+        const auto ceiling = [](int64_t a, int64_t b) { return (a + b - 1) / b; };
+        const int64_t rounds = std::max<int64_t>(ceiling(bytes, threads * largest_chunk), 2);
+        chunk_ = std::max(ceiling(bytes, threads * rounds * 4096) * 4096, smallest_chunk);
+    }
 
     std::optional<Chunk> next() {
         const int64_t offset = next_.fetch_add(chunk_, std::memory_order_relaxed);

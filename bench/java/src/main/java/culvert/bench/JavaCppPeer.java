@@ -1,6 +1,5 @@
 package culvert.bench;
 
-
 import static culvert.bench.Measure.perCall;
 
 import java.util.Arrays;

@@ -8,9 +8,9 @@ import java.util.function.Supplier;
 
 final class Measure {
     /** What each scal multiplies a vector of ones by, so that its length shows how many ran. */
-static final float GROWTH = 1.00001f;
+    static final float GROWTH = 1.00001f;
 
-private Measure() {}
+    private Measure() {}
 
     static void demand(boolean holds, String what) {
         if (!holds) {
@@ -42,12 +42,14 @@ private Measure() {}
     }
 
     /** Checks the vector's dot product with itself after a case. The scal and graph cases make 62,000 calls. */
-static void checkSquares(String name, int size, double squares) {
-    int calls = name.equals("scal") || name.equals("graph") ? 62_000 : 0;
-    demand(Math.abs(squares - size * Math.pow(GROWTH, 2.0 * calls)) <= 0.02 * squares, name + ": the result is wrong");
-}
+    static void checkSquares(String name, int size, double squares) {
+        int calls = name.equals("scal") || name.equals("graph") ? 62_000 : 0;
+        demand(
+                Math.abs(squares - size * Math.pow(GROWTH, 2.0 * calls)) <= 0.02 * squares,
+                name + ": the result is wrong");
+    }
 
-static int bytesOf(String transfer) {
+    static int bytesOf(String transfer) {
         String size = transfer.contains("/") ? transfer.substring(transfer.indexOf('/') + 1) : "256MiB";
         return Integer.parseInt(size.replaceAll("\\D", ""))
                 << (size.endsWith("MiB") ? 20 : size.endsWith("KiB") ? 10 : 0);

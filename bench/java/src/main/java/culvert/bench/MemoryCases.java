@@ -32,7 +32,6 @@ final class MemoryCases {
                         host -> gpu.download(x, HostData.of(host))));
     }
 
-    
     static void smallCalls(DeviceContext gpu, String name) {
         int size = name.equals("call") ? 0 : name.equals("dot") ? 1024 : 256;
         DeviceArray x = gpu.ones(ElementType.FLOAT32, size);
@@ -60,7 +59,7 @@ final class MemoryCases {
                     }
                 };
         Measure.checkSquares(name, size, blas.dot(x, x));
-Measure.print(name, "java", time);
+        Measure.print(name, "java", time);
     }
 
     /** The figure is the longest gap between two allocations of another thread, and not a median. */
@@ -116,12 +115,12 @@ Measure.print(name, "java", time);
         double time = perCall(100_000, call, () -> {});
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long garbage = -threads.getCurrentThreadAllocatedBytes();
-for (int i = 0; i < 1_000_000; i++) {
-call.run();
-}
-garbage += threads.getCurrentThreadAllocatedBytes();
-System.err.printf("call: Java makes %d bytes of garbage in a million calls%n", garbage);
-return time;
+        for (int i = 0; i < 1_000_000; i++) {
+            call.run();
+        }
+        garbage += threads.getCurrentThreadAllocatedBytes();
+        System.err.printf("call: Java makes %d bytes of garbage in a million calls%n", garbage);
+        return time;
     }
 
     private static long collections() {

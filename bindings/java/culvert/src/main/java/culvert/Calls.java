@@ -55,7 +55,7 @@ final class Calls {
     }
 
     /** Makes an object. If memory has run out, forgotten objects are freed and it is tried once more. */
-    static long create(ToIntFunction<long[]> call) {
+    static long newHandle(ToIntFunction<long[]> call) {
         try {
             return integer(call);
         } catch (DeviceOutOfMemoryException failure) {

@@ -1,8 +1,8 @@
 package culvert;
 
 import static culvert.Calls.check;
-import static culvert.Calls.create;
 import static culvert.Calls.integer;
+import static culvert.Calls.newHandle;
 import static culvert.Calls.text;
 
 import culvert.flat.RuntimeApi;
@@ -35,7 +35,7 @@ public final class DeviceContext extends DeviceStream {
     }
 
     private static DeviceContext open(long device) {
-        return new DeviceContext(create(out -> RuntimeApi.contextOpen(device, out)), null);
+        return new DeviceContext(newHandle(out -> RuntimeApi.contextOpen(device, out)), null);
     }
 
     @Override
@@ -50,7 +50,7 @@ public final class DeviceContext extends DeviceStream {
 
     /** Makes another stream. */
     public DeviceStream createStream() {
-        long made = create(out -> RuntimeApi.streamCreate(handle, out));
+        long made = newHandle(out -> RuntimeApi.streamCreate(handle, out));
         return new DeviceStream(made, made, this);
     }
 
@@ -59,7 +59,7 @@ public final class DeviceContext extends DeviceStream {
      * {@code whenDone}, which may be null, runs on a thread of Culvert's once it has let go.
      */
     public DeviceStream wrapStream(long nativeStream, Runnable whenDone) {
-        long made = create(out -> RuntimeApi.streamWrap(handle, nativeStream, Interop.callback(whenDone), out));
+        long made = newHandle(out -> RuntimeApi.streamWrap(handle, nativeStream, Interop.callback(whenDone), out));
         return new DeviceStream(made, made, this);
     }
 

@@ -1,7 +1,7 @@
 package culvert;
 
 import static culvert.Calls.check;
-import static culvert.Calls.create;
+import static culvert.Calls.newHandle;
 
 import culvert.flat.IoApi;
 import culvert.flat.RuntimeApi;
@@ -70,7 +70,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Makes an event that happens when the work queued so far is done. */
     public DeviceEvent recordEvent() {
-        return new DeviceEvent(create(out -> RuntimeApi.eventRecord(stream, out)), context());
+        return new DeviceEvent(newHandle(out -> RuntimeApi.eventRecord(stream, out)), context());
     }
 
     /** Makes later work wait for an event. The call itself waits only for an event of another device. */
@@ -80,7 +80,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Opens a child context on this same stream, to own a loop's temporaries. {@link DeviceContext#keep} saves one. */
     public DeviceContext scope() {
-        return new DeviceContext(create(out -> RuntimeApi.contextOpenScope(stream, out)), context());
+        return new DeviceContext(newHandle(out -> RuntimeApi.contextOpenScope(stream, out)), context());
     }
 
     /**
@@ -113,7 +113,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Makes an array whose elements are not yet set, with options. */
     public DeviceArray allocate(ElementType type, ArrayOptions options, long... shape) {
         long made = options.values.during(
-                settings -> create(out -> RuntimeApi.arrayCreate(stream, type.code, shape, settings, out)));
+                settings -> newHandle(out -> RuntimeApi.arrayCreate(stream, type.code, shape, settings, out)));
         return new DeviceArray(made, context());
     }
 
@@ -274,7 +274,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     }
 
     private SparseMatrix readSparse(Path path, int type) {
-        return new SparseMatrix(create(out -> IoApi.readSparse(stream, name(path), type, 0, out)), context());
+        return new SparseMatrix(newHandle(out -> IoApi.readSparse(stream, name(path), type, 0, out)), context());
     }
 
     /** Reads a Matrix Market file, plain or gzipped, as an array with two axes, of float64 or complex128. */
@@ -324,7 +324,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     }
 
     DeviceArray newArray(ToIntFunction<long[]> call) {
-        return new DeviceArray(create(call), context());
+        return new DeviceArray(newHandle(call), context());
     }
 
     private static DeviceArray initialized(DeviceArray array, Consumer<DeviceArray> initialize) {

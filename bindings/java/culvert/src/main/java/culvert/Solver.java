@@ -1,7 +1,7 @@
 package culvert;
 
 import static culvert.Calls.check;
-import static culvert.Calls.create;
+import static culvert.Calls.newHandle;
 
 import culvert.flat.SolverApi;
 
@@ -26,7 +26,7 @@ public final class Solver {
     /** Factors a dense matrix by a method, with options. */
     public Factorization factor(DeviceArray a, SolverMethod method, SolverOptions options) {
         long made = options.values.during(
-                settings -> create(out -> SolverApi.factorDense(on.stream, a.handle, method.code, settings, out)));
+                settings -> newHandle(out -> SolverApi.factorDense(on.stream, a.handle, method.code, settings, out)));
         return new Factorization(made, on.context());
     }
 
@@ -38,7 +38,7 @@ public final class Solver {
     /** Factors a sparse matrix by a method, with options. */
     public Factorization factor(SparseMatrix a, SolverMethod method, SolverOptions options) {
         long made = options.values.during(
-                settings -> create(out -> SolverApi.factorSparse(on.stream, a.handle, method.code, settings, out)));
+                settings -> newHandle(out -> SolverApi.factorSparse(on.stream, a.handle, method.code, settings, out)));
         return new Factorization(made, on.context());
     }
 

@@ -158,7 +158,7 @@ public final class Sparse {
     }
 
     private SparseMatrix matrix(ToIntFunction<long[]> call) {
-        return new SparseMatrix(Calls.create(call), on.context());
+        return new SparseMatrix(Calls.newHandle(call), on.context());
     }
 
     private static int indexType(HostData first, HostData second) {

@@ -2,6 +2,7 @@
 
 #include <culvert/types.h>
 
+#include <algorithm>
 #include <array>
 #include <tuple>
 

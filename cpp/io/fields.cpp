@@ -9,7 +9,7 @@ R parse_unusual_number(std::string_view word) {
     const size_t sign = usual.find_first_of("+-", 1);
     const bool bare_exponent = sign != std::string::npos && sign + 4 == usual.size() && usual.find('.') < sign &&
                                usual.find_first_of("eE") == std::string::npos;
-    if (bare_exponent) usual.insert(sign, "e");
+    if (bare_exponent) usual.insert(sign, 1, 'e');
 
     R value = 0;
     const auto parsed = fast_float::from_chars(usual.data(), usual.data() + usual.size(), value);

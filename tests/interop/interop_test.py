@@ -19,6 +19,7 @@ pythonapi.PyCapsule_New.restype = py_object
 pythonapi.PyCapsule_GetPointer.restype = c_void_p
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
 FLOAT32 = 11
+needs_dlpack_1 = unittest.skipIf(numpy.lib.NumpyVersion(numpy.__version__) < "2.1.0", "needs NumPy 2.1")
 Callback = ctypes.CFUNCTYPE(None, c_void_p, c_int32)
 
 
@@ -70,6 +71,7 @@ class OnDevice(unittest.TestCase):
 class WithNumpy(OnDevice):
     TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16")
 
+    @needs_dlpack_1
     def test_dlpack_shares_every_type_both_ways(self):
         for name in self.TYPES:
             original = numpy.arange(24).astype(name).reshape(2, 3, 4)[:, ::-1, ::2]
@@ -79,6 +81,7 @@ class WithNumpy(OnDevice):
             self.assertTrue((original[1] == 7).all() and numpy.shares_memory(original, back), name)
             numpy.testing.assert_array_equal(back, original, strict=True)
 
+    @needs_dlpack_1
     def test_the_deleter_runs_after_the_close(self):
         original = numpy.ones(3)
         watch = weakref.ref(original)
@@ -91,6 +94,7 @@ class WithNumpy(OnDevice):
             time.sleep(0.01)
         self.assertIsNone(watch())
 
+    @needs_dlpack_1
     def test_unsafe_tensors_are_refused(self):
         repeated = numpy.lib.stride_tricks.as_strided(numpy.ones(1), (4,), (0,))
         frozen = numpy.broadcast_to(numpy.ones(2), (2,))

@@ -4,7 +4,8 @@
  * - One that can fail returns a culvert_status and leaves an error record (error.h). A call refused by its checks
  *   changes nothing, its outputs included.
  * - The stream comes first, then inputs, then outputs. A new object belongs to the stream's context.
- * - An output array may overlap an input: the result is as if every input had been read first.
+ * - An output array may overlap an input: the result is as if every input had been read first. Two outputs of
+ *   one call may not overlap.
  * - Host memory comes with its length in bytes, and is free for reuse when the call returns, unless the call
  *   is named async.
  * - Text is UTF-8. Text that Culvert returns stays valid until the same thread next asks for text.
@@ -14,7 +15,10 @@
 #define CULVERT_CULVERT_H
 
 #include "blas.h"
+#include "dense.h"
 #include "io.h"
+#include "iterative.h"
+#include "random.h"
 #include "runtime.h"
 #include "solver.h"
 #include "sparse.h"

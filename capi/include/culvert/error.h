@@ -34,8 +34,14 @@ CULVERT_API int32_t culvert_error_vendor_code(void);
 /** The vendor library's name for that code, or an empty text. */
 CULVERT_API const char* culvert_error_vendor_name(void);
 
-/** Where this thread's last failure lies: a file's line from 1, a pivot or an index from 0, or -1 for nowhere. */
+/**
+ * Where this thread's last failure lies: a file's line from 1, a pivot or an index from 0, the number of steps that an
+ * iterative solver took, or -1 for nowhere.
+ */
 CULVERT_API int64_t culvert_error_position(void);
+
+/** The true relative residual at which an iterative solver gave up or was cancelled. After other failures it is NaN. */
+CULVERT_API double culvert_error_residual(void);
 
 /** The name of a status, such as CULVERT_SINGULAR. The text stays valid for good. */
 CULVERT_API const char* culvert_status_name(int32_t status);

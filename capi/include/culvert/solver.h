@@ -50,7 +50,9 @@ enum culvert_factorization_key_value {
     /** The culvert_ordering_value that was used, never the automatic one. */
     CULVERT_FACTORIZATION_ORDERING = 4,
     /** The numbers stored in the factors. */
-    CULVERT_FACTORIZATION_ENTRIES = 5
+    CULVERT_FACTORIZATION_ENTRIES = 5,
+    /** How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none. */
+    CULVERT_FACTORIZATION_ANALYSES = 6
 };
 
 /**
@@ -63,6 +65,17 @@ CULVERT_API culvert_status culvert_solver_factor_dense(culvert_stream stream, cu
 /** Factors a sparse matrix, and waits. Factors predicted to pass the memory budget are refused before they are made. */
 CULVERT_API culvert_status culvert_solver_factor_sparse(culvert_stream stream, culvert_sparse a, culvert_method method,
                                                         culvert_options options, culvert_factorization* factorization);
+
+/**
+ * Replaces a factorization's factors by those of a dense matrix of the same shape and type, with the method and
+ * options that it was made with, and waits. If that fails, it keeps its old factors and can be tried again.
+ */
+CULVERT_API culvert_status culvert_solver_refactor_dense(culvert_stream stream, culvert_array a,
+                                                         culvert_factorization factorization);
+
+/** The same for a sparse matrix with the same pattern, whose ordering and analysis are used again. */
+CULVERT_API culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_sparse a,
+                                                          culvert_factorization factorization);
 
 /** Makes the solution of A x = b. `b` is a vector, or a matrix with one right-hand side in each column. */
 CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization,

@@ -12,7 +12,22 @@ enum culvert_sparse_key_value {
     CULVERT_SPARSE_ROWS = 1,
     CULVERT_SPARSE_COLUMNS = 2,
     /** The stored positions, explicit zeros among them. */
-    CULVERT_SPARSE_ENTRIES = 3
+    CULVERT_SPARSE_ENTRIES = 3,
+    /** The values that it was made from, duplicates among them: as many as new values must number. */
+    CULVERT_SPARSE_GIVEN_ENTRIES = 4
+};
+
+/* How a sparse matrix enters a product or a solve. */
+typedef int32_t culvert_form;
+enum culvert_form_value {
+    /** As it is. */
+    CULVERT_FORM_PLAIN = 0,
+    /** Transposed. */
+    CULVERT_FORM_TRANSPOSED = 1,
+    /** Conjugated. */
+    CULVERT_FORM_CONJUGATED = 2,
+    /** Transposed and conjugated. */
+    CULVERT_FORM_ADJOINT = 3
 };
 
 /**
@@ -33,6 +48,25 @@ CULVERT_API culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_
                                                    culvert_type value_type, const void* values, size_t values_bytes,
                                                    culvert_sparse* matrix);
 
+/** Makes a sparse matrix of the elements of a dense one that are not zero, and waits. */
+CULVERT_API culvert_status culvert_sparse_from_dense(culvert_stream stream, culvert_array dense,
+                                                     culvert_sparse* matrix);
+
+/**
+ * Gives a matrix new values from a vector on its device, and does not wait. They are in the order of the values that
+ * it was made from, and duplicates are added again. For a matrix from a file or an operation, that is the order of its
+ * compressed rows. The pattern stays, zeros and all. The values are not checked, but solvers refuse NaN and infinity.
+ */
+CULVERT_API culvert_status culvert_sparse_set_values(culvert_stream stream, culvert_array values,
+                                                     culvert_sparse matrix);
+
+/**
+ * The same, from host memory. These values must be finite, and of the matrix's type or, if that is complex, pairs of
+ * its real type. CULVERT_ANY_TYPE stands for plain bytes.
+ */
+CULVERT_API culvert_status culvert_sparse_upload_values(culvert_stream stream, culvert_type value_type,
+                                                        const void* values, size_t values_bytes, culvert_sparse matrix);
+
 /** Closes a sparse matrix. Its factorizations stay usable. */
 CULVERT_API culvert_status culvert_sparse_close(culvert_sparse matrix);
 
@@ -42,13 +76,49 @@ CULVERT_API culvert_status culvert_sparse_device(culvert_sparse matrix, culvert_
 /** Gives a property of a sparse matrix. */
 CULVERT_API culvert_status culvert_sparse_integer(culvert_sparse matrix, culvert_sparse_key key, int64_t* value);
 
-/** Makes the product of the sparse matrix `a` and the vector `x`. */
-CULVERT_API culvert_status culvert_sparse_multiply(culvert_stream stream, culvert_sparse a, culvert_array x,
-                                                   culvert_array* y);
+/** Makes the product of a form of the sparse matrix `a` and `x`, which is a vector or a dense matrix. */
+CULVERT_API culvert_status culvert_sparse_multiply(culvert_stream stream, culvert_sparse a, culvert_form form,
+                                                   culvert_array x, culvert_array* y);
 
-/** Sets `y` to alpha a x + beta y. With a `beta` of zero, what `y` held is not read. */
+/** Sets `y` to alpha a x + beta y, for a form of `a`. With a `beta` of zero, what `y` held is not read. */
 CULVERT_API culvert_status culvert_sparse_multiply_into(culvert_stream stream, culvert_scalar alpha, culvert_sparse a,
-                                                        culvert_array x, culvert_scalar beta, culvert_array y);
+                                                        culvert_form form, culvert_array x, culvert_scalar beta,
+                                                        culvert_array y);
+
+/** Makes the product of two sparse matrices, and waits. An entry that cancels to zero stays in the pattern. */
+CULVERT_API culvert_status culvert_sparse_multiply_sparse(culvert_stream stream, culvert_sparse a, culvert_sparse b,
+                                                          culvert_sparse* c);
+
+/** Makes alpha a + beta b, whose pattern is the union of theirs, and waits. */
+CULVERT_API culvert_status culvert_sparse_add(culvert_stream stream, culvert_scalar alpha, culvert_sparse a,
+                                              culvert_scalar beta, culvert_sparse b, culvert_sparse* c);
+
+/** Makes the transpose of a sparse matrix, as a matrix of its own, and waits. */
+CULVERT_API culvert_status culvert_sparse_transpose(culvert_stream stream, culvert_sparse a,
+                                                    culvert_sparse* transposed);
+
+/** Makes the conjugate transpose of a sparse matrix, as a matrix of its own, and waits. */
+CULVERT_API culvert_status culvert_sparse_adjoint(culvert_stream stream, culvert_sparse a, culvert_sparse* adjoint);
+
+/** Makes a vector of the diagonal, with zero where the matrix has no entry. */
+CULVERT_API culvert_status culvert_sparse_diagonal(culvert_stream stream, culvert_sparse a, culvert_array* diagonal);
+
+/** Writes the diagonal to a vector. */
+CULVERT_API culvert_status culvert_sparse_diagonal_into(culvert_stream stream, culvert_sparse a,
+                                                        culvert_array diagonal);
+
+/**
+ * Makes the solution of T x = b, where T is a form of one triangle of `a`, and `b` is a vector or a matrix. It waits
+ * to check the diagonal: a zero or a missing entry there is CULVERT_SINGULAR.
+ */
+CULVERT_API culvert_status culvert_sparse_solve_triangular(culvert_stream stream, culvert_triangle triangle,
+                                                           culvert_sparse a, culvert_form form, culvert_array b,
+                                                           culvert_array* x);
+
+/** Writes the solution of T x = b to `x`, which may be `b` itself. */
+CULVERT_API culvert_status culvert_sparse_solve_triangular_into(culvert_stream stream, culvert_triangle triangle,
+                                                                culvert_sparse a, culvert_form form, culvert_array b,
+                                                                culvert_array x);
 
 /** Gives a norm of a sparse matrix, and waits. */
 CULVERT_API culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sparse a, culvert_norm norm,
@@ -68,5 +138,23 @@ CULVERT_API culvert_status culvert_sparse_to_dense(culvert_stream stream, culver
 
 /** Writes the dense form of a sparse matrix to an array of its shape and type. */
 CULVERT_API culvert_status culvert_sparse_to_dense_into(culvert_stream stream, culvert_sparse a, culvert_array dense);
+
+/** Makes copies of a matrix's compressed rows: int32 offsets, int32 column indices that rise in each row, and values.
+ */
+CULVERT_API culvert_status culvert_sparse_to_csr(culvert_stream stream, culvert_sparse a, culvert_array* offsets,
+                                                 culvert_array* column_indices, culvert_array* values);
+
+/** Writes a matrix's compressed rows to three vectors. */
+CULVERT_API culvert_status culvert_sparse_to_csr_into(culvert_stream stream, culvert_sparse a, culvert_array offsets,
+                                                      culvert_array column_indices, culvert_array values);
+
+/** Makes a matrix's coordinates, in the order of its compressed rows: two vectors of int32 indices, and the values. */
+CULVERT_API culvert_status culvert_sparse_to_coo(culvert_stream stream, culvert_sparse a, culvert_array* row_indices,
+                                                 culvert_array* column_indices, culvert_array* values);
+
+/** Writes a matrix's coordinates to three vectors. */
+CULVERT_API culvert_status culvert_sparse_to_coo_into(culvert_stream stream, culvert_sparse a,
+                                                      culvert_array row_indices, culvert_array column_indices,
+                                                      culvert_array values);
 
 #endif

@@ -24,6 +24,8 @@ typedef struct culvert_factorization_handle* culvert_factorization;
 typedef struct culvert_event_handle* culvert_event;
 typedef struct culvert_graph_handle* culvert_graph;
 typedef struct culvert_lease_handle* culvert_lease;
+typedef struct culvert_preconditioner_handle* culvert_preconditioner;
+typedef struct culvert_random_handle* culvert_random;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -62,7 +64,11 @@ enum culvert_status_value {
     /** A vendor library failed; the error record has its code. */
     CULVERT_VENDOR_ERROR = 13,
     /** A fault in Culvert itself. */
-    CULVERT_INTERNAL_ERROR = 14
+    CULVERT_INTERNAL_ERROR = 14,
+    /** An iteration did not reach its tolerance. */
+    CULVERT_NOT_CONVERGED = 15,
+    /** A progress callback stopped the work. */
+    CULVERT_CANCELLED = 16
 };
 
 typedef int32_t culvert_type;
@@ -116,6 +122,9 @@ typedef struct culvert_scalar {
 typedef void (*culvert_callback)(void* user, culvert_status status);
 typedef void (*culvert_result_callback)(void* user, culvert_status status, culvert_scalar result);
 typedef void (*culvert_release)(void* user);
+
+/* A report on work under way, made on the calling thread. It may call Culvert, and returns false to cancel the work. */
+typedef culvert_bool (*culvert_progress)(void* user, int64_t steps, double residual);
 
 #ifndef SWIG
 static inline culvert_scalar culvert_real(double value) {

@@ -1,0 +1,121 @@
+/*
+ * The solver library's dense algebra. Each function waits, leaves its inputs as they are, and refuses a matrix that
+ * holds NaN or infinity. Below, `a` is m×n, and k is the smaller of m and n.
+ */
+#ifndef CULVERT_DENSE_H
+#define CULVERT_DENSE_H
+
+#include "blas.h"
+#include "types.h"
+
+enum culvert_dense_option {
+    /** For QR and the SVD: 1 makes the orthogonal factors square. The default, 0, makes them thin. */
+    CULVERT_OPTION_FULL = 210,
+    /**
+     * For Cholesky's factor and eigh: CULVERT_TRIANGLE_LOWER or CULVERT_TRIANGLE_UPPER, to read only that triangle.
+     * By default both are read, and a matrix that is not symmetric or Hermitian is refused.
+     */
+    CULVERT_OPTION_TRIANGLE = 211,
+    /**
+     * For least squares, a real: singular values up to this share of the largest count as zero. By default it is the
+     * type's epsilon times the larger of m and n.
+     */
+    CULVERT_OPTION_RANK_TOLERANCE = 212
+};
+
+/** Makes the LU factors of any matrix, singular or not. Row p[i] of `a` is row i of l u, where `p` is an int64 vector,
+ * `l` is m×k and lower triangular with a diagonal of ones, and `u` is k×n and upper triangular. */
+CULVERT_API culvert_status culvert_solver_lu_factors(culvert_stream stream, culvert_array a, culvert_array* p,
+                                                     culvert_array* l, culvert_array* u);
+
+/** Writes the LU factors to given arrays. */
+CULVERT_API culvert_status culvert_solver_lu_factors_into(culvert_stream stream, culvert_array a, culvert_array p,
+                                                          culvert_array l, culvert_array u);
+
+/** Makes the lower triangular `l` with a = l lᴴ. Its option is CULVERT_OPTION_TRIANGLE. */
+CULVERT_API culvert_status culvert_solver_cholesky_factor(culvert_stream stream, culvert_array a,
+                                                          culvert_options options, culvert_array* l);
+
+/** Writes Cholesky's factor to a given array. */
+CULVERT_API culvert_status culvert_solver_cholesky_factor_into(culvert_stream stream, culvert_array a,
+                                                               culvert_options options, culvert_array l);
+
+/** Makes a = q r, where `q` is m×k with orthonormal columns and `r` is k×n and upper triangular. With
+ * CULVERT_OPTION_FULL they are m×m and m×n. */
+CULVERT_API culvert_status culvert_solver_qr_factors(culvert_stream stream, culvert_array a, culvert_options options,
+                                                     culvert_array* q, culvert_array* r);
+
+/** Writes the QR factors to given arrays. */
+CULVERT_API culvert_status culvert_solver_qr_factors_into(culvert_stream stream, culvert_array a,
+                                                          culvert_options options, culvert_array q, culvert_array r);
+
+/** Makes the inverse of a square matrix. One that is singular to working precision is refused. */
+CULVERT_API culvert_status culvert_solver_inverse(culvert_stream stream, culvert_array a, culvert_array* inverse);
+
+/** Writes the inverse to a given array. */
+CULVERT_API culvert_status culvert_solver_inverse_into(culvert_stream stream, culvert_array a, culvert_array inverse);
+
+/** Gives the determinant of a square matrix, in double precision. It is 1 for an empty one. */
+CULVERT_API culvert_status culvert_solver_determinant(culvert_stream stream, culvert_array a,
+                                                      culvert_scalar* determinant);
+
+/**
+ * Gives the determinant as `sign` times e to the `logarithm`, which neither overflows nor underflows. The sign has
+ * magnitude 1. If a pivot is exactly zero, the sign is 0 and the logarithm is minus infinity.
+ */
+CULVERT_API culvert_status culvert_solver_log_determinant(culvert_stream stream, culvert_array a, culvert_scalar* sign,
+                                                          double* logarithm);
+
+/** Makes a = u diag(s) vh. `s` holds the k singular values, real and falling. `u` is m×k and `vh` is k×n, or with
+ * CULVERT_OPTION_FULL m×m and n×n. */
+CULVERT_API culvert_status culvert_solver_svd(culvert_stream stream, culvert_array a, culvert_options options,
+                                              culvert_array* u, culvert_array* s, culvert_array* vh);
+
+/** Writes the singular value decomposition to given arrays. */
+CULVERT_API culvert_status culvert_solver_svd_into(culvert_stream stream, culvert_array a, culvert_options options,
+                                                   culvert_array u, culvert_array s, culvert_array vh);
+
+/** Makes the singular values alone, which is faster. */
+CULVERT_API culvert_status culvert_solver_svd_values(culvert_stream stream, culvert_array a, culvert_array* s);
+
+/** Writes the singular values to a given array. */
+CULVERT_API culvert_status culvert_solver_svd_values_into(culvert_stream stream, culvert_array a, culvert_array s);
+
+/** Makes the eigenvalues of a symmetric or Hermitian matrix, real and rising, and its orthonormal eigenvectors, one in
+ * each column. Its option is CULVERT_OPTION_TRIANGLE. */
+CULVERT_API culvert_status culvert_solver_eigh(culvert_stream stream, culvert_array a, culvert_options options,
+                                               culvert_array* values, culvert_array* vectors);
+
+/** Writes the eigenvalues and eigenvectors to given arrays. */
+CULVERT_API culvert_status culvert_solver_eigh_into(culvert_stream stream, culvert_array a, culvert_options options,
+                                                    culvert_array values, culvert_array vectors);
+
+/** Makes the eigenvalues alone, which is faster. */
+CULVERT_API culvert_status culvert_solver_eigh_values(culvert_stream stream, culvert_array a, culvert_options options,
+                                                      culvert_array* values);
+
+/** Writes the eigenvalues to a given array. */
+CULVERT_API culvert_status culvert_solver_eigh_values_into(culvert_stream stream, culvert_array a,
+                                                           culvert_options options, culvert_array values);
+
+/**
+ * Makes the smallest `x` among those that minimise the length of a x - b, for a matrix of any shape and rank, and gives
+ * that rank. `b` is a vector or a matrix. Its option is CULVERT_OPTION_RANK_TOLERANCE.
+ */
+CULVERT_API culvert_status culvert_solver_least_squares(culvert_stream stream, culvert_array a, culvert_array b,
+                                                        culvert_options options, culvert_array* x, int64_t* rank);
+
+/** Writes the least-squares solution to a given array, and gives the rank. */
+CULVERT_API culvert_status culvert_solver_least_squares_into(culvert_stream stream, culvert_array a, culvert_array b,
+                                                             culvert_options options, culvert_array x, int64_t* rank);
+
+/** Makes the solutions of many small systems a[i] x[i] = b[i], by LU with row pivoting. `a` is batch×n×n, and `b` is
+ * batch×n or batch×n×sides. If a pivot is zero to rounding, the error's position is the first such system. */
+CULVERT_API culvert_status culvert_solver_solve_batch(culvert_stream stream, culvert_array a, culvert_array b,
+                                                      culvert_options options, culvert_array* x);
+
+/** Writes the solutions of a batch to a given array. */
+CULVERT_API culvert_status culvert_solver_solve_batch_into(culvert_stream stream, culvert_array a, culvert_array b,
+                                                           culvert_options options, culvert_array x);
+
+#endif

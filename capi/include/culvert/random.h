@@ -1,0 +1,82 @@
+/*
+ * The random library. A generator is a seed and an offset. A fill gives the elements of an array of any layout, in
+ * row-major order, the values from that offset on, and moves it by their number. So two fills equal one fill of both,
+ * and fills from several threads take disjoint ranges. No fill waits.
+ */
+#ifndef CULVERT_RANDOM_H
+#define CULVERT_RANDOM_H
+
+#include "types.h"
+
+typedef int32_t culvert_generator;
+enum culvert_generator_value {
+    /**
+     * Philox4x32-10, with the same values on every device. Its 32 bits and float32 uniform values are cuRAND's. A fill
+     * that is recorded in a graph gives new numbers at each replay.
+     */
+    CULVERT_GENERATOR_PHILOX = 0,
+    /** cuRAND's default. Like the two below, it needs a cuda device, and cannot be recorded in a graph. */
+    CULVERT_GENERATOR_XORWOW = 1,
+    /** cuRAND's MRG32k3a. */
+    CULVERT_GENERATOR_MRG32K3A = 2,
+    /** cuRAND's 32-bit Sobol sequence, one point after another. It is quasi-random, and its seed must be 0. */
+    CULVERT_GENERATOR_SOBOL = 3
+};
+
+enum culvert_random_option {
+    /** For Sobol: the coordinates of each point, from 1 to 20,000, by default 1. */
+    CULVERT_OPTION_DIMENSIONS = 400
+};
+
+typedef int32_t culvert_random_key;
+enum culvert_random_key_value {
+    /** Its culvert_generator. */
+    CULVERT_RANDOM_GENERATOR = 0,
+    /** The 64 bits of its seed. */
+    CULVERT_RANDOM_SEED = 1,
+    /** The coordinates of each point, which is 1 for all but Sobol. */
+    CULVERT_RANDOM_DIMENSIONS = 2
+};
+
+/** Makes a generator, at offset 0. */
+CULVERT_API culvert_status culvert_random_create(culvert_stream stream, culvert_generator generator, uint64_t seed,
+                                                 culvert_options options, culvert_random* random);
+
+/** Closes a generator. */
+CULVERT_API culvert_status culvert_random_close(culvert_random random);
+
+/** Gives a generator's device. */
+CULVERT_API culvert_status culvert_random_device(culvert_random random, culvert_device* device);
+
+/** Gives a property of a generator. */
+CULVERT_API culvert_status culvert_random_integer(culvert_random random, culvert_random_key key, int64_t* value);
+
+/** Gives a generator's offset, in elements, after the fills queued so far, and waits. */
+CULVERT_API culvert_status culvert_random_offset(culvert_stream stream, culvert_random random, uint64_t* offset);
+
+/** Moves a generator to an offset, in elements, for the fills queued from now on. */
+CULVERT_API culvert_status culvert_random_seek(culvert_stream stream, uint64_t offset, culvert_random random);
+
+/** Fills a floating-point or complex array with values uniform on (0, 1]. Complex parts are drawn independently. */
+CULVERT_API culvert_status culvert_random_uniform(culvert_stream stream, culvert_random random, culvert_array array);
+
+/** Fills a floating-point or complex array with normal values. Each complex part has this mean and deviation. */
+CULVERT_API culvert_status culvert_random_normal(culvert_stream stream, culvert_random random, double mean,
+                                                 double deviation, culvert_array array);
+
+/** Fills an array with the exponentials of the normal values of this mean and deviation. */
+CULVERT_API culvert_status culvert_random_log_normal(culvert_stream stream, culvert_random random, double mean,
+                                                     double deviation, culvert_array array);
+
+/** Fills an integer, float32 or float64 array with Poisson counts. The mean is from 0 to 1e15. It needs Philox. */
+CULVERT_API culvert_status culvert_random_poisson(culvert_stream stream, culvert_random random, double mean,
+                                                  culvert_array array);
+
+/** Fills an integer array with unbiased values from `lowest` to `highest`, both included. It needs Philox. */
+CULVERT_API culvert_status culvert_random_integers(culvert_stream stream, culvert_random random, culvert_scalar lowest,
+                                                   culvert_scalar highest, culvert_array array);
+
+/** Fills an integer array with random bits. Generators other than Philox fill only int32 and uint32. */
+CULVERT_API culvert_status culvert_random_bits(culvert_stream stream, culvert_random random, culvert_array array);
+
+#endif

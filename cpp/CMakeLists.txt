@@ -7,7 +7,8 @@ find_path(CUDA_INCLUDE_DIR cusolverDn.h
   HINTS $ENV{CONDA_PREFIX}/targets/x86_64-linux/include $ENV{CUDA_HOME}/include
   PATHS /usr/local/cuda/include)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp blas/*.cpp sparse/*.cpp solver/*.cpp io/*.cpp backends/cpu/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp blas/*.cpp sparse/*.cpp solver/*.cpp random/*.cpp io/*.cpp
+  backends/cpu/*.cpp)
 add_library(culvert_core OBJECT ${sources})
 target_include_directories(culvert_core PUBLIC . ../capi/include)
 target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVATE ${FAST_FLOAT_INCLUDE_DIR})
@@ -20,10 +21,10 @@ if(NOT CUDA_INCLUDE_DIR)
   return()
 endif()
 
-set(kernel_headers
-  core/numeric.hpp core/steps.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp
-  backends/cuda/kernels/loops.hpp backends/cuda/kernels/elementwise.cuh backends/cuda/kernels/fronts.cuh
-  backends/cuda/kernels/short_dot.cuh backends/cuda/kernels/warps.cuh)
+# What NVRTC may include: the kernels, the jobs, and the headers that those share with the host.
+file(GLOB kernel_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} backends/cuda/kernels/* */*jobs.hpp)
+list(APPEND kernel_headers core/numeric.hpp core/steps.hpp core/job_parts.hpp sparse/rows.hpp random/philox.hpp
+  solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded}

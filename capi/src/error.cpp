@@ -15,6 +15,7 @@ struct Record {
     int32_t vendor_code = 0;
     std::string vendor_name;
     int64_t position = -1;
+    double residual = std::numeric_limits<double>::quiet_NaN();
 };
 
 struct Handler {
@@ -51,7 +52,8 @@ Record describe_exception(const char* function) noexcept {
         try {
             throw;
         } catch (Error& error) {
-            result = {error.status, 0, "", "", error.vendor_code, std::move(error.vendor_name), error.position};
+            result = {error.status,  0, "", "", error.vendor_code, std::move(error.vendor_name), error.position,
+                      error.residual};
             say(error.message);
         } catch (const std::bad_alloc&) {
             say("the host is out of memory");
@@ -115,6 +117,8 @@ const char* culvert_error_vendor_name() { return record.vendor_name.c_str(); }
 
 int64_t culvert_error_position() { return record.position; }
 
+double culvert_error_residual() { return record.residual; }
+
 const char* culvert_status_name(int32_t status) {
     static constexpr std::array names{"CULVERT_OK",
                                       "CULVERT_INVALID_ARGUMENT",
@@ -130,7 +134,9 @@ const char* culvert_status_name(int32_t status) {
                                       "CULVERT_BUILD_FAILED",
                                       "CULVERT_DEVICE_LOST",
                                       "CULVERT_VENDOR_ERROR",
-                                      "CULVERT_INTERNAL_ERROR"};
+                                      "CULVERT_INTERNAL_ERROR",
+                                      "CULVERT_NOT_CONVERGED",
+                                      "CULVERT_CANCELLED"};
     return status >= 0 && status < std::ssize(names) ? names[status] : "an unknown status";
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/array.hpp"
 #include "core/handles.hpp"
+#include "core/result.hpp"
 
 namespace culvert::capi {
 
@@ -59,10 +60,12 @@ private:
 
 inline PinnedScalar use(const culvert_scalar& value, const char* name) { return {value, name}; }
 
+inline void require_address(const void* output) { require(output != nullptr, "the address for the result is null"); }
+
 /// Checks an output, and sets it only if `make` succeeds. For a handle, that gives a Handle.
 template <class T, class F>
 void write(T* output, F&& make) {
-    require(output != nullptr, "the address for the result is null");
+    require_address(output);
     if constexpr (std::is_pointer_v<T> && is_same<decltype(make()), Handle>) {
         *output = std::bit_cast<T>(make());
     } else {
@@ -74,6 +77,21 @@ void write(T* output, F&& make) {
 template <class T, class F>
 culvert_status give(culvert_library library, const char* function, T* output, F&& make) noexcept {
     return guard(library, function, [&] { write(output, make); });
+}
+
+/// A guard for a function that makes arrays. work(stream, results...) gets a Result for each output.
+template <class F, class... Outputs>
+culvert_status produce(culvert_library library, const char* function, culvert_stream stream, F work,
+                       Outputs*... outputs) noexcept {
+    return guard(library, function, [&] {
+        (require_address(outputs), ...);
+        const auto on = use(stream);
+        std::array<Block, sizeof...(Outputs)> made;
+        std::apply([&](auto&... block) { work(*on, Result(&block)...); }, made);
+        const std::vector<Handle> handles = adopt_all(*on, made);
+        auto next = handles.begin();
+        ((*outputs = std::bit_cast<culvert_array>(*next++)), ...);
+    });
 }
 
 /// Fails if another thread closed it first.
@@ -90,6 +108,15 @@ inline std::string use(const char* text, const char* name) {
 inline Shape use(const int64_t* values, size_t rank, const char* name) {
     require(values != nullptr || rank == 0, name, " is null, but has a length of ", rank);
     return Shape(std::span(values, rank));
+}
+
+/// The arrays of a list. Each copy keeps its memory alive.
+inline std::vector<Block> use(const culvert_array* list, size_t count, const char* name) {
+    require(list != nullptr || count == 0, name, " is null, but has a length of ", count);
+    require(count <= INT32_MAX, name, " has an impossible length, ", count);
+    std::vector<Block> arrays;
+    for (size_t i = 0; i < count; ++i) arrays.push_back(*use(list[i], text(name, "[", i, "]").c_str()));
+    return arrays;
 }
 
 inline std::span<const std::byte> use(const void* data, size_t bytes, const char* name) {

@@ -13,6 +13,10 @@ culvert_status culvert_options_set_integer(culvert_options options, culvert_opti
     return guard(library, __func__, [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, value); });
 }
 
+culvert_status culvert_options_set_real(culvert_options options, culvert_option key, double value) {
+    return guard(library, __func__, [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, value); });
+}
+
 culvert_status culvert_options_close(culvert_options options) {
     return guard(library, __func__, [&] { close(*Pinned<SharedOptions>(bits(options), "options"), "options"); });
 }

@@ -16,7 +16,7 @@ culvert_status culvert_solver_factor_dense(culvert_stream stream, culvert_array 
                                            culvert_options options, culvert_factorization* factorization) {
     return give(library, __func__, factorization, [&] {
         const auto on = use(stream);
-        return on->adopt(solver::factor(*on, *use(a, "a"), method, use(options)));
+        return on->adopt(std::make_shared<solver::Factorization>(*on, *use(a, "a"), method, use(options)));
     });
 }
 
@@ -24,16 +24,25 @@ culvert_status culvert_solver_factor_sparse(culvert_stream stream, culvert_spars
                                             culvert_options options, culvert_factorization* factorization) {
     return give(library, __func__, factorization, [&] {
         const auto on = use(stream);
-        return on->adopt(solver::factor(*on, *use(a, "a"), method, use(options)));
+        return on->adopt(std::make_shared<solver::Factorization>(*on, *use(a, "a"), method, use(options)));
     });
+}
+
+culvert_status culvert_solver_refactor_dense(culvert_stream stream, culvert_array a,
+                                             culvert_factorization factorization) {
+    return guard(library, __func__, [&] { use(factorization)->refactor(*use(stream), *use(a, "a")); });
+}
+
+culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_sparse a,
+                                              culvert_factorization factorization) {
+    return guard(library, __func__, [&] { use(factorization)->refactor(*use(stream), *use(a, "a")); });
 }
 
 culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization, culvert_array b,
                                     culvert_array* x) {
-    return give(library, __func__, x, [&] {
-        const auto on = use(stream);
-        return adopt(*on, solver::solve(*on, *use(factorization), *use(b, "b")));
-    });
+    return produce(
+        library, __func__, stream,
+        [&](Stream& on, Result made) { solver::solve(on, *use(factorization), *use(b, "b"), made); }, x);
 }
 
 culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization, culvert_array b,
@@ -52,11 +61,11 @@ culvert_status culvert_factorization_integer(culvert_factorization factorization
 }
 
 culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization, double* value) {
-    return give(library, __func__, value, [&] { return use(factorization)->reciprocal_condition; });
+    return give(library, __func__, value, [&] { return use(factorization)->current()->reciprocal_condition; });
 }
 
 culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device) {
-    return give(library, __func__, device, [&] { return use(factorization)->device.handle(); });
+    return give(library, __func__, device, [&] { return use(factorization)->device().handle(); });
 }
 
 culvert_status culvert_factorization_ran_on(culvert_factorization factorization, culvert_device* device) {
@@ -64,5 +73,5 @@ culvert_status culvert_factorization_ran_on(culvert_factorization factorization,
 }
 
 culvert_status culvert_factorization_reason(culvert_factorization factorization, const char** text) {
-    return give(library, __func__, text, [&] { return lend(use(factorization)->reason); });
+    return give(library, __func__, text, [&] { return lend(use(factorization)->current()->reason); });
 }

@@ -9,6 +9,21 @@ namespace culvert::blas {
 enum class Transpose : char { none = 'N', plain = 'T', conjugate = 'C' };
 enum class Triangle : char { lower = 'L', upper = 'U' };
 enum class Side : char { left = 'L', right = 'R' };
+enum class Diagonal : char { stored = 'N', unit = 'U' };
+
+enum class Symmetry : uint8_t { symmetric, hermitian };
+enum class Precision : uint8_t { full, tf32 };
+
+inline Triangle opposite(Triangle triangle) { return triangle == Triangle::lower ? Triangle::upper : Triangle::lower; }
+inline Side opposite(Side side) { return side == Side::left ? Side::right : Side::left; }
+
+/// How a matrix enters a triangular product or solve. The triangle and the transposition are those of its storage.
+struct Triangular {
+    Side side;
+    Triangle triangle;
+    Transpose transpose;
+    Diagonal diagonal = Diagonal::stored;
+};
 
 /// Whether BLAS can walk a vector as it lies, conjugation aside.
 inline bool is_forward(const View& x) { return x.strides[0] > 0 || x.shape[0] <= 1; }
@@ -18,10 +33,12 @@ inline int64_t step(const View& x) { return x.shape[0] > 1 ? x.strides[0] : 1; }
 /// A matrix as BLAS sees it: column-major storage, and what to do to that.
 struct Matrix {
     /// Whether a view has such a form.
-    static bool fits(const View& a) { return (by_columns(a) && !a.conjugated) || by_columns(a.transpose()); }
+    static bool fits(const View& a) { return is_column_major(a) || by_columns(a.transpose()); }
+
+    static bool is_column_major(const View& a) { return by_columns(a) && !a.conjugated; }
 
     explicit Matrix(const View& a) : data(a.data()) {
-        const bool direct = by_columns(a) && !a.conjugated;
+        const bool direct = is_column_major(a);
         const View stored = direct ? a : a.transpose();
         rows = stored.rows();
         columns = stored.columns();
@@ -41,6 +58,23 @@ private:
     }
 };
 
+// Products take a matrix, or a batch of them along a third and last axis. A batch of one serves every product.
+inline View first_of_batch(const View& a) { return a.rank() == 3 ? a.index(2, 0) : a; }
+inline int64_t batch_size(const View& a) { return a.rank() == 3 ? a.shape[2] : 1; }
+inline int64_t batch_stride(const View& a) { return batch_size(a) > 1 ? a.strides[2] : 0; }
+
+/// A matrix of one column on the left side as a vector, for which BLAS has faster routines.
+inline View as_vector_if_one(const View& b, Side side) {
+    return b.rank() == 2 && b.columns() == 1 && side == Side::left ? b.index(1, 0) : b;
+}
+
+/// One product of a list.
+struct Product {
+    View a;
+    View b;
+    View c;
+};
+
 /// What a back end fills. Vectors are plain, input matrices fit Matrix, output matrices are column-major, nothing is
 /// empty, and no output overlaps an input. Only scal and axpy get coefficients on the device.
 class Routines : public Extension {
@@ -56,14 +90,31 @@ public:
 
     virtual void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta,
                       const View& y) = 0;
-    virtual void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta,
-                      const View& c) = 0;
 
-    /// One triangle of c = alpha a aᴴ + beta c, for a column-major `a`.
-    virtual void herk(Triangle triangle, double alpha, const View& a, double beta, const View& c) = 0;
+    /// `a` and `b` may be of a 16-bit type, and the coefficients and `c` are then float32.
+    virtual void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+                      Precision precision) = 0;
 
-    /// b = op(a)⁻¹ b, or b op(a)⁻¹, for one triangle of a column-major `a`.
-    virtual void trsm(Side side, Triangle triangle, Transpose transpose, const View& a, const View& b) = 0;
+    /// Products that differ only in where their matrices lie.
+    virtual void gemm_each(const Coefficient& alpha, std::span<const Product> products, const Coefficient& beta,
+                           Precision precision) {
+        for (const auto& [a, b, c] : products) gemm(alpha, a, b, beta, c, precision);
+    }
+
+    /// `a` is column-major. On the left side, `b` and `c` may be vectors.
+    virtual void symm(Symmetry symmetry, Side side, Triangle triangle, const Coefficient& alpha, const View& a,
+                      const View& b, const Coefficient& beta, const View& c) = 0;
+
+    /// One triangle of c = alpha a aᵀ + beta c, or with aᴴ and real coefficients. `a` is column-major, or is the
+    /// transpose or adjoint, in that order, of a matrix that is.
+    virtual void syrk(Symmetry symmetry, Triangle triangle, const Coefficient& alpha, const View& a,
+                      const Coefficient& beta, const View& c) = 0;
+
+    /// b = op(a) b, or b op(a). On the left side, `b` may be a vector.
+    virtual void trmm(const Triangular& form, const View& a, const View& b) = 0;
+
+    /// The same with op(a)⁻¹.
+    virtual void trsm(const Triangular& form, const View& a, const View& b) = 0;
 };
 
 }  // namespace culvert::blas

@@ -23,6 +23,20 @@ Handle Array::add_view(const View& view) {
     return publish(std::make_shared<Array>(Block(view, Block::owner), true), root.get());
 }
 
+std::vector<Handle> adopt_all(const Stream& stream, std::span<const Block> blocks) {
+    std::vector<std::shared_ptr<Array>> made;
+    for (const Block& block : blocks) made.push_back(std::make_shared<Array>(block));
+    std::vector<Handle> handles;
+    handles.reserve(made.size());
+    try {
+        for (const auto& array : made) handles.push_back(stream.adopt(array));
+    } catch (...) {
+        for (size_t i = 0; i < handles.size(); ++i) made[i]->close();
+        throw;
+    }
+    return handles;
+}
+
 namespace arrays {
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options) {

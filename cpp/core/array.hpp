@@ -31,6 +31,9 @@ inline Handle adopt(const Stream& stream, Block block) {
     return stream.adopt(std::make_shared<Array>(std::move(block)));
 }
 
+/// The same for several, of which none stays if one fails.
+std::vector<Handle> adopt_all(const Stream& stream, std::span<const Block> blocks);
+
 namespace arrays {
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options);

@@ -31,7 +31,17 @@ public:
 inline Expression operator+(const Expression& a, const Expression& b) { return a.then(Step::add, b); }
 inline Expression operator-(const Expression& a, const Expression& b) { return a.then(Step::subtract, b); }
 inline Expression operator*(const Expression& a, const Expression& b) { return a.then(Step::multiply, b); }
+inline Expression operator/(const Expression& a, const Expression& b) { return a.then(Step::divide, b); }
 inline Expression abs(const Expression& a) { return a.then(Step::magnitude); }
+inline Expression maximum(const Expression& a, const Expression& b) { return a.then(Step::maximum, b); }
+
+/// Zero where the condition is zero, whatever `x` holds there.
+inline Expression where(const Expression& condition, const Expression& x) { return condition.then(Step::where, x); }
+
+/// A product that is zero if the weight is, whatever `x` holds.
+inline Expression weigh(const Coefficient& weight, Type type, const Expression& x) {
+    return Expression(weight, type).then(Step::weigh, x);
+}
 
 /// Sets each element of the output. An input may overlap it in any way.
 void evaluate(Operation& op, const Expression& expression, const View& output);

@@ -3,6 +3,7 @@
 #include <culvert/types.h>
 
 #include <exception>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -22,6 +23,7 @@ struct Error : std::exception {
     int64_t position;
     int32_t vendor_code = 0;
     std::string vendor_name;
+    double residual = std::numeric_limits<double>::quiet_NaN();
 };
 
 template <class... Parts>

@@ -10,7 +10,19 @@ namespace culvert {
 
 /// The steps of a stack machine. Each is a function of steps.hpp, but for the first two, which push the next input
 /// and the next constant.
-enum class Step : uint8_t { input, constant, conjugate, magnitude, add, subtract, multiply, weigh, maximum };
+enum class Step : uint8_t {
+    input,
+    constant,
+    conjugate,
+    magnitude,
+    add,
+    subtract,
+    multiply,
+    divide,
+    weigh,
+    where,
+    maximum
+};
 
 constexpr int arity(Step step) {
     if (step <= Step::constant) return 0;

@@ -33,7 +33,7 @@ Graph::Graph(Stream& stream) : Object(object_kind), device_(stream.queue().devic
 
 void Graph::replay(Stream& stream) const {
     Operation op(stream);
-    require(&op.device() == &device_, "graph is on ", device_, " but the stream is on ", op.device());
+    op.require_device(device_, "graph");
     op.require_live("a replay");
     op.declare(accesses_);
     replay_->launch(op.queue());

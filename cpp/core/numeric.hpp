@@ -20,8 +20,12 @@ using uint64_t = unsigned long;
 namespace culvert {
 
 #ifndef __CUDACC_RTC__
-using std::copysign, std::fabs, std::hypot, std::memcpy, std::sqrt;
+using std::copysign, std::cos, std::exp, std::fabs, std::floor, std::hypot, std::ilogb, std::ldexp, std::log,
+    std::log1p, std::memcpy, std::sin, std::sqrt;
 #endif
+
+/// A quotient of positive numbers, rounded up.
+constexpr int64_t divide_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit; }
 
 struct Float16 {
     uint16_t bits;
@@ -58,13 +62,19 @@ struct Complex {
 template <class T>
 struct Parts {
     using type = T;
+    using wide = double;
 };
 template <class R>
 struct Parts<Complex<R>> {
     using type = R;
+    using wide = Complex<double>;
 };
 template <class T>
 using Real = typename Parts<T>::type;
+
+/// The type in double precision.
+template <class T>
+using Wide = typename Parts<T>::wide;
 
 template <class A, class B>
 inline constexpr bool is_same = false;
@@ -82,7 +92,7 @@ inline constexpr bool is_integer_v = !is_complex_v<T> && !is_half_v<T> && !is_fl
 template <class To, class From>
 To same_bits(From from) {
     To to;
-    memcpy(&to, &from, sizeof(To));
+    memcpy(static_cast<void*>(&to), &from, sizeof(To));
     return to;
 }
 
@@ -195,6 +205,30 @@ To convert(From x) {
         return below ? lowest_integer<To> : static_cast<To>(x);
     }
 }
+
+template <class T>
+Wide<T> wide(T x) {
+    return convert<Wide<T>>(x);
+}
+
+/// The square of the magnitude, in double precision.
+template <class T>
+double square(T x) {
+    return real_part(conjugate(wide(x)) * wide(x));
+}
+
+/// x times 2 to a power, which is exact unless it overflows or underflows.
+template <class T>
+T shifted(T x, int exponent) {
+    if constexpr (is_complex_v<T>) {
+        return {ldexp(x.re, exponent), ldexp(x.im, exponent)};
+    } else {
+        return ldexp(x, exponent);
+    }
+}
+
+template <class T>
+inline constexpr double epsilon_v = is_same<Real<T>, float> ? 0x1p-23 : 0x1p-52;
 
 template <class T>
 bool is_finite(T x) {

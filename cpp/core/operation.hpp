@@ -42,6 +42,11 @@ public:
         return read_any(scalar, type, name);
     }
 
+    /// For an object that has no array to declare, or none yet.
+    void require_device(const Device& device, const char* name) const {
+        require(&device == &queue_.device, name, " is on ", device, " but the stream is on ", queue_.device);
+    }
+
     /// For an array that another library will work on, on this stream.
     void share(const Block& array, const char* name) { declare(array, name, true, true); }
 

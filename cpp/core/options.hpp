@@ -6,8 +6,10 @@
 #include <initializer_list>
 #include <map>
 #include <mutex>
+#include <variant>
 
 #include "core/error.hpp"
+#include "core/numeric.hpp"
 #include "core/object.hpp"
 
 namespace culvert {
@@ -15,7 +17,9 @@ namespace culvert {
 /// The options of one call.
 class Options {
 public:
-    void set(culvert_option key, int64_t value) { values_[key] = value; }
+    using Value = std::variant<int64_t, double>;
+
+    void set(culvert_option key, Value value) { values_[key] = value; }
 
     /// Refuses any other key, so that no option is ever silently ignored.
     void allow(std::initializer_list<culvert_option> keys) const {
@@ -24,17 +28,38 @@ public:
         }
     }
 
-    /// An option's value, which must lie from 0 to `highest`.
+    /// An integer option's value, which must lie from 0 to `highest`.
     [[nodiscard]] int64_t get(culvert_option key, const char* name, int64_t highest, int64_t otherwise = 0) const {
+        return within(key, name, 0, highest, otherwise);
+    }
+
+    [[nodiscard]] int64_t within(culvert_option key, const char* name, int64_t lowest, int64_t highest,
+                                 int64_t otherwise) const {
         const auto found = values_.find(key);
         if (found == values_.end()) return otherwise;
-        require(found->second >= 0 && found->second <= highest, "the ", name, " option is ", found->second,
-                "; it must be from 0 to ", highest);
-        return found->second;
+        const auto* value = std::get_if<int64_t>(&found->second);
+        require(value != nullptr, "the ", name, " option was set as a real; it must be an integer");
+        require(*value >= lowest && *value <= highest, "the ", name, " option is ", *value, "; it must be from ",
+                lowest, " to ", highest);
+        return *value;
+    }
+
+    [[nodiscard]] bool flag(culvert_option key, const char* name, bool otherwise = false) const {
+        return get(key, name, 1, otherwise ? 1 : 0) != 0;
+    }
+
+    /// A real option's value, which must be finite and not negative.
+    [[nodiscard]] double real(culvert_option key, const char* name, double otherwise) const {
+        const auto found = values_.find(key);
+        if (found == values_.end()) return otherwise;
+        const double value = std::visit([](auto number) { return static_cast<double>(number); }, found->second);
+        require(value >= 0 && is_finite(value), "the ", name, " option is ", value,
+                "; it must be finite and not negative");
+        return value;
     }
 
 private:
-    std::map<culvert_option, int64_t> values_;
+    std::map<culvert_option, Value> values_;
 };
 
 /// Options behind a handle, which one thread may set while another reads.
@@ -46,7 +71,7 @@ public:
 
     [[nodiscard]] std::string describe() const override { return "options"; }
 
-    void set(culvert_option key, int64_t value) {
+    void set(culvert_option key, Options::Value value) {
         const std::scoped_lock lock(mutex_);
         options_.set(key, value);
     }

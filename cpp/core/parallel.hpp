@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "core/numeric.hpp"
+
 namespace culvert {
 
 /// Runs task(0) to task(count - 1) on the caller and on idle workers, and returns when all are done. If tasks throw,
@@ -18,7 +20,7 @@ void parallel_ranges(int64_t count, int64_t grain, F&& task) {
         if (count > 0) task(int64_t{0}, count);
         return;
     }
-    parallel_for((count + grain - 1) / grain,
+    parallel_for(divide_up(count, grain),
                  [&](int64_t piece) { task(piece * grain, std::min(count, (piece + 1) * grain)); });
 }
 

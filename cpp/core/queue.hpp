@@ -20,6 +20,7 @@
 namespace culvert {
 
 struct Evaluation;
+struct JobCall;
 
 /// A library's part of a queue: the interface that a back end fills, with its vendor handles.
 class Extension {
@@ -169,6 +170,7 @@ public:
     virtual void clear(const View& target) = 0;
 
     virtual void evaluate(const Evaluation& evaluation) = 0;
+    virtual void run_job(const JobCall& call) = 0;
 
     /// Room for one element, which the device writes and the host reads at the same address after synchronize().
     virtual Buffer& mailbox() = 0;

@@ -46,9 +46,14 @@ struct Coefficient {
 
     static Coefficient of(Type type, double value) { return {Element::of(type, value)}; }
 
-    /// Whether it is known here to be zero.
-    [[nodiscard]] bool is_zero(Type type) const {
-        return on_device == nullptr && dispatch(type, [&]<class T>() { return element.as<T>() == T{}; });
+    /// Its conjugate. It is on the host.
+    [[nodiscard]] Coefficient conjugate(Type type) const {
+        return {dispatch(type, [&]<class T>() { return Element::of(culvert::conjugate(element.as<T>())); })};
+    }
+
+    /// Whether it is known here to be a number.
+    [[nodiscard]] bool is(Type type, double number) const {
+        return on_device == nullptr && dispatch(type, [&]<class T>() { return element.as<T>() == convert<T>(number); });
     }
 };
 

@@ -30,6 +30,17 @@ T multiply(T a, T b) {
     return a * b;
 }
 
+template <class T>
+T divide(T a, T b) {
+    return is_integer_v<T> && b == T{} ? T{} : a / b;
+}
+
+/// x where a condition is not zero, and zero elsewhere.
+template <class T>
+T where(T condition, T x) {
+    return condition == T{} ? T{} : x;
+}
+
 /// A product in which a weight of zero gives zero, even of NaN.
 template <class T>
 T weigh(T weight, T x) {

@@ -71,7 +71,18 @@ constexpr Type real_type(Type type) {
     return type == Type::complex64 ? Type::float32 : Type::float64;
 }
 
-constexpr double epsilon(Type type) { return real_type(type) == Type::float32 ? 0x1p-23 : 0x1p-52; }
+constexpr bool is_half(Type type) { return type == Type::float16 || type == Type::bfloat16; }
+
+/// The type that sums of a floating-point type are kept in.
+constexpr Type sum_type(Type type) { return is_half(type) ? Type::float32 : type; }
+
+constexpr double epsilon(Type type) { return real_type(type) == Type::float32 ? epsilon_v<float> : epsilon_v<double>; }
+
+/// The power of two that brings a size into [1, 2), as far as a field type allows. Scaling by it is exact.
+inline int balancing_exponent(double size, Type type) {
+    const int limit = real_type(type) == Type::float32 ? 126 : 1022;
+    return size > 0 ? -std::clamp(std::ilogb(size), -limit, limit) : 0;
+}
 
 inline void append(std::string& out, Type type) { out += facts(type).name; }
 
@@ -82,6 +93,10 @@ inline Type to_type(culvert_type value, const char* name) {
 
 inline void require_field(Type type, const char* name) {
     require(is_field(type), name, " is ", type, "; it must be float32, float64, complex64 or complex128");
+}
+
+inline void require_floating(Type type, const char* name) {
+    require(!is_integer(type), name, " is ", type, "; it must be of a floating-point or complex type");
 }
 
 inline void require_same_type(Type a, const char* a_name, Type b, const char* b_name) {

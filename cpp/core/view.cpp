@@ -59,7 +59,7 @@ View View::packed(Type type, const Shape& shape, Layout layout) {
                 " overflows");
         if (layout == Layout::pitched && i == 0) {
             const int64_t unit = pitch_bytes / size_of(type);
-            stride = (stride + unit - 1) / unit * unit;
+            stride = divide_up(stride, unit) * unit;
         }
     }
     return view;
@@ -74,13 +74,6 @@ bool View::is_packed(Layout layout) const {
         expected *= shape[axis];
     }
     return true;
-}
-
-bool View::overlaps(const View& other) const {
-    if (buffer != other.buffer) return false;
-    const ByteRange a = range();
-    const ByteRange b = other.range();
-    return a.begin < b.end && b.begin < a.end;
 }
 
 void View::require_axis(int64_t axis) const {
@@ -209,6 +202,12 @@ View View::diagonal() const {
     View view = *this;
     view.shape = {std::min(rows(), columns())};
     view.strides = {strides[0] + strides[1]};
+    return view;
+}
+
+View View::part(bool imaginary) const {
+    View view{buffer, offset + (imaginary ? size_of(type) / 2 : 0), real_type(type), false, shape, strides};
+    for (int axis = 0; axis < rank(); ++axis) view.strides[axis] *= 2;
     return view;
 }
 

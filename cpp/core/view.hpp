@@ -93,7 +93,7 @@ struct View {
     /// Whether its bytes, as they lie, are its elements in that order.
     [[nodiscard]] bool is_packed(Layout layout = Layout::row_major) const;
 
-    /// May be true of views that only interleave.
+    /// Whether they share a byte. It may also be true of views that interleave in a way too tangled to settle quickly.
     [[nodiscard]] bool overlaps(const View& other) const;
 
     void require_axis(int64_t axis) const;
@@ -112,6 +112,9 @@ struct View {
     [[nodiscard]] View expand(int axis) const;
     [[nodiscard]] View diagonal() const;
 
+    /// The real or the imaginary parts of a complex view, as they are stored.
+    [[nodiscard]] View part(bool imaginary) const;
+
     /// A column-major matrix that starts `start` elements into a packed view.
     [[nodiscard]] View matrix_at(int64_t start, int64_t rows, int64_t columns, int64_t leading) const;
 
@@ -128,12 +131,24 @@ struct Block : View {
     std::shared_ptr<Buffer> owner;
 };
 
+/// A vector as a matrix of one column, or a matrix as it is.
+inline View as_columns(const View& view) { return view.rank() == 1 ? view.expand(1) : view; }
+
 inline void require_vector(const View& view, const char* name) {
     require(view.rank() == 1, name, " has shape ", view.shape, "; it must be a vector, with one axis");
 }
 
 inline void require_matrix(const View& view, const char* name) {
     require(view.rank() == 2, name, " has shape ", view.shape, "; it must be a matrix, with two axes");
+}
+
+inline void require_square(const Shape& shape, const char* name) {
+    require(shape.rank() == 2 && shape[0] == shape[1], name, " has shape ", shape, "; it must be a square matrix");
+}
+
+/// For two outputs of one call.
+inline void require_apart(const View& a, const char* a_name, const View& b, const char* b_name) {
+    require(!a.overlaps(b), a_name, " and ", b_name, " overlap, and both are written; they must lie apart");
 }
 
 inline void require_shape(const View& view, const char* name, const Shape& shape) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/queue.hpp"
+#include "core/operation.hpp"
 #include "solver/front_job.hpp"
 
 namespace culvert::solver {
@@ -32,7 +32,8 @@ public:
     // `failure` is one int32, set to 0 or to the number, from 1, of the pivot that failed.
     virtual void potrf(const View& a, const View& failure) = 0;
 
-    /// `pivots` has an int64's room for each row, and is the back end's own to lay out.
+    /// `pivots` names, from 1, the row that each was exchanged with in its turn.
+    [[nodiscard]] virtual Type pivot_type() const = 0;
     virtual void getrf(const View& a, const View& pivots, const View& failure) = 0;
     virtual void getrs(const View& a, const View& pivots, bool adjoint, const View& b) = 0;
 
@@ -40,6 +41,17 @@ public:
 
     /// c = Q c or Qᴴ c, with a reflector in each column of `a`. LAPACK may change `a` meanwhile, and restores it.
     virtual void unmqr(const View& a, const View& tau, bool adjoint, const View& c) = 0;
+
+    /// The SVD of a square matrix, which is destroyed. `vectors` is null, or has room for u and then vh along its last
+    /// axis. `failure` is as above, and counts what did not converge.
+    virtual void gesvd(const View& a, const View& s, const View* vectors, const View& failure) = 0;
+
+    /// The eigenvalues of a Hermitian matrix, which is destroyed or replaced by its eigenvectors.
+    virtual void heevd(const View& a, const View& values, bool vectors, const View& failure) = 0;
+
+    /// LU with row pivoting and a solve, in place, for each of a batch along the last axis. The arrays are packed. A
+    /// singular system leaves nonsense in its own part of `b`.
+    virtual void gesv_batch(Operation& op, const View& a, const View& b) = 0;
 
     [[nodiscard]] virtual FrontTuning front_tuning() const = 0;
     virtual void run_fronts(const FrontLaunch& launch, const FrontJob& job) = 0;

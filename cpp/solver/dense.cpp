@@ -4,7 +4,7 @@
 #include "blas/backend.hpp"
 #include "core/elementwise.hpp"
 #include "solver/backend.hpp"
-#include "solver/problem.hpp"
+#include "solver/dense_checks.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -15,16 +15,8 @@ using blas::Triangle;
 
 template <class F>
 void factor_checked(Operation& op, culvert_method method, F routine) {
-    const Block failure = op.allocate(Type::int32, {});
-    routine(op.backend<Routines>(), failure);
-    if (const int32_t pivot = to_host<int32_t>(op, failure)[0]; pivot > 0) fail_pivot(method, pivot - 1);
-}
-
-// Computes a formula or a reduction to float64 on the host.
-Lines to_lines(Operation& op, const Expression& expression, const Shape& shape) {
-    const Block lines = op.allocate(Type::float64, shape);
-    reduce(op, Reducer::maximum, expression, lines);
-    return to_host<double>(op, lines);
+    const int64_t pivot = failed_pivot(op, [&](const View& failure) { routine(op.backend<Routines>(), failure); });
+    if (pivot >= 0) fail_pivot(method, pivot);
 }
 
 class Cholesky final : public Factors {
@@ -36,8 +28,8 @@ public:
 
     void solve(Operation& op, const View& b, const View& x, bool /*adjoint*/) const override {
         copy(op, b, x);
-        op.backend<blas::Routines>().trsm(Side::left, Triangle::lower, Transpose::none, l_, x);
-        op.backend<blas::Routines>().trsm(Side::left, Triangle::lower, Transpose::conjugate, l_, x);
+        op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::none}, l_, x);
+        op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::conjugate}, l_, x);
     }
 
 private:
@@ -46,7 +38,8 @@ private:
 
 class Lu final : public Factors {
 public:
-    Lu(Operation& op, Block a) : lu_(hold(std::move(a))), pivots_(hold(op.allocate(Type::int64, {lu_.rows()}))) {
+    Lu(Operation& op, Block a)
+        : lu_(hold(std::move(a))), pivots_(hold(op.allocate(op.backend<Routines>().pivot_type(), {lu_.rows()}))) {
         factor_checked(op, CULVERT_METHOD_LU, [&](Routines& lapack, const View& f) { lapack.getrf(lu_, pivots_, f); });
     }
 
@@ -77,9 +70,9 @@ public:
         if (adjoint == wide_) {
             op.backend<Routines>().unmqr(qr_, tau_, true, b);
             copy(op, b.slice(0, 0, n), x);
-            op.backend<blas::Routines>().trsm(Side::left, Triangle::upper, Transpose::none, r, x);
+            op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::none}, r, x);
         } else {
-            op.backend<blas::Routines>().trsm(Side::left, Triangle::upper, Transpose::conjugate, r, b);
+            op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::conjugate}, r, b);
             clear(op, x);
             copy(op, b, x.slice(0, 0, n));
             op.backend<Routines>().unmqr(qr_, tau_, false, x);
@@ -100,15 +93,7 @@ public:
                             " matrix");
     }
 
-    Lines row_maxima() override {
-        Lines maxima = to_lines(op_, abs(a_), {a_.rows(), 1});
-        const auto bad = [](double size) { return !std::isfinite(size); };
-        const int64_t row = std::ranges::find_if(maxima, bad) - maxima.begin();
-        if (row == a_.rows()) return maxima;
-        const Lines sizes = to_lines(op_, abs(a_.index(0, row)), {a_.columns()});
-        fail_at(row, CULVERT_INVALID_ARGUMENT, "a has NaN or infinity at row ", row, ", column ",
-                std::ranges::find_if(sizes, bad) - sizes.begin());
-    }
+    Lines row_maxima() override { return finite_row_maxima(op_, a_); }
 
     Lines column_maxima(const Lines& row_factors) override {
         const Block factors = to_device(op_, row_factors);
@@ -127,15 +112,7 @@ public:
         return scaled_;
     }
 
-    std::optional<Position> asymmetry(double tolerance) override {
-        const auto beyond = [&](double difference) { return !(difference <= tolerance); };
-        const Lines rows = to_lines(op_, abs(Expression(scaled_) - scaled_.adjoint()), {a_.rows(), 1});
-        const int64_t row = std::ranges::find_if(rows, beyond) - rows.begin();
-        if (row == a_.rows()) return std::nullopt;
-        const Expression difference = Expression(scaled_.index(0, row)) - scaled_.adjoint().index(0, row);
-        const Lines entries = to_lines(op_, abs(difference), {a_.columns()});
-        return Position{row, std::ranges::find_if(entries, beyond) - entries.begin()};
-    }
+    std::optional<Position> asymmetry(double tolerance) override { return find_asymmetry(op_, scaled_, tolerance); }
 
     std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
         const View source = wide() ? scaled_.adjoint() : scaled_;

@@ -5,23 +5,17 @@
 
 #include "core/device_registry.hpp"
 #include "solver/condition.hpp"
+#include "solver/sparse_checks.hpp"
 
 namespace culvert::solver {
 namespace {
 
-// In epsilons, on a matrix whose diagonal is scaled to about 1. A product such as AᵀA is symmetric only to rounding.
-constexpr double symmetry_tolerance = 256;
-
 // In epsilons of the norm. If adding this to the diagonal lets Cholesky through, the matrix was singular.
 constexpr double semidefinite_shift = 64;
 
-// The powers of two that bring each size into [1, 2), as far as the type allows. Scaling by them is exact.
 Lines balancing(Lines sizes, Type type) {
-    const int limit = real_type(type) == Type::float32 ? 126 : 1022;
     parallel_ranges(std::ssize(sizes), 65536, [&](int64_t begin, int64_t end) {
-        for (int64_t i = begin; i < end; ++i) {
-            sizes[i] = sizes[i] > 0 ? std::ldexp(1.0, -std::clamp(std::ilogb(sizes[i]), -limit, limit)) : 1;
-        }
+        for (int64_t i = begin; i < end; ++i) sizes[i] = std::ldexp(1.0, balancing_exponent(sizes[i], type));
     });
     return sizes;
 }
@@ -34,7 +28,7 @@ void require_no_zero_line(const Lines& maxima, const char* line) {
 
 class Factoring {
 public:
-    Factoring(Operation& op, Problem& problem, Factorization& result)
+    Factoring(Operation& op, Problem& problem, Factored& result)
         : op_(op), problem_(problem), result_(result), rows_(result.shape[0]), columns_(result.shape[1]) {}
 
     void run() {
@@ -89,12 +83,8 @@ private:
         for (double& root : roots) root = std::sqrt(std::fabs(root));
         const Lines factors = balancing(std::move(roots), result_.type);
         scale(factors, factors);
-        const char* symmetric = is_complex(result_.type) ? "Hermitian" : "symmetric";
-        if (const auto at = problem_.asymmetry(symmetry_tolerance * epsilon(result_.type))) {
-            return Error(CULVERT_NOT_POSITIVE_DEFINITE,
-                         text("the matrix is not ", symmetric, ": the entries at (", at->row, ", ", at->column,
-                              ") and (", at->column, ", ", at->row, ") do not mirror each other"),
-                         at->row);
+        if (const auto at = problem_.asymmetry(symmetry_tolerance(result_.type))) {
+            return Error(CULVERT_NOT_POSITIVE_DEFINITE, describe_asymmetry(result_.type, *at), at->row);
         }
         if (bad == rows_) return std::nullopt;
         return Error(CULVERT_NOT_POSITIVE_DEFINITE,
@@ -130,9 +120,8 @@ private:
         } else if (try_cholesky(0)) {
             choose(CULVERT_METHOD_LU, "the matrix is not positive definite");
         } else {
-            return choose(
-                CULVERT_METHOD_CHOLESKY,
-                text("the matrix is ", is_complex(result_.type) ? "Hermitian" : "symmetric", " positive definite"));
+            return choose(CULVERT_METHOD_CHOLESKY,
+                          text("the matrix is ", symmetry_name(result_.type), " positive definite"));
         }
         factor_general();
     }
@@ -144,7 +133,7 @@ private:
 
     Operation& op_;
     Problem& problem_;
-    Factorization& result_;
+    Factored& result_;
     int64_t rows_;
     int64_t columns_;
     Lines row_maxima_;
@@ -152,25 +141,14 @@ private:
     double one_norm_ = 0;
 };
 
-// make_problem(ordering, in_place) is called only for a matrix that is not empty.
+// make_problem() is called only for a matrix that is not empty.
 template <class F>
-std::shared_ptr<Factorization> factor_with(Operation& op, Type type, const Shape& shape, culvert_method method,
-                                           const Options& options, F make_problem) {
-    op.require_live("a factorization");
-    require(method >= CULVERT_METHOD_AUTO && method <= CULVERT_METHOD_QR, "method is ", method,
-            ", which names no method");
-    require(shape[0] == shape[1] || method == CULVERT_METHOD_AUTO || method == CULVERT_METHOD_QR, "a is ", shape,
-            ", but Cholesky and LU need a square matrix; use QR");
-    options.allow({CULVERT_OPTION_ORDERING, CULVERT_OPTION_REFINEMENT_STEPS});
-    const auto ordering =
-        static_cast<int32_t>(options.get(CULVERT_OPTION_ORDERING, "ordering", CULVERT_ORDERING_METIS));
-
-    auto result = std::make_shared<Factorization>(op.device(), type, shape);
-    result->refinement_steps = options.get(CULVERT_OPTION_REFINEMENT_STEPS, "refinement steps", 100, 4);
-    result->method = method;
+std::unique_ptr<Factored> factor_with(Operation& op, Type type, const Shape& shape, culvert_method method,
+                                      int64_t refinement_steps, F make_problem) {
+    auto result = std::make_unique<Factored>(type, shape, method, refinement_steps);
     result->reason = method == CULVERT_METHOD_AUTO ? "the matrix is empty" : "it was asked for";
     if (shape.product() > 0) {
-        const std::unique_ptr<Problem> problem = make_problem(ordering, result->refinement_steps == 0);
+        const std::unique_ptr<Problem> problem = make_problem();
         Factoring(op, *problem, *result).run();
     } else if (method == CULVERT_METHOD_AUTO) {
         result->method = CULVERT_METHOD_QR;
@@ -178,36 +156,90 @@ std::shared_ptr<Factorization> factor_with(Operation& op, Type type, const Shape
     return result;
 }
 
+const Shape& matrix_shape(const View& a) {
+    require_matrix(a, "a");
+    require_field(a.type, "a");
+    return a.shape;
+}
+
 }  // namespace
 
+std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps) {
+    return factor_with(op, a.type, a.shape, method, refinement_steps,
+                       [&] { return dense_problem(op, a, refinement_steps == 0); });
+}
+
+Factorization::Factorization(Stream& stream, Type type, const Shape& shape, culvert_method method,
+                             const Options& options)
+    : Object(object_kind), device_(stream.queue().device), type_(type), shape_(shape), method_(method) {
+    require(method >= CULVERT_METHOD_AUTO && method <= CULVERT_METHOD_QR, "method is ", method,
+            ", which names no method");
+    require(shape[0] == shape[1] || method == CULVERT_METHOD_AUTO || method == CULVERT_METHOD_QR, "a is ", shape,
+            ", but Cholesky and LU need a square matrix; use QR");
+    options.allow({CULVERT_OPTION_ORDERING, CULVERT_OPTION_REFINEMENT_STEPS});
+    analysis_.wanted_ordering =
+        static_cast<int32_t>(options.get(CULVERT_OPTION_ORDERING, "ordering", CULVERT_ORDERING_METIS));
+    refinement_steps_ = options.get(CULVERT_OPTION_REFINEMENT_STEPS, "refinement steps", 100, 4);
+}
+
+Factorization::Factorization(Stream& stream, const Block& a, culvert_method method, const Options& options)
+    : Factorization(stream, a.type, matrix_shape(a), method, options) {
+    refactor(stream, a);
+}
+
+Factorization::Factorization(Stream& stream, const sparse::Csr& a, culvert_method method, const Options& options)
+    : Factorization(stream, a.type(), a.shape, method, options) {
+    pattern_ = a.with_values({});
+    refactor(stream, a);
+}
+
+void Factorization::require_suits(Operation& op, Type type, const Shape& shape, bool is_sparse) const {
+    op.require_live("a factorization");
+    op.require_device(device_, "factorization");
+    require(is_sparse == pattern_.has_value(), "a is ", is_sparse ? "sparse" : "dense",
+            " but the factorization is of a ", is_sparse ? "dense" : "sparse", " matrix");
+    require_same_type(type, "a", type_, "the factorization");
+    require(shape == shape_, "a is ", shape, " but the factorization is of a ", shape_, " matrix");
+}
+
+void Factorization::refactor(Stream& stream, const Block& a) {
+    Operation op(stream);
+    require_suits(op, a.type, op.read(a, "a").shape, false);
+    current_ = factor(op, a, method_, refinement_steps_);
+}
+
+void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
+    Operation op(stream);
+    a.read(op, "a");
+    require_suits(op, a.type(), a.shape, true);
+    const std::scoped_lock lock(refactoring_);
+    if (pattern_) {
+        pattern_->read_pattern(op, "factorization");
+        require_same_pattern(op, *pattern_, a, "factorization");
+    }
+    auto made =
+        factor_with(op, type_, shape_, method_, refinement_steps_, [&] { return sparse_problem(op, a, analysis_); });
+    made->analyses = analysis_.count;
+    current_ = std::move(made);
+}
+
 int64_t Factorization::integer(culvert_factorization_key key) const {
+    const std::shared_ptr<const Factored> now = current();
     switch (key) {
-        case CULVERT_FACTORIZATION_TYPE: return static_cast<int64_t>(type);
-        case CULVERT_FACTORIZATION_ROWS: return shape[0];
-        case CULVERT_FACTORIZATION_COLUMNS: return shape[1];
-        case CULVERT_FACTORIZATION_METHOD: return method;
-        case CULVERT_FACTORIZATION_ORDERING: return factors ? factors->ordering : CULVERT_ORDERING_NONE;
-        case CULVERT_FACTORIZATION_ENTRIES: return factors ? factors->entries : 0;
+        case CULVERT_FACTORIZATION_TYPE: return static_cast<int64_t>(type_);
+        case CULVERT_FACTORIZATION_ROWS: return shape_[0];
+        case CULVERT_FACTORIZATION_COLUMNS: return shape_[1];
+        case CULVERT_FACTORIZATION_METHOD: return now->method;
+        case CULVERT_FACTORIZATION_ORDERING: return now->factors ? now->factors->ordering : CULVERT_ORDERING_NONE;
+        case CULVERT_FACTORIZATION_ENTRIES: return now->factors ? now->factors->entries : 0;
+        case CULVERT_FACTORIZATION_ANALYSES: return now->analyses;
         default: fail(CULVERT_INVALID_ARGUMENT, "key is ", key, ", which is no property of a factorization");
     }
 }
 
-Device& Factorization::ran_on() const { return factors && factors->on_host ? devices::host() : device; }
-
-std::shared_ptr<Factorization> factor(Stream& stream, const Block& a, culvert_method method, const Options& options) {
-    Operation op(stream);
-    require_matrix(op.read(a, "a"), "a");
-    require_field(a.type, "a");
-    return factor_with(op, a.type, a.shape, method, options,
-                       [&](int32_t /*ordering*/, bool in_place) { return dense_problem(op, a, in_place); });
-}
-
-std::shared_ptr<Factorization> factor(Stream& stream, const sparse::Csr& a, culvert_method method,
-                                      const Options& options) {
-    Operation op(stream);
-    a.read(op, "a");
-    return factor_with(op, a.type(), a.shape, method, options,
-                       [&](int32_t ordering, bool /*in_place*/) { return sparse_problem(op, a, ordering); });
+Device& Factorization::ran_on() const {
+    const std::shared_ptr<const Factored> now = current();
+    return now->factors && now->factors->on_host ? devices::host() : device_;
 }
 
 }  // namespace culvert::solver

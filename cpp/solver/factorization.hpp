@@ -1,29 +1,21 @@
 #pragma once
 
 #include "core/options.hpp"
+#include "core/result.hpp"
+#include "solver/analysis.hpp"
 #include "solver/problem.hpp"
 
 namespace culvert::solver {
 
-/// The factorization that users hold. With R and C diagonal, it keeps the factors of R A C. Nothing in it changes
-/// once it is made.
-struct Factorization final : Object {
-    static constexpr culvert_kind object_kind = CULVERT_KIND_FACTORIZATION;
-
-    Factorization(Device& device, Type type, const Shape& shape)
-        : Object(object_kind), device(device), type(type), shape(shape) {}
-
-    [[nodiscard]] std::string describe() const override { return text("factorization ", shape, " ", type); }
-    [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
-    [[nodiscard]] Device& ran_on() const;
-
-    Device& device;
+/// The factors of R A C, where R and C are diagonal. Nothing in it changes once it is made.
+struct Factored {
     Type type;
     Shape shape;
-    culvert_method method = CULVERT_METHOD_AUTO;
+    culvert_method method;
+    int64_t refinement_steps;
     std::string reason;
     double reciprocal_condition = 1;
-    int64_t refinement_steps = 0;
+    int64_t analyses = 0;
 
     // An empty matrix has none of these.
     std::unique_ptr<Factors> factors;
@@ -33,11 +25,46 @@ struct Factorization final : Object {
     double infinity_norm = 0;
 };
 
-std::shared_ptr<Factorization> factor(Stream& stream, const Block& a, culvert_method method, const Options& options);
-std::shared_ptr<Factorization> factor(Stream& stream, const sparse::Csr& a, culvert_method method,
-                                      const Options& options);
+/// The factorization that users hold. A solve takes the factors of the moment, so it may run beside a refactoring.
+class Factorization final : public Object {
+public:
+    static constexpr culvert_kind object_kind = CULVERT_KIND_FACTORIZATION;
 
-Block solve(Stream& stream, const Factorization& factorization, const Block& b);
-void solve(Stream& stream, const Factorization& factorization, const Block& b, const Block& x);
+    Factorization(Stream& stream, const Block& a, culvert_method method, const Options& options);
+    Factorization(Stream& stream, const sparse::Csr& a, culvert_method method, const Options& options);
+
+    void refactor(Stream& stream, const Block& a);
+    void refactor(Stream& stream, const sparse::Csr& a);
+
+    [[nodiscard]] std::string describe() const override { return text("factorization ", shape_, " ", type_); }
+    [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
+    [[nodiscard]] Device& device() const { return device_; }
+    [[nodiscard]] Device& ran_on() const;
+    [[nodiscard]] std::shared_ptr<const Factored> current() const { return current_.load(); }
+
+private:
+    Factorization(Stream& stream, Type type, const Shape& shape, culvert_method method, const Options& options);
+
+    void require_suits(Operation& op, Type type, const Shape& shape, bool is_sparse) const;
+
+    Device& device_;
+    Type type_;
+    Shape shape_;
+    culvert_method method_;
+    int64_t refinement_steps_ = 0;
+    std::optional<sparse::Csr> pattern_;
+    std::atomic<std::shared_ptr<const Factored>> current_;
+
+    std::mutex refactoring_;  // Guards the analysis. It is taken before an operation's work starts.
+    Analysis analysis_;
+};
+
+/// Factors a dense matrix that is already declared.
+std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps);
+
+void solve(Stream& stream, const Factorization& factorization, const Block& b, Result x);
+
+/// For vectors or matrices in any layout.
+void solve(Operation& op, const Factored& f, const View& b, const View& x);
 
 }  // namespace culvert::solver

@@ -125,8 +125,9 @@ private:
         const int64_t tail = f.size - f.pivots;
         if (tail == 0) return;
         auto& blas = op.backend<blas::Routines>();
-        blas.trsm(Side::right, Triangle::lower, Transpose::conjugate, pivot_block(f), tail_block(f));
-        blas.herk(Triangle::lower, -1, tail_block(f), 1, scratch.matrix_at(f.scratch_at, tail, tail, tail));
+        blas.trsm({Side::right, Triangle::lower, Transpose::conjugate}, pivot_block(f), tail_block(f));
+        blas.syrk(blas::Symmetry::hermitian, Triangle::lower, Coefficient::of(type_, -1), tail_block(f),
+                  Coefficient::of(type_, 1), scratch.matrix_at(f.scratch_at, tail, tail, tail));
     }
 
     void factor_large_qr(Operation& op, const Front& f, const View& scratch) const {
@@ -148,11 +149,11 @@ private:
         const View tail = work.matrix_at(f.columns_at * sides + f.pivots, f.size - f.pivots, sides, f.size);
         auto& blas = op.backend<blas::Routines>();
         if (step == FrontStep::forward) {
-            blas.trsm(Side::left, Triangle::lower, Transpose::none, pivot_block(f), head);
+            blas.trsm({Side::left, Triangle::lower, Transpose::none}, pivot_block(f), head);
             blas::subtract_product(op, tail_block(f), head, tail);
         } else {
             blas::subtract_product(op, tail_block(f).adjoint(), tail, head);
-            blas.trsm(Side::left, Triangle::lower, Transpose::conjugate, pivot_block(f), head);
+            blas.trsm({Side::left, Triangle::lower, Transpose::conjugate}, pivot_block(f), head);
         }
     }
 

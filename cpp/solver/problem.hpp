@@ -4,20 +4,18 @@
 #include <variant>
 
 #include "solver/factors.hpp"
+#include "solver/symmetry.hpp"
 #include "sparse/matrix.hpp"
 
 namespace culvert::solver {
+
+struct Analysis;
 
 /// One number for each row or column.
 using Lines = HostVector<double>;
 
 /// A scaled copy of the caller's matrix, on the device.
 using ScaledMatrix = std::variant<Block, sparse::Csr>;
-
-struct Position {
-    int64_t row;
-    int64_t column;
-};
 
 /// A dense or sparse matrix on its way to being factored. It is not empty.
 class Problem {
@@ -46,9 +44,16 @@ public:
     virtual std::unique_ptr<Factors> factor(culvert_method method, double shift) = 0;
 };
 
+[[noreturn]] inline void fail_not_finite(Position at) {
+    fail_at(at.row, CULVERT_INVALID_ARGUMENT, "a has NaN or infinity at row ", at.row, ", column ", at.column);
+}
+
 /// With `in_place`, the factors overwrite the scaled matrix.
 std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, bool in_place);
-std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, int32_t ordering);
+std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, Analysis& analysis);
+
+/// Refuses right-hand sides that do not suit a matrix.
+Shape solution_shape(Type type, const Shape& matrix, const View& b);
 
 /// Factors as a real vector on the device, in the precision of a type.
 Block upload_factors(Operation& op, const Lines& factors, Type type);

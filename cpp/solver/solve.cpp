@@ -10,14 +10,7 @@
 namespace culvert::solver {
 namespace {
 
-Shape declare(Operation& op, const Factorization& f, const Block& b) {
-    op.require_live("a solve");
-    require(&f.device == &op.device(), "factorization is on ", f.device, " but the stream is on ", op.device());
-    op.read(b, "b");
-    require(b.rank() == 1 || b.rank() == 2, "b has shape ", b.shape, "; it must be a vector or a matrix");
-    require_same_type(f.type, "the matrix", b.type, "b");
-    require(b.shape[0] == f.shape[0], "the matrix is ", f.shape, " but b has ", b.shape[0], " rows; it needs ",
-            f.shape[0]);
+void declare(Operation& op, const Factored& f) {
     if (f.factors) {
         f.factors->declare(op);
         op.read(f.row_factors, "factorization");
@@ -28,9 +21,6 @@ Shape declare(Operation& op, const Factorization& f, const Block& b) {
         dense != nullptr ? void(op.read(*dense, "factorization"))
                          : std::get<sparse::Csr>(*f.matrix).read(op, "factorization");
     }
-    Shape solution = b.shape;
-    solution[0] = f.shape[1];
-    return solution;
 }
 
 // The worst of ‖r‖ / (‖A‖ ‖y‖ + ‖b‖) over the columns, in the infinity norm.
@@ -49,7 +39,7 @@ double backward_error(Operation& op, double matrix_norm, const View& residual, c
 }
 
 // Stops at rounding level, or once a step fails to halve the error, as it must where no exact solution exists.
-void refine(Operation& op, const Factorization& f, const ScaledMatrix& matrix, const View& b, const View& y) {
+void refine(Operation& op, const Factored& f, const ScaledMatrix& matrix, const View& b, const View& y) {
     const Block residual = op.allocate(f.type, b.shape, Layout::column_major);
     const Block correction = op.allocate(f.type, y.shape, Layout::column_major);
     double previous = std::numeric_limits<double>::infinity();
@@ -68,10 +58,12 @@ void refine(Operation& op, const Factorization& f, const ScaledMatrix& matrix, c
     }
 }
 
-void solve(Operation& op, const Factorization& f, const View& b, const View& x) {
+}  // namespace
+
+void solve(Operation& op, const Factored& f, const View& b, const View& x) {
     if (!f.factors || x.size() == 0) return clear(op, x);
-    const View sides = b.rank() == 1 ? b.expand(1) : b;
-    const View solutions = x.rank() == 1 ? x.expand(1) : x;
+    const View sides = as_columns(b);
+    const View solutions = as_columns(x);
     const Block scaled = op.allocate(f.type, sides.shape, Layout::column_major);
     const Block y = op.allocate(f.type, solutions.shape, Layout::column_major);
     evaluate(op, Expression(sides) * f.row_factors.expand(1), scaled);
@@ -80,20 +72,14 @@ void solve(Operation& op, const Factorization& f, const View& b, const View& x) 
     evaluate(op, Expression(y) * f.column_factors.expand(1), solutions);
 }
 
-}  // namespace
-
-Block solve(Stream& stream, const Factorization& factorization, const Block& b) {
+void solve(Stream& stream, const Factorization& factorization, const Block& b, Result x) {
+    const std::shared_ptr<const Factored> factored = factorization.current();
     Operation op(stream);
-    Block x = op.allocate(factorization.type, declare(op, factorization, b));
-    solve(op, factorization, b, x);
-    return x;
-}
-
-void solve(Stream& stream, const Factorization& factorization, const Block& b, const Block& x) {
-    Operation op(stream);
-    require_shape(x, "x", declare(op, factorization, b));
-    require_same_type(factorization.type, "the matrix", x.type, "x");
-    solve(op, factorization, b, op.write(x, "x"));
+    op.require_live("a solve");
+    op.require_device(factorization.device(), "factorization");
+    declare(op, *factored);
+    x.declare(op, "x", factored->type, solution_shape(factored->type, factored->shape, op.read(b, "b")));
+    solve(op, *factored, b, x.in(op));
 }
 
 }  // namespace culvert::solver

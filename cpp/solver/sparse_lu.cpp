@@ -107,27 +107,37 @@ private:
     mutable Eigen::SparseLU<Sparse, AsGiven> lu_;
 };
 
-}  // namespace
-
-template <class T>
-std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<T>& matrix, int32_t ordering, const Budget& budget) {
-    const bool diagonal_pivots = suits_diagonal_pivots(matrix);
+Analysis::ForLu order_for_lu(const Pattern& matrix, bool diagonal_pivots, Type type, int32_t ordering,
+                             const Budget& budget) {
     const Pattern graph = diagonal_pivots ? symmetric_graph(matrix) : column_graph(matrix, budget);
-    constexpr double bytes_per_pair = 2 * (sizeof(T) + sizeof(Index));
+    const auto bytes_per_pair = static_cast<double>(2 * (size_of(type) + sizeof(Index)));
     Ordered ordered = choose_order(graph, ordering, {eigen_speed, static_cast<double>(budget.bytes) / bytes_per_pair},
                                    [&](const Indices& order) { return EliminationTree(graph, order); });
     const auto predicted = static_cast<int64_t>(ordered.tree.entries);
     budget.require(ordered.tree.entries * bytes_per_pair, "the LU factors, with about ", 2 * predicted,
                    " entries in this ordering,");
     narrow(predicted, "the predicted number of entries in each LU factor");
-    auto factors = std::make_unique<SparseLu<T>>(matrix, std::move(ordered.tree.order), diagonal_pivots);
-    factors->ordering = ordered.ordering;
+    return {std::move(ordered.tree.order), ordered.ordering, diagonal_pivots};
+}
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<T>& matrix, Analysis& analysis, const Budget& budget) {
+    // An order that counts on diagonal pivots bounds the fill only while the diagonal can serve.
+    const bool diagonal_pivots = (!analysis.lu || analysis.lu->diagonal_pivots) && suits_diagonal_pivots(matrix);
+    if (!analysis.lu || analysis.lu->diagonal_pivots != diagonal_pivots) {
+        analysis.lu = order_for_lu(matrix, diagonal_pivots, type_of<T>(), analysis.wanted_ordering, budget);
+        ++analysis.count;
+    }
+    auto factors = std::make_unique<SparseLu<T>>(matrix, analysis.lu->order, diagonal_pivots);
+    factors->ordering = analysis.lu->ordering;
     return factors;
 }
 
-template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<float>&, int32_t, const Budget&);
-template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<double>&, int32_t, const Budget&);
-template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<Complex<float>>&, int32_t, const Budget&);
-template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<Complex<double>>&, int32_t, const Budget&);
+template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<float>&, Analysis&, const Budget&);
+template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<double>&, Analysis&, const Budget&);
+template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<Complex<float>>&, Analysis&, const Budget&);
+template std::unique_ptr<Factors> factor_sparse_lu(const sparse::HostCsr<Complex<double>>&, Analysis&, const Budget&);
 
 }  // namespace culvert::solver

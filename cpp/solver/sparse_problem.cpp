@@ -11,14 +11,17 @@ namespace {
 template <class T>
 class SparseProblem final : public Problem {
 public:
-    SparseProblem(Operation& op, const sparse::Csr& a, int32_t ordering)
-        : op_(op), ordering_(ordering), scaled_(sparse::to_host<T>(op, a)), values_(scaled_.values), on_device_(a) {}
+    SparseProblem(Operation& op, const sparse::Csr& a, Analysis& analysis)
+        : op_(op), analysis_(analysis), scaled_(sparse::to_host<T>(op, a)), values_(scaled_.values), on_device_(a) {}
 
     Lines row_maxima() override {
         Lines maxima(scaled_.rows);
         scaled_.for_each_row([&](Index i) {
             maxima[i] = 0;
-            for_each_entry(i, [&](Index e, Index) { maxima[i] = std::max<double>(maxima[i], magnitude(values_[e])); });
+            for_each_entry(i, [&](Index e, Index j) {
+                if (!is_finite(values_[e])) fail_not_finite({i, j});
+                maxima[i] = std::max<double>(maxima[i], magnitude(values_[e]));
+            });
         });
         return maxima;
     }
@@ -72,7 +75,7 @@ public:
     }
 
     std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
-        if (method == CULVERT_METHOD_LU) return factor_sparse_lu(scaled_, ordering_, op_.budget());
+        if (method == CULVERT_METHOD_LU) return factor_sparse_lu(scaled_, analysis_, op_.budget());
         if (scaled_.rows >= scaled_.columns)
             return factor_by_fronts(op_, plan(scaled_, method), on_device_, shift, false);
         sparse::HostCsr<T> adjoint = transpose(scaled_, [](T value) { return conjugate(value); });
@@ -86,26 +89,27 @@ private:
         for (Index e = scaled_.offsets[row]; e < scaled_.offsets[row + 1]; ++e) visit(e, scaled_.indices[e]);
     }
 
-    // Kept for the second try after Cholesky fails.
     const FrontPlan& plan(const Pattern& matrix, culvert_method method) {
-        if (plan_) return *plan_;
-        return plan_.emplace(matrix, method == CULVERT_METHOD_QR, ordering_, type_of<T>(),
-                             op_.backend<Routines>().front_tuning(), op_.budget());
+        if (analysis_.fronts) return *analysis_.fronts;
+        const FrontPlan& made =
+            analysis_.fronts.emplace(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering, type_of<T>(),
+                                     op_.backend<Routines>().front_tuning(), op_.budget());
+        ++analysis_.count;
+        return made;
     }
 
     Operation& op_;
-    int32_t ordering_;
+    Analysis& analysis_;
     sparse::HostCsr<T> scaled_;
     HostVector<T> values_;  // Before scaling.
     sparse::Csr on_device_;
-    std::optional<FrontPlan> plan_;
 };
 
 }  // namespace
 
-std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, int32_t ordering) {
+std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, Analysis& analysis) {
     return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Problem> {
-        return std::make_unique<SparseProblem<T>>(op, a, ordering);
+        return std::make_unique<SparseProblem<T>>(op, a, analysis);
     });
 }
 

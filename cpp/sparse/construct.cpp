@@ -1,6 +1,11 @@
 #include "sparse/construct.hpp"
 
+#include <atomic>
+
+#include "core/elementwise.hpp"
+#include "core/job.hpp"
 #include "sparse/assembler.hpp"
+#include "sparse/jobs.hpp"
 
 namespace culvert::sparse {
 namespace {
@@ -45,12 +50,35 @@ int64_t count_entries(const Stream& stream, const HostArrays& arrays) {
     return entries;
 }
 
+// For each entry of the matrix, a row of the given entries that fell on it. What Origins can do without is left empty.
+template <class F>
+Pattern trace_sources(const Pattern& matrix, const HostArrays& arrays, int64_t entries, F rows_from) {
+    Indices slots(entries);
+    std::atomic<bool> in_order = true;
+    parallel_ranges(entries, batch_entries, [&](int64_t begin, int64_t end) {
+        auto row_of = rows_from(begin);
+        for (int64_t e = begin; e < end; ++e) {
+            slots[e] = matrix.find(row_of(e), static_cast<Index>(index_at(arrays, arrays.column_indices, e)));
+            require(slots[e] >= 0, "the indices changed during the call");
+            if (slots[e] != e && in_order.load(std::memory_order_relaxed)) in_order = false;
+        }
+    });
+    if (in_order) return {};
+    Pattern sources = group_by_row(matrix.entries(), static_cast<Index>(entries), [&](auto emit) {
+        for (Index e = 0; e < entries; ++e) emit(slots[e], e);
+    });
+    require(std::ranges::adjacent_find(sources.offsets) == sources.offsets.end(),
+            "the indices changed during the call");
+    if (entries == matrix.entries()) sources.offsets = {};
+    return sources;
+}
+
 // rows_from(first) gives a function from each entry's number, rising from `first`, to its row.
 template <class F>
-Csr assemble(Stream& stream, const HostArrays& arrays, int64_t entries, F rows_from) {
+std::shared_ptr<Matrix> assemble(Stream& stream, const HostArrays& arrays, int64_t entries, F rows_from) {
     return dispatch(arrays.value_type, [&]<class T>() {
         Assembler<T> assembler(static_cast<Index>(arrays.rows), static_cast<Index>(arrays.columns), entries);
-        std::vector<typename Assembler<T>::Batch> batches((entries + batch_entries - 1) / batch_entries);
+        std::vector<typename Assembler<T>::Batch> batches(divide_up(entries, batch_entries));
         parallel_ranges(entries, batch_entries, [&](int64_t begin, int64_t end) {
             std::vector<Entry<T>> batch(end - begin);
             auto row_of = rows_from(begin);
@@ -66,8 +94,12 @@ Csr assemble(Stream& stream, const HostArrays& arrays, int64_t entries, F rows_f
         });
         for (auto& batch : batches) assembler.add(std::move(batch));
         HostCsr<T> matrix = assembler.finish();
+        Pattern sources = trace_sources(matrix, arrays, entries, rows_from);
         Operation op(stream);
-        return to_device(op, std::move(matrix));
+        Origins origins;
+        if (!sources.offsets.empty()) origins.starts = culvert::to_device(op, std::move(sources.offsets));
+        if (!sources.indices.empty()) origins.sources = culvert::to_device(op, std::move(sources.indices));
+        return std::make_shared<Matrix>(to_device(op, std::move(matrix)), std::move(origins));
     });
 }
 
@@ -90,9 +122,63 @@ Indices checked_offsets(const HostArrays& arrays, int64_t entries) {
     return offsets;
 }
 
+void declare_values(Operation& op, const Matrix& matrix) {
+    op.write(matrix.values, "matrix");
+    for (const Block* part : {&matrix.origins.starts, &matrix.origins.sources}) {
+        if (part->owner) op.read(*part, "matrix");
+    }
+}
+
+void require_given_count(int64_t count, const Matrix& matrix) {
+    require(count == matrix.given_entries(), "there are ", count, " values but the matrix was made from ",
+            matrix.given_entries(), "; the lengths must match");
+}
+
+void gather(Operation& op, const View& given, const Matrix& matrix) {
+    const Origins& origins = matrix.origins;
+    if (!origins.sources.owner) return copy(op, given, matrix.values);
+    dispatch(given.type, [&]<class T>() {
+        run_job(op, matrix.entries(),
+                GatherValues<T>{origins.starts.owner ? origins.starts.data<Index>() : nullptr,
+                                origins.sources.data<Index>(), strided<T>(given), matrix.values.data<T>()});
+    });
+}
+
 }  // namespace
 
-Csr from_csr(Stream& stream, const HostArrays& arrays) {
+void set_values(Stream& stream, const Block& values, const Matrix& matrix) {
+    Operation op(stream);
+    require_vector(op.read(values, "values"), "values");
+    require_same_type(values.type, "values", matrix.type(), "the matrix");
+    require_given_count(values.size(), matrix);
+    declare_values(op, matrix);
+    gather(op, values, matrix);
+}
+
+void upload_values(Stream& stream, culvert_type host_type, std::span<const std::byte> values, const Matrix& matrix) {
+    Operation op(stream);
+    op.require_live("an upload");
+    const Type type = matrix.type();
+    if (host_type != CULVERT_ANY_TYPE && to_type(host_type, "value_type") != real_type(type)) {
+        require_same_type(static_cast<Type>(host_type), "values", type, "the matrix");
+    }
+    const int64_t count = length(values, type, "values");
+    require_given_count(count, matrix);
+    dispatch(type, [&]<class T>() {
+        parallel_ranges(count, 4 * batch_entries, [&](int64_t begin, int64_t end) {
+            for (int64_t e = begin; e < end; ++e) {
+                if (!is_finite(element<T>(values, e)))
+                    fail_at(e, CULVERT_INVALID_ARGUMENT, "value ", e, " is NaN or infinity");
+            }
+        });
+    });
+    declare_values(op, matrix);
+    const Block given = matrix.origins.sources.owner ? op.allocate(type, {count}) : matrix.values;
+    upload(op, {values.data(), given.bytes()}, given);
+    gather(op, given, matrix);
+}
+
+std::shared_ptr<Matrix> from_csr(Stream& stream, const HostArrays& arrays) {
     const int64_t entries = count_entries(stream, arrays);
     const Indices offsets = checked_offsets(arrays, entries);
     return assemble(stream, arrays, entries, [&](int64_t first) {
@@ -104,7 +190,7 @@ Csr from_csr(Stream& stream, const HostArrays& arrays) {
     });
 }
 
-Csr from_coo(Stream& stream, const HostArrays& arrays) {
+std::shared_ptr<Matrix> from_coo(Stream& stream, const HostArrays& arrays) {
     const int64_t entries = count_entries(stream, arrays);
     const int64_t rows = length(arrays.row_part, arrays.index_type, "row_indices");
     require(rows == entries, "there are ", rows, " row indices but ", entries, " values; the lengths must match");

@@ -1,4 +1,4 @@
-// Sparse matrices from the caller's arrays.
+// Sparse matrices from the caller's arrays, and new values for them.
 #pragma once
 
 #include "sparse/matrix.hpp"
@@ -15,7 +15,11 @@ struct HostArrays {
     std::span<const std::byte> values;
 };
 
-Csr from_csr(Stream& stream, const HostArrays& arrays);
-Csr from_coo(Stream& stream, const HostArrays& arrays);
+std::shared_ptr<Matrix> from_csr(Stream& stream, const HostArrays& arrays);
+std::shared_ptr<Matrix> from_coo(Stream& stream, const HostArrays& arrays);
+
+/// New values, in the order of those that the matrix was made from.
+void set_values(Stream& stream, const Block& values, const Matrix& matrix);
+void upload_values(Stream& stream, culvert_type host_type, std::span<const std::byte> values, const Matrix& matrix);
 
 }  // namespace culvert::sparse

@@ -6,10 +6,12 @@
 
 namespace culvert::sparse {
 
-Index Pattern::find(Index i, Index j) const {
-    const std::span<const Index> candidates = row(i);
-    const auto found = std::ranges::lower_bound(candidates, j);
-    return found != candidates.end() && *found == j ? offsets[i] + static_cast<Index>(found - candidates.begin()) : -1;
+Index Pattern::find(Index i, Index j) const { return Rows<float>{offsets.data(), indices.data(), nullptr}.find(i, j); }
+
+Index longest_row(const Indices& offsets) {
+    Index longest = 0;
+    for (size_t i = 1; i < offsets.size(); ++i) longest = std::max(longest, offsets[i] - offsets[i - 1]);
+    return longest;
 }
 
 void accumulate_offsets(Indices& counts) {

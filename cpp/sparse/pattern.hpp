@@ -5,10 +5,10 @@
 
 #include "core/host_vector.hpp"
 #include "core/parallel.hpp"
+#include "sparse/rows.hpp"
 
 namespace culvert::sparse {
 
-using Index = int32_t;
 using Indices = HostVector<Index>;
 
 /// Where a matrix has entries. Unless its maker says otherwise, each row is sorted and has no duplicates.
@@ -40,6 +40,8 @@ template <class T>
 struct HostCsr : Pattern {
     HostVector<T> values;
 };
+
+Index longest_row(const Indices& offsets);
 
 /// Turns counts into offsets in place, where counts[0] is 0 and counts[i + 1] belongs to i. Refuses an overflow.
 void accumulate_offsets(Indices& counts);

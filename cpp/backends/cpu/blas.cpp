@@ -4,29 +4,14 @@
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
 #include "blas/backend.hpp"
-#include "core/parallel.hpp"
+#include "core/host_vector.hpp"
+#include "core/job.hpp"
 
 namespace culvert::cpu {
 namespace {
 
 using blas::Matrix;
 using blas::step;
-
-// A coefficient that outlives its call, and is read when the work runs.
-class Factor {
-public:
-    explicit Factor(const Coefficient& given)
-        : element_(given.element), address_(given.on_device != nullptr ? given.on_device->data() : nullptr) {}
-
-    template <class T>
-    [[nodiscard]] T as() const {
-        return address_ != nullptr ? *reinterpret_cast<const T*>(address_) : element_.as<T>();
-    }
-
-private:
-    Element element_;
-    const std::byte* address_;
-};
 
 // Short enough that no 32-bit index within a run overflows.
 int64_t longest_run(int64_t largest_step) { return std::max<int64_t>((int64_t{1} << 29) / largest_step, 1); }
@@ -43,7 +28,7 @@ template <class Total, class Part, class Combine>
 Total reduce_runs(int64_t size, int64_t largest_step, Part part, Combine combine) {
     const int64_t run = std::min(longest_run(largest_step), int64_t{1} << 20);
     if (size <= run) return part(0, static_cast<int32_t>(size));
-    std::vector<Total> parts((size + run - 1) / run);
+    std::vector<Total> parts(divide_up(size, run));
     parallel_ranges(size, run, [&](int64_t first, int64_t end) {
         parts[first / run] = part(first, static_cast<int32_t>(end - first));
     });
@@ -84,25 +69,82 @@ Real<T> length_of(int32_t count, Run<T> x) {
     return routine(count, x.data, x.step);
 }
 
+// Some OpenBLAS kernels multiply a vector by a zero beta, and so keep a NaN.
+template <class T>
+void forget_if_unused(T beta, const View& y) {
+    for (int64_t i = 0; beta == T{} && i < y.size(); ++i) y.data<T>()[i * step(y)] = T{};
+}
+
+template <class T>
+void multiply(T alpha, const View& a, const View& b, T beta, const View& c) {
+    const Matrix left(a);
+    const Matrix right(b);
+    fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(), alpha, left.data,
+                       left.leading, right.data, right.leading, beta, c.data(), Matrix(c).leading);
+}
+
+// A tile of a 16-bit matrix in float32, laid out as the matrix is.
+Matrix widened(const View& tile, HostVector<float>& memory) {
+    Matrix matrix(tile);
+    memory.resize(tile.size());
+    dispatch_among<Float16, BFloat16>(tile.type, [&]<class Half>() {
+        for (int64_t j = 0; j < matrix.columns; ++j) {
+            const Half* column = tile.data<Half>() + j * matrix.leading;
+            std::transform(column, column + matrix.rows, memory.data() + j * matrix.rows,
+                           [](Half x) { return widen(x); });
+        }
+    });
+    matrix.data = reinterpret_cast<std::byte*>(memory.data());
+    matrix.leading = matrix.rows;
+    return matrix;
+}
+
+// OpenBLAS has no 16-bit product on most processors. Widening a tile at a time keeps the memory small.
+void multiply_halves(float alpha, const View& a, const View& b, float beta, const View& c) {
+    constexpr int64_t side = 512;
+    const auto tile = [](const View& whole, int64_t row, int64_t column) {
+        return whole.slice(0, row, std::min(row + side, whole.rows()))
+            .slice(1, column, std::min(column + side, whole.columns()));
+    };
+    const int64_t down = divide_up(c.rows(), side);
+    parallel_for(down * divide_up(c.columns(), side), [&](int64_t item) {
+        const int64_t row = item % down * side;
+        const int64_t column = item / down * side;
+        const View target = tile(c, row, column);
+        std::array<HostVector<float>, 2> memory;
+        for (int64_t inner = 0; inner < a.columns(); inner += side) {
+            const Matrix left = widened(tile(a, row, inner), memory[0]);
+            const Matrix right = widened(tile(b, inner, column), memory[1]);
+            fortran<float, "gemm">(left.transpose, right.transpose, target.rows(), target.columns(),
+                                   std::min(side, a.columns() - inner), alpha, left.data, left.leading, right.data,
+                                   right.leading, inner == 0 ? beta : 1.0F, target.data(), Matrix(target).leading);
+        }
+    });
+}
+
 class CpuBlas final : public blas::Routines {
 public:
     explicit CpuBlas(CpuQueue& queue) : queue_(queue) {}
 
     void scal(const Coefficient& alpha, const View& x) override {
-        queue_.run(x.type, [=, factor = Factor(alpha)]<class T>() {
-            in_runs(x.size(), step(x), [&](int64_t first, int64_t count) {
-                const Run<T> run(x, first, count);
-                fortran<T, "scal">(count, factor.as<T>(), run.data, run.step);
+        dispatch(x.type, [&]<class T>() {
+            queue_.run([=, factor = number<T>(alpha)] {
+                in_runs(x.size(), step(x), [&](int64_t first, int64_t count) {
+                    const Run<T> run(x, first, count);
+                    fortran<T, "scal">(count, *factor, run.data, run.step);
+                });
             });
         });
     }
 
     void axpy(const Coefficient& alpha, const View& x, const View& y) override {
-        queue_.run(x.type, [=, factor = Factor(alpha)]<class T>() {
-            in_runs(x.size(), std::max(step(x), step(y)), [&](int64_t first, int64_t count) {
-                const Run<T> from(x, first, count);
-                const Run<T> to(y, first, count);
-                fortran<T, "axpy">(count, factor.as<T>(), from.data, from.step, to.data, to.step);
+        dispatch(x.type, [&]<class T>() {
+            queue_.run([=, factor = number<T>(alpha)] {
+                in_runs(x.size(), std::max(step(x), step(y)), [&](int64_t first, int64_t count) {
+                    const Run<T> from(x, first, count);
+                    const Run<T> to(y, first, count);
+                    fortran<T, "axpy">(count, *factor, from.data, from.step, to.data, to.step);
+                });
             });
         });
     }
@@ -129,43 +171,92 @@ public:
     void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta, const View& y) override {
         const Matrix m(a);
         queue_.run(a.type, [=]<class T>() {
-            // Some OpenBLAS kernels multiply by a zero beta, and so keep a NaN.
-            for (int64_t i = 0; beta.element.as<T>() == T{} && i < y.size(); ++i) y.data<T>()[i * step(y)] = T{};
+            forget_if_unused(beta.element.as<T>(), y);
             fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha.element.as<T>(), m.data, m.leading, x.data(),
                                step(x), beta.element.as<T>(), y.data(), step(y));
         });
     }
 
-    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c) override {
-        const Matrix left(a);
-        const Matrix right(b);
-        queue_.run(a.type, [=]<class T>() {
-            fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(),
-                               alpha.element.as<T>(), left.data, left.leading, right.data, right.leading,
-                               beta.element.as<T>(), c.data(), Matrix(c).leading);
+    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+              blas::Precision /*precision*/) override {
+        queue_.run(c.type, [=]<class T>() {
+            // OpenBLAS keeps a small product on one thread, so a batch of those is shared out here.
+            const int64_t count = blas::batch_size(c);
+            const double work = static_cast<double>(c.rows() * c.columns()) * static_cast<double>(a.columns());
+            parallel_ranges(count, work <= 0x1p18 ? static_cast<int64_t>(0x1p20 / (work + 512)) : count,
+                            [&](int64_t begin, int64_t end) {
+                                for (int64_t i = begin; i < end; ++i) {
+                                    const auto item = [&](const View& x) {
+                                        return blas::batch_size(x) > 1 ? x.index(2, i) : blas::first_of_batch(x);
+                                    };
+                                    if (is_half(a.type)) {
+                                        multiply_halves(alpha.element.as<float>(), item(a), item(b),
+                                                        beta.element.as<float>(), item(c));
+                                    } else {
+                                        multiply(alpha.element.as<T>(), item(a), item(b), beta.element.as<T>(),
+                                                 item(c));
+                                    }
+                                }
+                            });
         });
     }
 
-    void herk(blas::Triangle triangle, double alpha, const View& a, double beta, const View& c) override {
+    void symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
+              const View& a, const View& b, const Coefficient& beta, const View& c) override {
+        const bool hermitian = symmetry == blas::Symmetry::hermitian;
         queue_.run(a.type, [=]<class T>() {
-            fortran<T, "syrk", "herk">(triangle, blas::Transpose::none, a.rows(), a.columns(),
-                                       static_cast<Real<T>>(alpha), a.data(), Matrix(a).leading,
-                                       static_cast<Real<T>>(beta), c.data(), Matrix(c).leading);
-        });
-    }
-
-    void trsm(blas::Side side, blas::Triangle triangle, blas::Transpose transpose, const View& a,
-              const View& b) override {
-        queue_.run(a.type, [=]<class T>() {
-            if (side == blas::Side::left && b.columns() == 1) {
-                return fortran<T, "trsv">(triangle, transpose, 'N', a.rows(), a.data(), Matrix(a).leading, b.data(), 1);
+            const T scale = alpha.element.as<T>();
+            const T keep = beta.element.as<T>();
+            if (c.rank() == 1) {
+                forget_if_unused(keep, c);
+                const auto run = [&](auto... all) {
+                    hermitian ? fortran<T, "symv", "hemv">(all...) : fortran<T, "symv">(all...);
+                };
+                return run(triangle, a.rows(), scale, a.data(), Matrix(a).leading, b.data(), step(b), keep, c.data(),
+                           step(c));
             }
-            fortran<T, "trsm">(side, triangle, transpose, 'N', b.rows(), b.columns(), convert<T>(1), a.data(),
-                               Matrix(a).leading, b.data(), Matrix(b).leading);
+            const auto run = [&](auto... all) {
+                hermitian ? fortran<T, "symm", "hemm">(all...) : fortran<T, "symm">(all...);
+            };
+            run(side, triangle, c.rows(), c.columns(), scale, a.data(), Matrix(a).leading, b.data(), Matrix(b).leading,
+                keep, c.data(), Matrix(c).leading);
         });
+    }
+
+    // herk reads only the real parts of its coefficients, which come first.
+    void syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
+              const Coefficient& beta, const View& c) override {
+        const bool hermitian = symmetry == blas::Symmetry::hermitian;
+        const Matrix m(a);
+        queue_.run(a.type, [=]<class T>() {
+            const auto run = [&](auto... all) {
+                hermitian ? fortran<T, "syrk", "herk">(all...) : fortran<T, "syrk">(all...);
+            };
+            run(triangle, m.transpose, a.rows(), a.columns(), alpha.element.as<T>(), m.data, m.leading,
+                beta.element.as<T>(), c.data(), Matrix(c).leading);
+        });
+    }
+
+    void trmm(const blas::Triangular& form, const View& a, const View& b) override {
+        triangular<"trmv", "trmm">(form, a, b);
+    }
+    void trsm(const blas::Triangular& form, const View& a, const View& b) override {
+        triangular<"trsv", "trsm">(form, a, b);
     }
 
 private:
+    template <Literal ForVector, Literal ForMatrix>
+    void triangular(const blas::Triangular& form, const View& a, const View& sides) {
+        queue_.run(a.type, [=, b = blas::as_vector_if_one(sides, form.side)]<class T>() {
+            if (b.rank() == 1) {
+                return fortran<T, ForVector>(form.triangle, form.transpose, form.diagonal, a.rows(), a.data(),
+                                             Matrix(a).leading, b.data(), step(b));
+            }
+            fortran<T, ForMatrix>(form.side, form.triangle, form.transpose, form.diagonal, b.rows(), b.columns(),
+                                  convert<T>(1), a.data(), Matrix(a).leading, b.data(), Matrix(b).leading);
+        });
+    }
+
     CpuQueue& queue_;
 };
 

@@ -47,6 +47,8 @@ public:
                 case Step::add: binary([](C a, C b) { return steps::add(a, b); }); break;
                 case Step::subtract: binary([](C a, C b) { return steps::subtract(a, b); }); break;
                 case Step::multiply: binary([](C a, C b) { return steps::multiply(a, b); }); break;
+                case Step::divide: binary([](C a, C b) { return steps::divide(a, b); }); break;
+                case Step::where: binary([](C a, C b) { return steps::where(a, b); }); break;
                 case Step::weigh: binary([](C a, C b) { return steps::weigh(a, b); }); break;
                 case Step::maximum: binary([](C a, C b) { return steps::maximum(a, b); }); break;
             }
@@ -115,7 +117,7 @@ template <class C>
 void run_along_terms(const Evaluation& plan) {
     const int axis = plan.shape.rank() - 1;
     const int64_t terms = plan.terms();
-    const int64_t segments = (terms + grain - 1) / grain;
+    const int64_t segments = divide_up(terms, grain);
     std::vector<C> partials(plan.outputs() * segments);
     const auto fold = [](const Machine<C>& machine, const C* values, int64_t count) {
         C total = values[0];

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "backends/cpu/backend.hpp"
-#include "core/parallel.hpp"
+#include "core/job.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -75,6 +75,12 @@ void CpuQueue::clear(const View& target) {
 
 void CpuQueue::evaluate(const Evaluation& evaluation) {
     run([evaluation] { cpu::evaluate(evaluation); });
+}
+
+void CpuQueue::run_job(const JobCall& call) {
+    run([work = call.run_on_host, job = std::vector(call.job.begin(), call.job.end()), items = call.items] {
+        work(job.data(), items);
+    });
 }
 
 }  // namespace culvert::cpu

@@ -39,6 +39,7 @@ public:
     void copy(const View& source, const View& target) override;
     void clear(const View& target) override;
     void evaluate(const Evaluation& evaluation) override;
+    void run_job(const JobCall& call) override;
     Buffer& mailbox() override { return mailbox_; }
 
 private:

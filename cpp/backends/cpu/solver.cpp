@@ -19,15 +19,17 @@ char transposition(bool adjoint) {
 }
 
 // call(work, size, info) runs a LAPACK routine: first to ask how much workspace it wants, and then with that much.
+// Returns the info that is no complaint about an argument.
 template <class T, class F>
-void with_workspace(F call) {
+int32_t with_workspace(F call) {
     T wanted{};
     int32_t info = 0;
     call(&wanted, int64_t{-1}, &info);
     // In single precision the size may have been rounded down.
     HostVector<T> work(static_cast<size_t>(real_part(wanted) * 1.001) + 1);
     call(work.data(), int64_t{std::ssize(work)}, &info);
-    if (info != 0) fail(CULVERT_INTERNAL_ERROR, "LAPACK refused its argument ", -info);
+    if (info < 0) fail(CULVERT_INTERNAL_ERROR, "LAPACK refused its argument ", -info);
+    return info;
 }
 
 // A team of one thread.
@@ -51,6 +53,8 @@ public:
     void potrf(const View& a, const View& failure) override {
         dispatch(a.type, [&]<class T>() { fortran<T, "potrf">('L', a.rows(), a.data(), leading(a), failure.data()); });
     }
+
+    [[nodiscard]] Type pivot_type() const override { return Type::int32; }
 
     void getrf(const View& a, const View& pivots, const View& failure) override {
         dispatch(a.type, [&]<class T>() {
@@ -91,6 +95,57 @@ public:
         });
     }
 
+    void gesvd(const View& a, const View& s, const View* vectors, const View& failure) override {
+        const int64_t n = a.rows();
+        narrow(vectors != nullptr ? (5 * n + 8) * n : n, "the workspace of an SVD on the CPU");
+        std::byte* u = vectors != nullptr ? vectors->data() : a.data();
+        std::byte* vh = vectors != nullptr ? vectors->index(2, 1).data() : a.data();
+        HostVector<int32_t> integers(8 * n);
+        dispatch(a.type, [&]<class T>() {
+            HostVector<Real<T>> reals(is_complex_v<T> ? (vectors != nullptr ? 5 * n + 7 : 7) * n : 0);
+            *failure.data<int32_t>() = with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
+                const auto run = [&](auto... more) {
+                    fortran<T, "gesdd">(vectors != nullptr ? 'A' : 'N', n, n, a.data(), leading(a), s.data(), u, n, vh,
+                                        n, work, size, more..., integers.data(), info);
+                };
+                is_complex_v<T> ? run(reals.data()) : run();
+            });
+        });
+    }
+
+    void heevd(const View& a, const View& values, bool vectors, const View& failure) override {
+        const int64_t n = a.rows();
+        const int64_t real_count =
+            narrow(vectors ? 1 + 6 * n + 2 * n * n : n, "the workspace for eigenvectors on the CPU");
+        HostVector<int32_t> integers(3 + 5 * n);
+        dispatch(a.type, [&]<class T>() {
+            HostVector<Real<T>> reals(is_complex_v<T> ? real_count : 0);
+            *failure.data<int32_t>() = with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
+                const auto run = [&](auto... more) {
+                    fortran<T, "syevd", "heevd">(vectors ? 'V' : 'N', 'L', n, a.data(), leading(a), values.data(), work,
+                                                 size, more..., integers.data(), 3 + 5 * n, info);
+                };
+                is_complex_v<T> ? run(reals.data(), real_count) : run();
+            });
+        });
+    }
+
+    void gesv_batch(Operation& /*op*/, const View& a, const View& b) override {
+        const int64_t n = a.rows();
+        dispatch(a.type, [&]<class T>() {
+            // From about this size on, OpenBLAS shares one system among its own threads.
+            parallel_ranges(a.shape[2], n < 100 ? divide_up(65536, n * n) : a.shape[2],
+                            [&](int64_t begin, int64_t end) {
+                                HostVector<int32_t> pivots(n);
+                                int32_t info = 0;
+                                for (int64_t i = begin; i < end; ++i) {
+                                    fortran<T, "gesv">(n, b.columns(), a.data<T>() + i * n * n, n, pivots.data(),
+                                                       b.data<T>() + i * n * b.columns(), n, &info);
+                                }
+                            });
+        });
+    }
+
     [[nodiscard]] solver::FrontTuning front_tuning() const override {
         return {.most_small_factor_work = 2e4,
                 .most_small_solve_work = 2e4,
@@ -104,7 +159,7 @@ public:
         const auto pieces =
             static_cast<int64_t>(std::min(launch.elements * static_cast<double>(sides) / 50000, 256.0)) + 1;
         dispatch(launch.type, [&]<class T>() {
-            parallel_ranges(items, (items + pieces - 1) / pieces, [&](int64_t begin, int64_t end) {
+            parallel_ranges(items, divide_up(items, pieces), [&](int64_t begin, int64_t end) {
                 for (int64_t item = begin; item < end; ++item) {
                     const auto front = launch.first + static_cast<int32_t>(item / sides);
                     solver::run_front_step<T>(Solo{}, job, launch.step, front, item % sides);

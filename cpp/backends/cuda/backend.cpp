@@ -44,10 +44,12 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
+    backend.libraries[CULVERT_LIBRARY_RANDOM] = make_random;
     devices::register_backend(backend);
-    vendor_libraries().insert(vendor_libraries().end(),
-                              {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
-                               &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{})});
+    vendor_libraries().insert(
+        vendor_libraries().end(),
+        {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
+         &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{}), &library_of(curandStatus_t{})});
 }
 
 }  // namespace culvert::cuda

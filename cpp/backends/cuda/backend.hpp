@@ -12,5 +12,6 @@ void register_backend();
 std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);
 std::unique_ptr<Extension> make_solver(Queue& queue);
+std::unique_ptr<Extension> make_random(Queue& queue);
 
 }  // namespace culvert::cuda

@@ -1,5 +1,5 @@
 #include "backends/cuda/backend.hpp"
-#include "backends/cuda/queue.hpp"
+#include "backends/cuda/cublas.hpp"
 #include "blas/backend.hpp"
 
 namespace culvert::cuda {
@@ -8,9 +8,9 @@ namespace {
 using blas::Matrix;
 using blas::step;
 
-// The forms of a routine whose names differ only in the type's letter.
-#define CUBLAS(T, name) \
-    form<T>(CUDA(cublasS##name##_64), CUDA(cublasD##name##_64), CUDA(cublasC##name##_64), CUDA(cublasZ##name##_64))
+// For real types, the Hermitian routine is the symmetric one.
+#define HERMITIAN(T, real, complex) \
+    form<T>(CUDA(cublasS##real), CUDA(cublasD##real), CUDA(cublasC##complex), CUDA(cublasZ##complex))
 
 constexpr int64_t longest_short_dot = 16384;
 
@@ -21,6 +21,17 @@ cublasOperation_t operation(blas::Transpose transpose) {
 
 cublasFillMode_t fill_mode(blas::Triangle triangle) {
     return triangle == blas::Triangle::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+}
+
+cublasSideMode_t side_mode(blas::Side side) { return side == blas::Side::left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT; }
+
+cublasDiagType_t diagonal_type(blas::Diagonal diagonal) {
+    return diagonal == blas::Diagonal::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+}
+
+cublasComputeType_t compute_type(Type factors, blas::Precision precision) {
+    if (real_type(factors) == Type::float64) return CUBLAS_COMPUTE_64F;
+    return precision == blas::Precision::tf32 && !is_half(factors) ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
 }
 
 Address at(const View& view) { return view.data(); }
@@ -34,12 +45,13 @@ public:
     explicit CudaBlas(CudaQueue& queue) : queue_(queue), binding_(queue) { CUDA(cublasCreate)(handle_.out()); }
 
     void scal(const Coefficient& alpha, const View& x) override {
-        dispatch(x.type, [&]<class T>() { CUBLAS(T, scal)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x)); });
+        dispatch(x.type,
+                 [&]<class T>() { CUBLAS(T, scal_64)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x)); });
     }
 
     void axpy(const Coefficient& alpha, const View& x, const View& y) override {
         dispatch(x.type, [&]<class T>() {
-            CUBLAS(T, axpy)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x), at(y), step(y));
+            CUBLAS(T, axpy_64)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x), at(y), step(y));
         });
     }
 
@@ -66,60 +78,124 @@ public:
     void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta, const View& y) override {
         const Matrix m(a);
         dispatch(a.type, [&]<class T>() {
-            CUBLAS(T, gemv)(handle_for(alpha), operation(m.transpose), m.rows, m.columns, at(alpha), at(a), m.leading,
-                            at(x), step(x), at(beta), at(y), step(y));
+            CUBLAS(T, gemv_64)(handle_for(alpha), operation(m.transpose), m.rows, m.columns, at(alpha), at(a),
+                               m.leading, at(x), step(x), at(beta), at(y), step(y));
         });
     }
 
-    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c) override {
+    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+              blas::Precision precision) override {
+        const Matrix left(blas::first_of_batch(a));
+        const Matrix right(blas::first_of_batch(b));
+        const int64_t leading = Matrix(blas::first_of_batch(c)).leading;
+        const cudaDataType type = data_type(a.type);
+        const auto run = [&](auto routine, auto... rest) {
+            routine(handle_for(alpha), operation(left.transpose), operation(right.transpose), c.rows(), c.columns(),
+                    a.columns(), at(alpha), at(a), type, left.leading, rest..., compute_type(a.type, precision),
+                    CUBLAS_GEMM_DEFAULT);
+        };
+        if (blas::batch_size(c) == 1)
+            return run(CUDA(cublasGemmEx_64), at(b), type, right.leading, at(beta), at(c), data_type(c.type), leading);
+        run(CUDA(cublasGemmStridedBatchedEx_64), blas::batch_stride(a), at(b), type, right.leading,
+            blas::batch_stride(b), at(beta), at(c), data_type(c.type), leading, blas::batch_stride(c),
+            blas::batch_size(c));
+    }
+
+    void gemm_each(const Coefficient& alpha, std::span<const blas::Product> products, const Coefficient& beta,
+                   blas::Precision precision) override {
+        std::vector<uintptr_t> addresses;
+        for (const auto matrix : {&blas::Product::a, &blas::Product::b, &blas::Product::c}) {
+            for (const blas::Product& product : products) addresses.push_back(device_pointer((product.*matrix).data()));
+        }
+        // cuBLAS cannot see these addresses when it picks a kernel, and may pick one that faults on a misaligned one.
+        const bool aligned = std::ranges::all_of(addresses, [](uintptr_t address) { return address % 16 == 0; });
+        if (!aligned || queue_.is_recording()) return Routines::gemm_each(alpha, products, beta, precision);
+        const View packed = View::packed(Type::uint64, {std::ssize(addresses)});
+        const Block table(packed, queue_.allocate(packed.bytes()));
+        queue_.upload({addresses.data(), table.bytes()}, table);
+        const auto list = [&](size_t which) { return Address(table.data<uintptr_t>() + which * products.size()); };
+        const auto& [a, b, c] = products.front();
         const Matrix left(a);
         const Matrix right(b);
+        CUDA(cublasGemmBatchedEx_64)(handle_for(alpha), operation(left.transpose), operation(right.transpose), c.rows(),
+                                     c.columns(), a.columns(), at(alpha), list(0), data_type(a.type), left.leading,
+                                     list(1), data_type(b.type), right.leading, at(beta), list(2), data_type(c.type),
+                                     Matrix(c).leading, std::ssize(products), compute_type(a.type, precision),
+                                     CUBLAS_GEMM_DEFAULT);
+    }
+
+    void symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
+              const View& a, const View& b, const Coefficient& beta, const View& c) override {
+        const auto vector = [&](auto routine) {
+            routine(handle_for(alpha), fill_mode(triangle), a.rows(), at(alpha), at(a), Matrix(a).leading, at(b),
+                    step(b), at(beta), at(c), step(c));
+        };
+        const auto matrix = [&](auto routine) {
+            routine(handle_for(alpha), side_mode(side), fill_mode(triangle), c.rows(), c.columns(), at(alpha), at(a),
+                    Matrix(a).leading, at(b), Matrix(b).leading, at(beta), at(c), Matrix(c).leading);
+        };
         dispatch(a.type, [&]<class T>() {
-            CUBLAS(T, gemm)(handle_for(alpha), operation(left.transpose), operation(right.transpose), c.rows(),
-                            c.columns(), a.columns(), at(alpha), at(a), left.leading, at(b), right.leading, at(beta),
-                            at(c), Matrix(c).leading);
+            if (symmetry == blas::Symmetry::symmetric)
+                return c.rank() == 1 ? vector(CUBLAS(T, symv_64)) : matrix(CUBLAS(T, symm_64));
+            c.rank() == 1 ? vector(HERMITIAN(T, symv_64, hemv_64)) : matrix(HERMITIAN(T, symm_64, hemm_64));
         });
     }
 
-    void herk(blas::Triangle triangle, double alpha, const View& a, double beta, const View& c) override {
-        const Coefficient scale = Coefficient::of(real_type(a.type), alpha);
-        const Coefficient keep = Coefficient::of(real_type(a.type), beta);
+    // herk reads only the real parts of its coefficients, which come first.
+    void syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
+              const Coefficient& beta, const View& c) override {
+        const Matrix m(a);
+        const auto run = [&](auto routine) {
+            routine(handle_for(alpha), fill_mode(triangle), operation(m.transpose), a.rows(), a.columns(), at(alpha),
+                    at(a), m.leading, at(beta), at(c), Matrix(c).leading);
+        };
         dispatch(a.type, [&]<class T>() {
-            form<T>(CUDA(cublasSsyrk_64), CUDA(cublasDsyrk_64), CUDA(cublasCherk_64), CUDA(cublasZherk_64))(
-                handle_for(scale), fill_mode(triangle), CUBLAS_OP_N, a.rows(), a.columns(), at(scale), at(a),
-                Matrix(a).leading, at(keep), at(c), Matrix(c).leading);
+            symmetry == blas::Symmetry::symmetric ? run(CUBLAS(T, syrk_64)) : run(HERMITIAN(T, syrk_64, herk_64));
         });
     }
 
-    void trsm(blas::Side side, blas::Triangle triangle, blas::Transpose transpose, const View& a,
-              const View& b) override {
-        const Coefficient one = Coefficient::of(a.type, 1);
-        const bool left = side == blas::Side::left;
+    void trmm(const blas::Triangular& how, const View& a, const View& b) override {
         dispatch(a.type, [&]<class T>() {
-            if (left && b.columns() == 1) {
-                return CUBLAS(T, trsv)(handle_for(one), fill_mode(triangle), operation(transpose), CUBLAS_DIAG_NON_UNIT,
-                                       a.rows(), at(a), Matrix(a).leading, at(b), 1);
-            }
-            CUBLAS(T, trsm)(handle_for(one), left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, fill_mode(triangle),
-                            operation(transpose), CUBLAS_DIAG_NON_UNIT, b.rows(), b.columns(), at(one), at(a),
-                            Matrix(a).leading, at(b), Matrix(b).leading);
+            // Naming `b` again as the output makes cuBLAS work in place.
+            b.rank() == 1 ? triangular_vector(CUBLAS(T, trmv_64), how, a, b)
+                          : triangular_matrix(CUBLAS(T, trmm_64), how, a, b, at(b), Matrix(b).leading);
         });
     }
+
+    void trsm(const blas::Triangular& how, const View& a, const View& sides) override {
+        const View b = blas::as_vector_if_one(sides, how.side);
+        dispatch(a.type, [&]<class T>() {
+            b.rank() == 1 ? triangular_vector(CUBLAS(T, trsv_64), how, a, b)
+                          : triangular_matrix(CUBLAS(T, trsm_64), how, a, b);
+        });
+    }
+
+    cublasHandle_t handle() { return handle_in(CUBLAS_POINTER_MODE_HOST); }
 
 private:
+    void triangular_vector(auto routine, const blas::Triangular& how, const View& a, const View& x) {
+        routine(handle(), fill_mode(how.triangle), operation(how.transpose), diagonal_type(how.diagonal), a.rows(),
+                at(a), Matrix(a).leading, at(x), step(x));
+    }
+
+    void triangular_matrix(auto routine, const blas::Triangular& how, const View& a, const View& b, auto... output) {
+        const Coefficient one = Coefficient::of(a.type, 1);
+        routine(handle(), side_mode(how.side), fill_mode(how.triangle), operation(how.transpose),
+                diagonal_type(how.diagonal), b.rows(), b.columns(), at(one), at(a), Matrix(a).leading, at(b),
+                Matrix(b).leading, output...);
+    }
+
     void short_dot(const View& x, const View& y, const View& result) {
-        CUfunction& kernel = short_dots_[x.type];
-        if (kernel == nullptr) {
-            kernel = queue_.cuda_device().compiler.kernel(text("#include \"backends/cuda/kernels/short_dot.cuh\"\n",
-                                                               "using namespace culvert;\n",
-                                                               "using T = ", facts(x.type).source_name, ";\n",
-                                                               "extern \"C\" __global__ void entry(int n, const T* x, "
-                                                               "int64_t i, const T* y, int64_t j, bool c, T* r) {\n",
-                                                               "  cuda::short_dot(n, x, i, y, j, c, r);\n", "}\n"));
-        }
+        CUfunction kernel = queue_.cuda_device().compiler.kernel(text("dot ", x.type), [&] {
+            return text("#include \"backends/cuda/kernels/short_dot.cuh\"\n", "using namespace culvert;\n",
+                        "using T = ", facts(x.type).source_name, ";\n",
+                        "extern \"C\" __global__ void entry(int n, const T* x, int64_t i, const T* y, int64_t j, bool "
+                        "c, T* r) {\n",
+                        "  cuda::short_dot(n, x, i, y, j, c, r);\n", "}\n");
+        });
         const auto size = static_cast<int>(x.shape[0]);
-        queue_.launch(kernel, {1, 1, std::min((size + 31) / 32 * 32, 1024)}, size, x.data(), step(x), y.data(), step(y),
-                      x.conjugated, result.data());
+        const auto threads = static_cast<int>(std::min<int64_t>(divide_up(size, 32) * 32, 1024));
+        queue_.launch(kernel, {1, 1, threads}, size, x.data(), step(x), y.data(), step(y), x.conjugated, result.data());
     }
 
     cublasHandle_t handle_in(cublasPointerMode_t mode) {
@@ -141,12 +217,13 @@ private:
 
     CudaQueue& queue_;
     Binding binding_;
-    std::map<Type, CUfunction> short_dots_;
     Owned<cublasHandle_t, CUDA(cublasDestroy)> handle_;
     cublasPointerMode_t mode_ = CUBLAS_POINTER_MODE_HOST;
 };
 
 }  // namespace
+
+cublasHandle_t cublas_handle(Operation& op) { return static_cast<CudaBlas&>(op.backend<blas::Routines>()).handle(); }
 
 std::unique_ptr<Extension> make_blas(Queue& queue) {
     return std::make_unique<CudaBlas>(static_cast<CudaQueue&>(queue));

@@ -77,15 +77,16 @@ std::string Compiler::compile(const std::string& source) const {
                         : fetch(program, CUDA(nvrtcGetPTXSize), CUDA(nvrtcGetPTX));
 }
 
-CUfunction Compiler::kernel(const std::string& source) {
+CUfunction Compiler::kernel(std::string_view key, const std::function<std::string()>& source) {
     std::unique_lock lock(mutex_);
-    Slot& slot = kernels_[source];
+    const auto found = kernels_.find(key);
+    Slot& slot = found != kernels_.end() ? found->second : kernels_[std::string(key)];
     lock.unlock();
 
     const std::scoped_lock building(slot.building);
     if (slot.function == nullptr) {
         Owned<CUmodule, CUDA(cuModuleUnload)> module;
-        CUDA(cuModuleLoadData)(module.out(), compile(source).data());
+        CUDA(cuModuleLoadData)(module.out(), compile(source()).data());
         CUDA(cuModuleGetFunction)(&slot.function, module, "entry");
         // It stays loaded for good.
         *module.out() = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -20,8 +21,9 @@ class Compiler {
 public:
     explicit Compiler(CudaDevice& device) : device_(device) {}
 
-    /// The function named `entry` in a source. Every function in it is device code, with no need to say so.
-    CUfunction kernel(const std::string& source);
+    /// The function named `entry` in a source. Every function in it is device code, with no need to say so. The key
+    /// stands for the source, which is made only if the kernel is new.
+    CUfunction kernel(std::string_view key, const std::function<std::string()>& source);
 
     /// Ten times the major part, plus the minor part.
     [[nodiscard]] int capability() const;
@@ -36,7 +38,7 @@ private:
 
     CudaDevice& device_;
     std::mutex mutex_;
-    std::map<std::string, Slot> kernels_;
+    std::map<std::string, Slot, std::less<>> kernels_;
 };
 
 }  // namespace culvert::cuda

@@ -14,6 +14,8 @@ const char* function_name(Step step) {
         case Step::add: return "add";
         case Step::subtract: return "subtract";
         case Step::multiply: return "multiply";
+        case Step::divide: return "divide";
+        case Step::where: return "where";
         case Step::weigh: return "weigh";
         case Step::maximum: return "maximum";
         case Step::input:
@@ -44,6 +46,21 @@ std::string formula_text(const Evaluation& plan) {
     return stack.back();
 }
 
+// Whether an input lies across the output, as in a transposition, so that one of them would waste most of each fetch.
+bool wants_tiles(const Evaluation& plan) {
+    const int last = plan.kept - 1;
+    if (plan.reducer != Reducer::none || last < 1 || std::min(plan.shape[last], plan.shape[last - 1]) < 16)
+        return false;
+    return std::ranges::any_of(plan.inputs, [&](const Evaluation::Operand& input) {
+        return input.strides[last - 1] != 0 && std::abs(input.strides[last - 1]) < std::abs(input.strides[last]);
+    });
+}
+
+const char* loop_name(const Evaluation& plan) {
+    if (plan.reducer != Reducer::none) return "reduce";
+    return wants_tiles(plan) ? "map_tiles" : "map";
+}
+
 std::string kernel_source(const Evaluation& plan) {
     const bool sums = plan.reducer == Reducer::sum;
     return text("#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n",
@@ -56,7 +73,17 @@ std::string kernel_source(const Evaluation& plan) {
                 "  static Value at(const cuda::Loops& loops, const cuda::Cursor<operands>& cursor) {\n", "    return ",
                 formula_text(plan), ";\n", "  }\n", "};\n",
                 "extern \"C\" __global__ void entry(const __grid_constant__ cuda::Loops loops) {\n",
-                "  cuda::", plan.reducer == Reducer::none ? "map" : "reduce", "<Formula>(loops);\n", "}\n");
+                "  cuda::", loop_name(plan), "<Formula>(loops);\n", "}\n");
+}
+
+// One byte for each thing that goes into the source.
+std::string kernel_key(const Evaluation& plan) {
+    std::string key = loop_name(plan);
+    const auto add = [&](auto... values) { (key.push_back(static_cast<char>(values)), ...); };
+    add(plan.reducer, plan.type, plan.output.type, plan.kept, plan.shape.rank(), plan.inputs.size());
+    for (const Evaluation::Operand& input : plan.inputs) add(input.type);
+    for (const Step step : plan.program) add(step);
+    return key;
 }
 
 Loops loops_of(const Evaluation& plan) {
@@ -84,26 +111,25 @@ Evaluation second_pass(const Evaluation& plan, std::byte* partials, int64_t segm
     return result;
 }
 
-int64_t blocks_for(int64_t items, int64_t per_block) { return (items + per_block - 1) / per_block; }
-
 }  // namespace
 
 void CudaQueue::evaluate(const Evaluation& evaluation) {
     if (copy_region(evaluation)) return;
-    CUfunction kernel = cuda_device().compiler.kernel(kernel_source(evaluation));
+    CUfunction kernel =
+        cuda_device().compiler.kernel(kernel_key(evaluation), [&] { return kernel_source(evaluation); });
     Loops loops = loops_of(evaluation);
     const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);
     if (evaluation.reducer == Reducer::none) {
-        return launch(kernel, {std::min(blocks_for(loops.outputs, Loops::threads), 8 * full_grid), 1, Loops::threads},
+        return launch(kernel, {std::min(divide_up(loops.outputs, Loops::threads), 8 * full_grid), 1, Loops::threads},
                       loops);
     }
 
     loops.across = evaluation.walks_outputs() || (loops.terms <= 8 && loops.outputs > 1) ? 32 : 1;
-    const int64_t blocks = std::min(blocks_for(loops.outputs, loops.across), full_grid);
+    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), full_grid);
     // Too few outputs to fill the device share their terms among several blocks.
     constexpr int64_t least_terms_per_thread = 16;
     const int64_t segments =
-        std::min(full_grid / blocks, blocks_for(loops.terms, least_terms_per_thread * Loops::threads / loops.across));
+        std::min(full_grid / blocks, divide_up(loops.terms, least_terms_per_thread * Loops::threads / loops.across));
     if (segments == 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
     const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * size_of(evaluation.type));
     loops.partials = partials->address();

@@ -43,6 +43,7 @@ public:
     void copy(const View& source, const View& target) override;
     void clear(const View& target) override;
     void evaluate(const Evaluation& evaluation) override;
+    void run_job(const JobCall& call) override;
     Buffer& mailbox() override;
 
     template <class... Arguments>
@@ -62,6 +63,9 @@ private:
     /// Does a plain copy of a 2-D or 3-D region with the driver's own routine. Returns false if it is no such copy.
     bool copy_region(const Evaluation& evaluation);
 
+    /// Where the blocks of a job count themselves and leave their totals.
+    void* job_scratch(int64_t blocks);
+
     Owned<CUstream, CUDA(cuStreamDestroy)> own_;
     Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
     std::atomic<CUstream> live_;
@@ -70,6 +74,7 @@ private:
     uint64_t binding_ = 1;
     std::optional<Ring> ring_;
     std::optional<Buffer> mailbox_;
+    Owned<CUdeviceptr, CUDA(cuMemFree)> job_scratch_;
 };
 
 /// Keeps a vendor's handle on the stream that its queue is using.

@@ -1,9 +1,9 @@
-
-
 #include "backends/cuda/backend.hpp"
-#include "backends/cuda/queue.hpp"
+#include "backends/cuda/cublas.hpp"
 #include "blas/backend.hpp"
+#include "core/job.hpp"
 #include "solver/backend.hpp"
+#include "solver/batch_jobs.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -30,6 +30,8 @@ public:
         with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXpotrf_bufferSize), sizes...); },
                         [&](auto... spaces) { call(CUDA(cusolverDnXpotrf), spaces..., failure.data<int>()); });
     }
+
+    [[nodiscard]] Type pivot_type() const override { return Type::int64; }
 
     void getrf(const View& a, const View& pivots, const View& failure) override {
         const cudaDataType type = data_type(a.type);
@@ -78,6 +80,59 @@ public:
         });
     }
 
+    void gesvd(const View& a, const View& s, const View* vectors, const View& failure) override {
+        const cudaDataType type = data_type(a.type);
+        const int64_t n = a.rows();
+        const signed char job = vectors != nullptr ? 'A' : 'N';
+        std::byte* u = vectors != nullptr ? vectors->data() : nullptr;
+        std::byte* vh = vectors != nullptr ? vectors->index(2, 1).data() : nullptr;
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, job, job, n, n, type, a.data(), leading(a),
+                    data_type(s.type), s.data(), type, u, n, type, vh, n, type, rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXgesvd_bufferSize), sizes...); },
+                        [&](auto... spaces) { call(CUDA(cusolverDnXgesvd), spaces..., failure.data<int>()); });
+    }
+
+    void heevd(const View& a, const View& values, bool vectors, const View& failure) override {
+        const cudaDataType type = data_type(a.type);
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters,
+                    vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR, CUBLAS_FILL_MODE_LOWER, a.rows(),
+                    type, a.data(), leading(a), data_type(values.type), values.data(), type, rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXsyevd_bufferSize), sizes...); },
+                        [&](auto... spaces) { call(CUDA(cusolverDnXsyevd), spaces..., failure.data<int>()); });
+    }
+
+    void gesv_batch(Operation& op, const View& a, const View& b) override {
+        const auto n = static_cast<int>(a.rows());
+        const int64_t count = a.shape[2];
+        const auto list = [&](const View& batch) {
+            Block addresses = op.allocate(Type::uint64, {count});
+            run_job(op, count,
+                    solver::ListAddresses{device_pointer(batch.data()), static_cast<uint64_t>(batch.bytes() / count),
+                                          addresses.data<uint64_t>()});
+            return addresses;
+        };
+        const Block matrices = list(a);
+        const Block sides = list(b);
+        const Block pivots = op.allocate(Type::int32, {count, n});
+        const Block failures = op.allocate(Type::int32, {count});
+        // cuBLAS counts the systems of one call along an axis of its grid, and their elements in 32 bits.
+        const int64_t most = std::clamp<int64_t>(INT32_MAX / (n * std::max<int64_t>(n, b.columns())), 1, 65535);
+        dispatch(a.type, [&]<class T>() {
+            for (int64_t first = 0; first < count; first += most) {
+                const auto size = static_cast<int>(std::min(most, count - first));
+                const auto from = [&](const View& whole) { return Address(whole.index(0, first).data()); };
+                int refused = 0;
+                CUBLAS(T, getrfBatched)(cublas_handle(op), n, from(matrices), n, from(pivots), from(failures), size);
+                CUBLAS(T, getrsBatched)(cublas_handle(op), CUBLAS_OP_N, n, static_cast<int>(b.columns()),
+                                        from(matrices), n, from(pivots), from(sides), n, &refused, size);
+            }
+        });
+    }
+
     // One block keeps up with a chain of library calls until a front is a few hundred wide.
     [[nodiscard]] solver::FrontTuning front_tuning() const override {
         return {.most_small_factor_work = 1e7,
@@ -87,14 +142,15 @@ public:
     }
 
     void run_fronts(const solver::FrontLaunch& launch, const solver::FrontJob& job) override {
-        CUfunction& kernel = front_kernels_[{launch.type, launch.step}];
-        if (kernel == nullptr) {
-            kernel = queue_.cuda_device().compiler.kernel(
-                text("#include \"backends/cuda/kernels/fronts.cuh\"\n", "using namespace culvert;\n",
-                     "extern \"C\" __global__ void __launch_bounds__(", most_front_threads, ")\n",
-                     "entry(const __grid_constant__ solver::FrontJob job, int32_t first) {\n", "  cuda::run_fronts<",
-                     facts(launch.type).source_name, ", ", static_cast<int>(launch.step), ">(job, first);\n", "}\n"));
-        }
+        const int step = static_cast<int>(launch.step);
+        CUfunction kernel =
+            queue_.cuda_device().compiler.kernel(text("fronts ", static_cast<int>(launch.type), " ", step), [&] {
+                return text("#include \"backends/cuda/kernels/fronts.cuh\"\n", "using namespace culvert;\n",
+                            "extern \"C\" __global__ void __launch_bounds__(", most_front_threads, ")\n",
+                            "entry(const __grid_constant__ solver::FrontJob job, int32_t first) {\n",
+                            "  cuda::run_fronts<", facts(launch.type).source_name, ", ", step, ">(job, first);\n",
+                            "}\n");
+            });
         // Many fronts fill the device by their number. A few need wide blocks.
         const int threads = std::clamp(launch.widest / 8 * 32, 32, launch.count > 1024 ? 128 : most_front_threads);
         queue_.launch(kernel, {launch.count, std::clamp<int64_t>(job.sides, 1, 65535), threads}, job, launch.first);
@@ -106,7 +162,6 @@ private:
         Session() {
             CUDA(cuMemAlloc)(info.out(), sizeof(int));
             CUDA(cusolverDnCreate)(handle.out());
-
             CUDA(cusolverDnCreateParams)(parameters.out());
         }
 
@@ -144,7 +199,6 @@ private:
     CudaQueue& queue_;
     Binding binding_;
     std::unique_ptr<Session> session_;
-    std::map<std::pair<Type, solver::FrontStep>, CUfunction> front_kernels_;
 };
 
 }  // namespace

@@ -47,9 +47,8 @@ public:
 
     // Each thread gets the same number, so that none is left alone with a last one.
     Chunks(int64_t bytes, int64_t threads) : bytes_(bytes) {
-        const auto ceiling = [](int64_t a, int64_t b) { return (a + b - 1) / b; };
-        const int64_t rounds = std::max<int64_t>(ceiling(bytes, threads * largest_chunk), 2);
-        chunk_ = std::max(ceiling(bytes, threads * rounds * 4096) * 4096, smallest_chunk);
+        const int64_t rounds = std::max<int64_t>(divide_up(bytes, threads * largest_chunk), 2);
+        chunk_ = std::max(divide_up(bytes, threads * rounds * 4096) * 4096, smallest_chunk);
     }
 
     std::optional<Chunk> next() {

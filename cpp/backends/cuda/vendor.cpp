@@ -106,6 +106,14 @@ VendorLibrary& library_of(cusolverStatus_t /*status*/) {
     return *library;
 }
 
+// Its file name is the same in every toolkit, so NVRTC 13 settles which install is meant.
+VendorLibrary& library_of(curandStatus_t /*status*/) {
+    static auto* const library =
+        toolkit_library("cuRAND", "libcurand.so.10", [] { return version_from(CUDA(curandGetProperty)); },
+                        {&library_of(nvrtcResult{})});
+    return *library;
+}
+
 void raise(CUresult status, const char* routine) {
     raise_if_lost(status, routine);
     throw driver_error(status, routine);
@@ -133,6 +141,18 @@ void raise(cusolverStatus_t status, const char* routine) {
     const std::string name =
         text("CUSOLVER_STATUS_", status < names.size() ? names[status] : text(static_cast<int>(status)));
     raise_from_library(status, name.c_str(), routine, status == CUSOLVER_STATUS_ALLOC_FAILED);
+}
+
+// Nor has cuRAND.
+void raise(curandStatus_t status, const char* routine) {
+    const std::map<int, const char*> names{
+        {100, "VERSION_MISMATCH"}, {101, "NOT_INITIALIZED"},     {102, "ALLOCATION_FAILED"},
+        {103, "TYPE_ERROR"},       {104, "OUT_OF_RANGE"},        {105, "LENGTH_NOT_MULTIPLE"},
+        {201, "LAUNCH_FAILURE"},   {202, "PREEXISTING_FAILURE"}, {203, "INITIALIZATION_FAILED"},
+        {204, "ARCH_MISMATCH"},    {999, "INTERNAL_ERROR"}};
+    const std::string name =
+        text("CURAND_STATUS_", names.contains(status) ? names.at(status) : text(static_cast<int>(status)));
+    raise_from_library(status, name.c_str(), routine, status == CURAND_STATUS_ALLOCATION_FAILED);
 }
 
 }  // namespace culvert::cuda

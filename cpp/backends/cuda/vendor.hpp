@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <curand.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
 #include <nvrtc.h>
@@ -21,12 +22,14 @@ VendorLibrary& library_of(nvrtcResult);
 VendorLibrary& library_of(cublasStatus_t);
 VendorLibrary& library_of(cusparseStatus_t);
 VendorLibrary& library_of(cusolverStatus_t);
+VendorLibrary& library_of(curandStatus_t);
 
 [[noreturn]] void raise(CUresult status, const char* routine);
 [[noreturn]] void raise(nvrtcResult status, const char* routine);
 [[noreturn]] void raise(cublasStatus_t status, const char* routine);
 [[noreturn]] void raise(cusparseStatus_t status, const char* routine);
 [[noreturn]] void raise(cusolverStatus_t status, const char* routine);
+[[noreturn]] void raise(curandStatus_t status, const char* routine);
 
 template <Literal Name, class Signature>
 struct Routine;
@@ -71,6 +74,7 @@ struct Address {
 inline CUdeviceptr device_pointer(const void* address) { return reinterpret_cast<CUdeviceptr>(address); }
 
 inline cudaDataType data_type(Type type) {
+    if (is_half(type)) return type == Type::float16 ? CUDA_R_16F : CUDA_R_16BF;
     return dispatch(type, []<class T>() { return form<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F); });
 }
 

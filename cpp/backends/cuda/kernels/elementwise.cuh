@@ -45,6 +45,41 @@ void map(const Loops& loops) {
     }
 }
 
+/// A block takes a square of the last two axes at a time, so that the cache serves operands that lie either way.
+template <class Formula>
+void map_tiles(const Loops& loops) {
+    using Output = typename Formula::Output;
+    constexpr int side = 32;
+    constexpr int passes = side * side / Loops::threads;
+    constexpr int last = Formula::kept - 1;
+    const int64_t rows = loops.shape[last - 1];
+    const int64_t columns = loops.shape[last];
+    const int64_t across = divide_up(columns, side);
+    const int64_t per_plane = across * divide_up(rows, side);
+    const int64_t tiles = per_plane * (last > 1 ? loops.outputs / (rows * columns) : 1);
+    for (int64_t tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+        const int64_t plane = last > 1 ? tile / per_plane : 0;
+        const int64_t down = (tile - plane * per_plane) / across;
+        // A warp covers 4 rows of 8 columns, and moves along those rows.
+        const int64_t row = down * side + threadIdx.x / 8;
+        const int64_t column = (tile - plane * per_plane - down * across) * side + threadIdx.x % 8;
+        if (row >= rows) continue;
+        const auto start = Cursor<Formula::operands>()
+                               .template moved<0, last - 1>(loops, plane)
+                               .template moved<last - 1, last>(loops, row);
+        const auto at = [&](int pass) { return start.template moved<last, last + 1>(loops, column + 8 * pass); };
+        Output values[passes];
+#pragma unroll
+        for (int pass = 0; pass < passes; ++pass) {
+            if (column + 8 * pass < columns) values[pass] = convert<Output>(Formula::at(loops, at(pass)));
+        }
+#pragma unroll
+        for (int pass = 0; pass < passes; ++pass) {
+            if (column + 8 * pass < columns) at(pass).template element<Output>(loops, 0) = values[pass];
+        }
+    }
+}
+
 template <class Formula>
 void reduce(const Loops& loops) {
     using T = typename Formula::Value;

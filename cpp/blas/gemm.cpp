@@ -1,0 +1,159 @@
+#include "blas/gemm.hpp"
+
+#include <culvert/blas.h>
+
+#include "blas/product.hpp"
+
+namespace culvert::blas {
+namespace {
+
+Precision precision_of(const Options& options) {
+    options.allow({CULVERT_OPTION_TF32});
+    return options.flag(CULVERT_OPTION_TF32, "TF32") ? Precision::tf32 : Precision::full;
+}
+
+View batch_last(const View& a) { return a.rank() == 3 ? a.permute({1, 2, 0}) : a; }
+View each_transposed(const View& a) { return a.rank() == 3 ? a.permute({1, 0, 2}) : a.transpose(); }
+
+bool is_usable_input(const View& a) { return Matrix::fits(first_of_batch(a)) && batch_stride(a) >= 0; }
+bool is_usable_output(const View& c) { return Matrix::is_column_major(first_of_batch(c)) && batch_stride(c) >= 0; }
+
+// BLAS writes columns, so a result that lies in rows is computed as cᵀ = bᵀ aᵀ.
+Product oriented(const View& a, const View& b, const View& c) {
+    if (c.size() == 0 || is_usable_output(c)) return {a, b, c};
+    return {each_transposed(b), each_transposed(a), each_transposed(c)};
+}
+
+Shape product_shape(const View& a, const View& b) {
+    for (const auto& [view, name] : {std::pair{&a, "a"}, {&b, "b"}}) {
+        require(view->rank() == 2 || view->rank() == 3, name, " has shape ", view->shape,
+                "; it must be a matrix, or a batch of them with three axes");
+    }
+    require_floating(a.type, "a");
+    require_same_type(a.type, "a", b.type, "b");
+    require(a.shape[a.rank() - 1] == b.shape[b.rank() - 2], "a is ", a.shape, " but b is ", b.shape,
+            "; the inner sizes must match");
+    Shape shape{a.shape[a.rank() - 2], b.shape[b.rank() - 1]};
+    if (a.rank() == 2 && b.rank() == 2) return shape;
+    const int64_t left = a.rank() == 3 ? a.shape[0] : 1;
+    const int64_t right = b.rank() == 3 ? b.shape[0] : 1;
+    require(left == right || left == 1 || right == 1, "a is a batch of ", left, " but b of ", right,
+            "; the batches must match, or one must have a single matrix");
+    shape.insert(0, left == 1 ? right : left);
+    return shape;
+}
+
+// Sorted by their first bytes, so that only views whose ranges meet are compared.
+void require_outputs_apart(List a, List b, List c) {
+    struct Item {
+        const View* view;
+        ByteRange range;
+        char list;
+        size_t index;
+    };
+    std::vector<Item> items;
+    for (size_t i = 0; i < c.size(); ++i) {
+        for (const auto& [list, name] : {std::pair{a, 'a'}, {b, 'b'}, {c, 'c'}})
+            items.push_back({&list[i], list[i].range(), name, i});
+    }
+    std::ranges::sort(items, {}, [](const Item& item) {
+        return std::pair{reinterpret_cast<uintptr_t>(item.view->buffer), item.range.begin};
+    });
+    std::vector<const Item*> inputs;
+    std::vector<const Item*> outputs;
+    for (const Item& item : items) {
+        const auto compare_with = [&](std::vector<const Item*>& earlier) {
+            std::erase_if(earlier, [&](const Item* other) {
+                return other->view->buffer != item.view->buffer || other->range.end <= item.range.begin;
+            });
+            for (const Item* other : earlier) {
+                require(!other->view->overlaps(*item.view), std::string_view(&other->list, 1), "[", other->index,
+                        "] and ", std::string_view(&item.list, 1), "[", item.index,
+                        "] overlap; an output of a list must lie apart from all else");
+            }
+        };
+        compare_with(outputs);
+        if (item.list == 'c') compare_with(inputs);
+        (item.list == 'c' ? outputs : inputs).push_back(&item);
+    }
+}
+
+Product checked_item(Operation& op, const Block& a, const Block& b, const Block& c, Type type) {
+    require_matrix(op.read(a, "a"), "a");
+    require_matrix(op.read(b, "b"), "b");
+    require_same_type(type, "a[0]", a.type, "a");
+    require_shape(op.write(c, "c"), "c", product_shape(a, b));
+    require_product_type(type, c, "c");
+    return oriented(a, b, c);
+}
+
+bool are_alike_and_usable(std::span<const Product> products) {
+    const auto alike = [](const View& x, const View& y) {
+        return x.shape == y.shape && x.strides == y.strides && x.conjugated == y.conjugated;
+    };
+    const auto& [a, b, c] = products.front();
+    return a.size() > 0 && b.size() > 0 && is_usable_input(a) && is_usable_input(b) && is_usable_output(c) &&
+           std::ranges::all_of(products, [&](const Product& other) {
+               const Product& first = products.front();
+               return alike(other.a, first.a) && alike(other.b, first.b) && alike(other.c, first.c);
+           });
+}
+
+}  // namespace
+
+void gemm(Operation& op, const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+          Precision precision) {
+    if (c.size() == 0) return;
+    const Product p = oriented(a, b, c);
+    const bool usable = is_usable_output(p.c) && !c.overlaps(a) && !c.overlaps(b);
+    accumulate(op, alpha, beta, p.c, usable, a.size() == 0,
+               [&](const auto& scale, const auto& keep, const View& target) {
+                   const StagedInput left(op, p.a, is_usable_input(p.a));
+                   const StagedInput right(op, p.b, is_usable_input(p.b));
+                   op.backend<Routines>().gemm(scale, *left, *right, keep, target, precision);
+               });
+}
+
+void gemm(Stream& stream, const Scalar& alpha, const Block& a, const Block& b, const Scalar& beta,
+          const Options& options, Result c) {
+    Operation op(stream);
+    const Precision precision = precision_of(options);
+    const Type type = sum_type(a.type);
+    c.declare(op, "c", type, product_shape(op.read(a, "a"), op.read(b, "b")));
+    const Coefficient scale = op.read(alpha, type, "alpha");
+    const Coefficient keep = op.read(beta, type, "beta");
+    gemm(op, scale, batch_last(a), batch_last(b), keep, batch_last(c.in(op)), precision);
+}
+
+void gemm_lists(Stream& stream, const Scalar& alpha, List a, List b, const Scalar& beta, const Options& options,
+                List c) {
+    Operation op(stream);
+    const Precision precision = precision_of(options);
+    require(a.size() == b.size() && a.size() == c.size(), "the lists have ", a.size(), ", ", b.size(), " and ",
+            c.size(), " matrices; the lengths must match");
+    if (c.empty()) return;
+    std::vector<Product> products;
+    for (size_t i = 0; i < c.size(); ++i) {
+        try {
+            products.push_back(checked_item(op, a[i], b[i], c[i], a[0].type));
+        } catch (const Error& error) {
+            fail_at(static_cast<int64_t>(i), error.status, "in product ", i, ", ", error.message);
+        }
+    }
+    require_outputs_apart(a, b, c);
+    const Type type = c[0].type;
+    const Coefficient scale = op.read(alpha, type, "alpha");
+    const Coefficient keep = op.read(beta, type, "beta");
+    for (const View* coefficient : {scale.on_device, keep.on_device}) {
+        require(coefficient == nullptr ||
+                    std::ranges::none_of(c, [&](const View& output) { return output.overlaps(*coefficient); }),
+                "a coefficient lies within an output; copy it first");
+    }
+    if (scale.on_device == nullptr && keep.on_device == nullptr && !scale.is(type, 0) &&
+        are_alike_and_usable(products)) {
+        return op.backend<Routines>().gemm_each(scale, products, keep, precision);
+    }
+    for (const Product& product : products) gemm(op, scale, product.a, product.b, keep, product.c, precision);
+}
+
+}  // namespace culvert::blas

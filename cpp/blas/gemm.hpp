@@ -1,0 +1,26 @@
+#pragma once
+
+#include "blas/backend.hpp"
+#include "core/options.hpp"
+#include "core/result.hpp"
+
+namespace culvert::blas {
+
+void gemm(Stream& stream, const Scalar& alpha, const Block& a, const Block& b, const Scalar& beta,
+          const Options& options, Result c);
+
+using List = std::span<const Block>;
+
+void gemm_lists(Stream& stream, const Scalar& alpha, List a, List b, const Scalar& beta, const Options& options,
+                List c);
+
+/// c = alpha a b + beta c, for checked matrices in any layout, or batches of them along a last axis.
+void gemm(Operation& op, const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+          Precision precision = Precision::full);
+
+/// c = a b.
+inline void gemm(Operation& op, const View& a, const View& b, const View& c) {
+    gemm(op, Coefficient::of(c.type, 1), a, b, Coefficient::of(c.type, 0), c);
+}
+
+}  // namespace culvert::blas

@@ -1,0 +1,182 @@
+// The distributions over Philox, and the jobs that fill arrays with them. A distribution gives the values of four
+// neighbouring elements, each of which depends only on the seed and its own offset.
+#pragma once
+
+#include "random/philox.hpp"
+
+namespace culvert::random {
+
+inline constexpr const char* jobs = "random/jobs.hpp";
+
+/// What the imaginary parts add to a plane.
+inline constexpr uint32_t imaginary_planes = 2;
+
+/// Two neighbouring normal values share their words. In planes of their own, they stay independent of a uniform value
+/// that another fill puts beside one of them.
+inline constexpr uint32_t normal_planes = 1U << 31;
+
+template <class R>
+struct Uniform {
+    using Value = R;
+    uint32_t plane;
+
+    Four<R> operator()(const Philox& source) const { return source.uniform<R>(plane); }
+};
+
+/// By Box and Muller's transform.
+template <class R>
+struct Normal {
+    using Value = R;
+    uint32_t plane;
+    R mean;
+    R deviation;
+    bool exponential;
+
+    Four<R> operator()(const Philox& source) const {
+        Four<R> values = source.uniform<R>(normal_planes + plane);
+        for (int lane = 0; lane < 4; lane += 2) {
+            const R radius = deviation * sqrt(-2 * log(values.at[lane]));
+            const R angle = static_cast<R>(6.283185307179586) * values.at[lane + 1];
+            values.at[lane] = mean + radius * sin(angle);
+            values.at[lane + 1] = mean + radius * cos(angle);
+        }
+        for (R& value : values.at) value = exponential ? exp(value) : value;
+        return values;
+    }
+};
+
+/// The leading bits. U is unsigned.
+template <class U>
+struct Bits {
+    using Value = U;
+
+    Four<U> operator()(const Philox& source) const {
+        if constexpr (sizeof(U) == 8) {
+            return source.long_words(0);
+        } else {
+            const Four<uint32_t> words = source.words(0);
+            Four<U> values;
+            for (int lane = 0; lane < 4; ++lane)
+                values.at[lane] = static_cast<U>(words.at[lane] >> (32 - 8 * sizeof(U)));
+            return values;
+        }
+    }
+};
+
+/// The high 64 bits of a product.
+inline uint64_t high_product(uint64_t a, uint64_t b) {
+    constexpr uint64_t half = 0xffffffff;
+    const uint64_t middle = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
+    const uint64_t other = (a & half) * (b >> 32) + (middle & half);
+    return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+}
+
+/// By Lemire's multiplication, which draws again for the few words that would bias it. The sums wrap, so an unsigned U
+/// serves signed types too.
+template <class U>
+struct Integers {
+    using Value = U;
+    uint64_t lowest;
+    uint64_t count;     // 0 stands for 2⁶⁴.
+    uint64_t rejected;  // 2⁶⁴ modulo the count.
+
+    Four<U> operator()(const Philox& source) const {
+        const Four<uint64_t> words = source.long_words(0);
+        Four<U> values;
+        for (int lane = 0; lane < 4; ++lane) {
+            uint64_t word = words.at[lane];
+            for (uint32_t plane = 2; word * count < rejected; plane += 2) word = source.long_words(plane).at[lane];
+            values.at[lane] = static_cast<U>(lowest + (count != 0 ? high_product(word, count) : word));
+        }
+        return values;
+    }
+};
+
+struct Poisson {
+    using Value = int64_t;
+    double mean;
+
+    Four<int64_t> operator()(const Philox& source) const {
+        const Four<double> first = source.uniform<double>(0);
+        Four<int64_t> counts;
+        for (int lane = 0; lane < 4; ++lane)
+            counts.at[lane] = mean < 10 ? by_inversion(first.at[lane]) : by_rejection(source, lane);
+        return counts;
+    }
+
+    [[nodiscard]] int64_t by_inversion(double uniform) const {
+        double term = exp(-mean);
+        int64_t k = 0;
+        // Rounding can leave the sum just short of 1, so the search also ends when the terms no longer count.
+        for (double sum = term; sum < uniform && term > 0x1p-56; sum += term) term *= mean / static_cast<double>(++k);
+        return k;
+    }
+
+    /// Hörmann's transformed rejection (1993), with the constants of that paper.
+    [[nodiscard]] int64_t by_rejection(const Philox& source, int lane) const {
+        const double b = 0.931 + 2.53 * sqrt(mean);
+        const double a = 0.02483 * b - 0.059;
+        for (uint32_t plane = 0;; plane += 4) {
+            const double u = source.uniform<double>(plane).at[lane] - 0.5;
+            const double v = source.uniform<double>(plane + 2).at[lane];
+            const double edge = 0.5 - fabs(u);
+            const double k = floor((2 * a / edge + b) * u + mean + 0.43);
+            if (edge >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return static_cast<int64_t>(k);
+            if (k < 0 || (edge < 0.013 && v > edge)) continue;
+            const double hat = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b);
+            if (log(hat) <= log_probability(k)) return static_cast<int64_t>(k);
+        }
+    }
+
+    /// Stirling's series, arranged so that the huge terms of a large mean cancel before they are rounded.
+    [[nodiscard]] double log_probability(double k) const {
+        if (k < 16) {
+            double power = 1;
+            for (int i = 1; i <= k; ++i) power *= mean / i;
+            return log(power) - mean;
+        }
+        const double tail = (1.0 / 12 - (1.0 / 360 - 1 / (1260 * k * k)) / (k * k)) / k;
+        return k * log1p((mean - k) / k) + (k - mean) - 0.5 * log(6.283185307179586 * k) - tail;
+    }
+};
+
+/// An item is a group of four offsets. The generator's offset is read here, so that a replay goes on from it.
+template <class Distribution>
+struct Fill {
+    static constexpr const char* header = jobs;
+    using T = typename Distribution::Value;
+    Distribution distribution;
+    uint64_t seed;
+    const uint64_t* offset;
+    T* target;
+    int64_t step;
+    int64_t count;
+
+    static int64_t items(int64_t count) { return divide_up(count + 3, 4); }
+
+    void operator()(int64_t item) const {
+        const uint64_t start = *offset;
+        const Four<T> values = distribution(Philox{seed, (start + 4 * item) >> 2});
+        const int64_t first = 4 * item - static_cast<int64_t>(start & 3);
+        const uint64_t address = reinterpret_cast<uint64_t>(target) + first * sizeof(T);
+        if (step == 1 && first >= 0 && first + 4 <= count && address % alignof(Four<T>) == 0) {
+            *reinterpret_cast<Four<T>*>(target + first) = values;
+            return;
+        }
+        for (int lane = 0; lane < 4; ++lane) {
+            if (first + lane >= 0 && first + lane < count) target[(first + lane) * step] = values.at[lane];
+        }
+    }
+};
+
+/// It has one item.
+struct Move {
+    static constexpr const char* header = jobs;
+    uint64_t* offset;
+    uint64_t amount;
+    bool from_start;
+
+    void operator()(int64_t /*item*/) const { *offset = (from_start ? 0 : *offset) + amount; }
+};
+
+}  // namespace culvert::random

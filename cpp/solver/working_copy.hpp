@@ -1,0 +1,37 @@
+// The copy of a caller's dense matrix that LAPACK overwrites.
+#pragma once
+
+#include <optional>
+
+#include "blas/triangle.hpp"
+#include "core/options.hpp"
+
+namespace culvert::solver {
+
+/// Declares the matrix of a decomposition, and checks what needs no look at its values.
+void declare_dense(Operation& op, const Block& a);
+
+/// Refuses some matrices of a type that are past the budget together.
+void require_room(const Operation& op, Type type, std::initializer_list<Shape> shapes);
+
+/// A packed column-major matrix, which is the caller's times two to a power.
+struct WorkingCopy : Block {
+    int exponent = 0;
+
+    /// Writes values that scale with the matrix, as they are for the caller's.
+    void unscale(Operation& op, const Expression& values, const View& target) const;
+};
+
+/// Refuses NaN and infinity. A matrix of extreme size is scaled by an even power, so that no square overflows.
+WorkingCopy working_copy(Operation& op, const View& a);
+
+/// The triangle that the options name, if any.
+std::optional<blas::Triangle> triangle_option(const Options& options);
+
+/// The same, of the whole Hermitian matrix. With no triangle, one that is not Hermitian is refused with a status.
+WorkingCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle, culvert_status status);
+
+/// Ones on the diagonal of a new column-major matrix.
+Block identity(Operation& op, Type type, const Shape& shape);
+
+}  // namespace culvert::solver

@@ -1,0 +1,186 @@
+// The sparse library's jobs. Unless one says otherwise, an item is a row.
+#pragma once
+
+#include "core/steps.hpp"
+#include "sparse/rows.hpp"
+
+namespace culvert::sparse {
+
+inline constexpr const char* jobs = "sparse/jobs.hpp";
+
+/// y = alpha a x + beta y.
+template <class T>
+struct RowProducts {
+    static constexpr const char* header = jobs;
+    Rows<T> a;
+    T alpha;
+    T beta;
+    const T* x;
+    T* y;
+
+    void operator()(int64_t i) const {
+        const T product = alpha * a.times(i, x);
+        y[i] = beta == T{} ? product : product + beta * y[i];
+    }
+};
+
+template <class T>
+struct TakeDiagonal {
+    static constexpr const char* header = jobs;
+    Rows<T> a;
+    Strided<T> diagonal;
+
+    void operator()(int64_t i) const { diagonal.set(i, a.at(i, i)); }
+};
+
+/// An item is an entry.
+struct FindRows {
+    static constexpr const char* header = jobs;
+    const Index* offsets;
+    Index rows;
+    Strided<Index> row_indices;
+
+    void operator()(int64_t e) const { row_indices.set(e, search(offsets, 0, rows, e + 1) - 1); }
+};
+
+/// An item is an entry, which adds up the given values that fall on it, in their order.
+template <class T>
+struct GatherValues {
+    static constexpr const char* header = jobs;
+    const Index* starts;  // Null if each entry has one.
+    const Index* sources;
+    Strided<T> given;
+    T* values;
+
+    void operator()(int64_t e) const {
+        const int64_t first = starts != nullptr ? starts[e] : e;
+        const int64_t end = starts != nullptr ? starts[e + 1] : e + 1;
+        T sum = given[sources[first]];
+        for (int64_t k = first + 1; k < end; ++k) sum += given[sources[k]];
+        values[e] = sum;
+    }
+};
+
+/// Where a job that makes a matrix puts a row. It runs twice: first to count, with no indices yet, and then to fill.
+template <class T>
+struct NewRows {
+    Index* offsets;
+    Index* indices;
+    T* values;
+
+    /// walk(emit) calls emit(column, value) for each entry in order.
+    template <class Walk>
+    void write(int64_t i, Walk walk) const {
+        const bool counting = indices == nullptr;
+        Index e = counting ? 0 : offsets[i];
+        // Memory that the host shares may change between the two runs.
+        const Index end = counting ? 0 : offsets[i + 1];
+        walk([&](Index column, T value) {
+            if (e < end) {
+                indices[e] = column;
+                values[e] = value;
+            }
+            ++e;
+        });
+        if (counting) offsets[i + 1] = e;
+    }
+};
+
+template <class T>
+struct AddRows {
+    static constexpr const char* header = jobs;
+    NewRows<T> made;
+    Number<T> alpha;
+    Rows<T> a;
+    Number<T> beta;
+    Rows<T> b;
+
+    void operator()(int64_t i) const {
+        made.write(i, [&](auto emit) {
+            constexpr Index past = highest_integer<Index>;
+            for (Index e = a.begin(i), f = b.begin(i); e < a.end(i) || f < b.end(i);) {
+                const Index left = e < a.end(i) ? a.indices[e] : past;
+                const Index right = f < b.end(i) ? b.indices[f] : past;
+                T sum{};
+                if (left <= right) sum += steps::weigh(*alpha, a.values[e++]);
+                if (right <= left) sum += steps::weigh(*beta, b.values[f++]);
+                emit(left < right ? left : right, sum);
+            }
+        });
+    }
+};
+
+template <class T>
+struct DropZeros {
+    static constexpr const char* header = jobs;
+    NewRows<T> made;
+    Strided<T> first_row;
+    int64_t row_step;
+    Index columns;
+
+    void operator()(int64_t i) const {
+        Strided<T> row = first_row;
+        row.data += i * row_step;
+        made.write(i, [&](auto emit) {
+            for (Index j = 0; j < columns; ++j) {
+                if (!(row[j] == T{})) emit(j, row[j]);
+            }
+        });
+    }
+};
+
+/// The multiplications in a product of two matrices. An item is an entry of the first.
+struct CountProducts {
+    static constexpr const char* header = jobs;
+    using Total = int64_t;
+    const Index* left_indices;
+    const Index* right_offsets;
+
+    int64_t operator()(int64_t e) const { return right_offsets[left_indices[e] + 1] - right_offsets[left_indices[e]]; }
+};
+
+/// A Total: the largest magnitude, and the first row that holds NaN or infinity.
+struct Survey {
+    double largest = 0;
+    First bad;
+
+    friend Survey operator+(Survey a, Survey b) { return {larger(a.largest, b.largest), a.bad + b.bad}; }
+};
+
+template <class T>
+struct SurveyRows {
+    static constexpr const char* header = jobs;
+    using Total = Survey;
+    Rows<T> a;
+
+    Survey operator()(int64_t i) const {
+        Survey row;
+        for (Index e = a.begin(i); e < a.end(i); ++e) {
+            const double size = larger<double>(fabs(real_part(a.values[e])), fabs(imaginary_part(a.values[e])));
+            row = row + Survey{size, First::where(!is_finite(a.values[e]), i)};
+        }
+        return row;
+    }
+};
+
+/// Finds an entry that differs from the conjugate of its mirror image, and gives its row and column in 32 bits each.
+template <class T>
+struct FindAsymmetry {
+    static constexpr const char* header = jobs;
+    using Total = First;
+    Rows<T> a;
+    double tolerance;  // Relative to the two diagonal entries, so that scaling rows and columns alike changes nothing.
+
+    First operator()(int64_t i) const {
+        for (Index e = a.begin(i); e < a.end(i); ++e) {
+            const Index j = a.indices[e];
+            const T gap = a.values[e] - conjugate(a.at(j, i));
+            if (gap == T{}) continue;
+            const double scale = sqrt(magnitude(wide(a.at(i, i)))) * sqrt(magnitude(wide(a.at(j, j))));
+            if (!(magnitude(gap) <= tolerance * scale)) return {i << 32 | j};
+        }
+        return {};
+    }
+};
+
+}  // namespace culvert::sparse

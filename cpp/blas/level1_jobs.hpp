@@ -73,8 +73,8 @@ struct Winner {
 
     friend Winner operator+(Winner a, Winner b) {
         if (a.index < 0 || b.index < 0) return a.index < 0 ? b : a;
-        const Winner& earlier = a.index < b.index ? a : b;
-        const Winner& later = a.index < b.index ? b : a;
+        const Winner earlier = a.index < b.index ? a : b;
+        const Winner later = a.index < b.index ? b : a;
         return earlier.score >= later.score || earlier.score != earlier.score ? earlier : later;
     }
 };

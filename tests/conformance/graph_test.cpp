@@ -35,8 +35,8 @@ TEST_P(Graphs, a_replay_equals_the_calls_and_owns_what_it_needs) {
     const auto work = [&](culvert_sparse a, culvert_array x, culvert_array sums) {
         culvert_context scope = get(culvert_context_open_scope, stream);
         culvert_stream on = get(culvert_context_stream, scope);
-        culvert_array y =
-            get(culvert_blas_gemv, on, get(culvert_sparse_to_dense, on, a), get(culvert_sparse_multiply, on, a, x));
+        culvert_array y = get(culvert_blas_gemv, on, get(culvert_sparse_to_dense, on, a),
+                              get(culvert_sparse_multiply, on, a, CULVERT_FORM_PLAIN, x));
         ok(culvert_blas_dot_into(on, x, y, get(culvert_array_index, sums, 0, 0)));
         ok(culvert_blas_nrm2_into(on, y, get(culvert_array_index, sums, 0, 1)));
         ok(culvert_sparse_norm_into(on, a, CULVERT_NORM_ONE, get(culvert_array_index, sums, 0, 2)));

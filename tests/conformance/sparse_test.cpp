@@ -1,18 +1,9 @@
-#include "harness.hpp"
+#include "algebra.hpp"
 
 namespace {
 
-class Sparse : public OnDevice {
+class Sparse : public Algebra {
 protected:
-    // In no order, and with duplicates.
-    Triplets scattered(culvert_type type, int64_t rows, int64_t columns, int64_t entries) {
-        Triplets matrix{rows, columns};
-        for (const Number& value : random(type, entries)) {
-            matrix.add(static_cast<int64_t>(generator() % rows), static_cast<int64_t>(generator() % columns), value);
-        }
-        return matrix;
-    }
-
     culvert_status from_csr(const std::vector<int32_t>& offsets, const std::vector<int32_t>& columns,
                             const std::vector<double>& values, int64_t rows = 2) {
         return culvert_sparse_from_csr(stream, rows, 3, CULVERT_INT32, offsets.data(), 4 * offsets.size(),
@@ -70,37 +61,16 @@ TEST_P(Sparse, sizes_past_the_budget_are_refused) {
     EXPECT_FAILS(from_csr({0}, {}, {}, 2'000'000'000), CULVERT_OVER_BUDGET, "2000000000×3");
 }
 
-TEST_P(Sparse, the_product_matches_the_reference) {
-    for (const culvert_type type : field_types) {
-        for (const Placement placement : placements) {
-            for (const int64_t entries : {0, 900}) {
-                const Triplets matrix = scattered(type, 83, 59, entries);
-                const Numbers x = random(type, 59);
-                Numbers y = random(type, 83);
-                culvert_sparse a = sparse(type, matrix);
-                culvert_array device_x = place(type, {59}, x, placement);
-                culvert_array device_y = place(type, {83}, y, placement);
-                const Numbers product = matrix.times(x);
-                for (size_t i = 0; i < y.size(); ++i) y[i] = 2.0L * product[i] - 0.5L * y[i];
-                ok(culvert_sparse_multiply_into(stream, culvert_real(2), a, device_x, culvert_real(-0.5), device_y));
-                EXPECT_TRUE(close_to(read(device_y), y, 8 * epsilon(type)));
-                EXPECT_TRUE(
-                    close_to(read(get(culvert_sparse_multiply, stream, a, device_x)), product, 8 * epsilon(type)));
-            }
-        }
-    }
-}
-
 TEST_P(Sparse, the_product_may_overwrite_its_vector_and_ignores_nan_under_a_zero_beta) {
     culvert_sparse swap = sparse(CULVERT_FLOAT64, Triplets::from_rows({{0, 1}, {1, 0}}));
     culvert_array x = place(CULVERT_FLOAT64, {2}, {1, 2});
     culvert_array y = place(CULVERT_FLOAT64, {2}, {NAN, NAN});
-    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, x, culvert_real(0), y));
-    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, x, culvert_real(0), x));
+    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, CULVERT_FORM_PLAIN, x, culvert_real(0), y));
+    ok(culvert_sparse_multiply_into(stream, culvert_real(1), swap, CULVERT_FORM_PLAIN, x, culvert_real(0), x));
     EXPECT_EQ(read(x), (Numbers{2, 1}));
     EXPECT_EQ(read(y), (Numbers{2, 1}));
-    EXPECT_FAILS(culvert_sparse_multiply(stream, swap, ones(CULVERT_FLOAT64, 3), &y), CULVERT_INVALID_ARGUMENT,
-                 "a is 2×2 but x has 3");
+    EXPECT_FAILS(culvert_sparse_multiply(stream, swap, CULVERT_FORM_PLAIN, ones(CULVERT_FLOAT64, 3), &y),
+                 CULVERT_INVALID_ARGUMENT, "a is 2×2 but x has 3");
 }
 
 TEST_P(Sparse, norms_match_the_sums_by_hand) {

@@ -26,6 +26,11 @@ protected:
               get(culvert_solver_factor_dense, stream, dense, CULVERT_METHOD_LU, nullptr)}) {
             ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b), b));
         }
+        get(culvert_blas_gemm, stream, dense, dense, nullptr);
+        get(culvert_sparse_multiply, stream, a, CULVERT_FORM_TRANSPOSED, b);
+        for (const culvert_generator kind : {CULVERT_GENERATOR_PHILOX, CULVERT_GENERATOR_XORWOW}) {
+            ok(culvert_random_normal(stream, get(culvert_random_create, stream, kind, 1, nullptr), 0, 1, b));
+        }
         get(culvert_blas_dot, get(culvert_stream_create, own.get()), b, b);
         ok(culvert_graph_begin(stream, nullptr));
         ok(culvert_blas_scal(stream, culvert_real(2), b));
@@ -113,6 +118,14 @@ TEST_P(Cuda, every_kernel_of_the_solvers_compiles) {
                 << culvert_error_message();
         }
     }
+}
+
+TEST_P(Cuda, jobs_with_and_without_totals_compile) {
+    culvert_array x = create(CULVERT_COMPLEX64, {100000});
+    culvert_array index = create(CULVERT_INT64, {});
+    EXPECT_EQ(culvert_blas_iamax_into(stream, x, index), CULVERT_OK) << culvert_error_message();
+    culvert_random philox = get(culvert_random_create, stream, CULVERT_GENERATOR_PHILOX, 1, nullptr);
+    EXPECT_EQ(culvert_random_poisson(stream, philox, 5, index), CULVERT_OK) << culvert_error_message();
 }
 
 TEST_P(Cuda, a_failed_allocation_says_how_much_is_free) {

@@ -18,6 +18,7 @@ dependencies:
   - eigen=5
   - fast_float
   - metis=5
+  - onednn=3.12
   - openblas
   - zlib
   # Tests. NVRTC needs no GPU, so kernels are at least compiled. NumPy is the other side of DLPack and .npy.

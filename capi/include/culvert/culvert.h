@@ -16,6 +16,7 @@
 
 #include "blas.h"
 #include "dense.h"
+#include "dnn.h"
 #include "io.h"
 #include "iterative.h"
 #include "random.h"

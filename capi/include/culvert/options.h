@@ -13,6 +13,10 @@ CULVERT_API culvert_status culvert_options_create(culvert_options* options);
 /** Sets an option to an integer or to a value of an enumeration. The operation that reads it checks it. */
 CULVERT_API culvert_status culvert_options_set_integer(culvert_options options, culvert_option key, int64_t value);
 
+/** Sets an option that has an integer for each axis, such as a stride. One integer serves every axis. */
+CULVERT_API culvert_status culvert_options_set_integers(culvert_options options, culvert_option key,
+                                                        const int64_t* axes, size_t rank);
+
 /** Sets an option that is a real number, such as a tolerance. The operation that reads it checks it. */
 CULVERT_API culvert_status culvert_options_set_real(culvert_options options, culvert_option key, double value);
 

@@ -13,7 +13,9 @@ enum culvert_vendor_key_value {
     /** The file that was loaded, or an empty text if it is missing. */
     CULVERT_VENDOR_PATH = 2,
     /** Why it is missing, with each place tried, or an empty text if it loaded. */
-    CULVERT_VENDOR_PROBLEM = 3
+    CULVERT_VENDOR_PROBLEM = 3,
+    /** The version of the headers that Culvert was built with, or an empty text if it uses none. It loads nothing. */
+    CULVERT_VENDOR_BUILD_VERSION = 4
 };
 
 /** Culvert's own version. The text stays valid for good. */

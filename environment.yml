@@ -21,10 +21,13 @@ dependencies:
   - onednn=3.12
   - openblas
   - zlib
+  - opencl-headers
   # Tests. NVRTC needs no GPU, so kernels are at least compiled. NumPy is the other side of DLPack and .npy.
   - gtest
   - numpy
   - cuda-nvrtc=13.0
+  - ocl-icd
+  - pocl-cpu=7
   # Lint
   - clang-22
   - clang-tools=22

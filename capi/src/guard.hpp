@@ -60,6 +60,20 @@ private:
 
 inline PinnedScalar use(const culvert_scalar& value, const char* name) { return {value, name}; }
 
+/// An array that may be null.
+class OptionalArray {
+public:
+    OptionalArray(culvert_array handle, const char* name) {
+        if (handle != nullptr) pinned_.emplace(bits(handle), name);
+    }
+
+    [[nodiscard]] const Block* get() const { return pinned_ ? &**pinned_ : nullptr; }
+    [[nodiscard]] Result result() const { return Result::if_given(get()); }
+
+private:
+    std::optional<Pinned<Array>> pinned_;
+};
+
 inline void require_address(const void* output) { require(output != nullptr, "the address for the result is null"); }
 
 /// Checks an output, and sets it only if `make` succeeds. For a handle, that gives a Handle.

@@ -13,6 +13,12 @@ culvert_status culvert_options_set_integer(culvert_options options, culvert_opti
     return guard(library, __func__, [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, value); });
 }
 
+culvert_status culvert_options_set_integers(culvert_options options, culvert_option key, const int64_t* axes,
+                                            size_t rank) {
+    return guard(library, __func__,
+                 [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, use(axes, rank, "axes")); });
+}
+
 culvert_status culvert_options_set_real(culvert_options options, culvert_option key, double value) {
     return guard(library, __func__, [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, value); });
 }

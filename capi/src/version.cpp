@@ -24,6 +24,7 @@ culvert_status culvert_vendor_text(int64_t index, culvert_vendor_key key, const 
             case CULVERT_VENDOR_VERSION: return lend(library.version());
             case CULVERT_VENDOR_PATH: return lend(library.path());
             case CULVERT_VENDOR_PROBLEM: return lend(library.problem());
+            case CULVERT_VENDOR_BUILD_VERSION: return lend(library.built_with());
             default: fail(CULVERT_INVALID_ARGUMENT, "key is ", key, ", which is no property of a vendor library");
         }
     });

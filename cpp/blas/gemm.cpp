@@ -7,11 +7,6 @@
 namespace culvert::blas {
 namespace {
 
-Precision precision_of(const Options& options) {
-    options.allow({CULVERT_OPTION_TF32});
-    return options.flag(CULVERT_OPTION_TF32, "TF32") ? Precision::tf32 : Precision::full;
-}
-
 View batch_last(const View& a) { return a.rank() == 3 ? a.permute({1, 2, 0}) : a; }
 View each_transposed(const View& a) { return a.rank() == 3 ? a.permute({1, 0, 2}) : a.transpose(); }
 
@@ -100,6 +95,11 @@ bool are_alike_and_usable(std::span<const Product> products) {
 }
 
 }  // namespace
+
+Precision precision_of(const Options& options) {
+    options.allow({CULVERT_OPTION_TF32});
+    return options.flag(CULVERT_OPTION_TF32, "TF32") ? Precision::tf32 : Precision::full;
+}
 
 void gemm(Operation& op, const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
           Precision precision) {

@@ -6,6 +6,9 @@
 
 namespace culvert::blas {
 
+/// From options that may have no other key.
+Precision precision_of(const Options& options);
+
 void gemm(Stream& stream, const Scalar& alpha, const Block& a, const Block& b, const Scalar& beta,
           const Options& options, Result c);
 

@@ -67,6 +67,18 @@ bool VendorLibrary::open_file(const std::string& file, std::string& failures) {
     }
     link_map* map = nullptr;
     path_ = dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : file;
+    return open_parts(failures);
+}
+
+bool VendorLibrary::open_parts(std::string& failures) {
+    for (const char* part : description_.parts) {
+        const std::string beside = text(folder_of(path_), "/", part);
+        if (dlopen(access(beside.c_str(), F_OK) == 0 ? beside.c_str() : part, RTLD_LAZY | RTLD_LOCAL) != nullptr)
+            continue;
+        failures += text(path_, " lacks a part: ", dlerror(), "; ");  // NOLINT(concurrency-mt-unsafe)
+        dlclose(std::exchange(handle_, nullptr));
+        return false;
+    }
     return true;
 }
 

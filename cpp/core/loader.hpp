@@ -16,11 +16,15 @@ public:
         const char* remedy;
         bool in_toolkit = false;                 // Comes from one CUDA install, together with its siblings.
         std::vector<VendorLibrary*> needs = {};  // Opened first, so that the system's loader cannot pick others.
+        std::string built_with = {};             // The version of its headers.
+        std::vector<const char*> parts = {};     // Files that it opens by itself, and aborts without.
     };
 
     explicit VendorLibrary(Description description) : description_(std::move(description)) {}
 
     [[nodiscard]] const char* name() const { return description_.name; }
+
+    [[nodiscard]] const std::string& built_with() const { return description_.built_with; }
 
     bool available();
 
@@ -40,6 +44,8 @@ public:
 private:
     void open();
     bool open_file(const std::string& file, std::string& failures);
+
+    bool open_parts(std::string& failures);
 
     Description description_;
     std::once_flag opened_;

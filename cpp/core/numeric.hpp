@@ -20,8 +20,8 @@ using uint64_t = unsigned long;
 namespace culvert {
 
 #ifndef __CUDACC_RTC__
-using std::copysign, std::cos, std::exp, std::fabs, std::floor, std::hypot, std::ilogb, std::ldexp, std::log,
-    std::log1p, std::memcpy, std::sin, std::sqrt;
+using std::copysign, std::cos, std::exp, std::expm1, std::pow, std::tanh, std::fabs, std::floor, std::hypot, std::ilogb,
+    std::ldexp, std::log, std::log1p, std::memcpy, std::sin, std::sqrt;
 #endif
 
 /// A quotient of positive numbers, rounded up.
@@ -141,10 +141,16 @@ T larger(T a, T b) {
 inline float widen(BFloat16 x) { return same_bits<float>(uint32_t{x.bits} << 16); }
 
 inline float widen(Float16 x) {
+#ifdef __CUDACC_RTC__
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(x.bits));
+    return value;
+#else
     const uint32_t shifted = (uint32_t{x.bits} & 0x7fff) << 13;
     const float size =
         (x.bits & 0x7c00) == 0x7c00 ? same_bits<float>(shifted | 0x7f800000) : same_bits<float>(shifted) * 0x1p112F;
     return same_bits<float>(same_bits<uint32_t>(size) | (uint32_t{x.bits} & 0x8000) << 16);
+#endif
 }
 
 /// Rounds to the odd neighbour when inexact, so that a second rounding to 16 bits equals a single one.
@@ -191,6 +197,8 @@ To convert(From x) {
         return {convert<Real<To>>(real_part(x)), convert<Real<To>>(imaginary_part(x))};
     } else if constexpr (is_complex_v<From>) {
         return convert<To>(x.re);
+    } else if constexpr (is_half_v<To> && is_same<From, float>) {
+        return shorten<To>(x);
     } else if constexpr (is_half_v<To>) {
         return shorten<To>(round_to_odd(static_cast<double>(x)));
     } else if constexpr (is_float_v<To>) {
@@ -226,6 +234,20 @@ T shifted(T x, int exponent) {
         return ldexp(x, exponent);
     }
 }
+
+template <class T>
+struct Summing {
+    using type = T;
+};
+template <class T>
+    requires is_half_v<T>
+struct Summing<T> {
+    using type = float;
+};
+
+/// The type that sums of a floating-point type are kept in.
+template <class T>
+using SumOf = typename Summing<T>::type;
 
 template <class T>
 inline constexpr double epsilon_v = is_same<Real<T>, float> ? 0x1p-23 : 0x1p-52;

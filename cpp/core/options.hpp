@@ -8,18 +8,17 @@
 #include <mutex>
 #include <variant>
 
-#include "core/error.hpp"
-#include "core/numeric.hpp"
 #include "core/object.hpp"
+#include "core/view.hpp"
 
 namespace culvert {
 
 /// The options of one call.
 class Options {
 public:
-    using Value = std::variant<int64_t, double>;
+    using Value = std::variant<int64_t, double, Shape>;
 
-    void set(culvert_option key, Value value) { values_[key] = value; }
+    void set(culvert_option key, const Value& value) { values_[key] = value; }
 
     /// Refuses any other key, so that no option is ever silently ignored.
     void allow(std::initializer_list<culvert_option> keys) const {
@@ -38,7 +37,7 @@ public:
         const auto found = values_.find(key);
         if (found == values_.end()) return otherwise;
         const auto* value = std::get_if<int64_t>(&found->second);
-        require(value != nullptr, "the ", name, " option was set as a real; it must be an integer");
+        require(value != nullptr, "the ", name, " option must be one integer");
         require(*value >= lowest && *value <= highest, "the ", name, " option is ", *value, "; it must be from ",
                 lowest, " to ", highest);
         return *value;
@@ -48,14 +47,29 @@ public:
         return get(key, name, 1, otherwise ? 1 : 0) != 0;
     }
 
-    /// A real option's value, which must be finite and not negative.
-    [[nodiscard]] double real(culvert_option key, const char* name, double otherwise) const {
+    /// A real option's value, which must be finite.
+    [[nodiscard]] double signed_real(culvert_option key, const char* name, double otherwise) const {
         const auto found = values_.find(key);
         if (found == values_.end()) return otherwise;
-        const double value = std::visit([](auto number) { return static_cast<double>(number); }, found->second);
-        require(value >= 0 && is_finite(value), "the ", name, " option is ", value,
-                "; it must be finite and not negative");
+        require(!std::holds_alternative<Shape>(found->second), "the ", name, " option must be one number");
+        const auto* whole = std::get_if<int64_t>(&found->second);
+        const double value = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(found->second);
+        require(is_finite(value), "the ", name, " option is ", value, "; it must be finite");
         return value;
+    }
+
+    /// The same, for one that cannot be negative.
+    [[nodiscard]] double real(culvert_option key, const char* name, double otherwise) const {
+        const double value = signed_real(key, name, otherwise);
+        require(value >= 0, "the ", name, " option is ", value, "; it cannot be negative");
+        return value;
+    }
+
+    [[nodiscard]] Shape integers(culvert_option key, const char* name, const Shape& otherwise) const {
+        const auto found = values_.find(key);
+        if (found == values_.end()) return otherwise;
+        const auto* list = std::get_if<Shape>(&found->second);
+        return list != nullptr ? *list : Shape{within(key, name, INT64_MIN, INT64_MAX, 0)};
     }
 
 private:
@@ -71,7 +85,7 @@ public:
 
     [[nodiscard]] std::string describe() const override { return "options"; }
 
-    void set(culvert_option key, Options::Value value) {
+    void set(culvert_option key, const Options::Value& value) {
         const std::scoped_lock lock(mutex_);
         options_.set(key, value);
     }

@@ -129,6 +129,12 @@ decltype(auto) dispatch(Type type, F&& f) {
     return dispatch_among<float, double, Complex<float>, Complex<double>>(type, f);
 }
 
+/// Dispatches over the real floating-point types.
+template <class F>
+decltype(auto) dispatch_real(Type type, F&& f) {
+    return dispatch_among<float, double, Float16, BFloat16>(type, f);
+}
+
 template <class F>
 decltype(auto) dispatch_all(Type type, F&& f) {
     return [&]<class... T>(std::tuple<T...>*) -> decltype(auto) {

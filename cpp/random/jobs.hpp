@@ -140,10 +140,13 @@ struct Poisson {
     }
 };
 
-/// An item is a group of four offsets. The generator's offset is read here, so that a replay goes on from it.
+/// An item takes a few groups of four offsets, each beside those of its neighbours. The generator's offset is read
+/// here, so that a replay goes on from it.
 template <class Distribution>
 struct Fill {
     static constexpr const char* header = jobs;
+    static constexpr int64_t neighbours = 512;
+    static constexpr int turns = 4;
     using T = typename Distribution::Value;
     Distribution distribution;
     uint64_t seed;
@@ -152,19 +155,29 @@ struct Fill {
     int64_t step;
     int64_t count;
 
-    static int64_t items(int64_t count) { return divide_up(count + 3, 4); }
+    static int64_t items(int64_t count) {
+        const int64_t groups = divide_up(count + 3, 4);
+        return groups < neighbours ? groups : divide_up(groups, turns * neighbours) * neighbours;
+    }
 
     void operator()(int64_t item) const {
+        constexpr int64_t gap = 4 * neighbours;
         const uint64_t start = *offset;
-        const Four<T> values = distribution(Philox{seed, (start + 4 * item) >> 2});
-        const int64_t first = 4 * item - static_cast<int64_t>(start & 3);
-        const uint64_t address = reinterpret_cast<uint64_t>(target) + first * sizeof(T);
-        if (step == 1 && first >= 0 && first + 4 <= count && address % alignof(Four<T>) == 0) {
-            *reinterpret_cast<Four<T>*>(target + first) = values;
+        const int64_t group = (item & -neighbours) * turns + (item & (neighbours - 1));
+        const int64_t first = 4 * group - static_cast<int64_t>(start & 3);
+        const auto values = [&](int turn) { return distribution(Philox{seed, (start + first + turn * gap) >> 2}); };
+        const bool aligned = (reinterpret_cast<uint64_t>(target) + first * sizeof(T)) % alignof(Four<T>) == 0;
+        if (step == 1 && aligned && first >= 0 && first + (turns - 1) * gap + 4 <= count) {
+            for (int turn = 0; turn < turns; ++turn)
+                *reinterpret_cast<Four<T>*>(target + first + turn * gap) = values(turn);
             return;
         }
-        for (int lane = 0; lane < 4; ++lane) {
-            if (first + lane >= 0 && first + lane < count) target[(first + lane) * step] = values.at[lane];
+        for (int turn = 0; turn < turns && first + turn * gap < count; ++turn) {
+            const Four<T> four = values(turn);
+            for (int lane = 0; lane < 4; ++lane) {
+                const int64_t i = first + turn * gap + lane;
+                if (i >= 0 && i < count) target[i * step] = four.at[lane];
+            }
         }
     }
 };

@@ -4,7 +4,7 @@
  * lies that way if the input does, and is row-major otherwise.
  *
  * A call's arrays are all float16, bfloat16, float32 or float64, and 16-bit ones are summed in float32. On the CPU,
- * convolution, response normalisation and the training of batch normalisation have no float64. A tensor has at most
+ * convolution and the training of batch normalisation have no float64. A tensor has at most
  * 2,147,483,647 elements. No layer waits, and each can be recorded in a graph.
  *
  * A backward pass takes `dy`, the gradient of a loss by the layer's output, and gives its gradient by each input.
@@ -81,9 +81,9 @@ enum culvert_dnn_option {
     CULVERT_OPTION_DETERMINISTIC = 505,
     /** A real: the alpha of leaky ReLU, of ELU, or of response normalisation, where it is 0.0001 by default. */
     CULVERT_OPTION_ALPHA = 506,
-    /** For response normalisation, a real: the exponent, at least 0.01, by default 0.75. */
+    /** For response normalisation, a real: the exponent, by default 0.75. */
     CULVERT_OPTION_BETA = 507,
-    /** For response normalisation, a real: the constant k, at least 0.00001, by default 1. */
+    /** For response normalisation, a real: the constant k, above 0, by default 1. */
     CULVERT_OPTION_K = 508,
     /** For batch normalisation, a real: what is added to the variance, by default 0.00001. */
     CULVERT_OPTION_EPSILON = 509,
@@ -228,7 +228,7 @@ CULVERT_API culvert_status culvert_dnn_log_softmax_backward_into(culvert_stream 
                                                                  culvert_array dy, culvert_array dx);
 
 /** Makes the local response normalisation x / (k + alpha / size · S)^beta, where S sums the squares of the `size`
- * nearest channels. The size is odd, and at most 15. `x` needs no spatial axis. */
+ * nearest channels. An even size reaches one channel further up than down. `x` needs no spatial axis. */
 CULVERT_API culvert_status culvert_dnn_lrn(culvert_stream stream, culvert_array x, int32_t size,
                                            culvert_options options, culvert_array* y);
 

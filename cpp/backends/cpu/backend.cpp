@@ -53,8 +53,12 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
-    devices::register_backend(backend);
     vendor_libraries().push_back(&openblas());
+#ifdef CULVERT_WITH_ONEDNN
+    backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;
+    vendor_libraries().push_back(&onednn());
+#endif
+    devices::register_backend(backend);
 }
 
 }  // namespace culvert::cpu

@@ -5,6 +5,7 @@
 
 #include "core/device.hpp"
 #include "core/evaluation.hpp"
+#include "core/loader.hpp"
 
 namespace culvert::cpu {
 
@@ -13,6 +14,9 @@ void register_backend();
 std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);
 std::unique_ptr<Extension> make_solver(Queue& queue);
+std::unique_ptr<Extension> make_dnn(Queue& queue);
+
+VendorLibrary& onednn();
 
 void evaluate(const Evaluation& evaluation);
 

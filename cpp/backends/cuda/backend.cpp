@@ -45,11 +45,15 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
     backend.libraries[CULVERT_LIBRARY_RANDOM] = make_random;
-    devices::register_backend(backend);
     vendor_libraries().insert(
         vendor_libraries().end(),
         {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
          &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{}), &library_of(curandStatus_t{})});
+#ifdef CULVERT_WITH_CUDNN
+    backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;
+    vendor_libraries().push_back(&cudnn());
+#endif
+    devices::register_backend(backend);
 }
 
 }  // namespace culvert::cuda

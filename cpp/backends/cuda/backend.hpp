@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/device.hpp"
+#include "core/loader.hpp"
 
 namespace culvert::cuda {
 
@@ -13,5 +14,8 @@ std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);
 std::unique_ptr<Extension> make_solver(Queue& queue);
 std::unique_ptr<Extension> make_random(Queue& queue);
+std::unique_ptr<Extension> make_dnn(Queue& queue);
+
+VendorLibrary& cudnn();
 
 }  // namespace culvert::cuda

@@ -7,16 +7,11 @@ namespace {
 
 constexpr const char* install_toolkit = "install CUDA 13, or set CUDA_HOME to it";
 
-template <class F>
-std::string version_from(F property) {
-    std::array<int, 3> parts{};
-    for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) property(part, &parts[part]);
-    return text(parts[0], ".", parts[1], ".", parts[2]);
-}
+std::string cuda_version(int number) { return text(number / 1000, ".", number % 1000 / 10); }
 
-VendorLibrary* toolkit_library(const char* name, const char* file, std::string (*version)(),
+VendorLibrary* toolkit_library(const char* name, const char* file, std::string (*version)(), std::string built_with,
                                std::vector<VendorLibrary*> needs = {}) {
-    return new VendorLibrary({name, {file}, version, install_toolkit, true, std::move(needs)});
+    return new VendorLibrary({name, {file}, version, install_toolkit, true, std::move(needs), std::move(built_with)});
 }
 
 template <class Status>
@@ -29,13 +24,6 @@ const char* name_from(const char* function, Status status) {
 bool is_sticky(CUresult status) {
     constexpr std::array sticky{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911};
     return std::ranges::count(sticky, static_cast<int>(status)) > 0;
-}
-
-Error vendor_error(int code, const char* name, const char* routine, bool out_of_memory) {
-    Error error(out_of_memory ? CULVERT_OUT_OF_MEMORY : CULVERT_VENDOR_ERROR, text(routine, " failed with ", name));
-    error.vendor_code = code;
-    error.vendor_name = name;
-    return error;
 }
 
 Error driver_error(CUresult status, const char* routine) {
@@ -52,13 +40,13 @@ void raise_if_lost(CUresult status, const char* routine) {
     device->alive();
 }
 
-// A library reports a poisoned context in its own vague terms, so the driver is asked.
-[[noreturn]] void raise_from_library(int code, const char* name, const char* routine, bool out_of_memory) {
-    raise_if_lost(CUDA(cuStreamQuery).attempt(CU_STREAM_LEGACY), routine);
-    throw vendor_error(code, name, routine, out_of_memory);
-}
-
 }  // namespace
+
+// A library reports a poisoned context in its own vague terms, so the driver is asked.
+void raise_from_library(Error error, const char* routine) {
+    raise_if_lost(CUDA(cuStreamQuery).attempt(CU_STREAM_LEGACY), routine);
+    throw std::move(error);
+}
 
 VendorLibrary& library_of(CUresult /*status*/) {
     static auto* const library = new VendorLibrary({
@@ -68,49 +56,54 @@ VendorLibrary& library_of(CUresult /*status*/) {
             [] {
                 int version = 0;
                 CUDA(cuDriverGetVersion)(&version);
-                return text(version / 1000, ".", version % 1000 / 10);
+                return cuda_version(version);
             },
         .remedy = "a GPU needs NVIDIA's driver, 580 or later",
+        .built_with = cuda_version(CUDA_VERSION),
     });
     return *library;
 }
 
 VendorLibrary& library_of(nvrtcResult /*status*/) {
-    static auto* const library = toolkit_library("NVRTC", "libnvrtc.so.13", [] {
-        int major = 0;
-        int minor = 0;
-        CUDA(nvrtcVersion)(&major, &minor);
-        return text(major, ".", minor);
-    });
+    static auto* const library = toolkit_library(
+        "NVRTC", "libnvrtc.so.13",
+        [] {
+            int major = 0;
+            int minor = 0;
+            CUDA(nvrtcVersion)(&major, &minor);
+            return text(major, ".", minor);
+        },
+        cuda_version(CUDA_VERSION));
     return *library;
 }
 
 VendorLibrary& library_of(cublasStatus_t /*status*/) {
-    static auto* const library =
-        toolkit_library("cuBLAS", "libcublas.so.13", [] { return version_from(CUDA(cublasGetProperty)); });
+    static auto* const library = toolkit_library(
+        "cuBLAS", "libcublas.so.13", [] { return version_from(CUDA(cublasGetProperty)); },
+        text(CUBLAS_VER_MAJOR, ".", CUBLAS_VER_MINOR, ".", CUBLAS_VER_PATCH));
     return *library;
 }
 
 // CUDA 12's cuSPARSE has the same file name. Opening cuBLAS 13 first settles which install is meant.
 VendorLibrary& library_of(cusparseStatus_t /*status*/) {
-    static auto* const library =
-        toolkit_library("cuSPARSE", "libcusparse.so.12", [] { return version_from(CUDA(cusparseGetProperty)); },
-                        {&library_of(cublasStatus_t{})});
+    static auto* const library = toolkit_library(
+        "cuSPARSE", "libcusparse.so.12", [] { return version_from(CUDA(cusparseGetProperty)); },
+        text(CUSPARSE_VER_MAJOR, ".", CUSPARSE_VER_MINOR, ".", CUSPARSE_VER_PATCH), {&library_of(cublasStatus_t{})});
     return *library;
 }
 
 VendorLibrary& library_of(cusolverStatus_t /*status*/) {
-    static auto* const library =
-        toolkit_library("cuSOLVER", "libcusolver.so.12", [] { return version_from(CUDA(cusolverGetProperty)); },
-                        {&library_of(cusparseStatus_t{})});
+    static auto* const library = toolkit_library(
+        "cuSOLVER", "libcusolver.so.12", [] { return version_from(CUDA(cusolverGetProperty)); },
+        text(CUSOLVER_VER_MAJOR, ".", CUSOLVER_VER_MINOR, ".", CUSOLVER_VER_PATCH), {&library_of(cusparseStatus_t{})});
     return *library;
 }
 
 // Its file name is the same in every toolkit, so NVRTC 13 settles which install is meant.
 VendorLibrary& library_of(curandStatus_t /*status*/) {
-    static auto* const library =
-        toolkit_library("cuRAND", "libcurand.so.10", [] { return version_from(CUDA(curandGetProperty)); },
-                        {&library_of(nvrtcResult{})});
+    static auto* const library = toolkit_library(
+        "cuRAND", "libcurand.so.10", [] { return version_from(CUDA(curandGetProperty)); },
+        text(CURAND_VER_MAJOR, ".", CURAND_VER_MINOR, ".", CURAND_VER_PATCH), {&library_of(nvrtcResult{})});
     return *library;
 }
 
@@ -124,12 +117,15 @@ void raise(nvrtcResult status, const char* routine) {
 }
 
 void raise(cublasStatus_t status, const char* routine) {
-    raise_from_library(status, name_from("cublasGetStatusName", status), routine, status == CUBLAS_STATUS_ALLOC_FAILED);
+    raise_from_library(
+        vendor_error(status, name_from("cublasGetStatusName", status), routine, status == CUBLAS_STATUS_ALLOC_FAILED),
+        routine);
 }
 
 void raise(cusparseStatus_t status, const char* routine) {
-    raise_from_library(status, name_from("cusparseGetErrorName", status), routine,
-                       status == CUSPARSE_STATUS_ALLOC_FAILED);
+    raise_from_library(vendor_error(status, name_from("cusparseGetErrorName", status), routine,
+                                    status == CUSPARSE_STATUS_ALLOC_FAILED),
+                       routine);
 }
 
 // cuSOLVER has no routine that names a status.
@@ -140,7 +136,7 @@ void raise(cusolverStatus_t status, const char* routine) {
                                "NOT_SUPPORTED"};
     const std::string name =
         text("CUSOLVER_STATUS_", status < names.size() ? names[status] : text(static_cast<int>(status)));
-    raise_from_library(status, name.c_str(), routine, status == CUSOLVER_STATUS_ALLOC_FAILED);
+    raise_from_library(vendor_error(status, name.c_str(), routine, status == CUSOLVER_STATUS_ALLOC_FAILED), routine);
 }
 
 // Nor has cuRAND.
@@ -152,7 +148,7 @@ void raise(curandStatus_t status, const char* routine) {
         {204, "ARCH_MISMATCH"},    {999, "INTERNAL_ERROR"}};
     const std::string name =
         text("CURAND_STATUS_", names.contains(status) ? names.at(status) : text(static_cast<int>(status)));
-    raise_from_library(status, name.c_str(), routine, status == CURAND_STATUS_ALLOCATION_FAILED);
+    raise_from_library(vendor_error(status, name.c_str(), routine, status == CURAND_STATUS_ALLOCATION_FAILED), routine);
 }
 
 }  // namespace culvert::cuda

@@ -128,6 +128,22 @@ TEST_P(Cuda, jobs_with_and_without_totals_compile) {
     EXPECT_EQ(culvert_random_poisson(stream, philox, 5, index), CULVERT_OK) << culvert_error_message();
 }
 
+// The fake has cuDNN's dispatcher and none of its parts, without which the real one aborts the process.
+TEST_P(Cuda, a_cudnn_that_lacks_a_part_is_unavailable_and_costs_nothing_else) {
+    int64_t index = 0;
+    const int64_t count = get(culvert_vendor_count);
+    while (index < count && get(culvert_vendor_text, index, CULVERT_VENDOR_NAME) != std::string("cuDNN")) ++index;
+    if (index == count || *get(culvert_vendor_text, index, CULVERT_VENDOR_PROBLEM) == 0)
+        GTEST_SKIP() << "this build has no cuDNN, or this machine has a whole one";
+    culvert_array x = create(CULVERT_FLOAT64, {1, 1, 1});
+    EXPECT_FAILS(culvert_dnn_convolution_into(stream, x, x, nullptr, nullptr, x), CULVERT_UNAVAILABLE,
+                 "lacks a part: libcudnn_graph.so.9");
+    EXPECT_TRUE(std::string(get(culvert_vendor_text, index, CULVERT_VENDOR_BUILD_VERSION)).starts_with("9."));
+    EXPECT_STREQ(get(culvert_vendor_text, index, CULVERT_VENDOR_VERSION), "");
+    EXPECT_EQ(culvert_dnn_activation_into(stream, CULVERT_ACTIVATION_ELU, x, nullptr, x), CULVERT_OK);
+    typical_run();
+}
+
 TEST_P(Cuda, a_failed_allocation_says_how_much_is_free) {
     culvert_array x = nullptr;
     EXPECT_FAILS(culvert_array_create(stream, CULVERT_INT8, Extents{600 << 20}.data(), 1, nullptr, &x),

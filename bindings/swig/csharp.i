@@ -46,6 +46,7 @@
 
 %value(int32_t, int)
 %value(int64_t, long)
+%value(uint64_t, ulong)
 %value(double, double)
 %value(culvert_scalar, Scalar)
 %value(size_t, nuint)
@@ -76,11 +77,16 @@
 %typemap(csin, pre="    byte* $csinput_at = null;", post="      $csinput = Marshalling.Decode($csinput_at);") const char** "&$csinput_at"
 
 // Where several C arguments are one in C#, the ctype and imtype maps name all but the last.
-%typemap(ctype) (const int64_t* shape, size_t rank) "int64_t* $1_name_at, int"
-%typemap(imtype) (const int64_t* shape, size_t rank) "long* $1_name_at, int"
-%typemap(cstype) (const int64_t* shape, size_t rank) "global::System.ReadOnlySpan<long>"
-%typemap(csin, pre="    fixed (long* $csinput_at = $csinput) {", terminator="    }") (const int64_t* shape, size_t rank) "$csinput_at, $csinput.Length"
-%typemap(in) (const int64_t* shape, size_t rank) "$1 = $1_name_at; $2 = $input;"
+%define %list(c_type, cs_type, data, length)
+%typemap(ctype) (const c_type* data, size_t length) %{c_type* $1_name_at, int%}
+%typemap(imtype) (const c_type* data, size_t length) %{cs_type* $1_name_at, int%}
+%typemap(cstype) (const c_type* data, size_t length) %{global::System.ReadOnlySpan<cs_type>%}
+%typemap(csin, pre="    fixed (cs_type* $csinput_at = $csinput) {", terminator="    }") (const c_type* data, size_t length) "$csinput_at, $csinput.Length"
+%typemap(in) (const c_type* data, size_t length) "$1 = $1_name_at; $2 = $input;"
+%enddef
+
+%list(int64_t, long, shape, rank)
+%list(culvert_array, nint, a, a_count)
 
 %define %callback_of(c_type, cs_type, Function)
 %typemap(ctype) (c_type callback, void* user, culvert_release release) %{c_type call, culvert_release release, void*%}
@@ -92,3 +98,7 @@
 
 %callback_of(culvert_callback, "global::System.Action<int>", Call)
 %callback_of(culvert_result_callback, "global::System.Action<int, Scalar>", CallWithResult)
+
+%callback_of(culvert_progress, "ProgressCallback", CallProgress)
+%typemap(csin, pre="    var $csinput_relay = ProgressRelay.Of($csinput);", post="      $csinput_relay?.Rethrow();")
+  (culvert_progress callback, void* user, culvert_release release) "Marshalling.CallProgress, Marshalling.Release, Marshalling.Keep($csinput_relay)"

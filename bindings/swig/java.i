@@ -65,6 +65,7 @@
 
 %value(int32_t, jint, int, SetIntArrayRegion)
 %value(int64_t, jlong, long, SetLongArrayRegion)
+%value(uint64_t, jlong, long, SetLongArrayRegion)
 %value(double, jdouble, double, SetDoubleArrayRegion)
 %value(size_t, jlong, long, SetLongArrayRegion)
 %value(void*, jlong, long, SetLongArrayRegion)
@@ -96,13 +97,19 @@
 %typemap(in) culvert_scalar* (culvert_scalar value) "$1 = glue::has_room(jenv, $input) ? &value : nullptr;"
 %typemap(argout) culvert_scalar* "if (result == CULVERT_OK) glue::set_scalar(jenv, $input, value$argnum);"
 
-%passed(%arg((const int64_t* shape, size_t rank)), "jlongArray", "long[]")
-%typemap(argout) (const int64_t* shape, size_t rank) ""
-%typemap(in) (const int64_t* shape, size_t rank) (glue::Copy copy) {
+// A list of 64-bit elements, with its length.
+%define %list(c_type, data, length)
+%passed(%arg((const c_type* data, size_t length)), "jlongArray", "long[]")
+%typemap(argout) (const c_type* data, size_t length) ""
+%typemap(in) (const c_type* data, size_t length) (glue::Copy copy) {
   $2 = $input != nullptr ? jenv->GetArrayLength($input) : 0;
   if (!copy.of(jenv, {$input, 0, (jlong)$2 * 8})) return $null;
-  $1 = copy.as<int64_t>();
+  $1 = copy.as<c_type>();
 }
+%enddef
+
+%list(int64_t, shape, rank)
+%list(culvert_array, a, a_count)
 
 %define %host_memory(pattern, base_for)
 %typemap(jni) pattern "jobject $1_name_base, jlong $1_name_offset, jlong"
@@ -179,3 +186,11 @@
 
 %callback_of(culvert_callback, "java.util.function.IntConsumer", call)
 %callback_of(culvert_result_callback, "ScalarCallback", call_with_result)
+
+%passed(%arg((culvert_progress callback, void* user, culvert_release release)), "jobject", "culvert.ProgressCallback")
+%typemap(in) (culvert_progress callback, void* user, culvert_release release) (glue::Progress progress) {
+  if ($input != nullptr) {
+    $1 = glue::Progress::call;
+    $2 = progress.bind(jenv, $input);
+  }
+}

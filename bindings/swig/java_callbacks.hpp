@@ -1,4 +1,4 @@
-// Java objects that outlive the call that passed them, and that any thread may then use.
+// Java objects that native code calls back, or that outlive the call that passed them.
 #pragma once
 
 #include "java_glue.hpp"
@@ -75,6 +75,41 @@ public:
 private:
     Kept callback_;
     jmethodID accept_;
+};
+
+/// A ProgressCallback, for the length of one call on one thread. What it throws cancels the work, and is held until the
+/// call ends, because little of JNI may be used while an exception is pending.
+class Progress {
+public:
+    Progress() = default;
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    ~Progress() {
+        if (thrown_ != nullptr) env_->Throw(thrown_);
+    }
+
+    void* bind(JNIEnv* env, jobject callback) {
+        env_ = env;
+        callback_ = callback;
+        proceed_ = env->GetMethodID(env->GetObjectClass(callback), "proceed", "(JD)Z");
+        return this;
+    }
+
+    static culvert_bool call(void* user, int64_t steps, double residual) {
+        Progress& self = *static_cast<Progress*>(user);
+        const jboolean proceed = self.env_->CallBooleanMethod(self.callback_, self.proceed_, steps, residual);
+        if (self.env_->ExceptionCheck() == JNI_FALSE) return proceed;
+        self.thrown_ = self.env_->ExceptionOccurred();
+        self.env_->ExceptionClear();
+        return 0;
+    }
+
+private:
+    JNIEnv* env_ = nullptr;
+    jobject callback_ = nullptr;
+    jmethodID proceed_ = nullptr;
+    jthrowable thrown_ = nullptr;
 };
 
 /// A region for an asynchronous download.

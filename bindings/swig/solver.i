@@ -2,4 +2,7 @@
 %include "culvert.i"
 %exceptions_switch(CULVERT_LIBRARY_SOLVER)
 %import "culvert/types.h"
+%import "culvert/blas.h"
 %include "culvert/solver.h"
+%include "culvert/dense.h"
+%include "culvert/iterative.h"

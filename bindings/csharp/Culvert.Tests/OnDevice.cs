@@ -1,3 +1,4 @@
+using System.Numerics;
 using System.Runtime.CompilerServices;
 
 namespace Culvert.Tests;
@@ -33,6 +34,16 @@ internal abstract class OnDevice : IDisposable
     protected static void Same<T>(T[] expected, IEnumerable<T> actual) =>
         True(expected.SequenceEqual(actual), $"[{string.Join(", ", actual)}] is [{string.Join(", ", expected)}]");
 
+    protected static void Near(double expected, double actual) => True(Math.Abs(expected - actual) < 1e-9, $"{actual} is near {expected}");
+
+    /// <summary>The elements in row-major order.</summary>
+    protected static void Holds(DeviceArray array, params Complex[] expected)
+    {
+        Complex[] actual = array.Context.Convert<Complex>(array).ToArray();
+        True(actual.Length == expected.Length && actual.Zip(expected).All(pair => (pair.First - pair.Second).Magnitude < 1e-9),
+            $"[{string.Join(", ", actual)}] is near [{string.Join(", ", expected)}]");
+    }
+
     protected static T Throws<T>(string words, Action call) where T : Exception
     {
         try
@@ -48,6 +59,11 @@ internal abstract class OnDevice : IDisposable
     }
 
     protected static void Refused(string words, Action call) => Equal(ErrorStatus.InvalidArgument, Throws<CulvertException>(words, call).Status);
+
+    protected DeviceArray<double> Vector(params double[] values) => Gpu.Upload(values);
+
+    /// <summary>It has two rows.</summary>
+    protected DeviceArray<double> Matrix(params double[] values) => Gpu.Upload(values, 2, values.Length / 2);
 
     protected string Temporary(string name) => Path.Combine((folder ??= Directory.CreateTempSubdirectory()).FullName, name);
 }

@@ -13,12 +13,15 @@ internal delegate int Query<T>(out T result);
 internal static class Calls
 {
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal static void Check(int status, object? first = null, object? second = null, object? third = null, object? fourth = null)
+    internal static void Check(int status, object? first = null, object? second = null, object? third = null, object? fourth = null,
+        object? fifth = null, object? sixth = null)
     {
         GC.KeepAlive(first);
         GC.KeepAlive(second);
         GC.KeepAlive(third);
         GC.KeepAlive(fourth);
+        GC.KeepAlive(fifth);
+        GC.KeepAlive(sixth);
         if (status != RuntimeApi.CULVERT_OK)
         {
             throw CulvertException.LastError();

@@ -22,7 +22,7 @@ public class CulvertException : Exception
     /// <summary>The vendor library's name for that code, or an empty string.</summary>
     public string VendorName { get; } = RuntimeApi.ErrorVendorName();
 
-    /// <summary>A file's line from 1, a pivot or an index from 0, or -1 for nowhere.</summary>
+    /// <summary>A file's line from 1, a pivot or an index from 0, an iterative solver's steps, or -1 for nowhere.</summary>
     public long Position { get; } = RuntimeApi.ErrorPosition();
 
     /// <summary>The exception for this thread's last failure. It suits the flat layer when exceptions are switched off.</summary>
@@ -35,6 +35,7 @@ public class CulvertException : Exception
         ErrorStatus.BadFile or ErrorStatus.IOError => new BadFileException(),
         ErrorStatus.BuildFailed => new BuildFailedException(),
         ErrorStatus.DeviceLost => new DeviceLostException(),
+        ErrorStatus.NotConverged or ErrorStatus.Cancelled => new NotConvergedException(),
         _ => new CulvertException(),
     };
 }

@@ -15,6 +15,7 @@ public partial class DeviceStream : DeviceResource
         Blas = new Blas(this);
         Sparse = new Sparse(this);
         Solver = new Solver(this);
+        Random = new RandomNumbers(this);
     }
 
     /// <summary>The stream's handle in the flat layer. For a context, that is its own stream's.</summary>
@@ -29,8 +30,11 @@ public partial class DeviceStream : DeviceResource
     /// <summary>Sparse matrices on this stream.</summary>
     public Sparse Sparse { get; }
 
-    /// <summary>Factorizations and solves on this stream.</summary>
+    /// <summary>Direct and iterative solvers, and dense algebra, on this stream.</summary>
     public Solver Solver { get; }
+
+    /// <summary>Random numbers on this stream.</summary>
+    public RandomNumbers Random { get; }
 
     /// <summary>Exchanges with other libraries on this stream.</summary>
     public Interop Interop => new(this);
@@ -83,7 +87,10 @@ public partial class DeviceStream : DeviceResource
 
     internal DeviceArray<T> NewArray<T>(Query<nint> call) where T : unmanaged => new(Create(call), Context);
 
-    private static DeviceArray<T> Initialized<T, TData>(DeviceArray<T> array, TData data, Action<TData, DeviceArray<T>> initialize)
+    /// <summary>Wraps a further output of a call that succeeded. One that fails makes none of its outputs.</summary>
+    internal DeviceArray<T> Adopt<T>(nint output) where T : unmanaged => new(output, Context);
+
+    internal static DeviceArray<T> Initialized<T, TData>(DeviceArray<T> array, TData data, Action<TData, DeviceArray<T>> initialize)
         where T : unmanaged
         where TData : allows ref struct
     {

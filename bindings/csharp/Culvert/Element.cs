@@ -23,8 +23,23 @@ internal static class Element<T> where T : unmanaged
         double => ElementType.Float64,
         Complex64 => ElementType.Complex64,
         Complex => ElementType.Complex128,
-        _ => throw new NotSupportedException($"{typeof(T)} is no element type of Culvert's"),
+        _ => throw Unsupported(),
     });
+
+    /// <summary>The type of a real or an imaginary part.</summary>
+    internal static ElementType PartType => Is<Complex64>() ? ElementType.Float32 : Is<Complex>() ? ElementType.Float64 : (ElementType)Code;
+
+    /// <summary>The type of a sum of products.</summary>
+    internal static ElementType SumType => Is<Half>() || Is<BrainFloat16>() ? ElementType.Float32 : (ElementType)Code;
+
+    /// <summary>Refuses to go on if what a call will make is not of type T.</summary>
+    internal static void Expect(ElementType type, string what)
+    {
+        if ((int)type != Code)
+        {
+            throw new ArgumentException($"{what} is {type}, not {(ElementType)Code}");
+        }
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static Scalar ToScalar(T value) =>
@@ -35,7 +50,7 @@ internal static class Element<T> where T : unmanaged
         : Is<Half>() ? Scalar.OfReal((double)As<Half>(value))
         : Is<BrainFloat16>() ? Scalar.OfReal(As<BrainFloat16>(value))
         : Is<ulong>() ? Scalar.OfUnsigned(As<ulong>(value))
-        : Scalar.OfInteger(Convert.ToInt64(value, null));
+        : Scalar.OfInteger(ToInteger(value));
 
     internal static T FromScalar(Scalar value) =>
         Is<float>() ? From((float)value.Real)
@@ -45,6 +60,18 @@ internal static class Element<T> where T : unmanaged
         : Is<Half>() ? From((Half)value.Real)
         : Is<BrainFloat16>() ? From((BrainFloat16)(float)value.Real)
         : From(value.Bits);
+
+    private static long ToInteger(T value) =>
+        Is<sbyte>() ? As<sbyte>(value)
+        : Is<byte>() ? As<byte>(value)
+        : Is<short>() ? As<short>(value)
+        : Is<ushort>() ? As<ushort>(value)
+        : Is<int>() ? As<int>(value)
+        : Is<uint>() ? As<uint>(value)
+        : Is<long>() ? As<long>(value)
+        : throw Unsupported();
+
+    private static NotSupportedException Unsupported() => new($"{typeof(T)} is no element type of Culvert's");
 
     private static bool Is<TOther>() => typeof(T) == typeof(TOther);
 

@@ -49,4 +49,10 @@ public enum ErrorStatus
 
     /// <summary>A fault in Culvert itself.</summary>
     InternalError = RuntimeApi.CULVERT_INTERNAL_ERROR,
+
+    /// <summary>An iteration did not reach its tolerance.</summary>
+    NotConverged = RuntimeApi.CULVERT_NOT_CONVERGED,
+
+    /// <summary>A progress callback stopped the work.</summary>
+    Cancelled = RuntimeApi.CULVERT_CANCELLED,
 }

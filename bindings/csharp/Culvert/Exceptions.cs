@@ -1,3 +1,5 @@
+using Culvert.Flat;
+
 namespace Culvert;
 
 /// <summary>Memory ran out, or a matrix would pass the context's memory budget.</summary>
@@ -22,6 +24,24 @@ public sealed class SingularException : CulvertException
 public sealed class NotPositiveDefiniteException : CulvertException
 {
     internal NotPositiveDefiniteException() { }
+}
+
+/// <summary>An iteration gave up short of its tolerance, or its progress callback cancelled it. The status says which.</summary>
+public sealed class NotConvergedException : CulvertException
+{
+    internal NotConvergedException() { }
+
+    /// <summary>The steps that were taken.</summary>
+    public long Steps => Position;
+
+    /// <summary>The true relative residual of the last iterate.</summary>
+    public double Residual { get; } = RuntimeApi.ErrorResidual();
+
+    /// <summary>
+    /// The last iterate, if an iterative method of <see cref="Solver"/> left one, open until it or its context is
+    /// disposed. Cast it to the <see cref="DeviceArray{T}"/> of its type.
+    /// </summary>
+    public DeviceArray? LastIterate { get; internal set; }
 }
 
 /// <summary>A file cannot be read or written. The position is the line, where there is one.</summary>

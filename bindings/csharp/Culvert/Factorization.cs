@@ -26,6 +26,9 @@ public sealed class Factorization : DeviceResource
     /// <summary>The numbers stored in the factors.</summary>
     public long Entries => Property(SolverApi.CULVERT_FACTORIZATION_ENTRIES);
 
+    /// <summary>How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none.</summary>
+    public long Analyses => Property(SolverApi.CULVERT_FACTORIZATION_ANALYSES);
+
     /// <summary>The method that was used, never the automatic one.</summary>
     public SolverMethod Method => (SolverMethod)Property(SolverApi.CULVERT_FACTORIZATION_METHOD);
 

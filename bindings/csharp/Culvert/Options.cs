@@ -25,7 +25,93 @@ public sealed record SolverOptions
     public int? RefinementSteps { get; init; }
 
     internal NativeOptions ToNative() =>
-        new((SolverApi.CULVERT_OPTION_ORDERING, (long?)Ordering), (SolverApi.CULVERT_OPTION_REFINEMENT_STEPS, RefinementSteps));
+        new((SolverApi.CULVERT_OPTION_ORDERING, (long?)Ordering), (SolverApi.CULVERT_OPTION_REFINEMENT_STEPS, (long?)RefinementSteps));
+}
+
+/// <summary>The modes of a BLAS routine, which refuses any that it lacks. What is left unset has its default.</summary>
+public sealed record BlasOptions
+{
+    /// <summary>For Gemm: lets a GPU round single-precision inputs to 10 bits of fraction, for speed. It is off by default.</summary>
+    public bool? Tf32 { get; init; }
+
+    /// <summary>
+    /// For Trsv and Trsm: whether to wait and refuse a zero on the diagonal, as by default. Without that the call can be
+    /// recorded in a graph, and such a zero gives infinity or NaN.
+    /// </summary>
+    public bool? CheckDiagonal { get; init; }
+
+    internal NativeOptions ToNative() => new((BlasApi.CULVERT_OPTION_TF32, Tf32), (BlasApi.CULVERT_OPTION_CHECK_DIAGONAL, CheckDiagonal));
+}
+
+/// <summary>The modes of a routine of dense algebra, which refuses any that it lacks. What is left unset has its default.</summary>
+public sealed record DenseOptions
+{
+    /// <summary>For QR and the SVD: makes the orthogonal factors square. By default they are thin.</summary>
+    public bool? Full { get; init; }
+
+    /// <summary>For Cholesky's factor and Eigh: the one triangle to read. By default both are read, and must agree.</summary>
+    public Triangle? Triangle { get; init; }
+
+    /// <summary>
+    /// For least squares: singular values up to this share of the largest count as zero. By default it is the type's
+    /// epsilon times the larger extent.
+    /// </summary>
+    public double? RankTolerance { get; init; }
+
+    internal NativeOptions ToNative() => new(
+        (SolverApi.CULVERT_OPTION_FULL, Full),
+        (SolverApi.CULVERT_OPTION_TRIANGLE, (long?)Triangle),
+        (SolverApi.CULVERT_OPTION_RANK_TOLERANCE, RankTolerance));
+}
+
+/// <summary>How to solve by iteration. What is left unset has its default.</summary>
+public sealed record IterationOptions
+{
+    /// <summary>The most that ‖b − a x‖ / ‖b‖ may be: by default 1e-8, or 1e-4 in single precision.</summary>
+    public double? Tolerance { get; init; }
+
+    /// <summary>The most steps: by default ten times the number of rows, and at least 1000.</summary>
+    public long? StepLimit { get; init; }
+
+    /// <summary>Whether to start from what the given x holds. By default the start is zero.</summary>
+    public bool? WarmStart { get; init; }
+
+    /// <summary>For GMRES: the steps between restarts, from 1 to 1000, by default 30. Each holds one more vector.</summary>
+    public int? Restart { get; init; }
+
+    /// <summary>The preconditioner, by default none.</summary>
+    public Preconditioner? Preconditioner { get; init; }
+
+    /// <summary>A callback that follows the solve and can cancel it.</summary>
+    public ProgressCallback? Progress { get; init; }
+
+    /// <summary>
+    /// The steps between calls of the progress callback and looks at the cancellation token: by default 1, or 32 with no
+    /// callback. Each makes a GPU wait.
+    /// </summary>
+    public long? ProgressSteps { get; init; }
+
+    internal NativeOptions ToNative() => new(
+        (SolverApi.CULVERT_OPTION_TOLERANCE, Tolerance),
+        (SolverApi.CULVERT_OPTION_STEP_LIMIT, StepLimit),
+        (SolverApi.CULVERT_OPTION_WARM_START, WarmStart),
+        (SolverApi.CULVERT_OPTION_RESTART, (long?)Restart),
+        (SolverApi.CULVERT_OPTION_PROGRESS_STEPS, ProgressSteps));
+
+    internal IterationOptions Watching(CancellationToken cancellation) => this with
+    {
+        Progress = (steps, residual) => (Progress?.Invoke(steps, residual) ?? true) && !cancellation.IsCancellationRequested,
+        ProgressSteps = ProgressSteps ?? (Progress is null ? 32 : null),
+    };
+}
+
+/// <summary>How to make a generator. What is left unset has its default.</summary>
+public sealed record RandomOptions
+{
+    /// <summary>For Sobol: the coordinates of each point, from 1 to 20,000, by default 1.</summary>
+    public int? Dimensions { get; init; }
+
+    internal NativeOptions ToNative() => new((RandomApi.CULVERT_OPTION_DIMENSIONS, (long?)Dimensions));
 }
 
 /// <summary>How to write a Matrix Market file. What is left unset has its default.</summary>

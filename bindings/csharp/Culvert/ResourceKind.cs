@@ -28,4 +28,10 @@ public enum ResourceKind
 
     /// <summary>Graphs.</summary>
     Graph = RuntimeApi.CULVERT_KIND_GRAPH,
+
+    /// <summary>Preconditioners.</summary>
+    Preconditioner = RuntimeApi.CULVERT_KIND_PRECONDITIONER,
+
+    /// <summary>Generators of random numbers.</summary>
+    Random = RuntimeApi.CULVERT_KIND_RANDOM,
 }

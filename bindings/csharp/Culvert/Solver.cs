@@ -4,10 +4,11 @@ using static Culvert.Calls;
 namespace Culvert;
 
 /// <summary>
-/// Direct solvers on one stream. Factoring waits, leaves the matrix as it is, and throws <see cref="SingularException"/>
-/// if the estimated reciprocal condition after scaling is below the type's epsilon.
+/// Direct and iterative solvers, and dense algebra, on one stream. Each leaves its inputs as they are, and all but a solve
+/// with a factorization or a preconditioner wait. Factoring throws <see cref="SingularException"/> if the estimated
+/// reciprocal condition after scaling is below the type's epsilon.
 /// </summary>
-public sealed class Solver
+public sealed partial class Solver
 {
     private readonly DeviceStream on;
 
@@ -40,6 +41,17 @@ public sealed class Solver
 
     /// <inheritdoc cref="Qr(DeviceArray)"/>
     public Factorization Qr(SparseMatrix a) => Factor(a, SolverMethod.Qr);
+
+    /// <summary>
+    /// Replaces a factorization's factors by those of a matrix of the same shape and type, with its method and options. If
+    /// that fails, it keeps its old factors and can be tried again.
+    /// </summary>
+    public void Refactor(DeviceArray a, Factorization factorization) =>
+        Check(SolverApi.RefactorDense(on.StreamHandle, a.Handle, factorization.Handle), on, a, factorization);
+
+    /// <summary>The same for a sparse matrix with the same pattern, whose ordering and analysis are used again.</summary>
+    public void Refactor(SparseMatrix a, Factorization factorization) =>
+        Check(SolverApi.RefactorSparse(on.StreamHandle, a.Handle, factorization.Handle), on, a, factorization);
 
     /// <summary>
     /// Makes the solution of A x = b: by least squares if A is tall, and the smallest if it is wide. b is a vector, or

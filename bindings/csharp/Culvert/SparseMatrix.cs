@@ -22,5 +22,8 @@ public sealed class SparseMatrix : DeviceResource
     /// <summary>The number of stored positions, explicit zeros among them.</summary>
     public long Entries => Property(SparseApi.CULVERT_SPARSE_ENTRIES);
 
+    /// <summary>The number of values that it was made from, duplicates among them: as many as new values must number.</summary>
+    public long GivenEntries => Property(SparseApi.CULVERT_SPARSE_GIVEN_ENTRIES);
+
     private long Property(int key) => Calls.Get<long>((out value) => SparseApi.Integer(Handle, key, out value));
 }

@@ -13,6 +13,8 @@ internal static unsafe class Marshalling
 
     internal static nint CallWithResult => (nint)(delegate* unmanaged<nint, int, Scalar, void>)&InvokeWithResult;
 
+    internal static nint CallProgress => (nint)(delegate* unmanaged<nint, long, double, int>)&InvokeProgress;
+
     internal static nint Release => (nint)(delegate* unmanaged<nint, void>)&Free;
 
     internal static int Checked(int library, int status) =>
@@ -25,7 +27,7 @@ internal static unsafe class Marshalling
 
     internal static string Decode(byte* text) => Marshal.PtrToStringUTF8((nint)text) ?? "";
 
-    internal static nint Keep(Delegate? callback) => callback is null ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(callback));
+    internal static nint Keep(object? callback) => callback is null ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(callback));
 
     [UnmanagedCallersOnly]
     private static void Invoke(nint user, int status) => Contain(() => ((Action<int>)GCHandle.FromIntPtr(user).Target!)(status));
@@ -33,6 +35,10 @@ internal static unsafe class Marshalling
     [UnmanagedCallersOnly]
     private static void InvokeWithResult(nint user, int status, Scalar result) =>
         Contain(() => ((Action<int, Scalar>)GCHandle.FromIntPtr(user).Target!)(status, result));
+
+    [UnmanagedCallersOnly]
+    private static int InvokeProgress(nint user, long steps, double residual) =>
+        ((ProgressRelay)GCHandle.FromIntPtr(user).Target!).Proceed(steps, residual) ? 1 : 0;
 
     // An exception cannot cross native code, so it goes where that of an unobserved task does.
     private static void Contain(Action callback)

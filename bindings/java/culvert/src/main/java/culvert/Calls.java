@@ -34,6 +34,18 @@ final class Calls {
         check(status, first, second, third);
     }
 
+    static void check(int status, Object first, Object second, Object third, Object fourth, Object fifth) {
+        Reference.reachabilityFence(fifth);
+        check(status, first, second, third, fourth);
+    }
+
+    /** For a call with more objects than {@code check} takes. */
+    static int keeping(int status, Object first, Object second) {
+        Reference.reachabilityFence(first);
+        Reference.reachabilityFence(second);
+        return status;
+    }
+
     // The lambdas below capture the objects that they use, so keeping a lambda reachable keeps those.
 
     static long integer(ToIntFunction<long[]> call) {

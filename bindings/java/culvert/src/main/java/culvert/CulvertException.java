@@ -27,6 +27,7 @@ public class CulvertException extends RuntimeException {
             case BAD_FILE, IO_ERROR -> new BadFileException();
             case BUILD_FAILED -> new BuildFailedException();
             case DEVICE_LOST -> new DeviceLostException();
+            case NOT_CONVERGED, CANCELLED -> new NotConvergedException();
             default -> new CulvertException();
         };
     }
@@ -56,7 +57,7 @@ public class CulvertException extends RuntimeException {
         return vendorName;
     }
 
-    /** A file's line from 1, a pivot or an index from 0, or -1 for nowhere. */
+    /** A file's line from 1, a pivot or an index from 0, an iterative solver's steps, or -1 for nowhere. */
     public long position() {
         return position;
     }

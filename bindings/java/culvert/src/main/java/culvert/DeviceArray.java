@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * Memory on a device, with an element type, a shape and strides. A view shares its array's memory and closes with it.
  * Indices start at 0.
  */
-public final class DeviceArray extends DeviceResource {
+public final class DeviceArray extends DeviceResource implements Coefficient {
     DeviceArray(long handle, DeviceResource owner) {
         super(handle, owner);
     }
@@ -149,7 +149,7 @@ public final class DeviceArray extends DeviceResource {
 
     /** Sets one element to a complex number. */
     public void setComplex(ComplexNumber value, long... index) {
-        set(value.scalar(), index);
+        set(Scalars.of(value), index);
     }
 
     /**
@@ -289,10 +289,6 @@ public final class DeviceArray extends DeviceResource {
         return isOpen()
                 ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device()
                 : "closed DeviceArray";
-    }
-
-    Scalar scalar() {
-        return Scalar.onDevice(handle);
     }
 
     Scalar integer(long value) {

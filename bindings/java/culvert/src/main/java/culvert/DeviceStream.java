@@ -22,6 +22,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     private final Blas blas = new Blas(this);
     private final Sparse sparse = new Sparse(this);
     private final Solver solver = new Solver(this);
+    private final RandomNumbers random = new RandomNumbers(this);
 
     DeviceStream(long handle, long stream, DeviceResource owner) {
         super(handle, owner);
@@ -48,9 +49,14 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return sparse;
     }
 
-    /** Factorizations and solves on this stream. */
+    /** Direct and iterative solvers, and dense algebra, on this stream. */
     public Solver solver() {
         return solver;
+    }
+
+    /** Random numbers on this stream. */
+    public RandomNumbers random() {
+        return random;
     }
 
     /** Exchanges with other libraries on this stream. */
@@ -112,9 +118,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Makes an array whose elements are not yet set, with options. */
     public DeviceArray allocate(ElementType type, ArrayOptions options, long... shape) {
-        long made = options.values.during(
-                settings -> newHandle(out -> RuntimeApi.arrayCreate(stream, type.code, shape, settings, out)));
-        return new DeviceArray(made, context());
+        return newArray(out -> RuntimeApi.arrayCreate(stream, type.code, shape, options.values.handle(), out));
     }
 
     /** Makes an array of zeros. */
@@ -251,12 +255,12 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Sets every element to a complex number. */
     public void fill(ComplexNumber value, DeviceArray array) {
-        fill(value.scalar(), null, array);
+        fill(Scalars.of(value), null, array);
     }
 
     /** Sets every element to that of a one-element array. */
     public void fill(DeviceArray value, DeviceArray array) {
-        fill(value.scalar(), value, array);
+        fill(Scalars.of(value), value, array);
     }
 
     private void fill(Scalar value, DeviceArray holder, DeviceArray array) {
@@ -294,10 +298,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Writes a Matrix Market file with a field and a symmetry. */
     public void writeSparse(SparseMatrix matrix, Path path, MarketOptions options) {
-        check(
-                (int) options.values.during(settings -> IoApi.writeSparse(stream, matrix.handle, name(path), settings)),
-                this,
-                matrix);
+        check(IoApi.writeSparse(stream, matrix.handle, name(path), options.values.handle()), this, matrix, options);
     }
 
     /** Writes a matrix, or a vector as one column, as a Matrix Market array. */
@@ -307,10 +308,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Writes a Matrix Market array with a field and a symmetry. */
     public void writeDense(DeviceArray array, Path path, MarketOptions options) {
-        check(
-                (int) options.values.during(settings -> IoApi.writeDense(stream, array.handle, name(path), settings)),
-                this,
-                array);
+        check(IoApi.writeDense(stream, array.handle, name(path), options.values.handle()), this, array, options);
     }
 
     /** Reads a NumPy .npy file of numbers, with its own type and shape. */
@@ -327,7 +325,12 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return new DeviceArray(newHandle(call), context());
     }
 
-    private static DeviceArray initialized(DeviceArray array, Consumer<DeviceArray> initialize) {
+    /** Wraps a further output of a call that succeeded. One that fails makes none of its outputs. */
+    DeviceArray adopt(long[] output) {
+        return new DeviceArray(output[0], context());
+    }
+
+    static DeviceArray initialized(DeviceArray array, Consumer<DeviceArray> initialize) {
         try {
             initialize.accept(array);
             return array;

@@ -32,6 +32,10 @@ public enum ErrorStatus {
     VENDOR_ERROR(RuntimeApi.CULVERT_VENDOR_ERROR),
     /** A fault in Culvert itself. */
     INTERNAL_ERROR(RuntimeApi.CULVERT_INTERNAL_ERROR),
+    /** An iteration did not reach its tolerance. */
+    NOT_CONVERGED(RuntimeApi.CULVERT_NOT_CONVERGED),
+    /** A progress callback stopped the work. */
+    CANCELLED(RuntimeApi.CULVERT_CANCELLED),
     /** One from a newer native library. */
     UNKNOWN(-1);
 

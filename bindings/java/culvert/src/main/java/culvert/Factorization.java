@@ -38,6 +38,11 @@ public final class Factorization extends DeviceResource {
         return property(SolverApi.CULVERT_FACTORIZATION_ENTRIES);
     }
 
+    /** How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none. */
+    public long analyses() {
+        return property(SolverApi.CULVERT_FACTORIZATION_ANALYSES);
+    }
+
     /** The method that was used, never the automatic one. */
     public SolverMethod method() {
         return SolverMethod.of(property(SolverApi.CULVERT_FACTORIZATION_METHOD));

@@ -19,7 +19,11 @@ public enum ResourceKind {
     /** Events. */
     EVENT(RuntimeApi.CULVERT_KIND_EVENT),
     /** Graphs. */
-    GRAPH(RuntimeApi.CULVERT_KIND_GRAPH);
+    GRAPH(RuntimeApi.CULVERT_KIND_GRAPH),
+    /** Preconditioners. */
+    PRECONDITIONER(RuntimeApi.CULVERT_KIND_PRECONDITIONER),
+    /** Generators of random numbers. */
+    RANDOM(RuntimeApi.CULVERT_KIND_RANDOM);
 
     final int code;
 

@@ -4,6 +4,8 @@ import culvert.flat.SolverApi;
 
 /** How to factor a matrix. It is immutable: each method returns a changed copy. */
 public final class SolverOptions {
+    static final SolverOptions DEFAULTS = new SolverOptions();
+
     final NativeOptions values;
 
     /** The defaults. */

@@ -33,6 +33,11 @@ public final class SparseMatrix extends DeviceResource {
         return property(SparseApi.CULVERT_SPARSE_ENTRIES);
     }
 
+    /** The number of values that it was made from, duplicates among them: as many as new values must number. */
+    public long givenEntries() {
+        return property(SparseApi.CULVERT_SPARSE_GIVEN_ENTRIES);
+    }
+
     private long property(int key) {
         return Calls.integer(out -> SparseApi.integer(handle, key, out));
     }

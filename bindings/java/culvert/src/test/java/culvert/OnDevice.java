@@ -1,5 +1,6 @@
 package culvert;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -22,6 +23,25 @@ abstract class OnDevice {
         assertEquals(
                 ErrorStatus.INVALID_ARGUMENT,
                 assertFails(CulvertException.class, words, call).status());
+    }
+
+    /** The elements in row-major order, a complex one as its two parts. */
+    static void assertHolds(DeviceArray array, double... expected) {
+        DeviceArray doubles = array.type().isComplex() ? array : array.context().convert(array, ElementType.FLOAT64);
+        assertArrayEquals(expected, doubles.toDoubleArray(), 1e-9);
+    }
+
+    DeviceArray vector(double... values) {
+        return gpu.upload(values);
+    }
+
+    /** It has two rows. */
+    DeviceArray matrix(double... values) {
+        return gpu.upload(values, 2, values.length / 2);
+    }
+
+    DeviceArray complex(double... parts) {
+        return gpu.upload(HostData.of(parts), ElementType.COMPLEX128);
     }
 
     /** Whatever a test did, the context still works. */

@@ -1,0 +1,100 @@
+using Culvert.Flat;
+using static Culvert.Calls;
+
+namespace Culvert;
+
+public sealed partial class Solver
+{
+    /// <summary>Iterates by conjugate gradients, for a symmetric or Hermitian definite matrix.</summary>
+    public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellation = default)
+        where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, options, cancellation);
+
+    /// <summary>Iterates by conjugate gradients, for a symmetric or Hermitian definite matrix, into a given x.</summary>
+    public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
+        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, x, options, cancellation);
+
+    /// <summary>Iterates by BiCGSTAB.</summary>
+    public IterationResult<T> Bicgstab<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
+        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, options, cancellation);
+
+    /// <summary>Iterates by BiCGSTAB, into a given x.</summary>
+    public IterationResult<T> Bicgstab<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
+        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, x, options, cancellation);
+
+    /// <summary>Iterates by restarted GMRES.</summary>
+    public IterationResult<T> Gmres<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellation = default)
+        where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, options, cancellation);
+
+    /// <summary>Iterates by restarted GMRES, into a given x.</summary>
+    public IterationResult<T> Gmres<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
+        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, x, options, cancellation);
+
+    /// <summary>
+    /// Makes the solution of a x = b for a vector b. Unless the true relative residual meets the tolerance, it throws
+    /// <see cref="NotConvergedException"/>, which has the last iterate. A token that is cancelled under way gives an
+    /// <see cref="OperationCanceledException"/> with that as its inner exception.
+    /// </summary>
+    public IterationResult<T> Iterate<T>(IterativeMethod method, SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
+        CancellationToken cancellation = default) where T : unmanaged
+    {
+        // A warm start reads x.
+        DeviceArray<T> x = on.Zeros<T>(b.Shape);
+        try
+        {
+            return Iterate(method, a, b, x, options, cancellation);
+        }
+        catch (Exception failure)
+        {
+            if (failure.GetBaseException() is not NotConvergedException stopped || stopped.LastIterate != x)
+            {
+                x.Dispose();
+            }
+            throw;
+        }
+    }
+
+    /// <summary>Writes the solution of a x = b for a vector b to a given x, which for a warm start holds the first guess.</summary>
+    public IterationResult<T> Iterate<T>(IterativeMethod method, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x,
+        IterationOptions? options = null, CancellationToken cancellation = default) where T : unmanaged
+    {
+        cancellation.ThrowIfCancellationRequested();
+        options = cancellation.CanBeCanceled ? (options ?? new()).Watching(cancellation) : options;
+        using NativeOptions settings = options?.ToNative() ?? default;
+        try
+        {
+            int status = SolverApi.Iterate(on.StreamHandle, (int)method, a.Handle, b.Handle, options?.Preconditioner?.Handle ?? 0, settings.Handle,
+                options?.Progress, x.Handle, out long steps, out double residual);
+            Check(status, on, a, b, x, options);
+            return new(x, steps, residual);
+        }
+        // One that a solve inside the callback threw keeps its own iterate.
+        catch (NotConvergedException failure) when (failure.LastIterate is null)
+        {
+            failure.LastIterate = x;
+            if (failure.Status == ErrorStatus.Cancelled && cancellation.IsCancellationRequested)
+            {
+                throw new OperationCanceledException(failure.Message, failure, cancellation);
+            }
+            throw;
+        }
+    }
+
+    /// <summary>
+    /// Makes a preconditioner. If it breaks down, the position of the <see cref="SingularException"/>, or for IC(0) the
+    /// <see cref="NotPositiveDefiniteException"/>, is the row.
+    /// </summary>
+    public Preconditioner Preconditioner(SparseMatrix a, PreconditionerKind kind) =>
+        new(Create((out made) => SolverApi.Preconditioner(on.StreamHandle, a.Handle, (int)kind, 0, out made)), on.Context);
+
+    /// <summary>Computes a preconditioner again from a matrix with the same pattern. If that fails, it stays as it was.</summary>
+    public void Refresh(SparseMatrix a, Preconditioner preconditioner) =>
+        Check(SolverApi.Refresh(on.StreamHandle, a.Handle, preconditioner.Handle), on, a, preconditioner);
+
+    /// <summary>Makes M⁻¹ b for a vector b, where M is the preconditioner's approximation of its matrix.</summary>
+    public DeviceArray<T> Precondition<T>(Preconditioner preconditioner, DeviceArray<T> b) where T : unmanaged =>
+        on.NewArray<T>((out x) => SolverApi.Precondition(on.StreamHandle, preconditioner.Handle, b.Handle, out x));
+
+    /// <summary>Writes M⁻¹ b to x, which may be b itself.</summary>
+    public void Precondition<T>(Preconditioner preconditioner, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged =>
+        Check(SolverApi.PreconditionInto(on.StreamHandle, preconditioner.Handle, b.Handle, x.Handle), on, preconditioner, b, x);
+}

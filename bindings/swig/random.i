@@ -1,0 +1,5 @@
+%module RandomApi
+%include "culvert.i"
+%exceptions_switch(CULVERT_LIBRARY_RANDOM)
+%import "culvert/types.h"
+%include "culvert/random.h"

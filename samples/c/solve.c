@@ -1,38 +1,70 @@
 /* Solves A x = b for a Matrix Market file, or for the Laplacian of a grid. */
 #include <culvert/culvert.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
+#include "flags.h"
 #include "stop.h"
 
-/* In the order of culvert_method_value and culvert_ordering_value. */
-static const char* const methods[] = {"auto", "chol", "lu", "qr", NULL};
+static const char usage[] =
+    "solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense]\n"
+    "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] "
+    "[--tol=1e-8]";
+
+/* In the order of their enumerations. The iterative methods follow the direct ones, and the preconditioners none. */
+static const char* const methods[] = {"auto", "chol", "lu", "qr", "cg", "bicgstab", "gmres", NULL};
 static const char* const orderings[] = {"auto", "none", "symrcm", "symamd", "metis", NULL};
+static const char* const preconditioners[] = {"none", "jacobi", "ic0", "ilu0", NULL};
+enum { first_iterative = 4 };
 
-static void usage(const char* flag) {
-    fprintf(stderr,
-            "cannot use %s\nusage: solve [-F=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense] "
-            "[--rhs=FILE] [--out=FILE]\n",
-            flag);
-    exit(2);
-}
+typedef struct {
+    const char* file;
+    const char* rhs;
+    const char* out;
+    int method;
+    int ordering;
+    bool dense;
+    int preconditioner;
+    double tolerance;
+} settings;
 
-/* What follows a flag's prefix, or NULL if it has another prefix or nothing follows. */
-static const char* value_of(const char* flag, const char* prefix) {
-    const size_t length = strlen(prefix);
-    return strncmp(flag, prefix, length) == 0 && flag[length] != '\0' ? flag + length : NULL;
-}
-
-static int32_t choice(const char* const* names, const char* flag) {
-    for (int32_t i = 0; names[i] != NULL; ++i) {
-        if (strcmp(names[i], strchr(flag, '=') + 1) == 0) return i;
+static settings parse(int argc, char** argv) {
+    settings given = {.tolerance = 1e-8};
+    bool direct_flags = false;
+    bool iterative_flags = false;
+    for (int i = 1; i < argc; ++i) {
+        const char* flag = argv[i];
+        if (value_of(flag, "-F=")) {
+            given.file = value_of(flag, "-F=");
+        } else if (value_of(flag, "--rhs=")) {
+            given.rhs = value_of(flag, "--rhs=");
+        } else if (value_of(flag, "--out=")) {
+            given.out = value_of(flag, "--out=");
+        } else if (value_of(flag, "-R=")) {
+            given.method = choice(methods, flag, usage);
+        } else if (value_of(flag, "-P=")) {
+            given.ordering = choice(orderings, flag, usage);
+            direct_flags = true;
+        } else if (strcmp(flag, "--dense") == 0) {
+            given.dense = direct_flags = true;
+        } else if (value_of(flag, "--precond=")) {
+            given.preconditioner = choice(preconditioners, flag, usage);
+            iterative_flags = true;
+        } else if (value_of(flag, "--tol=")) {
+            char* rest = NULL;
+            given.tolerance = strtod(value_of(flag, "--tol="), &rest);
+            if (*rest != '\0' || !isfinite(given.tolerance) || given.tolerance <= 0) refuse(flag, usage);
+            iterative_flags = true;
+        } else {
+            refuse(flag, usage);
+        }
     }
-    usage(flag);
-    return 0;
+    if (given.method >= first_iterative && direct_flags) refuse("-P or --dense with an iterative method", usage);
+    if (given.method < first_iterative && iterative_flags) refuse("--precond or --tol with a direct method", usage);
+    return given;
 }
 
 static const char* id_of(culvert_device device) {
@@ -72,15 +104,7 @@ static culvert_sparse laplacian(culvert_stream stream) {
 
 /* ‖b − A x‖∞ / (‖A‖∞ ‖x‖∞). It overwrites b. */
 static double scaled_residual(culvert_stream stream, culvert_sparse a, culvert_array x, culvert_array b) {
-    int64_t sides = 0;
-    culvert_array_extent(b, 1, &sides);
-    for (int64_t j = 0; j < sides; ++j) {
-        culvert_array x_column = NULL;
-        culvert_array b_column = NULL;
-        culvert_array_index(x, 1, j, &x_column);
-        culvert_array_index(b, 1, j, &b_column);
-        culvert_sparse_multiply_into(stream, culvert_real(-1), a, x_column, culvert_real(1), b_column);
-    }
+    culvert_sparse_multiply_into(stream, culvert_real(-1), a, CULVERT_FORM_PLAIN, x, culvert_real(1), b);
     double residual = 0;
     double a_norm = 0;
     double x_norm = 0;
@@ -90,46 +114,92 @@ static double scaled_residual(culvert_stream stream, culvert_sparse a, culvert_a
     return residual == 0 ? 0 : residual / (a_norm * x_norm);
 }
 
-static void report(culvert_stream stream, culvert_factorization factors, culvert_sparse a, culvert_array x,
-                   culvert_array b) {
+/* Like iterate, it fills x, prints how it did, and returns the seconds that it took. */
+static double factor(culvert_stream stream, const settings* given, culvert_sparse a, culvert_array b, culvert_array x) {
+    culvert_array full = NULL;
+    if (given->dense) culvert_sparse_to_dense(stream, a, &full);
+    culvert_options options = NULL;
+    culvert_options_create(&options);
+    culvert_options_set_integer(options, CULVERT_OPTION_ORDERING, given->ordering);
+
+    const double start = seconds();
+    culvert_factorization factors = NULL;
+    if (given->dense) {
+        culvert_solver_factor_dense(stream, full, given->method, options, &factors);
+    } else {
+        culvert_solver_factor_sparse(stream, a, given->method, options, &factors);
+    }
+    culvert_solver_solve_into(stream, factors, b, x);
+    culvert_stream_synchronize(stream);
+    const double elapsed = seconds() - start;
+    culvert_options_close(options);
+
     int64_t method = 0;
     int64_t ordering = 0;
     culvert_device ran_on = NULL;
-    double norm = 0;
     culvert_factorization_integer(factors, CULVERT_FACTORIZATION_METHOD, &method);
     culvert_factorization_integer(factors, CULVERT_FACTORIZATION_ORDERING, &ordering);
     culvert_factorization_ran_on(factors, &ran_on);
-    culvert_blas_norm(stream, x, CULVERT_NORM_FROBENIUS, &norm);
     printf("method: %s\nordering: %s\nran on: %s\n", methods[method], orderings[ordering], id_of(ran_on));
-    printf("residual: %.3e\nnorm: %#.15g\n", scaled_residual(stream, a, x, b), norm);
+    printf("residual: %.3e\n", scaled_residual(stream, a, x, b));
+    return elapsed;
+}
+
+static culvert_bool show_progress(void* user, int64_t steps, double residual) {
+    (void)user;
+    fprintf(stderr, "\rstep %" PRId64 ", residual %.1e\033[K", steps, residual);
+    return true;
+}
+
+/* Of several right-hand sides, it prints the most steps and the largest relative residual. */
+static double iterate(culvert_stream stream, const settings* given, culvert_sparse a, culvert_array b,
+                      culvert_array x) {
+    const culvert_progress progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    culvert_options options = NULL;
+    culvert_options_create(&options);
+    culvert_options_set_real(options, CULVERT_OPTION_TOLERANCE, given->tolerance);
+    culvert_options_set_integer(options, CULVERT_OPTION_PROGRESS_STEPS, 64);
+
+    const double start = seconds();
+    culvert_preconditioner preconditioner = NULL;
+    if (given->preconditioner > 0)
+        culvert_solver_preconditioner(stream, a, given->preconditioner - 1, NULL, &preconditioner);
+    /* From here on the solver's failures come back as a status, without the error handler. */
+    culvert_exceptions_set(CULVERT_LIBRARY_SOLVER, false);
+    int64_t sides = 0;
+    int64_t most_steps = 0;
+    double largest_residual = 0;
+    culvert_array_extent(b, 1, &sides);
+    for (int64_t j = 0; j < sides; ++j) {
+        culvert_array b_column = NULL;
+        culvert_array x_column = NULL;
+        int64_t steps = 0;
+        double residual = 0;
+        culvert_array_index(b, 1, j, &b_column);
+        culvert_array_index(x, 1, j, &x_column);
+        const culvert_status status =
+            culvert_solver_iterate(stream, given->method - first_iterative, a, b_column, preconditioner, options,
+                                   progress, NULL, NULL, x_column, &steps, &residual);
+        if (progress) fputs("\r\033[K", stderr);
+        if (status == CULVERT_NOT_CONVERGED) {
+            fprintf(stderr, "%s\nsteps: %" PRId64 "\nresidual: %.3e\n", culvert_error_message(),
+                    culvert_error_position(), culvert_error_residual());
+            exit(1);
+        }
+        if (status != CULVERT_OK) stop(NULL, status);
+        if (steps > most_steps) most_steps = steps;
+        if (residual > largest_residual) largest_residual = residual;
+    }
+    const double elapsed = seconds() - start;
+    culvert_options_close(options);
+
+    printf("method: %s\npreconditioner: %s\n", methods[given->method], preconditioners[given->preconditioner]);
+    printf("steps: %" PRId64 "\nresidual: %.3e\n", most_steps, largest_residual);
+    return elapsed;
 }
 
 int main(int argc, char** argv) {
-    const char* file = NULL;
-    const char* rhs = NULL;
-    const char* out = NULL;
-    culvert_method method = CULVERT_METHOD_AUTO;
-    int32_t ordering = CULVERT_ORDERING_AUTO;
-    bool dense = false;
-    for (int i = 1; i < argc; ++i) {
-        const char* flag = argv[i];
-        if (value_of(flag, "-F=")) {
-            file = value_of(flag, "-F=");
-        } else if (value_of(flag, "--rhs=")) {
-            rhs = value_of(flag, "--rhs=");
-        } else if (value_of(flag, "--out=")) {
-            out = value_of(flag, "--out=");
-        } else if (value_of(flag, "-R=")) {
-            method = choice(methods, flag);
-        } else if (value_of(flag, "-P=")) {
-            ordering = choice(orderings, flag);
-        } else if (strcmp(flag, "--dense") == 0) {
-            dense = true;
-        } else {
-            usage(flag);
-        }
-    }
-
+    const settings given = parse(argc, argv);
     culvert_error_set_handler(stop, NULL, NULL);
     culvert_context context = NULL;
     culvert_stream stream = NULL;
@@ -138,8 +208,8 @@ int main(int argc, char** argv) {
     culvert_context_stream(context, &stream);
     culvert_context_device(context, &device);
 
-    culvert_sparse a = file ? NULL : laplacian(stream);
-    if (file) culvert_io_read_sparse(stream, file, CULVERT_ANY_TYPE, NULL, &a);
+    culvert_sparse a = given.file ? NULL : laplacian(stream);
+    if (given.file) culvert_io_read_sparse(stream, given.file, CULVERT_ANY_TYPE, NULL, &a);
     int64_t type = 0;
     int64_t rows = 0;
     int64_t columns = 0;
@@ -153,35 +223,23 @@ int main(int argc, char** argv) {
     fflush(stdout);
 
     culvert_array b = NULL;
-    if (rhs) {
-        culvert_io_read_dense(stream, rhs, (culvert_type)type, NULL, &b);
+    if (given.rhs) {
+        culvert_io_read_dense(stream, given.rhs, (culvert_type)type, NULL, &b);
     } else {
         culvert_array_create(stream, (culvert_type)type, (int64_t[]){rows, 1}, 2, NULL, &b);
         culvert_array_fill(stream, culvert_real(1), b);
     }
-    culvert_array full = NULL;
-    if (dense) culvert_sparse_to_dense(stream, a, &full);
-    culvert_options options = NULL;
-    culvert_options_create(&options);
-    culvert_options_set_integer(options, CULVERT_OPTION_ORDERING, ordering);
-
-    const double start = seconds();
-    culvert_factorization factors = NULL;
+    int64_t sides = 0;
     culvert_array x = NULL;
-    if (dense) {
-        culvert_solver_factor_dense(stream, full, method, options, &factors);
-    } else {
-        culvert_solver_factor_sparse(stream, a, method, options, &factors);
-    }
-    culvert_solver_solve(stream, factors, b, &x);
-    culvert_stream_synchronize(stream);
-    const double elapsed = seconds() - start;
+    culvert_array_extent(b, 1, &sides);
+    culvert_array_create(stream, (culvert_type)type, (int64_t[]){columns, sides}, 2, NULL, &x);
 
-    report(stream, factors, a, x, b);
-    printf("time: %.3f s\n", elapsed);
+    const double elapsed = (given.method < first_iterative ? factor : iterate)(stream, &given, a, b, x);
+    double norm = 0;
+    culvert_blas_norm(stream, x, CULVERT_NORM_FROBENIUS, &norm);
+    printf("norm: %#.15g\ntime: %.3f s\n", norm, elapsed);
     fflush(stdout);
-    if (out) culvert_io_write_dense(stream, x, out, NULL);
-    culvert_options_close(options);
+    if (given.out) culvert_io_write_dense(stream, x, given.out, NULL);
     culvert_context_close(context);
     return 0;
 }

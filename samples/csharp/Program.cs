@@ -12,11 +12,18 @@ try
         ["managed"] => Managed.Run(),
         ["copy3d"] => Copy3d.Run(),
         ["dot"] => Dot.Run(),
+        ["gemm"] => Gemm.Run(),
+        ["random", .. var flags] => RandomSample.Run(flags),
+        ["pca", .. var files] => Pca.Run(files),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }
 catch (CulvertException failure)
 {
     Console.Error.WriteLine(failure.Message);
+    if (failure is NotConvergedException { LastIterate: not null } stopped)
+    {
+        Console.Error.WriteLine($"steps: {stopped.Steps}\nresidual: {stopped.Residual:0.000e+00}");
+    }
     return 1;
 }

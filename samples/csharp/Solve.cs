@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Globalization;
 using System.Numerics;
 
 namespace Culvert.Samples;
@@ -6,25 +7,32 @@ namespace Culvert.Samples;
 /// <summary>Solves A x = b for a Matrix Market file, or for the Laplacian of a grid.</summary>
 internal sealed class Solve
 {
-    private const string Flags = "[-F=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense] [--rhs=FILE] [--out=FILE]";
+    private const string Forms = """
+        solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense]
+               solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]
+        """;
 
-    // In the order of SolverMethod and SparseOrdering.
+    // In the order of their enumerations.
     private static readonly string[] Methods = ["auto", "chol", "lu", "qr"];
     private static readonly string[] Orderings = ["auto", "none", "symrcm", "symamd", "metis"];
+    private static readonly string[] Iterations = ["cg", "bicgstab", "gmres"];
+    private static readonly string[] Preconditioners = ["jacobi", "ic0", "ilu0"];
 
     private string? file;
     private string? rhs;
     private string? output;
-    private SolverMethod method;
-    private SparseOrdering ordering;
+    private string method = "auto";
+    private SparseOrdering? ordering;
     private bool dense;
+    private string? preconditioner;
+    private double? tolerance;
 
     internal static int Run(string[] flags)
     {
         var solve = new Solve();
-        if (flags.FirstOrDefault(flag => !solve.Accept(flag)) is string wrong)
+        if ((flags.FirstOrDefault(flag => !solve.Accept(flag)) ?? solve.Conflict()) is string wrong)
         {
-            return Usage.Show($"cannot use {wrong}", $"solve {Flags}");
+            return Usage.Show($"cannot use {wrong}", Forms);
         }
 
         using var gpu = DeviceContext.Open();
@@ -44,10 +52,7 @@ internal sealed class Solve
     /// <summary>‖b − A x‖∞ / (‖A‖∞ ‖x‖∞). It overwrites b.</summary>
     private static double ScaledResidual<T>(DeviceContext gpu, SparseMatrix a, DeviceArray<T> x, DeviceArray<T> b) where T : unmanaged, INumberBase<T>
     {
-        for (long j = 0; j < b.Extent(1); j++)
-        {
-            gpu.Sparse.Multiply(-T.One, a, x.Index(1, j), T.One, b.Index(1, j));
-        }
+        gpu.Sparse.Multiply(-T.One, a, x, T.One, b);
         double residual = gpu.Blas.Norm(b, NormKind.Max);
         return residual == 0 ? 0 : residual / (gpu.Sparse.Norm(a, NormKind.Infinity) * gpu.Blas.Norm(x, NormKind.Max));
     }
@@ -74,34 +79,86 @@ internal sealed class Solve
             case ["-F", { Length: > 0 } path]: file = path; break;
             case ["--rhs", { Length: > 0 } path]: rhs = path; break;
             case ["--out", { Length: > 0 } path]: output = path; break;
-            case ["-R", string name] when Methods.Contains(name): method = (SolverMethod)Methods.IndexOf(name); break;
+            case ["-R", string name] when Methods.Contains(name) || Iterations.Contains(name): method = name; break;
             case ["-P", string name] when Orderings.Contains(name): ordering = (SparseOrdering)Orderings.IndexOf(name); break;
             case ["--dense"]: dense = true; break;
+            case ["--precond", string name] when name == "none" || Preconditioners.Contains(name): preconditioner = name; break;
+            case ["--tol", string text] when double.TryParse(text, NumberStyles.Float, null, out double value): tolerance = value; break;
             default: return false;
         }
-        return true;
+        return tolerance is null or (> 0 and <= double.MaxValue);
     }
+
+    private string? Conflict() => Methods.Contains(method)
+        ? preconditioner is null && tolerance is null ? null : "--precond or --tol with a direct method"
+        : ordering is null && !dense ? null : "-P or --dense with an iterative method";
 
     private void Run<T>(DeviceContext gpu, SparseMatrix a) where T : unmanaged, INumberBase<T>
     {
         DeviceArray<T> b = rhs is null ? gpu.Ones<T>(a.Rows, 1) : gpu.ReadDense<T>(rhs);
+        DeviceArray<T> x = gpu.Allocate<T>(a.Columns, b.Extent(1));
+        TimeSpan time = Methods.Contains(method) ? Factor(gpu, a, b, x) : Iterate(gpu, a, b, x);
+        Console.WriteLine($"norm: {FifteenDigits(gpu.Blas.Norm(x, NormKind.Frobenius))}");
+        Console.WriteLine($"time: {time.TotalSeconds:F3} s");
+        if (output is not null)
+        {
+            gpu.WriteDense(x, output);
+        }
+    }
+
+    /// <summary>Like Iterate, it fills x, prints how it did, and returns the time that it took.</summary>
+    private TimeSpan Factor<T>(DeviceContext gpu, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged, INumberBase<T>
+    {
         DeviceArray<T>? full = dense ? gpu.Sparse.ToDense<T>(a) : null;
+        var chosen = (SolverMethod)Methods.IndexOf(method);
         var options = new SolverOptions { Ordering = ordering };
 
         var clock = Stopwatch.StartNew();
-        Factorization factors = full is null ? gpu.Solver.Factor(a, method, options) : gpu.Solver.Factor(full, method, options);
-        DeviceArray<T> x = gpu.Solver.Solve(factors, b);
+        Factorization factors = full is null ? gpu.Solver.Factor(a, chosen, options) : gpu.Solver.Factor(full, chosen, options);
+        gpu.Solver.Solve(factors, b, x);
         gpu.Synchronize();
         clock.Stop();
 
         Console.WriteLine($"method: {Methods[(int)factors.Method]}\nordering: {Orderings[(int)factors.Ordering]}\nran on: {factors.RanOn}");
         Console.WriteLine($"residual: {ScaledResidual(gpu, a, x, b):0.000e+00}");
-        Console.WriteLine($"norm: {FifteenDigits(gpu.Blas.Norm(x, NormKind.Frobenius))}");
-        Console.WriteLine($"time: {clock.Elapsed.TotalSeconds:F3} s");
-        if (output is not null)
+        return clock.Elapsed;
+    }
+
+    /// <summary>Of several right-hand sides, it prints the most steps and the largest relative residual.</summary>
+    private TimeSpan Iterate<T>(DeviceContext gpu, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged
+    {
+        var clock = Stopwatch.StartNew();
+        var options = new IterationOptions
         {
-            gpu.WriteDense(x, output);
+            Tolerance = tolerance,
+            Preconditioner = preconditioner is null or "none" ? null
+                : gpu.Solver.Preconditioner(a, (PreconditionerKind)Preconditioners.IndexOf(preconditioner)),
+            Progress = Console.IsErrorRedirected ? null : ShowProgress,
+            ProgressSteps = 64,
+        };
+        (long steps, double residual) = (0, 0);
+        try
+        {
+            for (long j = 0; j < b.Extent(1); j++)
+            {
+                IterationResult<T> result = gpu.Solver.Iterate((IterativeMethod)Iterations.IndexOf(method), a, b.Index(1, j), x.Index(1, j), options);
+                (steps, residual) = (Math.Max(steps, result.Steps), Math.Max(residual, result.Residual));
+            }
         }
+        finally
+        {
+            Console.Error.Write(Console.IsErrorRedirected ? "" : "\r\e[K");
+        }
+        clock.Stop();
+
+        Console.WriteLine($"method: {method}\npreconditioner: {preconditioner ?? "none"}\nsteps: {steps}\nresidual: {residual:0.000e+00}");
+        return clock.Elapsed;
+    }
+
+    private static bool ShowProgress(long steps, double residual)
+    {
+        Console.Error.Write($"\rstep {steps}, residual {residual:0.0e+00}\e[K");
+        return true;
     }
 
     // The G15 format would drop trailing zeros.

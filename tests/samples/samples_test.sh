@@ -11,12 +11,14 @@ passed=0
 failed=0
 skipped=0
 
-# Usage: expect STATUS PATTERN SAMPLE [ARGS]. The pattern is matched against stdout if STATUS is 0, or else stderr.
+# Usage: expect STATUS PATTERN SAMPLE [ARGS]. The pattern is matched against stdout if STATUS is 0, and then stderr must
+# show no progress, or else against stderr. With TERMINAL set, both go to a terminal, which counts as stdout.
 expect() {
-  local status=0 output
-  "$here/run.sh" run "$language" "${@:3}" >"$work/out" 2>"$work/err" || status=$?
+  local status=0 output command=("$here/run.sh" run "$language" "${@:3}")
+  [[ -z ${TERMINAL:-} ]] || command=(python3 -c 'import pty, sys; sys.exit(pty.spawn(sys.argv[1:]) != 0)' "${command[@]}")
+  "${command[@]}" </dev/null >"$work/out" 2>"$work/err" || status=$?
   [[ $1 == 0 ]] && output=$(<"$work/out") || output=$(<"$work/err")
-  if [[ $status == "$1" && $output =~ $2 ]]; then
+  if [[ $status == "$1" && $output =~ $2 && ($1 != 0 || $(<"$work/err") != *step*) ]]; then
     passed=$((passed + 1))
   else
     failed=$((failed + 1))
@@ -28,6 +30,11 @@ expect() {
 # Usage: matrix NAME 'BANNER WORDS' LINE...
 matrix() {
   printf '%s\n' "%%MatrixMarket matrix $2" "${@:3}" >"$work/$1"
+}
+
+# Usage: npy NAME TYPE SHAPE BYTES, with the bytes as escapes.
+npy() {
+  printf '\x93NUMPY\x01\x00\x76\x00%-117s\n%b' "{'descr': '$2', 'fortran_order': False, 'shape': ($3), }" "$4" >"$work/$1"
 }
 
 n=$'\n'
@@ -63,6 +70,67 @@ CULVERT_DEVICE=cuda:99 expect 1 'CULVERT_DEVICE.*there is no' solve
 for flag in -R=svd -P= -F= --dense=1 --verbose; do
   expect 2 'usage: solve' solve "$flag"
 done
+
+matrix hollow 'array real general' '2 2' 1 1 0 0
+small='residual: [0-9.]+e-(09|1[0-9])'
+expect 0 "^device: $device$n$laplacian${n}method: cg${n}preconditioner: none${n}steps: 18[0-9]$n$small${n}norm: 42508\.29[0-9]{8}${n}time: [0-9.]+ s$" solve -R=cg
+expect 0 "preconditioner: ic0${n}steps: [0-9]{2}${n}residual: [0-9.]+e-1[1-9]$n" solve -R=cg --precond=ic0 --tol=1e-10
+expect 0 "method: bicgstab${n}preconditioner: jacobi$n.*$small${n}norm: 42508\.29" solve -R=bicgstab --precond=jacobi
+expect 0 "method: gmres${n}preconditioner: ilu0$n.*$small${n}norm: 42508\.29" solve -R=gmres --precond=ilu0
+expect 0 "steps: 2$n.*norm: (5\.0000000|4\.9999999)" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" -R=gmres
+expect 0 "norm: 0\.(5000000|4999999)" solve "-F=$work/complex" -R=bicgstab
+TERMINAL=1 expect 0 'step 64, residual [0-9.]+e[-+][0-9]+.*step 128, .*steps: 18' solve -R=cg
+expect 1 "${n}steps: [0-9]+${n}residual: [0-9.]+e[-+][0-9]+$" solve "-F=$work/singular" -R=gmres
+expect 1 'row 1' solve "-F=$work/hollow" -R=gmres --precond=jacobi
+expect 2 'cannot use -P or --dense with an iterative method' solve -R=cg --dense
+expect 2 'cannot use -P or --dense with an iterative method' solve -P=auto -R=gmres
+expect 2 'cannot use --precond or --tol with a direct method' solve --precond=none
+expect 2 'cannot use --precond or --tol with a direct method' solve -R=lu --tol=1e-6
+for flag in --precond=amg --tol=0 --tol=1e-8x --tol=1e999 --tol=NaN; do
+  expect 2 "cannot use $flag${n}usage: solve" solve -R=cg "$flag"
+done
+
+expect 0 '^10 products of 100 x 100: 100000 of 100000 entries are correct$' gemm
+
+fractions="(${n}0\.[0-9]+){96}$"
+expect 0 "^0\.12720795${n}0\.853468955${n}0\.265648872${n}0\.796055257$fractions" random
+expect 0 "^0\.12720795$n" random --generator=philox --seed=1234
+expect 0 '^0\.[02-9]' random --seed=18446744073709551615
+for flag in --seed=-1 --seed=18446744073709551616 --seed= --generator=mt19937; do
+  expect 2 'usage: random' random "$flag"
+done
+for generator in xorwow mrg32k3a sobol; do
+  CULVERT_DEVICE=cpu expect 1 'cuda' random "--generator=$generator"
+done
+if [[ $("$here/run.sh" run c info) == *'default device: cuda'* ]]; then
+  expect 0 "^0\.145467639${n}0\.820180893${n}0\.550399244${n}0\.294830292$fractions" random --generator=xorwow
+  expect 0 "^0\.[0-9]+(${n}0\.[0-9]+){3}$fractions" random --generator=mrg32k3a
+  expect 0 "${n}0\.5${n}0\.75${n}0\.25$n" random --generator=sobol
+  expect 1 'seed' random --generator=sobol --seed=1234
+fi
+
+# Four points about (10, 10): two lie 10 away along (0.6, 0.8), and two lie 5 away across it.
+matrix cross 'array integer general' '4 2' 16 4 14 6 18 2 7 13
+matrix line 'coordinate real general' '3 3 2' '1 2 -3' '1 3 3'
+matrix row 'array real general' '1 2' 1 2
+matrix level 'array real general' '3 1' 0.1 0.1 0.1
+matrix missing 'array real general' '2 1' 1 nan
+npy cross.npy '|u1' '4, 2' '\x10\x12\x04\x02\x0e\x07\x06\x0d'
+npy pair.npy '<f4' '2, 1' '\x00\x00\x80\x3f\x00\x00\x40\x40'
+npy vector.npy '|u1' '2,' '\x01\x02'
+cross="^rows: 4${n}columns: 2${n}components: 2${n}1: variance 6\.666667e\+01, share 0\.800000, direction 0\.600000 0\.800000"
+cross+="${n}2: variance 1\.666667e\+01, share 0\.200000, direction 0\.800000 -0\.600000$"
+expect 0 "^rows: 5${n}columns: 3${n}components: 3${n}1: variance 1\.410321e\+01, share 0\.940214, direction 0\.413550 0\.902657 0\.119113$n" pca
+expect 0 "$cross" pca "$work/cross"
+expect 0 "$cross" pca "$work/cross.npy"
+expect 0 '1: variance 2\.000000e\+00, share 1\.000000, direction 1\.000000$' pca "$work/pair.npy"
+expect 0 "components: 1${n}1: variance 6\.000000e\+00, share 1\.000000, direction 0\.000000 0\.707107 -0\.707107$" pca "$work/line"
+expect 0 'components: 0$' pca "$work/level"
+expect 1 'must have 2 axes, but has 1' pca "$work/vector.npy"
+expect 1 'at least 2 rows.*is 1 x 2' pca "$work/row"
+expect 1 'is complex' pca "$work/complex"
+expect 1 'NaN|nan' pca "$work/missing"
+expect 2 'usage: pca' pca --help
 
 if [[ -d $data/matrices ]]; then
   for method in chol lu qr; do

@@ -4,11 +4,17 @@ import culvert.CulvertException;
 import culvert.DeviceArray;
 import culvert.DeviceContext;
 import culvert.Factorization;
+import culvert.IterationOptions;
+import culvert.IterationResult;
+import culvert.IterativeMethod;
 import culvert.NormKind;
+import culvert.NotConvergedException;
+import culvert.PreconditionerKind;
 import culvert.SolverMethod;
 import culvert.SolverOptions;
 import culvert.SparseMatrix;
 import culvert.SparseOrdering;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,8 +23,10 @@ import java.util.Map;
 
 /** Solves A x = b for a Matrix Market file, or for the Laplacian of a grid. */
 public final class Solve {
-    private static final String USAGE = "usage: solve [-F=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis]"
-            + " [--dense] [--rhs=FILE] [--out=FILE]";
+    private static final String USAGE = "solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
+            + " [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense]\n"
+            + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
+            + " -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
             "auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
     private static final Map<String, SparseOrdering> ORDERINGS = Map.of(
@@ -27,31 +35,50 @@ public final class Solve {
             "symrcm", SparseOrdering.RCM,
             "symamd", SparseOrdering.AMD,
             "metis", SparseOrdering.METIS);
+    private static final Map<String, IterativeMethod> ITERATIONS =
+            Map.of("cg", IterativeMethod.CG, "bicgstab", IterativeMethod.BICGSTAB, "gmres", IterativeMethod.GMRES);
+    private static final Map<String, PreconditionerKind> PRECONDITIONERS =
+            Map.of("jacobi", PreconditionerKind.JACOBI, "ic0", PreconditionerKind.IC0, "ilu0", PreconditionerKind.ILU0);
 
     private Path file;
     private Path rhs;
     private Path out;
-    private SolverMethod method = SolverMethod.AUTO;
+    private String method = "auto";
     private SparseOrdering ordering = SparseOrdering.AUTO;
     private boolean dense;
+    private String preconditioner = "none";
+    private double tolerance = 1e-8;
 
     private Solve() {}
 
     public static void main(String[] args) {
         try {
             Solve solve = new Solve();
-            for (String flag : args) {
-                if (!solve.accept(flag)) {
-                    System.err.println("cannot use " + flag + "\n" + USAGE);
-                    System.exit(2);
-                }
-            }
+            solve.parse(args);
             try (DeviceContext gpu = DeviceContext.open()) {
                 solve.run(gpu);
             }
         } catch (CulvertException | InvalidPathException failure) {
             System.err.println(failure.getMessage());
+            if (failure instanceof NotConvergedException stopped) {
+                System.err.printf(Locale.ROOT, "steps: %d%nresidual: %.3e%n", stopped.steps(), stopped.residual());
+            }
             System.exit(1);
+        }
+    }
+
+    private void parse(String[] flags) {
+        for (String flag : flags) {
+            if (!accept(flag)) {
+                Usage.refuse(flag, USAGE);
+            }
+        }
+        boolean direct = METHODS.containsKey(method);
+        if (!direct && Arrays.stream(flags).anyMatch(flag -> flag.matches("-P=.*|--dense"))) {
+            Usage.refuse("-P or --dense with an iterative method", USAGE);
+        }
+        if (direct && Arrays.stream(flags).anyMatch(flag -> flag.matches("--(precond|tol)=.*"))) {
+            Usage.refuse("--precond or --tol with a direct method", USAGE);
         }
     }
 
@@ -62,14 +89,22 @@ public final class Solve {
             case "-F=" -> file = Path.of(value);
             case "--rhs=" -> rhs = Path.of(value);
             case "--out=" -> out = Path.of(value);
-            case "-R=" -> method = METHODS.get(value);
+            case "-R=" -> method = value;
             case "-P=" -> ordering = ORDERINGS.get(value);
+            case "--precond=" -> preconditioner = value;
+            case "--tol=" ->
+                tolerance = value.matches("\\+?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?") ? Double.parseDouble(value) : 0;
             default -> {
                 dense = true;
                 return flag.equals("--dense");
             }
         }
-        return !value.isEmpty() && method != null && ordering != null;
+        return !value.isEmpty()
+                && (METHODS.containsKey(method) || ITERATIONS.containsKey(method))
+                && ordering != null
+                && (preconditioner.equals("none") || PRECONDITIONERS.containsKey(preconditioner))
+                && tolerance > 0
+                && Double.isFinite(tolerance);
     }
 
     private void run(DeviceContext gpu) {
@@ -78,21 +113,8 @@ public final class Solve {
         System.out.println("rows: " + a.rows() + "\ncolumns: " + a.columns() + "\nentries: " + a.entries());
 
         DeviceArray b = rhs != null ? gpu.readDense(rhs, a.type()) : gpu.ones(a.type(), a.rows(), 1);
-        DeviceArray full = dense ? gpu.sparse().toDense(a) : null;
-        SolverOptions options = new SolverOptions().ordering(ordering);
-
-        long start = System.nanoTime();
-        Factorization factors = dense
-                ? gpu.solver().factor(full, method, options)
-                : gpu.solver().factor(a, method, options);
-        DeviceArray x = gpu.solver().solve(factors, b);
-        gpu.synchronize();
-        double seconds = (System.nanoTime() - start) / 1e9;
-
-        System.out.println("method: " + nameOf(factors.method(), METHODS));
-        System.out.println("ordering: " + nameOf(factors.ordering(), ORDERINGS));
-        System.out.println("ran on: " + factors.ranOn());
-        System.out.printf(Locale.ROOT, "residual: %.3e%n", scaledResidual(gpu, a, x, b));
+        DeviceArray x = gpu.allocate(a.type(), a.columns(), b.extent(1));
+        double seconds = METHODS.containsKey(method) ? factor(gpu, a, b, x) : iterate(gpu, a, b, x);
         System.out.printf(Locale.ROOT, "norm: %.15g%n", gpu.blas().norm(x, NormKind.FROBENIUS));
         System.out.printf(Locale.ROOT, "time: %.3f s%n", seconds);
         if (out != null) {
@@ -100,11 +122,74 @@ public final class Solve {
         }
     }
 
+    /** Like {@link #iterate}, it fills x, prints how it did, and returns the seconds that it took. */
+    private double factor(DeviceContext gpu, SparseMatrix a, DeviceArray b, DeviceArray x) {
+        DeviceArray full = dense ? gpu.sparse().toDense(a) : null;
+        SolverOptions options = new SolverOptions().ordering(ordering);
+
+        long start = System.nanoTime();
+        Factorization factors = dense
+                ? gpu.solver().factor(full, METHODS.get(method), options)
+                : gpu.solver().factor(a, METHODS.get(method), options);
+        gpu.solver().solve(factors, b, x);
+        gpu.synchronize();
+        double seconds = (System.nanoTime() - start) / 1e9;
+
+        System.out.println("method: " + nameOf(factors.method(), METHODS));
+        System.out.println("ordering: " + nameOf(factors.ordering(), ORDERINGS));
+        System.out.println("ran on: " + factors.ranOn());
+        System.out.printf(Locale.ROOT, "residual: %.3e%n", scaledResidual(gpu, a, x, b));
+        return seconds;
+    }
+
+    /** Of several right-hand sides, it prints the most steps and the largest relative residual. */
+    private double iterate(DeviceContext gpu, SparseMatrix a, DeviceArray b, DeviceArray x) {
+        boolean watched = errorsGoToTerminal();
+        IterationOptions options = new IterationOptions()
+                .tolerance(tolerance)
+                .progressSteps(64)
+                .progress(watched ? Solve::showProgress : null);
+
+        long start = System.nanoTime();
+        if (!preconditioner.equals("none")) {
+            options = options.preconditioner(gpu.solver().preconditioner(a, PRECONDITIONERS.get(preconditioner)));
+        }
+        long steps = 0;
+        double residual = 0;
+        try {
+            for (long j = 0; j < b.extent(1); j++) {
+                IterationResult result =
+                        gpu.solver().iterate(ITERATIONS.get(method), a, b.index(1, j), x.index(1, j), options);
+                steps = Math.max(steps, result.steps());
+                residual = Math.max(residual, result.residual());
+            }
+        } finally {
+            System.err.print(watched ? "\r\033[K" : "");
+        }
+        double seconds = (System.nanoTime() - start) / 1e9;
+
+        System.out.println("method: " + method + "\npreconditioner: " + preconditioner);
+        System.out.printf(Locale.ROOT, "steps: %d%nresidual: %.3e%n", steps, residual);
+        return seconds;
+    }
+
+    private static boolean showProgress(long steps, double residual) {
+        System.err.printf(Locale.ROOT, "\rstep %d, residual %.1e\033[K", steps, residual);
+        return true;
+    }
+
+    /** {@code System.console()} looks only at standard input and output. */
+    private static boolean errorsGoToTerminal() {
+        try {
+            return Path.of("/dev/stderr").toRealPath().toString().matches("/dev/(pts/|tty|console).*");
+        } catch (IOException notAFile) {
+            return false;
+        }
+    }
+
     /** ‖b − A x‖∞ / (‖A‖∞ ‖x‖∞). It overwrites b. */
     private static double scaledResidual(DeviceContext gpu, SparseMatrix a, DeviceArray x, DeviceArray b) {
-        for (long j = 0; j < b.extent(1); j++) {
-            gpu.sparse().multiply(-1, a, x.index(1, j), 1, b.index(1, j));
-        }
+        gpu.sparse().multiply(-1, a, x, 1, b);
         double residual = gpu.blas().norm(b, NormKind.MAX);
         return residual == 0
                 ? 0

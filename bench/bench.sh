@@ -6,7 +6,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
-  solve/300 solve/1000 read)
+  solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -22,7 +22,7 @@ done
 
 printf 'case\tcontender\tnanoseconds\n' >"$output"
 [[ " ${cases[*]} " != *' read '* ]] || "$here/run.sh" contender c "$work/read.mtx" make-file
-for contender in baseline peers $LANGUAGES javacpp; do
+for contender in baseline openblas peers $LANGUAGES javacpp; do
   echo "Running $contender" >&2
   "$here/run.sh" contender "$contender" "$work/read.mtx" "${cases[@]}"  >>"$output"
 done

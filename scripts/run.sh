@@ -65,7 +65,7 @@ suite() {
 
 contender() {
   case $1 in
-  c | baseline) [[ ! -x $here/bin/bench-$1 ]] || exec "$here/bin/bench-$1" "${@:2}" ;;
+  c | baseline | openblas) [[ ! -x $here/bin/bench-$1 ]] || exec "$here/bin/bench-$1" "${@:2}" ;;
   # A small young generation, so that collections run all through the pause case.
   java) run_java -Xmn32m culvert.bench.Bench "${@:2}" ;;
   csharp) exec dotnet "$here/csharp/Culvert.Bench.dll" "${@:2}" ;;

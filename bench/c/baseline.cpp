@@ -1,14 +1,12 @@
-// Plain CUDA, as a C programmer would call it. The libraries are opened by name, because the build has only headers.
+// The baselines of transfers, small calls and the sparse solve.
+#include "baseline.hpp"
+
 #define DISABLE_CUSOLVER_DEPRECATED
 #include <cublas_v2.h>
-#include <cuda_runtime_api.h>
 #include <cusolverSp.h>
-#include <dlfcn.h>
 
 #include <array>
 #include <cstdlib>
-
-#include "measure.hpp"
 
 namespace {
 
@@ -16,40 +14,22 @@ bool open_libraries() {
     const char* home = std::getenv("CUDA_HOME");
     const std::string folder = std::string(home != nullptr ? home : "/usr/local/cuda") + "/lib64/";
     return std::ranges::all_of(
-        std::array{"libcudart.so.13", "libcublas.so.13", "libcusparse.so.12", "libcusolver.so.12"},
+        std::array{"libcudart.so.13", "libcublas.so.13", "libcusparse.so.12", "libcusolver.so.12", "libcurand.so.10"},
         [&](const char* name) {
             return dlopen((folder + name).c_str(), RTLD_NOW | RTLD_GLOBAL) != nullptr ||
                    dlopen(name, RTLD_NOW | RTLD_GLOBAL) != nullptr;
         });
 }
 
-// The second macro sees a routine's name after the headers have renamed it.
-#define ROUTINE(name) ROUTINE_NAMED(name)
-#define ROUTINE_NAMED(name)                                                                         \
-    [] {                                                                                            \
-        static auto* const routine = reinterpret_cast<decltype(name)*>(dlsym(RTLD_DEFAULT, #name)); \
-        return routine;                                                                             \
-    }()
-#define CALL(name, ...) \
-    if (ROUTINE(name)(__VA_ARGS__) != 0) throw std::runtime_error(#name " failed")
-
-template <class T>
-T* upload(const std::vector<T>& host) {
-    void* memory = nullptr;
-    CALL(cudaMalloc, &memory, host.size() * sizeof(T));
-    CALL(cudaMemcpy, memory, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice);
-    return static_cast<T*>(memory);
-}
-
 // Each ordering is tried once, which also warms it up, and the best is then timed.
 void solve(const std::string& name) {
     const Laplacian grid(size_in(name));
-    std::vector<double> host(grid.size, 1);
+    const std::vector<double> ones(grid.size, 1);
     const int* offsets = upload(grid.offsets);
     const int* columns = upload(grid.columns);
     const double* values = upload(grid.values);
-    const double* b = upload(host);
-    double* x = upload(host);
+    const double* b = upload(ones);
+    double* x = upload(ones);
     cusolverSpHandle_t handle = nullptr;
     cusparseMatDescr_t description = nullptr;
     CALL(cusolverSpCreate, &handle);
@@ -62,10 +42,7 @@ void solve(const std::string& name) {
                  b, 0, ordering, x, &singular);
             CALL(cudaDeviceSynchronize, );
         };
-        return median(runs, work, [&] {
-            CALL(cudaMemcpy, host.data(), x, host.size() * sizeof(double), cudaMemcpyDeviceToHost);
-            grid.check(host);
-        });
+        return median(runs, work, [&] { grid.check(download(x, grid.size)); });
     };
     const std::array tries{time(1, 1), time(2, 1), time(3, 1)};
     const int best = 1 + static_cast<int>(std::ranges::min_element(tries) - tries.begin());
@@ -75,8 +52,7 @@ void solve(const std::string& name) {
 }
 
 double transfer(const Transfer& job) {
-    void* memory = nullptr;
-    CALL(cudaMalloc, &memory, job.bytes);
+    void* memory = allocate_bytes(job.bytes);
     const double time = job.time(
         [&](const float* host) {
             // It may return once the data is staged.
@@ -101,14 +77,9 @@ double small_calls(const std::string& name) {
     const auto scal = [&] { CALL(cublasSscal, handle, size, &growth, x, 1); };
     const auto dot = [&] { CALL(cublasSdot, handle, size, x, 1, x, 1, &sum); };
     const auto wait = [&] { CALL(cudaStreamSynchronize, stream); };
-    const auto allocate = [] {
-        void* memory = nullptr;
-        CALL(cudaMalloc, &memory, size_t{64} << 20);
-        CALL(cudaFree, memory);
-    };
     double time = 0;
     if (name == "allocate") {
-        time = per_call(50, allocate, [] {});
+        time = per_call(50, [] { CALL(cudaFree, allocate_bytes(size_t{64} << 20)); }, [] {});
     } else if (name == "dot") {
         time = per_call(200, dot, [] {});
     } else {
@@ -128,6 +99,12 @@ bool has_gpu() {
 
 }  // namespace
 
+void* allocate_bytes(size_t bytes) {
+    void* memory = nullptr;
+    CALL(cudaMalloc, &memory, bytes);
+    return memory;
+}
+
 int main(int argc, char** argv) {
     return run_contender(argc, argv, [](const std::string& name, const std::string& /*file*/) {
         static const bool usable = has_gpu();
@@ -135,5 +112,6 @@ int main(int argc, char** argv) {
         if (name == "solve/300") solve(name);
         if (Transfer::is_one(name)) print_row(name, "baseline", transfer(Transfer(name)));
         if (is_small_call(name)) print_row(name, "baseline", small_calls(name));
+        run_math_case(name);
     });
 }

@@ -1,20 +1,14 @@
-// Culvert through its C API.
-#include <culvert/culvert.h>
+// Transfers, small calls, files and the sparse solve, through the C API.
+#include "culvert.hpp"
 
 #include <fstream>
 #include <numeric>
 #include <random>
 
-#include "measure.hpp"
-
 namespace {
 
 constexpr int64_t file_rows = 1'000'000;
 constexpr int64_t file_entries = 10'000'000;
-
-void ok(culvert_status status) {
-    if (status != CULVERT_OK) throw std::runtime_error(culvert_error_message());
-}
 
 culvert_stream open_stream() {
     culvert_context context = nullptr;
@@ -83,11 +77,8 @@ void solve(const std::string& name) {
     culvert_stream stream = open_stream();
     const Laplacian grid(size_in(name));
     const int64_t size = grid.size;
-    culvert_sparse a = nullptr;
+    culvert_sparse a = upload(stream, grid);
     culvert_array b = nullptr;
-    ok(culvert_sparse_from_csr(stream, size, size, CULVERT_INT32, grid.offsets.data(), 4 * grid.offsets.size(),
-                               grid.columns.data(), 4 * grid.columns.size(), CULVERT_FLOAT64, grid.values.data(),
-                               8 * grid.values.size(), &a));
     ok(culvert_array_create(stream, CULVERT_FLOAT64, &size, 1, nullptr, &b));
     ok(culvert_array_fill(stream, culvert_real(1), b));
     culvert_array x = nullptr;
@@ -162,5 +153,6 @@ int main(int argc, char** argv) {
         if (Transfer::is_one(name)) print_row(name, "c", transfer(Transfer(name)));
         if (is_small_call(name)) print_row(name, "c", small_calls(name));
         if (name.starts_with("solve/")) solve(name);
+        run_math_case(name);
     });
 }

@@ -28,6 +28,24 @@ double median(int runs, Work work, Check check) {
     return times[times.size() / 2];
 }
 
+/// The median nanoseconds of `work`, in at least 3 runs and 0.7 s, after 0.3 s of warming up. `prepare` precedes each
+/// run, untimed.
+template <class Work, class Prepare = void (*)()>
+double steady(Work work, Prepare prepare = [] {}) {
+    std::vector<double> times;
+    for (const auto& [runs, nanoseconds] : {std::pair{1U, 3e8}, std::pair{3U, 7e8}}) {
+        times.clear();
+        double total = 0;
+        while (times.size() < runs || total < nanoseconds) {
+            prepare();
+            times.push_back(median(1, work, [] {}));
+            total += times.back();
+        }
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
 inline void print_row(const std::string& name, const char* contender, double nanoseconds) {
     std::printf("%s\t%s\t%.1f\n", name.c_str(), contender, nanoseconds);
 }
@@ -90,35 +108,6 @@ inline void check_squares(const std::string& name, double size, double squares) 
     const double calls = name == "scal" || name == "graph" ? 2 * batches * 1000 : 0;
     demand(std::fabs(squares - size * std::pow(growth, 2 * calls)) <= 0.02 * squares, "the result is wrong");
 }
-
-/// The 5-point Laplacian of a square grid, as sorted compressed rows.
-struct Laplacian {
-    explicit Laplacian(int side) : size(side * side) {
-        for (int i = 0; i < size; ++i) {
-            for (const int j : {i - side, i % side > 0 ? i - 1 : -1, i, (i + 1) % side > 0 ? i + 1 : -1, i + side}) {
-                if (j < 0 || j >= size) continue;
-                columns.push_back(j);
-                values.push_back(j == i ? 4 : -1);
-            }
-            offsets.push_back(static_cast<int32_t>(columns.size()));
-        }
-    }
-
-    /// Fails unless x solves the system whose right-hand side is all ones.
-    void check(const std::vector<double>& x) const {
-        const double tolerance = 1e-13 * 8 * std::ranges::max(x);
-        for (int i = 0; i < size; ++i) {
-            double residual = 1;
-            for (int e = offsets[i]; e < offsets[i + 1]; ++e) residual -= values[e] * x[columns[e]];
-            demand(std::fabs(residual) < tolerance, "the solution is wrong");
-        }
-    }
-
-    int size;
-    std::vector<int32_t> offsets{0};
-    std::vector<int32_t> columns;
-    std::vector<double> values;
-};
 
 /// Calls run(case, file) for each case, and turns a failure into a message and an exit status.
 template <class F>

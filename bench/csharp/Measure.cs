@@ -21,6 +21,13 @@ internal static class Measure
         Print(name, Time(runs, work, isRight));
     }
 
+    /// <summary>The median time of the work, in at least 3 runs and 0.7 s, after 0.3 s of warming up.</summary>
+    internal static double Steady(Action work)
+    {
+        Repeat(work, 1, 3e8);
+        return Repeat(work, 3, 7e8);
+    }
+
     /// <summary>The median time of one call, in batches that each end with a finish. As many batches warm up the JIT.</summary>
     internal static double PerCall(int batch, Action call, Action? finish = null, int batches = 31)
     {
@@ -35,6 +42,18 @@ internal static class Measure
         }
         Time(batches, Run, done => done);
         return Time(batches, Run, done => done) / batch;
+    }
+
+    private static double Repeat(Action work, int runs, double nanoseconds)
+    {
+        var times = new List<double>();
+        for (double total = 0; times.Count < runs || total < nanoseconds; total += times[^1])
+        {
+            long start = Stopwatch.GetTimestamp();
+            work();
+            times.Add(Stopwatch.GetElapsedTime(start).TotalNanoseconds);
+        }
+        return times.Order().ElementAt(times.Count / 2);
     }
 
     private static double Time<T>(int runs, Func<T> work, Predicate<T> isRight)

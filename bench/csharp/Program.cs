@@ -4,11 +4,16 @@ using Culvert.Bench;
 
 foreach (string name in args[1..])
 {
-    using var gpu = DeviceContext.Open();
+    using var gpu = DeviceContext.Open(name == "cpu-gemm" ? Device.Find("cpu") : null);
     switch (name.Split('/')[0])
     {
         case "read": SolverCases.Read(gpu, args[0]); break;
         case "solve": SolverCases.Solve(gpu, name); break;
+        case "cg": SolverCases.Cg(gpu, name); break;
+        case "spmv": SolverCases.Spmv(gpu); break;
+        case "gemm" or "gemm-heap" or "cpu-gemm": DenseCases.Gemm(gpu, name); break;
+        case "dense": DenseCases.Lu(gpu, name); break;
+        case "random": DenseCases.Uniform(gpu); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
         case "pause": break;
         default: MemoryCases.SmallCalls(gpu, name); break;

@@ -21,15 +21,9 @@ internal static class SolverCases
 
     internal static void Solve(DeviceContext gpu, string name)
     {
-        int side = int.Parse(name["solve/".Length..], null);
-        int size = side * side;
-        IEnumerable<int> Neighbours(int i) =>
-            new[] { i - side, i % side > 0 ? i - 1 : -1, i, (i + 1) % side > 0 ? i + 1 : -1, i + side }.Where(j => j >= 0 && j < size);
-        int[] rows = [.. Enumerable.Range(0, size).SelectMany(i => Neighbours(i).Select(_ => i))];
-        int[] columns = [.. Enumerable.Range(0, size).SelectMany(Neighbours)];
-        double[] values = [.. rows.Zip(columns, (i, j) => i == j ? 4.0 : -1.0)];
-        SparseMatrix a = gpu.Sparse.FromCoo(size, size, rows, columns, values);
-        DeviceArray<double> b = gpu.Ones<double>(size);
+        var grid = Laplacian.Of(name);
+        SparseMatrix a = grid.Upload(gpu);
+        DeviceArray<double> b = gpu.Ones<double>(grid.Size);
 
         Measure.Median(name, 5, () =>
         {
@@ -42,7 +36,40 @@ internal static class SolverCases
             double[] x = solution.ToArray();
             solution.Dispose();
             double tolerance = 1e-13 * 8 * x.Max();
-            return Enumerable.Range(0, size).All(i => Math.Abs(Neighbours(i).Sum(j => j == i ? 4 * x[j] : -x[j]) - 1) < tolerance);
+            return grid.Times(x).All(sum => Math.Abs(sum - 1) < tolerance);
         });
+    }
+
+    internal static void Cg(DeviceContext gpu, string name)
+    {
+        var grid = Laplacian.Of(name);
+        SparseMatrix a = grid.Upload(gpu);
+        DeviceArray<double> b = gpu.Ones<double>(grid.Size);
+        DeviceArray<double> x = gpu.Allocate<double>(grid.Size);
+        var options = new IterationOptions { Tolerance = 1e-8 };
+        double time = Measure.Steady(() => gpu.Solver.Cg(a, b, x, options));
+        Measure.Demand(Math.Sqrt(grid.Times(x.ToArray()).Average(sum => (sum - 1) * (sum - 1))) < 1.001e-8);
+        Measure.Print(name, time);
+    }
+
+    internal static void Spmv(DeviceContext gpu)
+    {
+        var grid = new Laplacian(1000);
+        // Small whole numbers, so that the product is exact.
+        double[] operand = [.. Enumerable.Range(0, grid.Size).Select(i => i % 7)];
+        SparseMatrix a = grid.Upload(gpu);
+        DeviceArray<double> x = gpu.Upload(operand);
+        DeviceArray<double> y = gpu.Allocate<double>(grid.Size);
+        const int Batch = 100;
+        double time = Measure.Steady(() =>
+        {
+            for (int i = 0; i < Batch; i++)
+            {
+                gpu.Sparse.Multiply(1, a, x, 0, y);
+            }
+            gpu.Synchronize();
+        });
+        Measure.Demand(y.ToArray().SequenceEqual(grid.Times(operand)));
+        Measure.Print("spmv", time / Batch);
     }
 }

@@ -1,5 +1,6 @@
 package culvert.bench;
 
+import culvert.Device;
 import culvert.DeviceContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,10 +12,16 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         for (String name : Arrays.copyOfRange(args, 1, args.length)) {
-            try (DeviceContext gpu = DeviceContext.open()) {
+            Device device = name.equals("cpu-gemm") ? Device.find("cpu") : Device.current();
+            try (DeviceContext gpu = DeviceContext.open(device)) {
                 switch (name.replaceFirst("/.*", "")) {
                     case "read" -> SolverCases.read(gpu, Path.of(args[0]));
                     case "solve" -> SolverCases.solve(gpu, name);
+                    case "cg" -> SolverCases.cg(gpu, name);
+                    case "spmv" -> SolverCases.spmv(gpu);
+                    case "gemm", "gemm-heap", "cpu-gemm" -> DenseCases.gemm(gpu, name);
+                    case "dense" -> DenseCases.lu(gpu, name);
+                    case "random" -> DenseCases.uniform(gpu);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);

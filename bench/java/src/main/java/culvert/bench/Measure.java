@@ -1,6 +1,9 @@
 package culvert.bench;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -26,6 +29,12 @@ final class Measure {
     static <T> void median(String name, int runs, Supplier<T> work, Predicate<T> isRight) {
         time(1, work, isRight);
         print(name, "java", time(runs, work, isRight));
+    }
+
+    /** The median time of {@code work}, in at least 3 runs and 0.7 s, after 0.3 s of warming up. */
+    static double steady(Runnable work) {
+        repeat(work, 1, 3e8);
+        return repeat(work, 3, 7e8);
     }
 
     /** The median time of one call, in batches that each end with {@code finish}. As many batches warm up the JIT. */
@@ -78,6 +87,20 @@ final class Measure {
         }
         demand(Arrays.equals(sent, received), name + ": the copy is wrong");
         return result;
+    }
+
+    private static double repeat(Runnable work, int runs, double nanoseconds) {
+        List<Long> times = new ArrayList<>();
+        long total = 0;
+        while (times.size() < runs || total < nanoseconds) {
+            long start = System.nanoTime();
+            work.run();
+            long time = System.nanoTime() - start;
+            times.add(time);
+            total += time;
+        }
+        Collections.sort(times);
+        return times.get(times.size() / 2).doubleValue();
     }
 
     private static <T> double time(int runs, Supplier<T> work, Predicate<T> isRight) {

@@ -1,9 +1,13 @@
 package culvert.bench;
 
+import static culvert.bench.Measure.demand;
+import static culvert.bench.Measure.steady;
+
 import culvert.DeviceArray;
 import culvert.DeviceContext;
 import culvert.ElementType;
 import culvert.Factorization;
+import culvert.IterationOptions;
 import culvert.NormKind;
 import culvert.SparseMatrix;
 import java.io.BufferedReader;
@@ -11,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 final class SolverCases {
@@ -39,20 +42,9 @@ final class SolverCases {
     }
 
     static void solve(DeviceContext gpu, String name) {
-        int side = Integer.parseInt(name.substring("solve/".length()));
-        int size = side * side;
-        IntFunction<IntStream> neighbours =
-                i -> IntStream.of(i - side, i % side > 0 ? i - 1 : -1, i, (i + 1) % side > 0 ? i + 1 : -1, i + side)
-                        .filter(j -> j >= 0 && j < size);
-        int[] rows = IntStream.range(0, size)
-                .flatMap(i -> neighbours.apply(i).map(j -> i))
-                .toArray();
-        int[] columns = IntStream.range(0, size).flatMap(neighbours).toArray();
-        double[] values = IntStream.range(0, rows.length)
-                .mapToDouble(e -> rows[e] == columns[e] ? 4 : -1)
-                .toArray();
-        SparseMatrix a = gpu.sparse().fromCoo(size, size, rows, columns, values);
-        DeviceArray b = gpu.ones(ElementType.FLOAT64, size);
+        Laplacian grid = Laplacian.of(name);
+        SparseMatrix a = grid.upload(gpu);
+        DeviceArray b = gpu.ones(ElementType.FLOAT64, grid.size);
 
         Measure.median(
                 name,
@@ -67,12 +59,42 @@ final class SolverCases {
                 solution -> {
                     double[] x = solution.toDoubleArray();
                     solution.close();
-                    double[] product = new double[size];
-                    for (int e = 0; e < values.length; e++) {
-                        product[rows[e]] += values[e] * x[columns[e]];
-                    }
                     double tolerance = 1e-13 * 8 * Arrays.stream(x).max().orElseThrow();
-                    return Arrays.stream(product).allMatch(sum -> Math.abs(sum - 1) < tolerance);
+                    return Arrays.stream(grid.times(x)).allMatch(sum -> Math.abs(sum - 1) < tolerance);
                 });
+    }
+
+    static void cg(DeviceContext gpu, String name) {
+        Laplacian grid = Laplacian.of(name);
+        SparseMatrix a = grid.upload(gpu);
+        DeviceArray b = gpu.ones(ElementType.FLOAT64, grid.size);
+        DeviceArray x = gpu.allocate(ElementType.FLOAT64, grid.size);
+        IterationOptions options = new IterationOptions().tolerance(1e-8);
+        double time = steady(() -> gpu.solver().cg(a, b, x, options));
+        double squares = Arrays.stream(grid.times(x.toDoubleArray()))
+                .map(sum -> (sum - 1) * (sum - 1))
+                .sum();
+        demand(Math.sqrt(squares / grid.size) < 1.001e-8, name + ": the solution is wrong");
+        Measure.print(name, "java", time);
+    }
+
+    static void spmv(DeviceContext gpu) {
+        Laplacian grid = new Laplacian(1000);
+        // Small whole numbers, so that the product is exact.
+        double[] operand = IntStream.range(0, grid.size).mapToDouble(i -> i % 7).toArray();
+        SparseMatrix a = grid.upload(gpu);
+        DeviceArray x = gpu.upload(operand);
+        DeviceArray y = gpu.allocate(ElementType.FLOAT64, grid.size);
+        int batch = 100;
+        double time = steady(() -> {
+            for (int i = 0; i < batch; i++) {
+                gpu.sparse().multiply(1, a, x, 0, y);
+            }
+            gpu.synchronize();
+        });
+        double[] product = y.toDoubleArray();
+        double[] wanted = grid.times(operand);
+        demand(IntStream.range(0, grid.size).allMatch(i -> product[i] == wanted[i]), "spmv: the product is wrong");
+        Measure.print("spmv", "java", time / batch);
     }
 }

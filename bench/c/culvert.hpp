@@ -1,0 +1,21 @@
+// Culvert through its C API.
+#pragma once
+
+#include <culvert/culvert.h>
+
+#include "problems.hpp"
+
+inline void ok(culvert_status status) {
+    if (status != CULVERT_OK) throw std::runtime_error(culvert_error_message());
+}
+
+inline culvert_sparse upload(culvert_stream stream, const Laplacian& grid) {
+    culvert_sparse a = nullptr;
+    ok(culvert_sparse_from_csr(stream, grid.size, grid.size, CULVERT_INT32, grid.offsets.data(),
+                               4 * grid.offsets.size(), grid.columns.data(), 4 * grid.columns.size(), CULVERT_FLOAT64,
+                               grid.values.data(), 8 * grid.values.size(), &a));
+    return a;
+}
+
+/// Runs a case if it is one of the math libraries'.
+void run_math_case(const std::string& name);

@@ -1,6 +1,6 @@
 find_package(SWIG 4.1 REQUIRED)
 set(generated ${PROJECT_BINARY_DIR}/generated)
-file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i ${PROJECT_SOURCE_DIR}/capi/include/culvert/*.h)
+file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i swig/*.cmake ${PROJECT_SOURCE_DIR}/capi/include/culvert/*.h)
 
 # Runs SWIG over each library, and builds the native glue of one language as TARGET.
 function(add_flat_layer target language extension)
@@ -10,14 +10,17 @@ function(add_flat_layer target language extension)
     string(TOLOWER ${module} name)
     set(glue ${generated}/${language}_${name}.cpp)
     set(class ${folder}${FLAT_FOLDER}/${module}Api.${extension})
-    set(summarize "")
+    set(mend "")
     if(language STREQUAL csharp)
-      set(summarize COMMAND ${CMAKE_COMMAND} -DFILE=${class} -P ${PROJECT_SOURCE_DIR}/cmake/summarize.cmake)
+      set(mend
+        COMMAND ${CMAKE_COMMAND} -DFILE=${class} -P ${PROJECT_SOURCE_DIR}/cmake/summarize.cmake
+        COMMAND ${CMAKE_COMMAND} -DMODULE=${module} -DGLUE=${glue} -DIMPORTS=${folder}/${module}ApiPINVOKE.cs
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/swig/csharp_entry_points.cmake)
     endif()
     add_custom_command(OUTPUT ${glue} ${class}
       COMMAND ${SWIG_EXECUTABLE} -Werror -c++ -${language} ${ARGN} -I${PROJECT_SOURCE_DIR}/capi/include
               -outdir ${folder}${FLAT_FOLDER} -o ${glue} ${CMAKE_CURRENT_SOURCE_DIR}/swig/${name}.i
-      ${summarize}
+      ${mend}
       DEPENDS ${swig_inputs}
       VERBATIM)
     list(APPEND sources ${glue})

@@ -55,7 +55,7 @@
 %typemap(freearg) c_type* ""
 %typemap(argout) c_type* {
   const auto converted = (jni_type)value$argnum;
-  if (result == CULVERT_OK) jenv->Setter($input, 0, 1, &converted);
+  if (result == CULVERT_OK && !jenv->ExceptionCheck()) jenv->Setter($input, 0, 1, &converted);
 }
 %enddef
 

@@ -292,7 +292,8 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
     }
 
     Scalar integer(long value) {
-        return type() == ElementType.UINT64 ? Scalar.ofUnsigned(value) : Scalar.ofInteger(value);
+        boolean wraps = value < 0 && type() == ElementType.UINT64;
+        return new Scalar(wraps ? RuntimeApi.CULVERT_SCALAR_UNSIGNED : RuntimeApi.CULVERT_SCALAR_INTEGER, 0, 0, value);
     }
 
     private Scalar get(long[] index) {

@@ -84,9 +84,11 @@ Planned plan(Operation& op, const Convolution& given, const View& x, std::span<c
     const Format own = Format::of(x);
     for (const Type type : {x.type, sum_type(x.type)}) {
         for (const bool channels_last : {own.channels_last, !own.channels_last}) {
-            Planned planned{c.format = {channels_last, type}};
+            c.format = {channels_last, type};
+            Planned planned{c.format};
             const auto fits = [&](culvert_pass pass) {
-                return (planned.by_pass.at(c.pass = pass) = cached_plan(op, c)) != nullptr;
+                c.pass = pass;
+                return (planned.by_pass.at(pass) = cached_plan(op, c)) != nullptr;
             };
             if (std::ranges::all_of(passes, fits)) return planned;
         }

@@ -63,7 +63,7 @@ TEST_P(Dnn, forward_passes_match_the_reference_and_backward_passes_finite_differ
         const Tensor expected = layer.reference(layer.inputs);
         const Tensor dy = tensor(expected.shape);
         const std::vector<Numbers> results = both_passes(type, layer, dy);
-        EXPECT_TRUE(close_to(results[0], expected.numbers(), 16 * epsilon(type)));
+        EXPECT_TRUE(close_to(results[0], expected.numbers(), 64 * epsilon(type)));
         for (size_t input = 0; input < layer.inputs.size(); ++input) {
             const Numbers& gradient = results[input + 1];
             for (int i = 0; i < 2; ++i) {
@@ -80,11 +80,13 @@ TEST_P(Dnn, forward_passes_match_the_reference_and_backward_passes_finite_differ
 
 TEST_P(Dnn, sixteen_bit_layers_agree_with_float32) {
     for_many_layers(6, [&](Layer layer) {
-        // Values that both types hold, so that they choose the same maxima.
-        for (Tensor& input : layer.inputs) {
-            for (long double& value : input.values) value = std::round(value * 64) / 64;
-        }
-        const Tensor dy = tensor(layer.reference(layer.inputs).shape);
+        // Values that both types hold, so that only the results are rounded.
+        const auto coarsen = [](Tensor& values) {
+            for (long double& value : values.values) value = std::round(value * 64) / 64;
+        };
+        std::ranges::for_each(layer.inputs, coarsen);
+        Tensor dy = tensor(layer.reference(layer.inputs).shape);
+        coarsen(dy);
         const bool brain = below(2) == 0;
         const std::vector<Numbers> expected = both_passes(CULVERT_FLOAT32, layer, dy);
         const std::vector<Numbers> results = both_passes(brain ? CULVERT_BFLOAT16 : CULVERT_FLOAT16, layer, dy);

@@ -102,8 +102,8 @@ public:
     void batch_norm_backward(Operation& op, const View& x, const dnn::Statistics& used, const View& dy, const View& dx,
                              const View& dscale, const View& dshift) override {
         const Arrangement tensor(batch_of(x));
+        Primitive::Description hint;
         const auto describe = [&](dnnl_primitive_desc_t* made, const_dnnl_primitive_attr_t attributes) {
-            Primitive::Description hint;
             if (const dnnl_status_t status = describe_batch_norm(hint.out(), tensor, used.epsilon, attributes);
                 status != dnnl_success)
                 return status;

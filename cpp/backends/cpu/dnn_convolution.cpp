@@ -39,9 +39,10 @@ std::shared_ptr<Primitive> find_primitive(const dnn::Convolution& c, const Primi
                      attributes);
     };
     if (c.pass == CULVERT_PASS_FORWARD) return Primitive::find(forward, suits);
+    // The search goes on using the hint after the first description.
+    Primitive::Description hint;
     return Primitive::find(
         [&](dnnl_primitive_desc_t* made, const_dnnl_primitive_attr_t attributes) {
-            Primitive::Description hint;
             if (const dnnl_status_t status = forward(hint.out(), attributes); status != dnnl_success) return status;
             if (c.pass == CULVERT_PASS_BACKWARD_INPUT) {
                 return DNNL(dnnl_convolution_backward_data_primitive_desc_create)

@@ -88,6 +88,10 @@
 %list(int64_t, long, shape, rank)
 %list(culvert_array, nint, a, a_count)
 
+// A list that the call fills.
+%apply (const int64_t* shape, size_t rank) { (int64_t* extents, size_t room) };
+%typemap(cstype) (int64_t* extents, size_t room) "global::System.Span<long>"
+
 %define %callback_of(c_type, cs_type, Function)
 %typemap(ctype) (c_type callback, void* user, culvert_release release) %{c_type call, culvert_release release, void*%}
 %typemap(imtype) (c_type callback, void* user, culvert_release release) "nint call, nint release, nint"

@@ -111,6 +111,10 @@
 %list(int64_t, shape, rank)
 %list(culvert_array, a, a_count)
 
+// A list that the call fills if it succeeds.
+%apply (const int64_t* shape, size_t rank) { (int64_t* extents, size_t room) };
+%typemap(argout) (int64_t* extents, size_t room) "if (result == CULVERT_OK) copy$argnum.write_back();"
+
 %define %host_memory(pattern, base_for)
 %typemap(jni) pattern "jobject $1_name_base, jlong $1_name_offset, jlong"
 %typemap(jtype) pattern "Object $1_name_base, long $1_name_offset, long"

@@ -14,7 +14,7 @@ internal static class Calls
 {
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static void Check(int status, object? first = null, object? second = null, object? third = null, object? fourth = null,
-        object? fifth = null, object? sixth = null)
+        object? fifth = null, object? sixth = null, object? seventh = null, object? eighth = null, object? ninth = null)
     {
         GC.KeepAlive(first);
         GC.KeepAlive(second);
@@ -22,6 +22,9 @@ internal static class Calls
         GC.KeepAlive(fourth);
         GC.KeepAlive(fifth);
         GC.KeepAlive(sixth);
+        GC.KeepAlive(seventh);
+        GC.KeepAlive(eighth);
+        GC.KeepAlive(ninth);
         if (status != RuntimeApi.CULVERT_OK)
         {
             throw CulvertException.LastError();

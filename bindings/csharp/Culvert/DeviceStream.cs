@@ -16,6 +16,7 @@ public partial class DeviceStream : DeviceResource
         Sparse = new Sparse(this);
         Solver = new Solver(this);
         Random = new RandomNumbers(this);
+        Dnn = new Dnn(this);
     }
 
     /// <summary>The stream's handle in the flat layer. For a context, that is its own stream's.</summary>
@@ -35,6 +36,9 @@ public partial class DeviceStream : DeviceResource
 
     /// <summary>Random numbers on this stream.</summary>
     public RandomNumbers Random { get; }
+
+    /// <summary>The layers of neural networks on this stream.</summary>
+    public Dnn Dnn { get; }
 
     /// <summary>Exchanges with other libraries on this stream.</summary>
     public Interop Interop => new(this);

@@ -7,14 +7,17 @@ internal readonly struct NativeOptions : IDisposable
 {
     internal NativeOptions(params ReadOnlySpan<Setting> settings)
     {
-        foreach ((int key, long? integer, double? real) in settings)
+        foreach (Setting setting in settings)
         {
-            if (integer is not null || real is not null)
+            if (setting is not (_, null, null, null))
             {
                 Handle = Handle != 0 ? Handle : Calls.Get<nint>(RuntimeApi.OptionsCreate);
-                Calls.Check(real is null
-                    ? RuntimeApi.OptionsSetInteger(Handle, key, integer!.Value)
-                    : RuntimeApi.OptionsSetReal(Handle, key, real.Value));
+                Calls.Check(setting switch
+                {
+                    { Axes: { } axes } => SetIntegers(setting.Key, axes),
+                    { Real: double real } => RuntimeApi.OptionsSetReal(Handle, setting.Key, real),
+                    _ => RuntimeApi.OptionsSetInteger(Handle, setting.Key, setting.Integer!.Value),
+                });
             }
         }
     }
@@ -23,9 +26,21 @@ internal readonly struct NativeOptions : IDisposable
 
     public void Dispose() => RuntimeApi.Discard(Handle);
 
-    /// <summary>An option and its value, which is null if it is left unset.</summary>
-    internal readonly record struct Setting(int Key, long? Integer, double? Real)
+    private int SetIntegers(int key, IReadOnlyList<long> axes)
     {
+        Span<long> copy = axes.Count <= 8 ? stackalloc long[axes.Count] : new long[axes.Count];
+        for (int i = 0; i < copy.Length; i++)
+        {
+            copy[i] = axes[i];
+        }
+        return RuntimeApi.OptionsSetIntegers(Handle, key, copy);
+    }
+
+    /// <summary>An option and its value, which is null if it is left unset.</summary>
+    internal readonly record struct Setting(int Key, long? Integer, double? Real, IReadOnlyList<long>? Axes = null)
+    {
+        public static implicit operator Setting((int Key, IReadOnlyList<long>? Value) option) => new(option.Key, null, null, option.Value);
+
         public static implicit operator Setting((int Key, long? Value) option) => new(option.Key, option.Value, null);
 
         public static implicit operator Setting((int Key, double? Value) option) => new(option.Key, null, option.Value);

@@ -2,7 +2,7 @@ using Culvert.Flat;
 
 namespace Culvert;
 
-/// <summary>A library that Culvert loads when it is first needed. Asking for anything but its name loads it.</summary>
+/// <summary>A library that Culvert loads when it is first needed. Asking for anything but its name and build version loads it.</summary>
 public sealed class VendorLibrary
 {
     private readonly int index;
@@ -21,6 +21,9 @@ public sealed class VendorLibrary
 
     /// <summary>Its version, or an empty string if it is missing.</summary>
     public string Version => Property(RuntimeApi.CULVERT_VENDOR_VERSION);
+
+    /// <summary>The version of its headers that Culvert was built with, or an empty string if it uses none.</summary>
+    public string BuildVersion => Property(RuntimeApi.CULVERT_VENDOR_BUILD_VERSION);
 
     /// <summary>The file that was loaded, or an empty string if it is missing.</summary>
     public string Path => Property(RuntimeApi.CULVERT_VENDOR_PATH);

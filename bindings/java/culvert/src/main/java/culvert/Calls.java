@@ -46,12 +46,26 @@ final class Calls {
         return status;
     }
 
+    static int keeping(int status, Object first, Object second, Object third, Object fourth, Object fifth) {
+        Reference.reachabilityFence(fifth);
+        return keeping(keeping(status, first, second), third, fourth);
+    }
+
+    /** The handle of an argument that may be null. */
+    static long optional(DeviceResource resource) {
+        return resource == null ? 0 : resource.handle;
+    }
+
     // The lambdas below capture the objects that they use, so keeping a lambda reachable keeps those.
 
     static long integer(ToIntFunction<long[]> call) {
-        long[] result = new long[1];
+        return integers(1, call)[0];
+    }
+
+    static long[] integers(int count, ToIntFunction<long[]> call) {
+        long[] result = new long[count];
         check(call.applyAsInt(result), call, null);
-        return result[0];
+        return result;
     }
 
     static double real(ToIntFunction<double[]> call) {

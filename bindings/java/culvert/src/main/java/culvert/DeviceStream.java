@@ -23,6 +23,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     private final Sparse sparse = new Sparse(this);
     private final Solver solver = new Solver(this);
     private final RandomNumbers random = new RandomNumbers(this);
+    private final Dnn dnn = new Dnn(this);
 
     DeviceStream(long handle, long stream, DeviceResource owner) {
         super(handle, owner);
@@ -57,6 +58,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Random numbers on this stream. */
     public RandomNumbers random() {
         return random;
+    }
+
+    /** The layers of neural networks on this stream. */
+    public Dnn dnn() {
+        return dnn;
     }
 
     /** Exchanges with other libraries on this stream. */

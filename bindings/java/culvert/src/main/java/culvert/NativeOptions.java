@@ -10,10 +10,10 @@ import java.util.Map;
 final class NativeOptions {
     static final NativeOptions NONE = new NativeOptions(Map.of());
 
-    private final Map<Integer, Number> values;
+    private final Map<Integer, Object> values;
     private volatile long handle;
 
-    private NativeOptions(Map<Integer, Number> values) {
+    private NativeOptions(Map<Integer, Object> values) {
         this.values = values;
     }
 
@@ -22,7 +22,11 @@ final class NativeOptions {
     }
 
     NativeOptions with(int key, boolean value) {
-        return changed(key, value ? 1 : 0);
+        return with(key, value ? 1 : 0);
+    }
+
+    NativeOptions with(int key, long[] axes) {
+        return changed(key, axes.clone());
     }
 
     NativeOptions withReal(int key, double value) {
@@ -37,8 +41,8 @@ final class NativeOptions {
         return handle;
     }
 
-    private NativeOptions changed(int key, Number value) {
-        Map<Integer, Number> changed = new HashMap<>(values);
+    private NativeOptions changed(int key, Object value) {
+        Map<Integer, Object> changed = new HashMap<>(values);
         changed.put(key, value);
         return new NativeOptions(changed);
     }
@@ -47,10 +51,16 @@ final class NativeOptions {
     private long create() {
         long made = Calls.integer(RuntimeApi::optionsCreate);
         Reaper.register(this, made);
-        values.forEach((key, value) -> check(
-                value instanceof Double real
-                        ? RuntimeApi.optionsSetReal(made, key, real)
-                        : RuntimeApi.optionsSetInteger(made, key, value.longValue())));
+        values.forEach((key, value) -> check(set(made, key, value)));
         return made;
+    }
+
+    private static int set(long options, int key, Object value) {
+        if (value instanceof long[] axes) {
+            return RuntimeApi.optionsSetIntegers(options, key, axes);
+        }
+        return value instanceof Double real
+                ? RuntimeApi.optionsSetReal(options, key, real)
+                : RuntimeApi.optionsSetInteger(options, key, (Long) value);
     }
 }

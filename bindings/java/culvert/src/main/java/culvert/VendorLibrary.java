@@ -7,7 +7,9 @@ import culvert.flat.RuntimeApi;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** A library that Culvert loads when it is first needed. Asking for anything but its name loads it. */
+/**
+ * A library that Culvert loads when it is first needed. Asking for anything but its name and build version loads it.
+ */
 public final class VendorLibrary {
     private final long index;
 
@@ -35,6 +37,11 @@ public final class VendorLibrary {
     /** Its version, or an empty string if it is missing. */
     public String version() {
         return property(RuntimeApi.CULVERT_VENDOR_VERSION);
+    }
+
+    /** The version of its headers that Culvert was built with, or an empty string if it uses none. */
+    public String buildVersion() {
+        return property(RuntimeApi.CULVERT_VENDOR_BUILD_VERSION);
     }
 
     /** The file that was loaded, or an empty string if it is missing. */

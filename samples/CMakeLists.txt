@@ -4,3 +4,6 @@ foreach(source IN LISTS samples)
   add_executable(sample-${name} ${source})
   target_link_libraries(sample-${name} PRIVATE culvert)
 endforeach()
+
+find_package(ZLIB REQUIRED)
+target_link_libraries(sample-lenet PRIVATE ZLIB::ZLIB)

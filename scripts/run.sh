@@ -32,8 +32,11 @@ languages() {
 
 sample() {
   [[ $# -ge 2 ]] || usage
-  if [[ ! $2 =~ ^[a-z0-9-]+$ || ! -x $here/bin/sample-$2 ]]; then
-    echo "there is no sample '$2'; the samples are:" "$(cd "$here/bin" && echo sample-* | sed 's/sample-//g')" >&2
+  local names=("$here"/bin/sample-*)
+  names=("${names[@]##*/sample-}")
+  [[ $1 == c ]] || names+=(train)
+  if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
+    echo "there is no sample '$2' in $1; the samples are: ${names[*]}" >&2
     exit 2
   fi
   case $1 in

@@ -35,6 +35,8 @@ int main(void) {
             printf("%s", vendor_text(i, CULVERT_VENDOR_VERSION));
             printf(" (%s)\n", vendor_text(i, CULVERT_VENDOR_PATH));
         }
+        text = vendor_text(i, CULVERT_VENDOR_BUILD_VERSION);
+        if (*text != '\0') printf("    built with %s\n", text);
     }
 
     culvert_device_default(&device);

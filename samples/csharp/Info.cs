@@ -15,6 +15,10 @@ internal static class Info
         {
             string state = library.IsAvailable ? $"{library.Version} ({library.Path})" : $"missing: {library.Problem}";
             Console.WriteLine($"  {library.Name}: {state}");
+            if (library.BuildVersion.Length > 0)
+            {
+                Console.WriteLine($"    built with {library.BuildVersion}");
+            }
         }
         Console.WriteLine($"\ndefault device: {Device.Current}");
         Console.WriteLine($"  because {Device.CurrentReason}");

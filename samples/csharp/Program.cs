@@ -15,10 +15,12 @@ try
         ["gemm"] => Gemm.Run(),
         ["random", .. var flags] => RandomSample.Run(flags),
         ["pca", .. var files] => Pca.Run(files),
+        ["lenet", .. var flags] => Lenet.Run(flags),
+        ["train", .. var flags] => Train.Run(flags),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }
-catch (CulvertException failure)
+catch (Exception failure) when (failure is CulvertException or IOException)
 {
     Console.Error.WriteLine(failure.Message);
     if (failure is NotConvergedException { LastIterate: not null } stopped)

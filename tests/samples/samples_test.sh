@@ -37,12 +37,39 @@ npy() {
   printf '\x93NUMPY\x01\x00\x76\x00%-117s\n%b' "{'descr': '$2', 'fortran_order': False, 'shape': ($3), }" "$4" >"$work/$1"
 }
 
+# Usage: idx FOLDER IMAGES SIDE PIXELS LABELS, for a black test set. The first two are bytes in hex, the labels escapes.
+idx() {
+  mkdir "$work/$1"
+  { printf '%b' "\0\0\x08\x03\0\0\0\x$2\0\0\0\x$3\0\0\0\x$3" && head -c "$4" /dev/zero; } >"$work/$1/t10k-images-idx3-ubyte"
+  printf '%b' "\0\0\x08\x01\0\0\0$5" >"$work/$1/t10k-labels.idx1-ubyte"
+}
+
+# Usage: pgm NAME HEADER [TRAILER], with the pixels on stdin.
+pgm() {
+  { printf '%b' "$2" && cat && printf '%b' "${3:-}"; } >"$work/$1.pgm"
+}
+
+# Usage: printed TOLERANCE, with the probabilities that the last lenet must have printed on stdin, a line for each image.
+printed() {
+  if awk -v most="$1" 'NR == FNR { wanted[++rows] = $0; next }
+      /^  / { split(wanted[++row], p); for (i = 1; i <= 10; i++) bad += !(($i - p[i]) ^ 2 <= most ^ 2) }
+      END { exit bad || row != rows }' - "$work/out"; then
+    passed=$((passed + 1))
+  else
+    failed=$((failed + 1))
+    echo "FAILED: these probabilities are wrong:"
+    cat "$work/out"
+  fi
+}
+
+on_cuda=$("$here/run.sh" run c info | grep 'default device: cuda')
 n=$'\n'
 device='(cpu|cuda:[0-9]+)'
 tiny='residual: (0\.000e\+00|[0-9.]+e-(1[4-9]|[2-9][0-9]))'
 laplacian="rows: 10000${n}columns: 10000${n}entries: 49600"
 
 expect 0 "cpu$n  name: .*OpenBLAS: [0-9.]+ \(/.*default device: $device$n  because ." info
+expect 0 "cuDNN: .*$n    built with 9\.[0-9.]+$n" info
 expect 0 "^device: $device$n$laplacian${n}method: chol${n}ordering: symamd${n}ran on: $device$n$tiny${n}norm: 42508\.2937032[0-9]{3}${n}time: [0-9.]+ s$" solve
 
 expect 0 '^0 2 4 6 8$' mapped
@@ -102,7 +129,7 @@ done
 for generator in xorwow mrg32k3a sobol; do
   CULVERT_DEVICE=cpu expect 1 'cuda' random "--generator=$generator"
 done
-if [[ $("$here/run.sh" run c info) == *'default device: cuda'* ]]; then
+if [[ -n $on_cuda ]]; then
   expect 0 "^0\.145467639${n}0\.820180893${n}0\.550399244${n}0\.294830292$fractions" random --generator=xorwow
   expect 0 "^0\.[0-9]+(${n}0\.[0-9]+){3}$fractions" random --generator=mrg32k3a
   expect 0 "${n}0\.5${n}0\.75${n}0\.25$n" random --generator=sobol
@@ -132,6 +159,80 @@ expect 1 'is complex' pca "$work/complex"
 expect 1 'NaN|nan' pca "$work/missing"
 expect 2 'usage: pca' pca --help
 
+# With weights of zero every digit is as likely, so bad files need no public data.
+mkdir "$work/zero" "$work/short"
+for file in conv1:500 conv1.bias:20 conv2:25000 conv2.bias:50 ip1:400000 ip1.bias:500 ip2:5000 ip2.bias:10; do
+  head -c $((4 * ${file#*:})) /dev/zero >"$work/zero/${file%:*}.bin"
+done
+head -c 1999 /dev/zero >"$work/short/conv1.bin"
+zero=(lenet "--weights=$work/zero")
+head -c 784 /dev/zero | pgm black 'P5 28 28 255\n'
+head -c 782 /dev/zero | pgm cut 'P5\r\n28 28\r\n255\r\n'
+head -c 785 /dev/zero | pgm long 'P5 28 28 255\n'
+head -c 1024 /dev/zero | pgm large 'P5 32 32 255\n'
+pgm colour 'P6 28 28 255\n' </dev/null
+pgm bright 'P2 28 28 15 16' </dev/null
+pgm few 'P2 28 28 15 1 2' </dev/null
+idx two 02 1c 1568 '\x02\0\x07'
+idx cut 02 1c 1567 '\x02\0\x07'
+idx small 01 0e 196 '\x01\0'
+idx uneven 02 1c 1568 '\x01\0'
+idx letters 01 1c 784 '\x01\x1a'
+idx swapped 01 1c 784 '\x01\0' && cp "$work"/swapped/t10k-{labels.idx1,images-idx3}-ubyte
+idx damaged 01 1c 784 '\x01\0' && gzip "$work"/damaged/* && truncate -s -12 "$work"/damaged/*images*
+expect 0 "black.pgm: 0$n ( 0\.1000000){10}${n}correct: 1 of 2$" "${zero[@]}" "--mnist=$work/two" "$work/black.pgm"
+expect 2 'without --weights.*mnistCUDNN/data' lenet
+expect 2 "cannot use --algorithm=best${n}usage: lenet" "${zero[@]}" --algorithm=best
+CULVERT_DEVICE=cpu expect 1 'FFT' "${zero[@]}" --algorithm=fft "$work/black.pgm"
+expect 1 'absent/conv1.bin: No such file' lenet "--weights=$work/absent"
+expect 1 'conv1.bin: has 1999 bytes, but its 500 floats need 2000' lenet "--weights=$work/short"
+expect 1 'zero: Is a directory' "${zero[@]}" "$work/zero"
+for bad in 'cut.pgm: has 782 bytes of pixels, but needs 784' 'long.pgm: has more than' 'large.pgm: is 32 x 32' \
+  'colour.pgm: is not a PGM' 'bright.pgm: a pixel is 16, above the maximum of 15' 'few.pgm: a pixel is missing'; do
+  expect 1 "$bad" "${zero[@]}" "$work/${bad%%:*}"
+done
+for bad in 'zero: has no t10k-images-idx3-ubyte' 'cut/.*ubyte: has 1583 bytes, but 2 images need 1584' \
+  'small/.*ubyte: its images are 14 x 14' 'uneven/.*ubyte: has 1 labels for 2 images' 'letters/.*ubyte: has the label 26' \
+  'swapped/.*ubyte: is not an IDX file of images' 'damaged/.*gz: its gzip data is damaged'; do
+  expect 1 "$bad" "${zero[@]}" "--mnist=$work/${bad%%[/:]*}"
+done
+
+if [[ $language == c ]]; then
+  expect 2 "no sample 'train' in c" train
+else
+  expect 0 "training on: 4000 .*step 500 of 500: loss 0\.[0-9]+${n}accuracy: (9[0-9]|100)\.[0-9]+% \([0-9]+ of 1000 " train
+  expect 1 'two: needs at least 5 images' train "--mnist=$work/two"
+  cp "$work"/letters/t10k-images-idx3-ubyte "$work/two/train-images-idx3-ubyte"
+  cp "$work"/uneven/t10k-labels.idx1-ubyte "$work/two/train-labels-idx1-ubyte"
+  expect 0 'training on: 1 .*step 3 of 3.* of 2 examples' train "--mnist=$work/two" --steps=3
+  expect 2 'usage: train' train --steps=0
+fi
+
+if [[ -d $data/lenet && -d $data/mnist ]]; then
+  lenet=(lenet "--weights=$data/lenet")
+  expected() { grep "$1" "$data/lenet/expected.tsv" | cut -f 3-; }
+  expect 0 'one_28x28.pgm: 1.*three_28x28.pgm: 3.*five_28x28.pgm: 5' "${lenet[@]}"
+  printed 1e-6 < <(expected pgm)
+  expect 0 '^correct: 9903 of 10000$' "${lenet[@]}" "--mnist=$data/mnist"
+  if [[ -n $on_cuda ]]; then
+    expect 0 "five_28x28.pgm: 5$n.*${n}algorithm: fft \(.+\)$" "${lenet[@]}" --algorithm=fft "$data/lenet/five_28x28.pgm"
+    printed 1e-6 < <(expected five)
+  fi
+
+  five() { tail -c 784 "$data/lenet/five_28x28.pgm"; }
+  five | pgm saved-crlf 'P5\r\n# a\r\n28 # b\r\n28\r\n255\r\n' '\r\n'
+  five | pgm saved-comments 'P5#a\n28\t28 255# b\n# c\n'
+  five | od -An -v -tu1 | sed 's/$/\r/' | pgm saved-plain 'P2\r\n28 28\r\n# a\r\n255\r\n'
+  five | od -An -v -tu1 -w1 | awk '{ print 4 * $1 }' | pgm saved-scaled 'P2 28 28 1020\n'
+  printf '%b' "$(five | od -An -v -tx1 -w1 | sed 's/ \(..\)/\\x\1\\x\1/' | tr -d '\n')" | pgm saved-deep 'P5 28 28 65535\n'
+  expect 0 "^([^$n]*: 5${n}[ .0-9]+$n?){5}$" "${lenet[@]}" "$work"/saved-*.pgm
+  printed 1e-6 < <(for _ in 1 2 3 4 5; do expected five; done)
+  [[ $language == c ]] || expect 0 'training on: 8000 .*accuracy: 9[4-9]\.[0-9]+% \([0-9]+ of 2000 ' train "--mnist=$data/mnist"
+else
+  echo "skipped: lenet and train on LeNet's weights and MNIST, which are absent; set CULVERT_DATA"
+  skipped=$((skipped + 5))
+fi
+
 if [[ -d $data/matrices ]]; then
   for method in chol lu qr; do
     for ordering in symrcm symamd none; do
@@ -142,7 +243,7 @@ if [[ -d $data/matrices ]]; then
   done
 else
   echo "skipped: the public matrices, which are absent; set CULVERT_DATA"
-  skipped=12
+  skipped=$((skipped + 12))
 fi
 
 echo "$language: $passed passed, $failed failed, $skipped skipped"

@@ -21,6 +21,9 @@ public final class Info {
                         ? library.version() + " (" + library.path() + ")"
                         : "missing: " + library.problem();
                 System.out.println("  " + library.name() + ": " + state);
+                if (!library.buildVersion().isEmpty()) {
+                    System.out.println("    built with " + library.buildVersion());
+                }
             }
             System.out.println("\ndefault device: " + Device.current());
             System.out.println("  because " + Device.currentReason());

@@ -6,7 +6,9 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
-  solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm)
+  solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
+  lenet/{1,10000})
+export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -19,6 +21,12 @@ for wanted in "${@:-}"; do
   done
   [[ ${#cases[@]} -gt $count ]] || { echo "there is no case '$wanted'; the cases are: ${known[*]}" >&2 && exit 2; }
 done
+
+if [[ ${cases[*]} == *lenet/* && ! (-d $CULVERT_DATA/lenet && -d $CULVERT_DATA/mnist) ]]; then
+  echo "skipped: lenet, whose weights and images are absent; set CULVERT_DATA" >&2
+  mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -v ^lenet/)
+  [[ ${#cases[@]} -gt 0 ]] || exit 0
+fi
 
 printf 'case\tcontender\tnanoseconds\n' >"$output"
 [[ " ${cases[*]} " != *' read '* ]] || "$here/run.sh" contender c "$work/read.mtx" make-file

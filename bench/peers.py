@@ -1,11 +1,14 @@
 """The benchmarks' Python peers. Usage: peers.py FILE CASE..."""
 
+import gzip
 import importlib.util
 import inspect
+import os
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -21,6 +24,16 @@ def measure(case: str, peer: str, runs: int, work: Callable[[], Result], is_righ
             sys.exit(f"{case}: {peer}'s result is wrong")
         del result
     print(f"{case}\t{peer.lower()}\t{statistics.median(times):.0f}")
+
+
+def warm_up(work: Callable[[], object]) -> int:
+    """Runs the work for 0.3 s, after a first run that loads its kernels. Gives the number of runs that fill 0.7 s."""
+    work()
+    runs, start = 0, time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < 0.3:
+        work()
+        runs += 1
+    return max(3, round(0.7 * runs / elapsed))
 
 
 def laplacian(side: int, layout: str) -> Any:
@@ -81,7 +94,75 @@ def read(path: str) -> None:
     )
 
 
+def torch_lenet(folder: Path, device: str) -> Callable[[Any], Any]:
+    import numpy
+    import torch
+    from torch.nn import functional
+
+    def layer(name: str, *shape: int) -> list[Any]:
+        weights = numpy.fromfile(folder / f"{name}.bin", "<f4").reshape(shape)
+        bias = numpy.fromfile(folder / f"{name}.bias.bin", "<f4")
+        return [torch.from_numpy(values).to(device) for values in (weights, bias)]
+
+    conv1, conv2 = layer("conv1", 20, 1, 5, 5), layer("conv2", 50, 20, 5, 5)
+    ip1, ip2 = layer("ip1", 500, 800), layer("ip2", 10, 500)
+
+    def forward(x: Any) -> Any:
+        x = functional.max_pool2d(functional.conv2d(x, *conv1), 2)
+        x = functional.max_pool2d(functional.conv2d(x, *conv2), 2)
+        x = functional.relu(functional.linear(x.flatten(1), *ip1))
+        # It needs a spatial axis. Its default constants are LeNet's.
+        x = functional.local_response_norm(x.unsqueeze(2), 5).squeeze(2)
+        return functional.softmax(functional.linear(x, *ip2), dim=1)
+
+    return forward
+
+
+def read_idx(folder: Path, name: str, header: int) -> Any:
+    import numpy
+
+    plain = folder / name
+    data = plain.read_bytes() if plain.is_file() else gzip.decompress((folder / f"{name}.gz").read_bytes())
+    return numpy.frombuffer(data, numpy.uint8, offset=header)
+
+
+def lenet(case: str) -> None:
+    try:
+        import torch
+    except (ImportError, OSError) as failure:
+        print(f"{case}: no figure for PyTorch: {failure}", file=sys.stderr)
+        return
+    on_gpu = torch.cuda.is_available() and os.environ.get("CULVERT_DEVICE") != "cpu"
+    device = "cuda" if on_gpu else "cpu"
+    if not on_gpu:
+        print(f"{case}: PyTorch runs on the CPU", file=sys.stderr)
+    torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cuda.matmul.allow_tf32 = False
+    data = Path(os.environ["CULVERT_DATA"])
+    forward = torch_lenet(data / "lenet", device)
+    images = read_idx(data / "mnist", "t10k-images-idx3-ubyte", 16).reshape(-1, 1, 28, 28).astype("float32") / 255
+    labels = read_idx(data / "mnist", "t10k-labels-idx1-ubyte", 8)
+    first = torch.from_numpy(images[:1]).to(device)
+
+    def one() -> Any:
+        probabilities = forward(first)
+        if on_gpu:
+            torch.cuda.synchronize()
+        return probabilities
+
+    def every() -> Any:
+        return forward(torch.from_numpy(images).to(device)).argmax(dim=1).cpu().numpy()
+
+    with torch.no_grad():
+        if case == "lenet/1":
+            measure(case, "PyTorch", warm_up(one), one, lambda p: int(p.argmax()) == int(labels[0]))
+        else:
+            measure(case, "PyTorch", warm_up(every), every, lambda answers: int((answers == labels).sum()) == 9903)
+
+
 def main(case: str, path: str) -> None:
+    if case.startswith("lenet/"):
+        lenet(case)
     if case != "read" and not case.startswith(("solve/", "cg/")):
         return
     if importlib.util.find_spec("scipy") is None:

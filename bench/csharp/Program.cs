@@ -14,6 +14,7 @@ foreach (string name in args[1..])
         case "gemm" or "gemm-heap" or "cpu-gemm": DenseCases.Gemm(gpu, name); break;
         case "dense": DenseCases.Lu(gpu, name); break;
         case "random": DenseCases.Uniform(gpu); break;
+        case "lenet": LenetCases.Run(gpu, name); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
         case "pause": break;
         default: MemoryCases.SmallCalls(gpu, name); break;

@@ -15,6 +15,11 @@
       <artifactId>culvert</artifactId>
       <version>${revision}</version>
     </dependency>
+    <dependency>
+      <groupId>culvert</groupId>
+      <artifactId>culvert-samples</artifactId>
+      <version>${revision}</version>
+    </dependency>
     <!-- A peer: JavaCPP's CUDA preset. -->
     <dependency>
       <groupId>org.bytedeco</groupId>

@@ -22,6 +22,7 @@ public final class Bench {
                     case "gemm", "gemm-heap", "cpu-gemm" -> DenseCases.gemm(gpu, name);
                     case "dense" -> DenseCases.lu(gpu, name);
                     case "random" -> DenseCases.uniform(gpu);
+                    case "lenet" -> LenetCases.run(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);

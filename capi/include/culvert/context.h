@@ -18,7 +18,9 @@ enum culvert_kind_value {
     CULVERT_KIND_GRAPH = 9,
     CULVERT_KIND_LEASE = 10,
     CULVERT_KIND_PRECONDITIONER = 11,
-    CULVERT_KIND_RANDOM = 12
+    CULVERT_KIND_RANDOM = 12,
+    CULVERT_KIND_PROGRAM = 13,
+    CULVERT_KIND_KERNEL = 14
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */

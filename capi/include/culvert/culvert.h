@@ -19,6 +19,8 @@
 #include "dnn.h"
 #include "io.h"
 #include "iterative.h"
+#include "kernel.h"
+#include "map.h"
 #include "random.h"
 #include "runtime.h"
 #include "solver.h"

@@ -20,6 +20,9 @@ CULVERT_API culvert_status culvert_options_set_integers(culvert_options options,
 /** Sets an option that is a real number, such as a tolerance. The operation that reads it checks it. */
 CULVERT_API culvert_status culvert_options_set_real(culvert_options options, culvert_option key, double value);
 
+/** Adds a text to an option that is a list of them, such as a compiler's flags. */
+CULVERT_API culvert_status culvert_options_add_text(culvert_options options, culvert_option key, const char* text);
+
 /** Closes a set of options. */
 CULVERT_API culvert_status culvert_options_close(culvert_options options);
 

@@ -11,6 +11,7 @@
 #include "interop.h"
 #include "memory.h"
 #include "options.h"
+#include "platform.h"
 #include "types.h"
 #include "version.h"
 

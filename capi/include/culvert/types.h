@@ -26,6 +26,8 @@ typedef struct culvert_graph_handle* culvert_graph;
 typedef struct culvert_lease_handle* culvert_lease;
 typedef struct culvert_preconditioner_handle* culvert_preconditioner;
 typedef struct culvert_random_handle* culvert_random;
+typedef struct culvert_program_handle* culvert_program;
+typedef struct culvert_kernel_handle* culvert_kernel;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -99,8 +101,13 @@ enum culvert_scalar_kind {
     CULVERT_SCALAR_INTEGER = 2,
     /** An unsigned integer, whose 64 bits are in the integer field. */
     CULVERT_SCALAR_UNSIGNED = 3,
-    /** A one-element array, read on the device when the work runs. */
-    CULVERT_SCALAR_ARRAY = 4
+    /** A one-element array, read on the device when the work runs. A kernel or a formula takes any array this way. */
+    CULVERT_SCALAR_ARRAY = 4,
+    /** For a launch only: a vector or a struct, as so many bytes of the launch's data. The integer field counts them.
+     */
+    CULVERT_SCALAR_BYTES = 5,
+    /** For a launch only: so many bytes of local memory, for a __local parameter. The integer field counts them. */
+    CULVERT_SCALAR_LOCAL = 6
 };
 
 /* A number. It takes the element type of the arrays that it meets, and is refused if it does not fit. */
@@ -123,7 +130,10 @@ typedef void (*culvert_callback)(void* user, culvert_status status);
 typedef void (*culvert_result_callback)(void* user, culvert_status status, culvert_scalar result);
 typedef void (*culvert_release)(void* user);
 
-/* A report on work under way, made on the calling thread. It may call Culvert, and returns false to cancel the work. */
+/*
+ * A report on work under way, made on the calling thread. It may call Culvert, and returns false to cancel the work.
+ * Its user data is released before the call that passed it returns.
+ */
 typedef culvert_bool (*culvert_progress)(void* user, int64_t steps, double residual);
 
 #ifndef SWIG
@@ -149,6 +159,16 @@ static inline culvert_scalar culvert_unsigned(uint64_t value) {
 
 static inline culvert_scalar culvert_on_device(culvert_array value) {
     const culvert_scalar scalar = {CULVERT_SCALAR_ARRAY, 0, 0, 0, value};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_bytes(int64_t count) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_BYTES, 0, 0, count, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_local(int64_t bytes) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_LOCAL, 0, 0, bytes, NULL};
     return scalar;
 }
 #endif

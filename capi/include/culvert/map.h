@@ -1,0 +1,108 @@
+/*
+ * The kernel library's formulas, and its operations along an axis.
+ *
+ * A formula such as "a * x + sin(y)" runs in one pass on every back end. `names` lists its names with commas between
+ * them, and `arguments` gives each a number or, through culvert_on_device, an array in any layout. Shapes are aligned
+ * at their last axes, and an extent of 1 repeats. The manual gives the grammar and the types.
+ */
+#ifndef CULVERT_MAP_H
+#define CULVERT_MAP_H
+
+#include "types.h"
+
+typedef int32_t culvert_reduction;
+enum culvert_reduction_value {
+    /** The sum, which is 0 of no elements. The others refuse to reduce none. */
+    CULVERT_REDUCTION_SUM = 0,
+    CULVERT_REDUCTION_MEAN = 1,
+    /** The least, or NaN if there is one. */
+    CULVERT_REDUCTION_MIN = 2,
+    /** The greatest, or NaN if there is one. */
+    CULVERT_REDUCTION_MAX = 3,
+    /** The int64 index of the first least element, or of the first NaN. Over everything, it counts in row-major order.
+     */
+    CULVERT_REDUCTION_ARGMIN = 4,
+    /** The same for the greatest. */
+    CULVERT_REDUCTION_ARGMAX = 5
+};
+
+enum culvert_map_option {
+    /** For a new result of a formula: its culvert_type, in place of the one that follows from the arrays. */
+    CULVERT_OPTION_TYPE = 610,
+    /** For a reduction to an array: the axis to reduce, which the result lacks. By default it reduces every axis. */
+    CULVERT_OPTION_AXIS = 611,
+    /**
+     * For take: with 1, the default, the call waits and refuses an index outside the axis. With 0 it does not wait and
+     * can be recorded in a graph, and such an index gives zeros.
+     */
+    CULVERT_OPTION_CHECK_INDICES = 612,
+    /** For top-k: 1 takes the smallest, rising. The default, 0, takes the largest, falling. */
+    CULVERT_OPTION_SMALLEST = 613
+};
+
+/** Makes the values of a formula. */
+CULVERT_API culvert_status culvert_kernel_map(culvert_stream stream, const char* formula, const char* names,
+                                              const culvert_scalar* arguments, size_t count, culvert_options options,
+                                              culvert_array* result);
+
+/** Writes the values of a formula to an array of any type, over whose shape they repeat. */
+CULVERT_API culvert_status culvert_kernel_map_into(culvert_stream stream, const char* formula, const char* names,
+                                                   const culvert_scalar* arguments, size_t count,
+                                                   culvert_options options, culvert_array result);
+
+/** Makes a reduction of a formula's values, over everything or along one axis, and does not wait. */
+CULVERT_API culvert_status culvert_kernel_reduce(culvert_stream stream, culvert_reduction reduction,
+                                                 const char* formula, const char* names,
+                                                 const culvert_scalar* arguments, size_t count, culvert_options options,
+                                                 culvert_array* result);
+
+/** Writes such a reduction to an array of any type. Over everything, any array of one element will do. */
+CULVERT_API culvert_status culvert_kernel_reduce_into(culvert_stream stream, culvert_reduction reduction,
+                                                      const char* formula, const char* names,
+                                                      const culvert_scalar* arguments, size_t count,
+                                                      culvert_options options, culvert_array result);
+
+/** Gives a reduction over everything, and waits. */
+CULVERT_API culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
+                                                const char* names, const culvert_scalar* arguments, size_t count,
+                                                culvert_scalar* result);
+
+/** Passes a reduction over everything to a callback, and does not wait. */
+CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reduction reduction,
+                                                      const char* formula, const char* names,
+                                                      const culvert_scalar* arguments, size_t count,
+                                                      culvert_result_callback callback, void* user,
+                                                      culvert_release release);
+
+/**
+ * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place.
+ * This and the functions below run on cuda and cpu.
+ */
+CULVERT_API culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culvert_array indices,
+                                               int32_t axis, culvert_options options, culvert_array* y);
+
+/** Writes those slices to a given array. */
+CULVERT_API culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, culvert_array indices,
+                                                    int32_t axis, culvert_options options, culvert_array y);
+
+/** Makes the running sums along an axis. Their type is a sum's: 64 bits for integers, and float32 for 16-bit floats. */
+CULVERT_API culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis,
+                                                 culvert_options options, culvert_array* y);
+
+/** Writes the running sums to a given array of that type. */
+CULVERT_API culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis,
+                                                      culvert_options options, culvert_array y);
+
+/**
+ * Makes the `k` largest real elements along an axis, in order, and their int64 indices. Of equal ones the first comes
+ * first, and NaN counts as the largest.
+ */
+CULVERT_API culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
+                                                culvert_options options, culvert_array* values, culvert_array* indices);
+
+/** Writes those elements and their indices to given arrays. */
+CULVERT_API culvert_status culvert_kernel_top_k_into(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
+                                                     culvert_options options, culvert_array values,
+                                                     culvert_array indices);
+
+#endif

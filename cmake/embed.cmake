@@ -4,9 +4,9 @@ foreach(header IN LISTS HEADERS)
   file(READ ${ROOT}/${header} content)
   string(APPEND entries "        {\"${header}\", R\"embedded(${content})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"backends/cuda/compiler.hpp\"
+file(WRITE ${OUTPUT} "#include \"core/embedded.hpp\"
 
-std::span<const culvert::cuda::Header> culvert::cuda::embedded_headers() {
+std::span<const culvert::Header> culvert::embedded_headers() {
     static constexpr Header headers[] = {
 ${entries}    };
     return headers;

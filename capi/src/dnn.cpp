@@ -4,18 +4,7 @@
 using namespace culvert;
 using namespace culvert::capi;
 
-namespace {
-
 constexpr culvert_library library = CULVERT_LIBRARY_DNN;
-
-void write_shape(const Shape& shape, int64_t* extents, size_t room) {
-    require_address(extents);
-    require(room >= static_cast<size_t>(shape.rank()), "extents has room for ", room, " but the shape has ",
-            shape.rank(), " axes");
-    std::ranges::copy(shape, extents);
-}
-
-}  // namespace
 
 culvert_status culvert_dnn_convolution(culvert_stream stream, culvert_array x, culvert_array weights,
                                        culvert_array bias, culvert_options options, culvert_array* y) {

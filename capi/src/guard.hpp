@@ -87,6 +87,13 @@ void write(T* output, F&& make) {
     }
 }
 
+inline void write_shape(const Shape& shape, int64_t* extents, size_t room) {
+    require_address(extents);
+    require(room >= static_cast<size_t>(shape.rank()), "extents has room for ", room, " but the shape has ",
+            shape.rank(), " axes");
+    std::ranges::copy(shape, extents);
+}
+
 /// A guard for a function with one output.
 template <class T, class F>
 culvert_status give(culvert_library library, const char* function, T* output, F&& make) noexcept {

@@ -23,6 +23,11 @@ culvert_status culvert_options_set_real(culvert_options options, culvert_option 
     return guard(library, __func__, [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, value); });
 }
 
+culvert_status culvert_options_add_text(culvert_options options, culvert_option key, const char* text) {
+    return guard(library, __func__,
+                 [&] { Pinned<SharedOptions>(bits(options), "options")->add(key, use(text, "text")); });
+}
+
 culvert_status culvert_options_close(culvert_options options) {
     return guard(library, __func__, [&] { close(*Pinned<SharedOptions>(bits(options), "options"), "options"); });
 }

@@ -1,4 +1,5 @@
 #include "backends/cpu/backend.hpp"
+#include "backends/opencl/backend.hpp"
 #include "guard.hpp"
 #include "io/zlib.hpp"
 #include "solver/ordering.hpp"
@@ -21,6 +22,7 @@ void start() {
                                        fail(CULVERT_UNAVAILABLE, "this build of Culvert was made without CUDA's headers");
                                    }});
 #endif
+        opencl::register_backend();
         cpu::register_backend();
         vendor_libraries().insert(vendor_libraries().end(), {&solver::metis(), &io::zlib()});
     });

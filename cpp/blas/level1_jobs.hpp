@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/job_parts.hpp"
+#include "core/reduction.hpp"
 
 namespace culvert::blas {
 
@@ -73,9 +74,8 @@ struct Winner {
 
     friend Winner operator+(Winner a, Winner b) {
         if (a.index < 0 || b.index < 0) return a.index < 0 ? b : a;
-        const Winner earlier = a.index < b.index ? a : b;
-        const Winner later = a.index < b.index ? b : a;
-        return earlier.score >= later.score || earlier.score != earlier.score ? earlier : later;
+        const auto [score, index] = Reduction<Reducer::argmax, double>::combine({a.score, a.index}, {b.score, b.index});
+        return {score, index};
     }
 };
 

@@ -63,7 +63,7 @@ void Context::set_budget(int64_t bytes) {
 }
 
 int64_t Context::count(culvert_kind kind) const {
-    require(kind >= CULVERT_KIND_ANY && kind <= CULVERT_KIND_RANDOM, "kind is ", kind, ", which no object has");
+    require(kind >= CULVERT_KIND_ANY && kind <= CULVERT_KIND_KERNEL, "kind is ", kind, ", which no object has");
     return std::ranges::count_if(children(), [&](const auto& child) {
         return child->closable() && (kind == CULVERT_KIND_ANY || child->kind() == kind);
     });

@@ -77,6 +77,13 @@ public:
     /// Refuses what a graph cannot hold, while the stream records one.
     void require_live(const char* what) const;
 
+    /// A passing stream with no handle, for work that must not hold up any of the user's.
+    static Stream aside(const std::shared_ptr<Context>& context) {
+        return {context, context->device().lease_queue(), true};
+    }
+
+    [[nodiscard]] const std::shared_ptr<Context>& shared_context() const { return context_; }
+
     /// Itself if it is on a device, or else a passing stream there that has no handle.
     std::shared_ptr<Stream> on(Device& device);
 

@@ -5,12 +5,33 @@
 #include "core/gate.hpp"
 
 namespace culvert {
+namespace {
+
+bool is_text(culvert_device_key key) {
+    return (key >= CULVERT_DEVICE_ID && key <= CULVERT_DEVICE_VENDOR) ||
+           (key >= CULVERT_DEVICE_PROFILE && key <= CULVERT_DEVICE_EXTENSIONS);
+}
+
+std::string abilities(int64_t bits) {
+    constexpr std::array names{"denormals",     "infinity and NaN",       "round to nearest",
+                               "round to zero", "round to infinity",      "fused multiply-add",
+                               "in software",   "correct divide and sqrt"};
+    std::string list;
+    for (size_t bit = 0; bit < names.size(); ++bit) {
+        if ((bits >> bit & 1) != 0) list += text(list.empty() ? "" : ", ", names[bit]);
+    }
+    return list.empty() ? "none" : list;
+}
+
+}  // namespace
 
 Device::Device(const Backend& backend, std::string id, int ordinal)
-    : Object(object_kind), backend_(backend), id_(std::move(id)), ordinal_(ordinal) {}
+    : Object(object_kind), backend_(backend), id_(std::move(id)), ordinal_(ordinal) {
+    texts_ = {{CULVERT_DEVICE_ID, id_}, {CULVERT_DEVICE_BACKEND, backend.name}};
+}
 
 int64_t Device::integer(culvert_device_key key) const {
-    require(key >= CULVERT_DEVICE_CAPABILITY_MAJOR && key <= CULVERT_DEVICE_POOL_LIMIT, "key is ", key,
+    require(key >= 0 && key <= CULVERT_DEVICE_FLOAT64_ABILITIES && !is_text(key), "key is ", key,
             ", which is no numeric property of a device");
     switch (key) {
         case CULVERT_DEVICE_FREE_MEMORY: return free_memory();
@@ -25,13 +46,9 @@ int64_t Device::integer(culvert_device_key key) const {
 }
 
 std::string Device::property(culvert_device_key key) const {
-    switch (key) {
-        case CULVERT_DEVICE_ID: return id_;
-        case CULVERT_DEVICE_BACKEND: return backend_.name;
-        case CULVERT_DEVICE_NAME: return name_;
-        case CULVERT_DEVICE_VENDOR: return vendor_;
-        default: return text(integer(key));
-    }
+    if (!is_text(key)) return text(integer(key));
+    const auto found = texts_.find(key);
+    return found != texts_.end() ? found->second : "";
 }
 
 std::string Device::describe() const {
@@ -40,8 +57,8 @@ std::string Device::describe() const {
     const auto bytes = [&](culvert_device_key key) { return Bytes{static_cast<double>(integer(key))}; };
     const auto yes_or_no = [&](culvert_device_key key) { return integer(key) != 0 ? "yes" : "no"; };
     const auto three = [&](culvert_device_key x) { return text(integer(x), "×", integer(x + 1), "×", integer(x + 2)); };
-    line("name", name_);
-    line("vendor", vendor_);
+    line("name", property(CULVERT_DEVICE_NAME));
+    line("vendor", property(CULVERT_DEVICE_VENDOR));
     if (integer(CULVERT_DEVICE_CAPABILITY_MAJOR) > 0) {
         line("compute capability", integer(CULVERT_DEVICE_CAPABILITY_MAJOR), ".",
              integer(CULVERT_DEVICE_CAPABILITY_MINOR));
@@ -57,8 +74,25 @@ std::string Device::describe() const {
         line("largest block", three(CULVERT_DEVICE_MAX_BLOCK_X));
         line("largest grid", three(CULVERT_DEVICE_MAX_GRID_X));
         line("most shared memory in a block", bytes(CULVERT_DEVICE_MAX_SHARED_MEMORY));
-        line("warp size", integer(CULVERT_DEVICE_WARP_SIZE));
     }
+    if (integer(CULVERT_DEVICE_WARP_SIZE) > 0) line("warp size", integer(CULVERT_DEVICE_WARP_SIZE));
+    if (integer(CULVERT_DEVICE_PLATFORM) < 0) return out;
+    line("platform", integer(CULVERT_DEVICE_PLATFORM));
+    line("type", std::array{"other", "CPU", "GPU", "accelerator"}.at(integer(CULVERT_DEVICE_TYPE)));
+    line("profile", property(CULVERT_DEVICE_PROFILE));
+    line("version", property(CULVERT_DEVICE_VERSION));
+    line("driver", property(CULVERT_DEVICE_DRIVER_VERSION));
+    line("largest array", bytes(CULVERT_DEVICE_MAX_ALLOCATION));
+    line("dedicated local memory", yes_or_no(CULVERT_DEVICE_DEDICATED_LOCAL_MEMORY));
+    line("cache", bytes(CULVERT_DEVICE_CACHE_BYTES), " in lines of ", bytes(CULVERT_DEVICE_CACHE_LINE_BYTES));
+    line("constant buffer", bytes(CULVERT_DEVICE_MAX_CONSTANT_BYTES));
+    line("out-of-order queues", yes_or_no(CULVERT_DEVICE_OUT_OF_ORDER_QUEUES));
+    line("profiling queues", yes_or_no(CULVERT_DEVICE_PROFILING_QUEUES));
+    line("timer resolution", integer(CULVERT_DEVICE_TIMER_NANOSECONDS), " ns");
+    line("float16", abilities(integer(CULVERT_DEVICE_FLOAT16_ABILITIES)));
+    line("float32", abilities(integer(CULVERT_DEVICE_FLOAT32_ABILITIES)));
+    line("float64", abilities(integer(CULVERT_DEVICE_FLOAT64_ABILITIES)));
+    line("extensions", property(CULVERT_DEVICE_EXTENSIONS));
     return out;
 }
 

@@ -36,6 +36,9 @@ struct Backend {
     /// Why its devices would make a poor default, or nothing. It may be null.
     std::string (*shortcoming)() = nullptr;
 
+    /// Whether it is loaded only when one of its devices is asked for, and so is neither listed nor the default.
+    bool on_request = false;
+
     /// Makes a queue's part of each library. A library that the back end lacks is null.
     std::array<std::unique_ptr<Extension> (*)(Queue&), library_count> libraries{};
 };
@@ -57,6 +60,14 @@ public:
 
     /// Whether its memory is ordinary host memory and its work is done by the time that it is queued.
     [[nodiscard]] virtual bool is_host() const = 0;
+
+    /// Whether its buffers have addresses.
+    [[nodiscard]] virtual bool has_addresses() const { return true; }
+
+    /// Compute units times clock, which ranks the devices of one back end.
+    [[nodiscard]] int64_t speed() const {
+        return integer(CULVERT_DEVICE_PROCESSORS) * integer(CULVERT_DEVICE_CLOCK_HERTZ);
+    }
 
     /// Makes the calling thread able to drive the device, until leave(). Pairs may nest.
     virtual void enter() const {}
@@ -97,9 +108,9 @@ protected:
     virtual void trim_pool() = 0;
     virtual std::unique_ptr<Queue> make_queue() = 0;
 
-    std::string name_;
-    std::string vendor_;
-    std::map<culvert_device_key, int64_t> integers_;  // An absent one is 0.
+    // An absent one is empty, or 0.
+    std::map<culvert_device_key, std::string> texts_;
+    std::map<culvert_device_key, int64_t> integers_{{CULVERT_DEVICE_PLATFORM, -1}};
 
 private:
     const Backend& backend_;

@@ -12,6 +12,8 @@ public:
 
     [[nodiscard]] std::string_view name() const { return backend_.name; }
 
+    [[nodiscard]] bool on_request() const { return backend_.on_request; }
+
     const std::vector<std::shared_ptr<Device>>& devices() {
         std::call_once(discovered_, [&] {
             try {
@@ -26,9 +28,7 @@ public:
 
     /// Null if there is no device.
     Device* fastest() {
-        const auto best = std::ranges::max_element(devices(), {}, [](const auto& device) {
-            return device->integer(CULVERT_DEVICE_PROCESSORS) * device->integer(CULVERT_DEVICE_CLOCK_HERTZ);
-        });
+        const auto best = std::ranges::max_element(devices(), {}, &Device::speed);
         return best != devices_.end() ? best->get() : nullptr;
     }
 
@@ -61,8 +61,15 @@ void register_backend(const Backend& backend) { families().emplace_back(backend)
 std::vector<Device*> all() {
     std::vector<Device*> found;
     for (Family& family : families()) {
-        for (const auto& device : family.devices()) found.push_back(device.get());
+        if (!family.on_request()) std::ranges::copy(of(family.name()), std::back_inserter(found));
     }
+    return found;
+}
+
+std::vector<Device*> of(std::string_view backend) {
+    std::vector<Device*> found;
+    for (const auto& device : std::ranges::find(families(), backend, &Family::name)->devices())
+        found.push_back(device.get());
     return found;
 }
 
@@ -77,7 +84,8 @@ Device& find(std::string_view id) {
         }
     }
     std::string ids;
-    for (const Device* device : all()) ids += text(ids.empty() ? "" : ", ", *device);
+    const bool apart = family != families().end() && family->on_request();
+    for (const Device* device : apart ? of(family->name()) : all()) ids += text(ids.empty() ? "" : ", ", *device);
     fail(family != families().end() ? CULVERT_UNAVAILABLE : CULVERT_INVALID_ARGUMENT, "there is no device ", Quoted{id},
          "; the devices are ", ids);
 }
@@ -87,6 +95,7 @@ Device& host() { return *families().back().fastest(); }
 Choice fastest() {
     std::string passed_over;
     for (Family& family : families()) {
+        if (family.on_request()) continue;
         const std::string objection = family.objection();
         if (objection.empty()) {
             return {family.fastest(),

@@ -12,7 +12,12 @@ namespace culvert::devices {
 /// Back ends are registered once, before any other call, in order of preference. The host's comes last.
 void register_backend(const Backend& backend);
 
+/// Leaves out the back ends that load on request.
 std::vector<Device*> all();
+
+/// Those of a registered back end.
+std::vector<Device*> of(std::string_view backend);
+
 Device& find(std::string_view id);
 Device& host();
 

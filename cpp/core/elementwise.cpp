@@ -2,35 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 
 namespace culvert {
 namespace {
-
-// Every back end computes in these alone: the four field types and the two 64-bit integers.
-Type computing_type(const Expression& expression, Type output) {
-    std::vector<Type> types;
-    for (const View& input : expression.inputs) types.push_back(input.type);
-    if (types.empty()) types.push_back(expression.constants.front().type);
-    if (std::ranges::all_of(types, is_integer))
-        return std::ranges::count(types, Type::uint64) > 0 ? Type::uint64 : Type::int64;
-    const bool wide = real_type(output) == Type::float64 ||
-                      std::ranges::any_of(types, [](Type type) { return real_type(type) == Type::float64; });
-    if (std::ranges::any_of(types, is_complex)) return wide ? Type::complex128 : Type::complex64;
-    return wide ? Type::float64 : Type::float32;
-}
-
-Shape common_shape(const Expression& expression, Shape shape) {
-    for (const View& input : expression.inputs) {
-        while (shape.rank() < input.rank()) shape.insert(0, 1);
-        for (int axis = 0; axis < input.rank(); ++axis) {
-            int64_t& extent = shape[axis + shape.rank() - input.rank()];
-            require(extent == 1 || input.shape[axis] == 1 || input.shape[axis] == extent, "the shapes ", input.shape,
-                    " and ", shape, " do not fit together");
-            if (extent == 1) extent = input.shape[axis];
-        }
-    }
-    return shape;
-}
 
 // One loop, with the output's stride first and then each input's.
 struct Loop {
@@ -43,9 +18,11 @@ int64_t stride_along(const View& view, int axis, int rank) {
     return own >= 0 && view.shape[own] != 1 ? view.strides[own] : 0;
 }
 
-// Puts the loops in the memory order of one operand, and joins each pair that every operand walks as one.
-void simplify(std::vector<Loop>& loops, size_t leader) {
-    std::ranges::stable_sort(loops, std::greater{}, [&](const Loop& loop) { return std::abs(loop.strides[leader]); });
+// Joins each pair of loops that every operand walks as one, after putting them in the memory order of a leader.
+void simplify(std::vector<Loop>& loops, std::optional<size_t> leader) {
+    if (leader)
+        std::ranges::stable_sort(loops, std::greater{},
+                                 [&](const Loop& loop) { return std::abs(loop.strides[*leader]); });
     for (size_t inner = loops.size(); inner-- > 1;) {
         Loop& outer = loops[inner - 1];
         const auto walks_as_one = [&](int64_t a, int64_t b) { return a == b * loops[inner].extent; };
@@ -69,11 +46,13 @@ void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const 
     if (plan.reducer == Reducer::none && !reduced.empty()) fail(CULVERT_INTERNAL_ERROR, "an output is too small");
     simplify(loops, 0);
     plan.kept = static_cast<int>(loops.size());
-    if (!reduced.empty()) simplify(reduced, 1);
+    plan.largest_input = std::ranges::max_element(inputs, {}, &View::size) - inputs.begin();
+    if (!reduced.empty())
+        simplify(reduced, locates(plan.reducer) ? std::nullopt : std::optional(plan.largest_input + 1));
     loops.insert(loops.end(), reduced.begin(), reduced.end());
 
-    plan.output = {output.type, output.data(), {}};
-    for (const View& input : inputs) plan.inputs.push_back({input.type, input.data(), {}});
+    plan.output = {output.type, output.buffer, output.offset, {}};
+    for (const View& input : inputs) plan.inputs.push_back({input.type, input.buffer, input.offset, {}});
     for (const Loop& loop : loops) {
         const int axis = plan.shape.rank();
         plan.shape.insert(axis, loop.extent);
@@ -98,17 +77,18 @@ void run(Operation& op, Reducer reducer, Expression expression, const View& outp
     if (expression.inputs.size() > max_inputs || expression.constants.size() > max_constants) {
         fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays and ", max_constants, " numbers");
     }
-    const Shape shape = common_shape(expression, output.shape);
-    if (shape.product() == 0) return clear(op, output);
+    const Shape shape = expression.shape(output.shape);
+    if (shape.product() == 0 || (locates(reducer) && shape.product() == output.size())) return clear(op, output);
 
     std::vector<Block> copies;
     for (View& input : expression.inputs) {
-        if (input.overlaps(output) && !in_step(input, output)) input = copies.emplace_back(clone(op, input));
+        if (input.overlaps(output) && (reducer != Reducer::none || !in_step(input, output)))
+            input = copies.emplace_back(clone(op, input));
     }
     Evaluation plan{};
+    plan.type = expression.computing_type(output.type);
     plan.program = std::move(expression.program);
-    if (output.conjugated) plan.program.push_back(Step::conjugate);
-    plan.type = computing_type(expression, output.type);
+    if (output.conjugated) plan.program.push_back({Step::conjugate});
     for (const auto& constant : expression.constants) plan.constants.push_back(converted(constant, plan.type));
     plan.reducer = reducer;
     plan_loops(plan, shape, output, expression.inputs);
@@ -117,8 +97,7 @@ void run(Operation& op, Reducer reducer, Expression expression, const View& outp
 
 // A copy moves bits, so that it keeps every NaN's payload, and one kernel serves all the types of a size.
 View as_bits(View view) {
-    constexpr std::array by_size{Type::uint8, Type::uint16, Type::uint32, Type::uint64, Type::complex128};
-    view.type = *std::ranges::find(by_size, size_of(view.type), size_of);
+    view.type = bits_type(view.type);
     view.conjugated = false;
     return view;
 }
@@ -129,30 +108,60 @@ bool packed_alike(const View& a, const View& b) {
 
 }  // namespace
 
-Expression::Expression(const View& input) : program{Step::input}, inputs{input} {
-    if (input.conjugated) program.push_back(Step::conjugate);
+Expression::Expression(const View& input) : program{{Step::input}}, inputs{input} {
+    if (input.conjugated) program.push_back({Step::conjugate});
     inputs.front().conjugated = false;
 }
 
 Expression::Expression(double constant) : Expression(Coefficient{Element::of(constant)}, Type::float64) {}
 
 Expression::Expression(const Coefficient& coefficient, Type type)
-    : program{Step::constant}, constants{{coefficient.element, type}} {
+    : program{{Step::constant}}, constants{{coefficient.element, type}} {
     if (coefficient.on_device != nullptr) *this = Expression(coefficient.on_device->reshape({}));
 }
 
 Expression Expression::then(Step unary) const {
     Expression result = *this;
-    result.program.push_back(unary);
+    result.program.push_back({unary});
     return result;
 }
 
 Expression Expression::then(Step binary, const Expression& right) const {
     Expression result = *this;
-    result.program.insert(result.program.end(), right.program.begin(), right.program.end());
+    for (Instruction instruction : right.program) {
+        if (arity(instruction.step) == 0)
+            instruction.index += instruction.step == Step::input ? inputs.size() : constants.size();
+        result.program.push_back(instruction);
+    }
     result.inputs.insert(result.inputs.end(), right.inputs.begin(), right.inputs.end());
     result.constants.insert(result.constants.end(), right.constants.begin(), right.constants.end());
     return result.then(binary);
+}
+
+Shape Expression::shape(Shape least) const {
+    for (const View& input : inputs) {
+        while (least.rank() < input.rank()) least.insert(0, 1);
+        for (int axis = 0; axis < input.rank(); ++axis) {
+            int64_t& extent = least[axis + least.rank() - input.rank()];
+            require(extent == 1 || input.shape[axis] == 1 || input.shape[axis] == extent, "the shapes ", input.shape,
+                    " and ", least, " do not fit together");
+            if (extent == 1) extent = input.shape[axis];
+        }
+    }
+    return least;
+}
+
+Type Expression::computing_type(Type output) const {
+    std::vector<Type> types;
+    for (const View& input : inputs) types.push_back(input.type);
+    if (types.empty()) types.push_back(constants.front().type);
+    const bool integers = std::ranges::all_of(types, is_integer);
+    if (integers && !fractional && !complex)
+        return std::ranges::count(types, Type::uint64) > 0 ? Type::uint64 : Type::int64;
+    const bool wide = integers || real_type(output) == Type::float64 ||
+                      std::ranges::any_of(types, [](Type type) { return real_type(type) == Type::float64; });
+    if (complex || std::ranges::any_of(types, is_complex)) return wide ? Type::complex128 : Type::complex64;
+    return wide ? Type::float64 : Type::float32;
 }
 
 void evaluate(Operation& op, const Expression& expression, const View& output) {

@@ -11,6 +11,7 @@ namespace culvert {
 /// A formula over views and numbers. Shapes are aligned at their last axes, and an extent of 1 repeats.
 class Expression {
 public:
+    Expression() = default;
     Expression(const View& input);  // NOLINT(google-explicit-constructor): formulas read as formulas.
     Expression(double constant);    // NOLINT(google-explicit-constructor)
     Expression(const Coefficient& coefficient, Type type);
@@ -23,9 +24,19 @@ public:
         Type type;
     };
 
-    std::vector<Step> program;
+    /// The shape of its values, repeated over at least a given one.
+    [[nodiscard]] Shape shape(Shape least = {}) const;
+
+    /// One of the four field types and the two 64-bit integers, in which alone back ends compute.
+    [[nodiscard]] Type computing_type(Type output) const;
+
+    std::vector<Instruction> program;
     std::vector<View> inputs;
     std::vector<Constant> constants;
+
+    // What it computes in, whatever its inputs are.
+    bool fractional = false;
+    bool complex = false;
 };
 
 inline Expression operator+(const Expression& a, const Expression& b) { return a.then(Step::add, b); }
@@ -46,7 +57,8 @@ inline Expression weigh(const Coefficient& weight, Type type, const Expression& 
 /// Sets each element of the output. An input may overlap it in any way.
 void evaluate(Operation& op, const Expression& expression, const View& output);
 
-/// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0.
+/// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0. An index counts
+/// the terms in row-major order.
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output);
 
 /// Reduces along every axis to a real number of a type, and waits.

@@ -2,46 +2,51 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <vector>
 
+#include "core/reduction.hpp"
 #include "core/scalar.hpp"
 
 namespace culvert {
 
-/// The steps of a stack machine. Each is a function of steps.hpp, but for the first two, which push the next input
-/// and the next constant.
+#define CULVERT_LIST_STEP(name) name,
+/// The steps of a stack machine. Each is a function of steps.hpp, but for the first two, which push an input and a
+/// constant.
 enum class Step : uint8_t {
     input,
     constant,
-    conjugate,
-    magnitude,
-    add,
-    subtract,
-    multiply,
-    divide,
-    weigh,
-    where,
-    maximum
+    CULVERT_UNARY_STEPS(CULVERT_LIST_STEP) CULVERT_BINARY_STEPS(CULVERT_LIST_STEP) select
 };
+#undef CULVERT_LIST_STEP
 
 constexpr int arity(Step step) {
     if (step <= Step::constant) return 0;
+    if (step == Step::select) return 3;
     return step < Step::add ? 1 : 2;
 }
 
-enum class Reducer : uint8_t { none, sum, maximum };
+const char* step_name(Step step);
 
-inline constexpr int max_inputs = 7;
-inline constexpr int max_constants = 8;
+struct Instruction {
+    Step step;
+    uint8_t index = 0;  // Of the input or the constant.
+};
+
+inline constexpr int max_inputs = 15;
+inline constexpr int max_constants = 32;
 
 struct Evaluation {
     struct Operand {
+        [[nodiscard]] std::byte* data() const { return buffer->address() + offset; }
+
         Type type = Type::uint8;
-        std::byte* data = nullptr;
-        Shape strides;  // In elements, one for each axis of `shape`.
+        const Buffer* buffer = nullptr;
+        int64_t offset = 0;  // In bytes.
+        Shape strides;       // In elements, one for each axis of `shape`.
     };
 
-    std::vector<Step> program;
+    std::vector<Instruction> program;
     Type type = Type::float64;  // Inputs are converted to it, and results from it.
     std::vector<Element> constants;
 
@@ -53,6 +58,7 @@ struct Evaluation {
 
     Operand output;
     std::vector<Operand> inputs;
+    size_t largest_input;
 
     [[nodiscard]] int64_t count(int first_axis, int end_axis) const {
         int64_t product = 1;
@@ -66,9 +72,19 @@ struct Evaluation {
     /// Whether neighbours in memory belong to different outputs, and not to the terms of one.
     [[nodiscard]] bool walks_outputs() const {
         if (reducer == Reducer::none) return true;
-        const Shape& strides = inputs.front().strides;
+        const Shape& strides = inputs[largest_input].strides;
         return shape[kept - 1] >= 16 && std::abs(strides[kept - 1]) < std::abs(strides[shape.rank() - 1]);
     }
+
+    // For back ends that generate kernels. Only types and structure go into those, so that new sizes, strides and
+    // constants never recompile.
+
+    /// One byte for each thing that goes into the source.
+    [[nodiscard]] std::string key() const;
+
+    /// C statements that end by returning the formula's value. Each step is its name after a prefix, and the type is
+    /// called Value. push(instruction) gives the text of an input or a constant.
+    [[nodiscard]] std::string statements(const char* prefix, const std::function<std::string(Instruction)>& push) const;
 };
 
 }  // namespace culvert

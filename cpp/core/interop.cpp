@@ -68,6 +68,8 @@ Handle wrap_stream(Context& context, void* native, Continuation done) {
 void* lend(Stream& stream, const Block& array) {
     Operation op(stream);
     op.require_live("an exchange with another library");
+    if (!op.device().has_addresses())
+        fail(CULVERT_UNSUPPORTED, "the memory of ", op.device(), " has no addresses; copy the array to cuda or cpu");
     require(!array.conjugated, "array is a conjugated view, which no address can express; copy it first");
     op.share(array, "array");
     op.queue();

@@ -55,9 +55,8 @@ void Operation::notify(Continuation then) {
 }
 
 Element Operation::collect() {
-    synchronize();
-    Element element;
-    std::memcpy(element.data(), queue_.mailbox().address(), sizeof element);
+    const Element element = queue().collect();
+    queue_.timeline.complete(ticket_ - 1);
     return element;
 }
 

@@ -16,9 +16,16 @@ namespace culvert {
 /// The options of one call.
 class Options {
 public:
-    using Value = std::variant<int64_t, double, Shape>;
+    using Texts = std::vector<std::string>;
+    using Value = std::variant<int64_t, double, Shape, Texts>;
 
     void set(culvert_option key, const Value& value) { values_[key] = value; }
+
+    void add(culvert_option key, std::string text) {
+        Value& value = values_[key];
+        if (!std::holds_alternative<Texts>(value)) value = Texts();
+        std::get<Texts>(value).push_back(std::move(text));
+    }
 
     /// Refuses any other key, so that no option is ever silently ignored.
     void allow(std::initializer_list<culvert_option> keys) const {
@@ -51,8 +58,9 @@ public:
     [[nodiscard]] double signed_real(culvert_option key, const char* name, double otherwise) const {
         const auto found = values_.find(key);
         if (found == values_.end()) return otherwise;
-        require(!std::holds_alternative<Shape>(found->second), "the ", name, " option must be one number");
         const auto* whole = std::get_if<int64_t>(&found->second);
+        require(whole != nullptr || std::holds_alternative<double>(found->second), "the ", name,
+                " option must be one number");
         const double value = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(found->second);
         require(is_finite(value), "the ", name, " option is ", value, "; it must be finite");
         return value;
@@ -72,6 +80,13 @@ public:
         return list != nullptr ? *list : Shape{within(key, name, INT64_MIN, INT64_MAX, 0)};
     }
 
+    [[nodiscard]] Texts texts(culvert_option key, const char* name) const {
+        const auto found = values_.find(key);
+        if (found == values_.end()) return {};
+        require(std::holds_alternative<Texts>(found->second), "the ", name, " option must be a list of texts");
+        return std::get<Texts>(found->second);
+    }
+
 private:
     std::map<culvert_option, Value> values_;
 };
@@ -88,6 +103,11 @@ public:
     void set(culvert_option key, const Options::Value& value) {
         const std::scoped_lock lock(mutex_);
         options_.set(key, value);
+    }
+
+    void add(culvert_option key, std::string text) {
+        const std::scoped_lock lock(mutex_);
+        options_.add(key, std::move(text));
     }
 
     [[nodiscard]] Options snapshot() const {

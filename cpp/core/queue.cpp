@@ -48,6 +48,13 @@ std::shared_ptr<Buffer> Queue::allocate(int64_t bytes, Memory memory) {
     return buffer;
 }
 
+Element Queue::collect() {
+    synchronize();
+    Element element;
+    std::memcpy(element.data(), mailbox().address(), sizeof element);
+    return element;
+}
+
 void Queue::begin_recording() {
     start_capture();
     recorder = std::this_thread::get_id();

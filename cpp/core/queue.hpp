@@ -15,7 +15,7 @@
 #include "core/buffer.hpp"
 #include "core/device.hpp"
 #include "core/host_memory.hpp"
-#include "core/view.hpp"
+#include "core/scalar.hpp"
 
 namespace culvert {
 
@@ -172,8 +172,9 @@ public:
     virtual void evaluate(const Evaluation& evaluation) = 0;
     virtual void run_job(const JobCall& call) = 0;
 
-    /// Room for one element, which the device writes and the host reads at the same address after synchronize().
+    /// Room for one element, which the device writes. Collecting it waits for all the work so far.
     virtual Buffer& mailbox() = 0;
+    virtual Element collect();
 
     Device& device;
     Timeline timeline;

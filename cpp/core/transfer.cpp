@@ -38,13 +38,13 @@ void download(Operation& op, const View& source, const HostMemory& target) {
 }
 
 void download_later(Operation& op, Block source, const HostMemory& target, Continuation then) {
-    const auto context = std::static_pointer_cast<Context>(op.stream().context().shared_from_this());
+    const auto context = op.stream().shared_context();
     op.notify(
         [context, source = std::move(source), target, then = std::move(then)](std::exception_ptr failure) mutable {
             try {
                 if (failure) std::rethrow_exception(failure);
                 // A queue of its own, because the stream may have moved on to long work.
-                Stream side(context, context->device().lease_queue(), true);
+                Stream side = Stream::aside(context);
                 Operation copy(side);
                 download(copy, copy.read(source, "array"), target);
             } catch (...) {

@@ -71,6 +71,12 @@ constexpr Type real_type(Type type) {
     return type == Type::complex64 ? Type::float32 : Type::float64;
 }
 
+/// The type that moves the bits of all those of one size.
+constexpr Type bits_type(Type type) {
+    constexpr std::array by_size{Type::uint8, Type::uint16, Type::uint32, Type::uint64, Type::complex128};
+    return *std::ranges::find(by_size, size_of(type), size_of);
+}
+
 constexpr bool is_half(Type type) { return type == Type::float16 || type == Type::bfloat16; }
 
 /// The type that sums of a floating-point type are kept in.

@@ -6,7 +6,11 @@
 namespace culvert::dnn {
 namespace {
 
-double epsilon_of(const Options& options) { return options.real(CULVERT_OPTION_EPSILON, "epsilon", 1e-5); }
+// One set of options serves a layer's training, its inference and its backward pass.
+double epsilon_of(const Options& options) {
+    options.allow({CULVERT_OPTION_EPSILON, CULVERT_OPTION_MOMENTUM, CULVERT_OPTION_FIXED_STATISTICS});
+    return options.real(CULVERT_OPTION_EPSILON, "epsilon", 1e-5);
+}
 
 void declare(Operation& op, const Block& x, std::initializer_list<std::pair<const Block*, const char*>> vectors) {
     declare_input(op, x, "x", 2);
@@ -49,7 +53,6 @@ Block inverse_deviations(Operation& op, const View& variance, double epsilon) {
 void batch_norm(Stream& stream, const Block& x, const Block& scale, const Block& shift, const Block& mean,
                 const Block& variance, const Options& options, Result y) {
     Operation op(stream);
-    options.allow({CULVERT_OPTION_EPSILON});
     const double epsilon = epsilon_of(options);
     declare(op, x, {{&scale, "scale"}, {&shift, "shift"}, {&mean, "mean"}, {&variance, "variance"}});
     y.declare(op, "y", x.type, x.shape);
@@ -63,7 +66,6 @@ void batch_norm_training(Stream& stream, const Block& x, const Block& scale, con
                          const Block* running_mean, const Block* running_variance, Result y, Result mean,
                          Result variance) {
     Operation op(stream);
-    options.allow({CULVERT_OPTION_EPSILON, CULVERT_OPTION_MOMENTUM});
     const double epsilon = epsilon_of(options);
     const double momentum = options.real(CULVERT_OPTION_MOMENTUM, "momentum", 0.1);
     require(momentum <= 1, "the momentum option is ", momentum, "; it must be from 0 to 1");
@@ -105,7 +107,6 @@ void batch_norm_training(Stream& stream, const Block& x, const Block& scale, con
 void batch_norm_backward(Stream& stream, const Block& x, const Block& scale, const Block& mean, const Block& variance,
                          const Block& dy, const Options& options, Result dx, Result dscale, Result dshift) {
     Operation op(stream);
-    options.allow({CULVERT_OPTION_EPSILON, CULVERT_OPTION_FIXED_STATISTICS});
     const double epsilon = epsilon_of(options);
     const bool fixed = options.flag(CULVERT_OPTION_FIXED_STATISTICS, "fixed statistics");
     declare(op, x, {{&scale, "scale"}, {&mean, "mean"}, {&variance, "variance"}});

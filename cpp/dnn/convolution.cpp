@@ -155,13 +155,20 @@ void convolution_backward(Stream& stream, const Block& x, const Block& weights, 
     const View gradient = arrays.input(planar(dy), planned.format);
     const View filters = dx.wanted() ? arrays.input(planar(weights), planned.format) : View{};
     const View input = dweights.wanted() ? arrays.input(planar(x), planned.format) : View{};
+    const bool padded = std::ranges::any_of(c.windows.padding, [](int64_t padding) { return padding > 0; });
+    const Block sums = op.allocate(sum_type(x.type), {c.y[1]});
+    const View channel_sums = along_channels(sums, gradient.rank());
+    if (dbias.wanted() || (padded && dweights.wanted())) reduce(op, Reducer::sum, gradient, channel_sums);
     for (const culvert_pass pass : passes) {
         const bool by_input = pass == CULVERT_PASS_BACKWARD_INPUT;
         const View written = arrays.output(planar((by_input ? dx : dweights).in(op)), planned.format);
         planned.run(op, pass, by_input ? written : input, by_input ? filters : written, nullptr, gradient);
+        if (by_input || !padded) continue;
+        // Some algorithms multiply a NaN by the padding and some skip it. This gives the result of the first on all.
+        const Expression sum = channel_sums.expand(1);
+        evaluate(op, Expression(written) + where(sum.then(Step::unequal, sum), sum), written);
     }
-    if (dbias.wanted())
-        reduce(op, Reducer::sum, gradient, along_channels(arrays.output(dbias.in(op)), gradient.rank()));
+    if (dbias.wanted()) copy(op, sums, arrays.output(dbias.in(op)));
     arrays.finish();
 }
 

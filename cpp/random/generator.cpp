@@ -25,8 +25,7 @@ Type drawn_type(Kind kind, Type type) { return kind == Kind::poisson ? Type::int
 
 template <class F>
 void dispatch_by_size(Type type, F f) {
-    constexpr std::array by_size{Type::uint8, Type::uint16, Type::uint32, Type::uint64};
-    dispatch_among<uint8_t, uint16_t, uint32_t, uint64_t>(*std::ranges::find(by_size, size_of(type), size_of), f);
+    dispatch_among<uint8_t, uint16_t, uint32_t, uint64_t>(bits_type(type), f);
 }
 
 }  // namespace

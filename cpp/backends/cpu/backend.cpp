@@ -4,6 +4,7 @@
 
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
+#include "backends/opencl/backend.hpp"
 #include "core/device_registry.hpp"
 #include "core/host.hpp"
 
@@ -17,18 +18,19 @@ public:
             const std::string fact = host::processor_fact(key);
             return fact.empty() ? otherwise : fact;
         };
-        name_ = fact_or("model name", "CPU");
-        vendor_ = fact_or("vendor_id", "unknown");
+        texts_[CULVERT_DEVICE_NAME] = fact_or("model name", "CPU");
+        texts_[CULVERT_DEVICE_VENDOR] = fact_or("vendor_id", "unknown");
         const std::string clock = host::processor_fact("cpu MHz");
         int64_t megahertz = 0;
         std::from_chars(clock.data(), clock.data() + clock.size(), megahertz);
-        integers_ = {
+        integers_.insert({
+            {CULVERT_DEVICE_TYPE, CULVERT_DEVICE_TYPE_CPU},
             {CULVERT_DEVICE_PROCESSORS, host::cores()},
             {CULVERT_DEVICE_CLOCK_HERTZ, megahertz * 1'000'000},
             {CULVERT_DEVICE_TOTAL_MEMORY, host::total_memory()},
             {CULVERT_DEVICE_MAPPED_MEMORY, 1},
             {CULVERT_DEVICE_MANAGED_MEMORY, 1},
-        };
+        });
     }
 
     [[nodiscard]] bool is_host() const override { return true; }
@@ -53,6 +55,7 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
+    backend.libraries[CULVERT_LIBRARY_KERNEL] = opencl::make_host_kernels;
     vendor_libraries().push_back(&openblas());
 #ifdef CULVERT_WITH_ONEDNN
     backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;

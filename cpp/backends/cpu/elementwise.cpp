@@ -1,7 +1,6 @@
 // Runs the element-wise engine's programs a block of elements at a time, so that each step is one tight loop.
 #include "backends/cpu/backend.hpp"
 #include "core/parallel.hpp"
-#include "core/steps.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -9,12 +8,39 @@ namespace {
 constexpr int64_t block = 256;
 constexpr int64_t grain = 65536;
 
+int64_t deepest(const Evaluation& plan) {
+    int64_t depth = 0;
+    int64_t most = 0;
+    for (const Instruction instruction : plan.program) most = std::max(most, depth += 1 - arity(instruction.step));
+    return most;
+}
+
+// In elements, for an output and one of its terms.
+int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term) {
+    int64_t sum = 0;
+    for (int axis = plan.shape.rank() - 1; axis >= 0; --axis) {
+        int64_t& index = axis >= plan.kept ? term : output;
+        sum += index % plan.shape[axis] * operand.strides[axis];
+        index /= plan.shape[axis];
+    }
+    return sum;
+}
+
+// Writes neighbouring outputs.
+template <class C>
+void store(const Evaluation& plan, int64_t output, const C* values, int64_t count) {
+    const int64_t stride = plan.output.strides[plan.kept - 1];
+    dispatch_all(plan.output.type, [&]<class T>() {
+        T* target = reinterpret_cast<T*>(plan.output.data()) + offset_of(plan, plan.output, output, 0);
+        for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(values[i]);
+    });
+}
+
 // C is the type to compute in.
 template <class C>
 class Machine {
 public:
-    explicit Machine(const Evaluation& plan)
-        : plan_(plan), stack_((plan.inputs.size() + plan.constants.size()) * block) {}
+    explicit Machine(const Evaluation& plan) : plan_(plan), stack_(deepest(plan) * block) {}
 
     // Calls visit(index, count) over [begin, end) of the axes up to `axis`, in runs along that one.
     template <class F>
@@ -29,60 +55,41 @@ public:
     // The values of `count` elements along an axis, from an output and one of its terms.
     const C* compute(int64_t output, int64_t term, int axis, int64_t count) {
         C* top = stack_.data();
-        auto input = plan_.inputs.begin();
-        auto constant = plan_.constants.begin();
         const auto unary = [&](auto step) { std::transform(top - block, top - block + count, top - block, step); };
         const auto binary = [&](auto step) {
             top -= block;
             std::transform(top - block, top - block + count, top, top - block, step);
         };
-        for (const Step step : plan_.program) {
+        for (const auto [step, index] : plan_.program) {
             switch (step) {
                 case Step::input:
-                    load(*input++, output, term, axis, {std::exchange(top, top + block), static_cast<size_t>(count)});
+                    load(plan_.inputs[index], output, term, axis,
+                         {std::exchange(top, top + block), static_cast<size_t>(count)});
                     break;
-                case Step::constant: std::fill_n(std::exchange(top, top + block), count, (constant++)->as<C>()); break;
-                case Step::conjugate: unary([](C x) { return steps::conjugate(x); }); break;
-                case Step::magnitude: unary([](C x) { return steps::magnitude(x); }); break;
-                case Step::add: binary([](C a, C b) { return steps::add(a, b); }); break;
-                case Step::subtract: binary([](C a, C b) { return steps::subtract(a, b); }); break;
-                case Step::multiply: binary([](C a, C b) { return steps::multiply(a, b); }); break;
-                case Step::divide: binary([](C a, C b) { return steps::divide(a, b); }); break;
-                case Step::where: binary([](C a, C b) { return steps::where(a, b); }); break;
-                case Step::weigh: binary([](C a, C b) { return steps::weigh(a, b); }); break;
-                case Step::maximum: binary([](C a, C b) { return steps::maximum(a, b); }); break;
+                case Step::constant:
+                    std::fill_n(std::exchange(top, top + block), count, plan_.constants[index].template as<C>());
+                    break;
+                case Step::select:
+                    top -= 2 * block;
+                    for (C* at = top - block; at < top - block + count; ++at)
+                        *at = steps::select(*at, at[block], at[2 * block]);
+                    break;
+#define CULVERT_RUN_UNARY(name) \
+    case Step::name: unary([](C x) { return steps::name(x); }); break;
+#define CULVERT_RUN_BINARY(name) \
+    case Step::name: binary([](C a, C b) { return steps::name(a, b); }); break;
+                    CULVERT_UNARY_STEPS(CULVERT_RUN_UNARY)
+                    CULVERT_BINARY_STEPS(CULVERT_RUN_BINARY)
             }
         }
         return stack_.data();
     }
 
-    void store(int64_t output, const C* values, int64_t count) const {
-        const int64_t stride = plan_.output.strides[plan_.kept - 1];
-        dispatch_all(plan_.output.type, [&]<class T>() {
-            T* target = reinterpret_cast<T*>(plan_.output.data) + offset(plan_.output, output, 0);
-            for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(values[i]);
-        });
-    }
-
-    [[nodiscard]] C combine(C a, C b) const {
-        return plan_.reducer == Reducer::sum ? steps::add(a, b) : steps::maximum(a, b);
-    }
-
 private:
-    [[nodiscard]] int64_t offset(const Evaluation::Operand& operand, int64_t output, int64_t term) const {
-        int64_t sum = 0;
-        for (int axis = plan_.shape.rank() - 1; axis >= 0; --axis) {
-            int64_t& index = axis >= plan_.kept ? term : output;
-            sum += index % plan_.shape[axis] * operand.strides[axis];
-            index /= plan_.shape[axis];
-        }
-        return sum;
-    }
-
     void load(const Evaluation::Operand& input, int64_t output, int64_t term, int axis, std::span<C> values) const {
         const int64_t stride = input.strides[axis];
         dispatch_all(input.type, [&]<class T>() {
-            const T* source = reinterpret_cast<const T*>(input.data) + offset(input, output, term);
+            const T* source = reinterpret_cast<const T*>(input.data()) + offset_of(plan_, input, output, term);
             for (int64_t i = 0; i < std::ssize(values); ++i) values[i] = convert<C>(source[i * stride]);
         });
     }
@@ -91,61 +98,109 @@ private:
     std::vector<C> stack_;
 };
 
-// Runs lie along the outputs. This serves a map, and a reduction whose terms are further apart than its outputs.
 template <class C>
-void run_across_outputs(const Evaluation& plan) {
+void run_map(const Evaluation& plan) {
     const int axis = plan.kept - 1;
-    const int64_t terms = plan.terms();
-    parallel_ranges(plan.outputs(), std::max(grain / terms, block), [&](int64_t begin, int64_t end) {
+    parallel_ranges(plan.outputs(), grain, [&](int64_t begin, int64_t end) {
         Machine<C> machine(plan);
-        std::vector<C> totals(terms > 1 ? block : 0);
         machine.for_each_run(axis, begin, end, [&](int64_t output, int64_t count) {
-            const C* values = machine.compute(output, 0, axis, count);
-            if (terms == 1) return machine.store(output, values, count);
-            std::copy_n(values, count, totals.begin());
-            for (int64_t term = 1; term < terms; ++term) {
-                values = machine.compute(output, term, axis, count);
-                for (int64_t i = 0; i < count; ++i) totals[i] = machine.combine(totals[i], values[i]);
-            }
-            machine.store(output, totals.data(), count);
+            store(plan, output, machine.compute(output, 0, axis, count), count);
         });
     });
 }
 
-// Runs lie along the terms. Partial results are formed for each run and each segment, which keeps long sums accurate.
-template <class C>
-void run_along_terms(const Evaluation& plan) {
-    const int axis = plan.shape.rank() - 1;
-    const int64_t terms = plan.terms();
-    const int64_t segments = divide_up(terms, grain);
-    std::vector<C> partials(plan.outputs() * segments);
-    const auto fold = [](const Machine<C>& machine, const C* values, int64_t count) {
-        C total = values[0];
-        for (int64_t i = 1; i < count; ++i) total = machine.combine(total, values[i]);
-        return total;
-    };
-    parallel_ranges(std::ssize(partials), std::max<int64_t>(grain / terms, 1), [&](int64_t begin, int64_t end) {
-        Machine<C> machine(plan);
-        for (int64_t item = begin; item < end; ++item) {
-            const int64_t first = item % segments * grain;
-            machine.for_each_run(axis, first, std::min(first + grain, terms), [&](int64_t term, int64_t count) {
-                const C part = fold(machine, machine.compute(item / segments, term, axis, count), count);
-                partials[item] = term == first ? part : machine.combine(partials[item], part);
+// Totals are kept in double precision, so that long sums stay accurate. Each output's terms fall into segments, which
+// threads share.
+template <class C, Reducer Kind>
+class Reducing {
+public:
+    explicit Reducing(const Evaluation& plan) : plan_(plan), outputs_(plan.outputs()), terms_(plan.terms()) {}
+
+    void run() {
+        const bool across = plan_.walks_outputs();
+        const int64_t width = across ? std::min(outputs_, block) : 1;
+        length_ = std::max(grain / width, divide_up(terms_, divide_up(4096, outputs_)));
+        segments_ = divide_up(terms_, length_);
+        totals_.resize(outputs_ * segments_);
+        const int64_t band = std::max(width, grain / std::min(terms_, length_));
+        const int64_t bands = divide_up(outputs_, band);
+        parallel_ranges(bands * segments_, 1, [&](int64_t item, int64_t /*end*/) {
+            const int64_t first = item % bands * band;
+            const int64_t last = std::min(first + band, outputs_);
+            across ? run_across_outputs(first, last, item / bands) : run_along_terms(first, last, item / bands);
+        });
+        Machine<C>(plan_).for_each_run(plan_.kept - 1, 0, outputs_,
+                                       [&](int64_t output, int64_t count) { finish(output, count); });
+    }
+
+private:
+    using Value = std::conditional_t<is_integer_v<C>, C, Wide<C>>;
+    using Rule = Reduction<Kind, Value>;
+    using Total = typename Rule::Total;
+
+    static Total term(C value, int64_t number) { return Rule::of(convert<Value>(value), number); }
+
+    void run_across_outputs(int64_t begin, int64_t end, int64_t segment) {
+        const int axis = plan_.kept - 1;
+        const int64_t first = segment * length_;
+        Machine<C> machine(plan_);
+        machine.for_each_run(axis, begin, end, [&](int64_t output, int64_t count) {
+            Total* totals = &totals_[segment * outputs_ + output];
+            for (int64_t t = first; t < std::min(first + length_, terms_); ++t) {
+                const C* values = machine.compute(output, t, axis, count);
+                for (int64_t i = 0; i < count; ++i)
+                    totals[i] = t == first ? term(values[i], t) : Rule::combine(totals[i], term(values[i], t));
+            }
+        });
+    }
+
+    void run_along_terms(int64_t begin, int64_t end, int64_t segment) {
+        const int axis = plan_.shape.rank() - 1;
+        const int64_t first = segment * length_;
+        Machine<C> machine(plan_);
+        for (int64_t output = begin; output < end; ++output) {
+            Total& total = totals_[segment * outputs_ + output];
+            machine.for_each_run(axis, first, std::min(first + length_, terms_), [&](int64_t t, int64_t count) {
+                const C* values = machine.compute(output, t, axis, count);
+                Total part = term(values[0], t);
+                for (int64_t i = 1; i < count; ++i) part = Rule::combine(part, term(values[i], t + i));
+                total = t == first ? part : Rule::combine(total, part);
             });
         }
-    });
-    const Machine<C> machine(plan);
-    for (int64_t output = 0; output < plan.outputs(); ++output) {
-        const C total = fold(machine, partials.data() + output * segments, segments);
-        machine.store(output, &total, 1);
     }
-}
+
+    void finish(int64_t output, int64_t count) const {
+        std::array<decltype(Rule::result(Total{}, 0)), block> results{};
+        for (int64_t i = 0; i < count; ++i) {
+            Total total = totals_[output + i];
+            for (int64_t segment = 1; segment < segments_; ++segment)
+                total = Rule::combine(total, totals_[segment * outputs_ + output + i]);
+            results[i] = Rule::result(total, terms_);
+        }
+        store(plan_, output, results.data(), count);
+    }
+
+    const Evaluation& plan_;
+    int64_t outputs_;
+    int64_t terms_;
+    int64_t length_ = 0;
+    int64_t segments_ = 0;
+    std::vector<Total> totals_;
+};
 
 }  // namespace
 
 void evaluate(const Evaluation& evaluation) {
     dispatch_among<float, double, Complex<float>, Complex<double>, int64_t, uint64_t>(evaluation.type, [&]<class C>() {
-        evaluation.walks_outputs() ? run_across_outputs<C>(evaluation) : run_along_terms<C>(evaluation);
+        switch (evaluation.reducer) {
+            case Reducer::none: return run_map<C>(evaluation);
+            case Reducer::sum: return Reducing<C, Reducer::sum>(evaluation).run();
+            case Reducer::mean: return Reducing<C, Reducer::mean>(evaluation).run();
+            case Reducer::minimum: return Reducing<C, Reducer::minimum>(evaluation).run();
+            case Reducer::maximum: return Reducing<C, Reducer::maximum>(evaluation).run();
+            case Reducer::argmin: return Reducing<C, Reducer::argmin>(evaluation).run();
+            case Reducer::argmax: return Reducing<C, Reducer::argmax>(evaluation).run();
+        }
     });
 }
 

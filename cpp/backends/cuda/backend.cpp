@@ -45,6 +45,7 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
     backend.libraries[CULVERT_LIBRARY_RANDOM] = make_random;
+    backend.libraries[CULVERT_LIBRARY_KERNEL] = make_kernels;
     vendor_libraries().insert(
         vendor_libraries().end(),
         {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),

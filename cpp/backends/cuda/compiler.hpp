@@ -2,21 +2,13 @@
 
 #include <functional>
 #include <map>
-#include <span>
 
+#include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/resources.hpp"
 
 namespace culvert::cuda {
 
-struct Header {
-    const char* name;
-    const char* text;
-};
-
-/// The headers that Culvert's kernels include. The build embeds them.
-std::span<const Header> embedded_headers();
-
-/// Compiles a device's kernels with NVRTC, each once.
+/// Compiles Culvert's own kernels for a device, each once, unless the cache on disk has them.
 class Compiler {
 public:
     explicit Compiler(CudaDevice& device) : device_(device) {}
@@ -27,6 +19,9 @@ public:
 
     /// Ten times the major part, plus the minor part.
     [[nodiscard]] int capability() const;
+
+    /// What, beside its source, decides a kernel.
+    [[nodiscard]] std::string identity() const;
 
 private:
     struct Slot {

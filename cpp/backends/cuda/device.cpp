@@ -38,8 +38,9 @@ CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, te
     CUDA(cuDeviceGet)(&handle_, ordinal);
     std::array<char, 256> name{};
     CUDA(cuDeviceGetName)(name.data(), name.size() - 1, handle_);
-    name_ = name.data();
-    vendor_ = "NVIDIA";
+    texts_[CULVERT_DEVICE_NAME] = name.data();
+    texts_[CULVERT_DEVICE_VENDOR] = "NVIDIA";
+    integers_[CULVERT_DEVICE_TYPE] = CULVERT_DEVICE_TYPE_GPU;
     for (const auto& [key, which] : attributes) integers_[key] = attribute(which);
     integers_[CULVERT_DEVICE_CLOCK_HERTZ] = 1000 * attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
     size_t bytes = 0;
@@ -47,9 +48,9 @@ CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, te
     integers_[CULVERT_DEVICE_TOTAL_MEMORY] = total_memory_ = static_cast<int64_t>(bytes);
 
     if (compiler.capability() < 75)
-        fail(CULVERT_UNAVAILABLE, "the ", name_, " is too old for CUDA 13, which needs compute capability 7.5");
+        fail(CULVERT_UNAVAILABLE, "the ", name.data(), " is too old for CUDA 13, which needs compute capability 7.5");
     if (attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0)
-        fail(CULVERT_UNAVAILABLE, "the ", name_, " has no memory pools");
+        fail(CULVERT_UNAVAILABLE, "the ", name.data(), " has no memory pools");
 }
 
 int64_t CudaDevice::attribute(CUdevice_attribute which) const {

@@ -1,5 +1,6 @@
-// Turns the element-wise engine's programs into kernels. Only types and structure go into the source, so new sizes,
-// strides and constants never recompile.
+// Turns the element-wise engine's programs into kernels.
+#include <bit>
+
 #include "backends/cuda/kernels/loops.hpp"
 #include "backends/cuda/queue.hpp"
 #include "core/evaluation.hpp"
@@ -7,44 +8,7 @@
 namespace culvert::cuda {
 namespace {
 
-const char* function_name(Step step) {
-    switch (step) {
-        case Step::conjugate: return "conjugate";
-        case Step::magnitude: return "magnitude";
-        case Step::add: return "add";
-        case Step::subtract: return "subtract";
-        case Step::multiply: return "multiply";
-        case Step::divide: return "divide";
-        case Step::where: return "where";
-        case Step::weigh: return "weigh";
-        case Step::maximum: return "maximum";
-        case Step::input:
-        case Step::constant: break;
-    }
-    return "";
-}
-
-std::string formula_text(const Evaluation& plan) {
-    std::vector<std::string> stack;
-    int input = 0;
-    int constant = 0;
-    for (const Step step : plan.program) {
-        if (step == Step::input) {
-            const char* type = facts(plan.inputs[input].type).source_name;
-            stack.push_back(text("convert<Value>(cursor.element<", type, ">(loops, ", ++input, "))"));
-        } else if (step == Step::constant) {
-            stack.push_back(text("same_bits<Value>(loops.constants[", constant++, "])"));
-        } else {
-            std::string right;
-            if (arity(step) == 2) {
-                right = ", " + stack.back();
-                stack.pop_back();
-            }
-            stack.back() = text("steps::", function_name(step), "(", stack.back(), right, ")");
-        }
-    }
-    return stack.back();
-}
+static_assert(sizeof(Loops::words) == 8 * (2 * max_constants + (max_inputs + 1) * (max_rank + 1)));
 
 // Whether an input lies across the output, as in a transposition, so that one of them would waste most of each fetch.
 bool wants_tiles(const Evaluation& plan) {
@@ -62,79 +26,68 @@ const char* loop_name(const Evaluation& plan) {
 }
 
 std::string kernel_source(const Evaluation& plan) {
-    const bool sums = plan.reducer == Reducer::sum;
+    const auto push = [&](Instruction instruction) {
+        const int index = instruction.index;
+        if (instruction.step == Step::constant) return text("Cursor::constant<Value>(loops, ", index, ")");
+        return text("convert<Value>(cursor.element<", facts(plan.inputs[index].type).source_name, ">(loops, ",
+                    index + 1, "))");
+    };
     return text("#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n",
                 "struct Formula {\n", "  using Value = ", facts(plan.type).source_name, ";\n",
                 "  using Output = ", facts(plan.output.type).source_name, ";\n",
-                "  static constexpr int kept = ", plan.kept, ", rank = ", plan.shape.rank(),
-                ", operands = ", plan.inputs.size() + 1, ";\n",
-                "  static constexpr bool sums = ", sums ? "true" : "false", ";\n",
-                "  static Value combine(Value a, Value b) { return steps::", sums ? "add" : "maximum", "(a, b); }\n",
-                "  static Value at(const cuda::Loops& loops, const cuda::Cursor<operands>& cursor) {\n", "    return ",
-                formula_text(plan), ";\n", "  }\n", "};\n",
-                "extern \"C\" __global__ void entry(const __grid_constant__ cuda::Loops loops) {\n",
+                "  static constexpr int kept = ", plan.kept, ", rank = ", plan.shape.rank(), ";\n",
+                "  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n",
+                "  using Cursor = cuda::Cursor<rank, ", plan.constants.size(), ", ", plan.inputs.size() + 1, ">;\n",
+                "  using Loops = Cursor::Loops;\n", "  static Value at(const Loops& loops, const Cursor& cursor) {\n",
+                plan.statements("steps::", push), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
+                Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
                 "  cuda::", loop_name(plan), "<Formula>(loops);\n", "}\n");
 }
 
-// One byte for each thing that goes into the source.
-std::string kernel_key(const Evaluation& plan) {
-    std::string key = loop_name(plan);
-    const auto add = [&](auto... values) { (key.push_back(static_cast<char>(values)), ...); };
-    add(plan.reducer, plan.type, plan.output.type, plan.kept, plan.shape.rank(), plan.inputs.size());
-    for (const Evaluation::Operand& input : plan.inputs) add(input.type);
-    for (const Step step : plan.program) add(step);
-    return key;
-}
-
 Loops loops_of(const Evaluation& plan) {
-    Loops loops{};
+    Loops loops{.outputs = plan.outputs(), .terms = plan.terms()};
     std::ranges::copy(plan.shape, loops.shape);
+    int64_t* word = loops.words;
+    for (const Element& constant : plan.constants)
+        word = std::ranges::copy(constant.as<std::array<int64_t, 2>>(), word).out;
     for (size_t i = 0; i <= plan.inputs.size(); ++i) {
         const Evaluation::Operand& operand = i == 0 ? plan.output : plan.inputs[i - 1];
-        loops.data[i] = operand.data;
-        std::ranges::copy(operand.strides, loops.strides[i]);
+        *word++ = static_cast<int64_t>(device_pointer(operand.data()));
+        word = std::ranges::copy(operand.strides, word).out;
     }
-    std::ranges::transform(plan.constants, loops.constants, &Element::as<Complex<double>>);
-    loops.outputs = plan.outputs();
-    loops.terms = plan.terms();
     return loops;
-}
-
-// Reduces the partial results, which lie one row of the grid after another.
-Evaluation second_pass(const Evaluation& plan, std::byte* partials, int64_t segments) {
-    Evaluation result{{Step::input}, plan.type, {}, plan.shape, plan.kept, plan.reducer, plan.output, {}};
-    while (result.shape.rank() > plan.kept) result.shape.erase(plan.kept);
-    Shape strides = View::packed(plan.type, result.shape).strides;
-    result.shape.insert(plan.kept, segments);
-    strides.insert(plan.kept, plan.outputs());
-    result.inputs.push_back({plan.type, partials, strides});
-    return result;
 }
 
 }  // namespace
 
 void CudaQueue::evaluate(const Evaluation& evaluation) {
     if (copy_region(evaluation)) return;
-    CUfunction kernel =
-        cuda_device().compiler.kernel(kernel_key(evaluation), [&] { return kernel_source(evaluation); });
+    CUfunction kernel = cuda_device().compiler.kernel(loop_name(evaluation) + evaluation.key(),
+                                                      [&] { return kernel_source(evaluation); });
     Loops loops = loops_of(evaluation);
-    const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);
     if (evaluation.reducer == Reducer::none) {
-        return launch(kernel, {std::min(divide_up(loops.outputs, Loops::threads), 8 * full_grid), 1, Loops::threads},
-                      loops);
+        return launch(
+            kernel,
+            {std::min<int64_t>(divide_up(loops.outputs, Loops::threads * Loops::batch), INT32_MAX), 1, Loops::threads},
+            loops);
     }
 
-    loops.across = evaluation.walks_outputs() || (loops.terms <= 8 && loops.outputs > 1) ? 32 : 1;
-    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), full_grid);
+    // An output has as many threads as can each take a few batches of its terms.
+    constexpr int64_t least_terms = 4 * Loops::batch;
+    loops.side_by_side = evaluation.walks_outputs();
+    const auto sharers = static_cast<int>(std::bit_ceil<uint64_t>(std::min<int64_t>(
+        divide_up(loops.terms, least_terms), loops.side_by_side ? Loops::threads / 32 : Loops::threads)));
+    loops.across = Loops::threads / sharers;
+    const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);
+    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), 64 * full_grid);
     // Too few outputs to fill the device share their terms among several blocks.
-    constexpr int64_t least_terms_per_thread = 16;
-    const int64_t segments =
-        std::min(full_grid / blocks, divide_up(loops.terms, least_terms_per_thread * Loops::threads / loops.across));
-    if (segments == 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
-    const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * size_of(evaluation.type));
+    const int64_t segments = std::min(4 * full_grid / blocks, divide_up(loops.terms, least_terms * sharers));
+    if (segments <= 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
+    const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * int64_t{sizeof(Element)});
     loops.partials = partials->address();
     launch(kernel, {blocks, segments, Loops::threads}, loops);
-    evaluate(second_pass(evaluation, partials->address(), segments));
+    loops.segments = segments;
+    launch(kernel, {blocks, 1, Loops::threads}, loops);
 }
 
 }  // namespace culvert::cuda

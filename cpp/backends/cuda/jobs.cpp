@@ -1,7 +1,6 @@
 // Turns jobs into kernels.
-#include <cxxabi.h>
-
 #include "backends/cuda/queue.hpp"
+#include "core/demangle.hpp"
 #include "core/job.hpp"
 
 namespace culvert::cuda {
@@ -12,12 +11,9 @@ constexpr int64_t most_totalling_blocks = 2048;
 constexpr int64_t counter_bytes = 16;
 
 std::string kernel_source(const JobCall& call) {
-    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(call.type.name(), nullptr, nullptr, nullptr),
-                                                      std::free);
-    if (!name) throw std::bad_alloc();
     return text("#include \"backends/cuda/kernels/jobs.cuh\"\n", "#include \"", call.header, "\"\n",
-                "using Job = ", name.get(), ";\n", "static_assert(sizeof(Job) == ", call.job.size(), ");\n",
-                "extern \"C\" __global__ void __launch_bounds__(", threads, ")\n",
+                "using Job = ", demangle(call.type.name()), ";\n", "static_assert(sizeof(Job) == ", call.job.size(),
+                ");\n", "extern \"C\" __global__ void __launch_bounds__(", threads, ")\n",
                 "entry(const __grid_constant__ Job job, int64_t items, unsigned* scratch) {\n",
                 "  culvert::cuda::run_job(job, items, scratch);\n", "}\n");
 }

@@ -148,7 +148,7 @@ bool CudaQueue::copy_region(const Evaluation& evaluation) {
         if (side.strides[last] != 1 || row < shape[last] || row * element > INT32_MAX) return false;
         const int64_t plane = last == 2 ? side.strides[0] : rows * row;
         type = CU_MEMORYTYPE_UNIFIED;
-        start = device_pointer(side.data);
+        start = device_pointer(side.data());
         pitch = row * element;
         height = plane / row;
         return plane % row == 0 && plane / row >= rows;

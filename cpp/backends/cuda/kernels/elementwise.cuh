@@ -1,15 +1,17 @@
-// The loops around a generated Formula, which gives the types, the numbers of axes and operands, at() and combine().
+// The loops around a generated Formula, which gives the types, the numbers of axes, constants and operands, and at().
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"
-#include "core/steps.hpp"
+#include "core/reduction.hpp"
 
 namespace culvert::cuda {
 
 /// Each operand's offset, in elements.
-template <int Operands>
+template <int Rank, int Constants, int Operands>
 struct Cursor {
-    int64_t offsets[Operands] = {};
+    using Loops = SizedLoops<2 * Constants + Operands * (1 + Rank)>;
+
+    static constexpr int first_word(int operand) { return 2 * Constants + operand * (1 + Rank); }
 
     /// Moved by a row-major index over the axes from First up to End.
     template <int First, int End>
@@ -24,33 +26,67 @@ struct Cursor {
                 position -= index * extent;
             }
 #pragma unroll
-            for (int i = 0; i < Operands; ++i) result.offsets[i] += position * loops.strides[i][axis];
+            for (int i = 0; i < Operands; ++i) result.offsets[i] += position * loops.words[first_word(i) + 1 + axis];
         }
         return result;
     }
 
     template <class T>
     T& element(const Loops& loops, int operand) const {
-        return static_cast<T*>(loops.data[operand])[offsets[operand]];
+        T* data = reinterpret_cast<T*>(loops.words[first_word(operand)]);
+        __builtin_assume(__isGlobal(data));
+        return data[offsets[operand]];
     }
+
+    template <class T>
+    static T constant(const Loops& loops, int index) {
+        return same_bits<T>(Complex<int64_t>{loops.words[2 * index], loops.words[2 * index + 1]});
+    }
+
+    int64_t offsets[Operands] = {};
 };
 
-template <class Formula>
-void map(const Loops& loops) {
+/// Computes a batch of elements and then stores them. is_live(turn) says whether there is one, and at(turn) where.
+template <class Formula, class Live, class At>
+void map_batch(const typename Formula::Loops& loops, Live is_live, At at) {
     using Output = typename Formula::Output;
-    const int64_t step = int64_t{gridDim.x} * Loops::threads;
-    for (int64_t i = int64_t{blockIdx.x} * Loops::threads + threadIdx.x; i < loops.outputs; i += step) {
-        const auto at = Cursor<Formula::operands>().template moved<0, Formula::kept>(loops, i);
-        at.template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, at));
+    Output values[Loops::batch];
+    Output* targets[Loops::batch];
+    const auto compute = [&](int turn) {
+        const auto cursor = at(turn);
+        targets[turn] = &cursor.template element<Output>(loops, 0);
+        values[turn] = convert<Output>(Formula::at(loops, cursor));
+    };
+    if (is_live(Loops::batch - 1)) {
+#pragma unroll
+        for (int turn = 0; turn < Loops::batch; ++turn) compute(turn);
+#pragma unroll
+        for (int turn = 0; turn < Loops::batch; ++turn) *targets[turn] = values[turn];
+        return;
+    }
+#pragma unroll 1
+    for (int turn = 0; is_live(turn); ++turn)
+        at(turn).template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, at(turn)));
+}
+
+template <class Formula>
+void map(const typename Formula::Loops& loops) {
+    constexpr int64_t per_block = Loops::threads * Loops::batch;
+    for (int64_t first = blockIdx.x * per_block + threadIdx.x; first < loops.outputs; first += gridDim.x * per_block) {
+        map_batch<Formula>(
+            loops, [&](int turn) { return first + turn * Loops::threads < loops.outputs; },
+            [&](int turn) {
+                return
+                    typename Formula::Cursor().template moved<0, Formula::kept>(loops, first + turn * Loops::threads);
+            });
     }
 }
 
 /// A block takes a square of the last two axes at a time, so that the cache serves operands that lie either way.
 template <class Formula>
-void map_tiles(const Loops& loops) {
-    using Output = typename Formula::Output;
+void map_tiles(const typename Formula::Loops& loops) {
     constexpr int side = 32;
-    constexpr int passes = side * side / Loops::threads;
+    static_assert(side * side == Loops::threads * Loops::batch);
     constexpr int last = Formula::kept - 1;
     const int64_t rows = loops.shape[last - 1];
     const int64_t columns = loops.shape[last];
@@ -64,51 +100,62 @@ void map_tiles(const Loops& loops) {
         const int64_t row = down * side + threadIdx.x / 8;
         const int64_t column = (tile - plane * per_plane - down * across) * side + threadIdx.x % 8;
         if (row >= rows) continue;
-        const auto start = Cursor<Formula::operands>()
+        const auto start = typename Formula::Cursor()
                                .template moved<0, last - 1>(loops, plane)
                                .template moved<last - 1, last>(loops, row);
-        const auto at = [&](int pass) { return start.template moved<last, last + 1>(loops, column + 8 * pass); };
-        Output values[passes];
-#pragma unroll
-        for (int pass = 0; pass < passes; ++pass) {
-            if (column + 8 * pass < columns) values[pass] = convert<Output>(Formula::at(loops, at(pass)));
-        }
-#pragma unroll
-        for (int pass = 0; pass < passes; ++pass) {
-            if (column + 8 * pass < columns) at(pass).template element<Output>(loops, 0) = values[pass];
-        }
+        map_batch<Formula>(
+            loops, [&](int turn) { return column + 8 * turn < columns; },
+            [&](int turn) { return start.template moved<last, last + 1>(loops, column + 8 * turn); });
     }
 }
 
 template <class Formula>
-void reduce(const Loops& loops) {
-    using T = typename Formula::Value;
+void reduce(const typename Formula::Loops& loops) {
+    using Rule = Reduction<Formula::reducer, typename Formula::Value>;
+    using Total = typename Rule::Total;
     using Output = typename Formula::Output;
-    __shared__ T totals[Loops::threads];
+    __shared__ Total totals[Loops::threads];
+    auto* partials = static_cast<Total*>(loops.partials);
     const int thread = threadIdx.x;
     const int sharers = Loops::threads / loops.across;
-    const int64_t step = int64_t{gridDim.x} * loops.across;
-    for (int64_t first = int64_t{blockIdx.x} * loops.across; first < loops.outputs; first += step) {
-        const int64_t output = first + thread % loops.across;
-        const bool live = output < loops.outputs;
-        const auto start = Cursor<Formula::operands>().template moved<0, Formula::kept>(loops, live ? output : 0);
-        // A maximum can start from any of its terms.
-        T total = Formula::sums ? T{} : Formula::at(loops, start);
-        for (int64_t term = blockIdx.y * sharers + thread / loops.across; live && term < loops.terms;
-             term += gridDim.y * sharers) {
-            const auto at = start.template moved<Formula::kept, Formula::rank>(loops, term);
-            total = Formula::combine(total, Formula::at(loops, at));
+    const int slot = loops.side_by_side ? thread % loops.across : thread / sharers;
+    const int lane = loops.side_by_side ? thread / loops.across : thread % sharers;
+    for (int64_t first = int64_t{blockIdx.x} * loops.across; first < loops.outputs;
+         first += int64_t{gridDim.x} * loops.across) {
+        const bool live = first + slot < loops.outputs;
+        const int64_t output = live ? first + slot : first;
+        const auto start = typename Formula::Cursor().template moved<0, Formula::kept>(loops, output);
+        const auto term = [&](int64_t number) {
+            return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number)),
+                            number);
+        };
+        Total total = adds(Formula::reducer) ? Total{} : term(0);
+        if (loops.segments > 0) {
+            for (int64_t segment = lane; segment < loops.segments; segment += sharers)
+                total = Rule::combine(total, partials[segment * loops.outputs + output]);
+        } else if (live) {
+            int64_t next = int64_t{blockIdx.y} * sharers * Loops::batch + lane;
+            for (; next + (Loops::batch - 1) * sharers < loops.terms; next += gridDim.y * sharers * Loops::batch) {
+                Total part = term(next);
+#pragma unroll
+                for (int turn = 1; turn < Loops::batch; ++turn) part = Rule::combine(part, term(next + turn * sharers));
+                total = Rule::combine(total, part);
+            }
+#pragma unroll 1
+            for (; next < loops.terms; next += sharers) total = Rule::combine(total, term(next));
         }
         totals[thread] = total;
-        for (int half = Loops::threads / 2; half >= loops.across; half /= 2) {
+        for (int half = sharers / 2; half > 0; half /= 2) {
             __syncthreads();
-            if (thread < half) totals[thread] = total = Formula::combine(total, totals[thread + half]);
+            if (lane < half)
+                totals[thread] = total =
+                    Rule::combine(total, totals[thread + half * (loops.side_by_side ? loops.across : 1)]);
         }
-        if (live && thread < loops.across) {
-            if (loops.partials != nullptr) {
-                static_cast<T*>(loops.partials)[blockIdx.y * loops.outputs + output] = total;
+        if (live && lane == 0) {
+            if (gridDim.y > 1) {
+                partials[blockIdx.y * loops.outputs + output] = total;
             } else {
-                start.template element<Output>(loops, 0) = convert<Output>(total);
+                start.template element<Output>(loops, 0) = convert<Output>(Rule::result(total, loops.terms));
             }
         }
         __syncthreads();

@@ -6,22 +6,34 @@
 namespace culvert::cuda {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array.
-struct Loops {
+template <int Words>
+struct SizedLoops {
     static constexpr int threads = 256;
 
+    /// The elements that a thread loads before it uses any, so that enough are in flight to fill the memory's
+    /// bandwidth.
+    static constexpr int batch = 4;
+
     int64_t shape[8];
-    void* data[8];  // The output, then each input.
-    int64_t strides[8][8];
-    Complex<double> constants[8];  // Each holds the bits of the computing type.
     int64_t outputs;
     int64_t terms;
 
-    // A reduction's block serves this many neighbouring outputs: 1, or a warp's worth.
+    // A reduction's block serves `across` outputs. Neighbouring threads take neighbouring outputs if `side_by_side` is
+    // set, and otherwise neighbouring terms.
     int across;
+    bool side_by_side;
 
-    // Null, or where each row of the grid leaves its share of each output's terms, for a second pass.
+    // With `partials`, each row of the grid leaves its share of each output's terms there, and a second launch with
+    // the number of those rows in `segments` gathers them.
     void* partials;
+    int64_t segments;
+
+    // Two for each constant, and then for the output and each input its address and its strides. A launch passes only
+    // as many as its kernel reads.
+    int64_t words[Words];
 };
 // NOLINTEND(modernize-avoid-c-arrays)
+
+using Loops = SizedLoops<2 * 32 + 16 * 9>;
 
 }  // namespace culvert::cuda

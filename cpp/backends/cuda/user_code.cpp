@@ -1,0 +1,206 @@
+#include "backends/cuda/user_code.hpp"
+
+#include <elf.h>
+
+#include <filesystem>
+
+#include "core/demangle.hpp"
+#include "kernel/cache.hpp"
+#include "kernel/source.hpp"
+#include "kernel/tokens.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+using kernel::Listing;
+using kernel::Recipe;
+
+// The toolkit's headers lie beside the folder of its libraries, in a system install, conda and NVIDIA's wheels alike.
+std::vector<std::string> toolkit_includes() {
+    std::error_code ignored;
+    const auto root = std::filesystem::canonical(library_of(nvrtcResult{}).path(), ignored).parent_path().parent_path();
+    if (!std::filesystem::exists(root / "include/cuda_fp16.h", ignored)) return {};
+    return {text("-I", (root / "include").string()), text("-I", (root / "include/cccl").string())};
+}
+
+Compilation::Request request_for(const Recipe& recipe) {
+    Compilation::Request request{
+        .name = recipe.name, .flags = {"--no-source-include"}, .expressions = recipe.instances};
+    if (recipe.language == CULVERT_LANGUAGE_OPENCL) {
+        request.source =
+            "#include \"backends/cuda/kernels/opencl_c.cuh\"\n" + kernel::as_cuda(kernel::with_headers_inlined(recipe));
+        std::ranges::copy(embedded_headers(), std::back_inserter(request.headers));
+        // 161 is the warning about OpenCL's pragmas.
+        request.flags.insert(request.flags.end(), {"-default-device", "-diag-suppress=161"});
+        for (const std::string& flag : recipe.flags) {
+            if (flag == "-cl-fast-relaxed-math") request.flags.emplace_back("--use_fast_math");
+            if (!flag.starts_with("-cl-") && !kernel::is_definition(flag)) request.flags.push_back(flag);
+        }
+        return request;
+    }
+    request.source = recipe.content;
+    for (const auto& [name, content] : recipe.headers) request.headers.push_back({name.c_str(), content.c_str()});
+    request.flags.insert(request.flags.end(), recipe.flags.begin(), recipe.flags.end());
+    if (!recipe.folder.empty()) request.flags.push_back("-I" + recipe.folder);
+    std::ranges::copy(toolkit_includes(), std::back_inserter(request.flags));
+    return request;
+}
+
+// The names that follow a word at the start of a line of PTX, past any other directives.
+std::vector<std::string> declared_in(std::string_view ptx, std::initializer_list<std::string_view> directives) {
+    std::vector<std::string> symbols;
+    for (size_t start = 0; start < ptx.size(); start = std::min(ptx.find('\n', start), ptx.size()) + 1) {
+        std::string_view line = ptx.substr(start, ptx.find_first_of("\n([=;", start) - start);
+        if (!line.starts_with('.') || std::ranges::none_of(directives, [&](std::string_view word) {
+                return line.find(word) != std::string_view::npos;
+            }))
+            continue;
+        line = kernel::trimmed(line);
+        symbols.emplace_back(line.substr(line.rfind(' ') + 1));
+    }
+    return symbols;
+}
+
+std::string parameters_in(std::string_view demangled) {
+    const size_t start = kernel::parameters_start(demangled);
+    return std::string(demangled.substr(start + 1, demangled.rfind(')') - start - 1));
+}
+
+// A plain C name says nothing of the parameters, and a template's leaves some types unresolved. So a second, quick run
+// asks for the symbol of a template over each kernel's type, which spells them all out.
+void find_parameters(Compilation::Request request, int capability, const std::vector<Listing*>& kernels) {
+    if (kernels.empty()) return;
+    request.source += "\ntemplate <class> __global__ void culvert_parameters_of() {}\n";
+    request.flags.emplace_back("-fdevice-syntax-only");
+    request.expressions.clear();
+    for (const Listing* listing : kernels)
+        request.expressions.push_back(text("culvert_parameters_of<decltype(", listing->name, ")>"));
+    try {
+        const Compilation probe(request, capability);
+        for (size_t i = 0; i < kernels.size(); ++i) {
+            const std::string spelled = demangle(probe.symbol(request.expressions[i]));
+            kernels[i]->signature = parameters_in(std::string_view(spelled).substr(0, spelled.rfind('>')));
+        }
+    } catch (const Error& error) {
+        // A plain name inside a namespace cannot be reached. That kernel then needs a signature, and the others do not.
+        if (error.status != CULVERT_BUILD_FAILED) throw;
+        request.source.resize(request.source.rfind("\ntemplate <class>"));
+        for (size_t i = 0; kernels.size() > 1 && i < kernels.size(); ++i)
+            find_parameters(request, capability, {kernels[i]});
+    }
+}
+
+Image compile(const Compilation::Request& request, int capability) {
+    const Compilation compilation(request, capability);
+    const std::string ptx = compilation.ptx();
+    Image image{compilation.binary(), compilation.log(), list_kernels(declared_in(ptx, {".entry "})),
+                declared_in(ptx, {".const ", ".global "})};
+    std::vector<Listing*> unknown;
+    for (Listing& listing : image.kernels) {
+        const auto instance = std::ranges::find(request.expressions, listing.symbol,
+                                                [&](const std::string& name) { return compilation.symbol(name); });
+        if (instance != request.expressions.end()) listing.name = instance->substr(instance->starts_with('&') ? 1 : 0);
+        if (instance != request.expressions.end() || !listing.signature) unknown.push_back(&listing);
+    }
+    find_parameters(request, capability, unknown);
+    return image;
+}
+
+// Three fields for the whole, and then three for each kernel. A signature that is known starts with a mark.
+kernel::Record to_record(const Image& image) {
+    kernel::Record record{image.binary, image.log, kernel::seal(image.variables)};
+    for (const Listing& listing : image.kernels)
+        record.insert(record.end(), {listing.name, listing.symbol, listing.signature ? ":" + *listing.signature : ""});
+    return record;
+}
+
+Image from_record(const kernel::Record& record) {
+    Image image{record.at(0), record.at(1), {}, kernel::unseal(record.at(2)).value_or(kernel::Record()), true};
+    for (size_t i = 3; i + 2 < record.size(); i += 3) {
+        image.kernels.push_back(
+            {record[i], record[i + 1], record[i + 2].empty() ? std::nullopt : std::optional(record[i + 2].substr(1))});
+    }
+    return image;
+}
+
+template <class T>
+std::optional<T> read_at(std::string_view bytes, uint64_t offset) {
+    if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) return std::nullopt;
+    T value;
+    std::memcpy(&value, bytes.data() + offset, sizeof value);
+    return value;
+}
+
+bool lies_within(std::string_view bytes, uint64_t offset, uint64_t length) {
+    return offset <= bytes.size() && length <= bytes.size() - offset;
+}
+
+bool is_whole_cubin(std::string_view bytes) {
+    const auto header = read_at<Elf64_Ehdr>(bytes, 0);
+    if (!header || header->e_shentsize != sizeof(Elf64_Shdr) || header->e_shstrndx >= header->e_shnum ||
+        !lies_within(bytes, header->e_phoff, uint64_t{header->e_phnum} * header->e_phentsize))
+        return false;
+    for (uint64_t i = 0; i < header->e_shnum; ++i) {
+        const auto section = read_at<Elf64_Shdr>(bytes, header->e_shoff + i * sizeof(Elf64_Shdr));
+        const bool has_bytes = section && section->sh_type != SHT_NOBITS && section->sh_type < SHT_LOPROC;
+        if (!section || section->sh_link >= header->e_shnum ||
+            !lies_within(bytes, section->sh_offset, has_bytes ? section->sh_size : 0))
+            return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string source_name(const std::string& symbol) { return symbol.starts_with("_Z") ? demangle(symbol) : symbol; }
+
+std::vector<Listing> list_kernels(const std::vector<std::string>& symbols) {
+    std::vector<Listing> kernels;
+    for (const std::string& symbol : symbols) {
+        std::string name = source_name(symbol);
+        const size_t start = kernel::parameters_start(name);
+        const auto signature = start != std::string::npos ? std::optional(parameters_in(name)) : std::nullopt;
+        name = name.substr(0, start);
+        kernels.push_back({name.substr(name.starts_with("void ") ? 5 : 0), symbol, signature});
+    }
+    // Overloads are told apart by their parameters.
+    const std::vector<Listing> plain = kernels;
+    for (Listing& listing : kernels) {
+        if (std::ranges::count(plain, listing.name, &Listing::name) > 1)
+            listing.name += text("(", listing.signature.value_or(""), ")");
+    }
+    return kernels;
+}
+
+Image compile_program(const Compiler& compiler, const Recipe& recipe) {
+    const Compilation::Request request = request_for(recipe);
+    if (kernel::reads_other_files(recipe)) return compile(request, compiler.capability());
+    kernel::Record key{compiler.identity(), request.name, request.source, kernel::seal(request.flags),
+                       kernel::seal(request.expressions)};
+    for (const auto& [name, content] : recipe.headers) key.insert(key.end(), {name, content});
+    if (const auto found = kernel::cache::find(key); found && found->size() >= 3) return from_record(*found);
+    Image image = compile(request, compiler.capability());
+    kernel::cache::store(key, to_record(image));
+    return image;
+}
+
+void require_whole_binary(std::string_view binary) {
+    struct FatbinHeader {
+        uint32_t magic;
+        uint16_t version;
+        uint16_t size;
+        uint64_t content_size;
+    };
+    const auto damaged = [](const char* what) { fail(CULVERT_BUILD_FAILED, "the binary is damaged: ", what); };
+    if (binary.starts_with(ELFMAG)) {
+        if (!is_whole_cubin(binary)) damaged("it starts as a cubin, but is cut off or names parts beyond its end");
+    } else if (binary.starts_with("\x50\xed\x55\xba")) {
+        const auto header = read_at<FatbinHeader>(binary, 0);
+        if (!header || !lies_within(binary, header->size, header->content_size))
+            damaged("it starts as a fatbin, but is cut off");
+    } else if (binary.find(".version") == std::string_view::npos || binary.find('\0') < binary.size() - 1) {
+        damaged("it is neither PTX, a cubin nor a fatbin");
+    }
+}
+
+}  // namespace culvert::cuda

@@ -1,0 +1,28 @@
+// From a user's source or binary to an image that the driver can load.
+#pragma once
+
+#include "backends/cuda/compiler.hpp"
+#include "kernel/backend.hpp"
+
+namespace culvert::cuda {
+
+struct Image {
+    std::string binary;
+    std::string log;
+    std::vector<kernel::Listing> kernels;
+    std::vector<std::string> variables;  // Their symbols.
+    bool cached = false;
+};
+
+Image compile_program(const Compiler& compiler, const kernel::Recipe& recipe);
+
+/// The driver takes no length with a binary, and would read past the end of one that is cut off.
+void require_whole_binary(std::string_view binary);
+
+/// The kernels with these symbols, with the names and parameters that the symbols tell.
+std::vector<kernel::Listing> list_kernels(const std::vector<std::string>& symbols);
+
+/// A symbol as the source spells it.
+std::string source_name(const std::string& symbol);
+
+}  // namespace culvert::cuda

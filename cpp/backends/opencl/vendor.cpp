@@ -1,0 +1,45 @@
+#include "backends/opencl/vendor.hpp"
+
+#include <map>
+
+namespace culvert::opencl {
+
+VendorLibrary& Khronos::library(cl_int /*status*/) {
+    static auto* const loader = new VendorLibrary({
+        .name = "OpenCL",
+        .files = {"libOpenCL.so.1"},
+        .version = nullptr,  // It is not among those that users list, since only its drivers have versions.
+        .remedy = "install an OpenCL loader and a driver, such as ocl-icd and PoCL",
+    });
+    return *loader;
+}
+
+void Khronos::raise(cl_int status, const char* routine) {
+#define NAMED(code) \
+    {               \
+        code, #code \
+    }
+    static const std::map<cl_int, const char*> names{NAMED(CL_DEVICE_NOT_AVAILABLE),
+                                                     NAMED(CL_COMPILER_NOT_AVAILABLE),
+                                                     NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+                                                     NAMED(CL_OUT_OF_RESOURCES),
+                                                     NAMED(CL_OUT_OF_HOST_MEMORY),
+                                                     NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
+                                                     NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+                                                     NAMED(CL_INVALID_VALUE),
+                                                     NAMED(CL_INVALID_COMMAND_QUEUE),
+                                                     NAMED(CL_INVALID_BINARY),
+                                                     NAMED(CL_INVALID_ARG_VALUE),
+                                                     NAMED(CL_INVALID_ARG_SIZE),
+                                                     NAMED(CL_INVALID_KERNEL_ARGS),
+                                                     NAMED(CL_INVALID_WORK_GROUP_SIZE),
+                                                     NAMED(CL_INVALID_BUFFER_SIZE),
+                                                     NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+                                                     NAMED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)};
+#undef NAMED
+    const std::string name = names.contains(status) ? names.at(status) : text("OpenCL's status ", status);
+    throw vendor_error(status, name.c_str(), routine,
+                       status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY);
+}
+
+}  // namespace culvert::opencl

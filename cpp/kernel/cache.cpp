@@ -1,0 +1,151 @@
+#include "kernel/cache.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <filesystem>
+
+#include "core/numeric.hpp"
+#include "io/file.hpp"
+
+namespace culvert::kernel {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The last byte is the version of the format.
+constexpr std::string_view magic = "CULVERT\1";
+constexpr std::string_view ending = ".kernel";
+
+void add_number(std::string& bytes, uint64_t number) {
+    bytes.append(std::bit_cast<std::array<char, 8>>(number).data(), 8);
+}
+
+uint64_t number_at(std::string_view bytes) {
+    uint64_t number = 0;
+    std::memcpy(&number, bytes.data(), sizeof number);
+    return number;
+}
+
+uint64_t size_limit() {
+    const std::string setting = environment("CULVERT_CACHE_BYTES");
+    uint64_t bytes = uint64_t{256} << 20;
+    std::from_chars(setting.data(), setting.data() + setting.size(), bytes);
+    return bytes;
+}
+
+// What the cache holds is run, so nobody else may be able to write there.
+bool is_private(const struct stat& status) {
+    return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+// Empty if there is none to trust.
+fs::path folder(bool make) {
+    fs::path path = environment("CULVERT_CACHE_DIR");
+    if (path.empty()) {
+        const fs::path caches = environment("XDG_CACHE_HOME");
+        const fs::path home = environment("HOME");
+        path = (caches.is_absolute() ? caches : home / ".cache") / "culvert";
+        if (!path.is_absolute()) return {};
+    }
+    if (size_limit() == 0) return {};
+    path /= "kernels";
+    std::error_code ignored;
+    if (make) fs::create_directories(path.parent_path(), ignored);
+    if (make) mkdir(path.c_str(), S_IRWXU);
+    struct stat status{};
+    return lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_private(status) ? path : fs::path();
+}
+
+std::string file_name(std::string_view sealed_key) { return text(fingerprint(sealed_key), ending); }
+
+// The least recently used go first. Files that a writer left half done age out with the rest.
+void evict(const fs::path& path) {
+    std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> files;
+    uint64_t total = 0;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+        std::error_code gone;
+        const uint64_t bytes = entry.file_size(gone);
+        if (gone || entry.path().filename().string().find(ending) == std::string::npos) continue;
+        files.emplace_back(entry.last_write_time(gone), bytes, entry.path());
+        total += bytes;
+    }
+    const uint64_t limit = size_limit();
+    if (total > limit) std::ranges::sort(files);
+    for (auto file = files.begin(); total > limit; total -= std::get<1>(*file++)) unlink(std::get<2>(*file).c_str());
+}
+
+}  // namespace
+
+// FNV-1a.
+uint64_t fingerprint(std::string_view bytes) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001b3;
+    return hash;
+}
+
+std::string seal(const Record& record) {
+    std::string bytes(magic);
+    for (const std::string& field : record) {
+        add_number(bytes, field.size());
+        bytes += field;
+    }
+    add_number(bytes, fingerprint(bytes));
+    return bytes;
+}
+
+std::optional<Record> unseal(std::string_view bytes) {
+    if (bytes.size() < magic.size() + 8 || !bytes.starts_with(magic)) return std::nullopt;
+    std::string_view rest = bytes.substr(0, bytes.size() - 8);
+    if (fingerprint(rest) != number_at(bytes.substr(rest.size()))) return std::nullopt;
+    Record record;
+    for (rest.remove_prefix(magic.size()); !rest.empty(); rest.remove_prefix(8 + record.back().size())) {
+        if (rest.size() < 8 || number_at(rest) > rest.size() - 8) return std::nullopt;
+        record.emplace_back(rest.substr(8, number_at(rest)));
+    }
+    return record;
+}
+
+std::optional<Record> cache::find(const Record& key) {
+    const fs::path path = folder(false);
+    if (path.empty()) return std::nullopt;
+    const std::string sealed_key = seal(key);
+    io::Descriptor file;
+    file.reset(open((path / file_name(sealed_key)).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+    struct stat status{};
+    if (file.get() < 0 || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status) ||
+        static_cast<uint64_t>(status.st_size) > size_limit())
+        return std::nullopt;
+    std::string bytes(status.st_size, '\0');
+    if (read(file.get(), bytes.data(), bytes.size()) != status.st_size) return std::nullopt;
+    std::optional<Record> record = unseal(bytes);
+    if (!record || record->empty() || record->back() != sealed_key) return std::nullopt;
+    futimens(file.get(), nullptr);
+    record->pop_back();
+    return record;
+}
+
+// Written beside its place and then renamed, so that another process sees all of it or none.
+void cache::store(const Record& key, Record value) {
+    quietly([&] {
+        const fs::path path = folder(true);
+        if (path.empty()) return;
+        const std::string target = path / file_name(value.emplace_back(seal(key)));
+        const std::string bytes = seal(value);
+        if (bytes.size() > size_limit()) return;
+        std::string temporary = target + ".XXXXXX";
+        io::Descriptor file;
+        file.reset(mkostemp(temporary.data(), O_CLOEXEC));
+        if (file.get() < 0) return;
+        if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
+            rename(temporary.c_str(), target.c_str()) != 0)
+            unlink(temporary.c_str());
+        evict(path);
+    });
+}
+
+}  // namespace culvert::kernel

@@ -1,0 +1,212 @@
+#include "kernel/source.hpp"
+
+#include <filesystem>
+
+#include "io/input_file.hpp"
+#include "kernel/tokens.hpp"
+
+namespace culvert::kernel {
+namespace {
+
+constexpr int deepest_inclusion = 64;
+
+void require_size(size_t bytes) {
+    if (bytes > largest_program) fail(CULVERT_UNSUPPORTED, "the program is past the limit of ", Bytes{largest_program});
+}
+
+culvert_language language_of(const std::string& name) {
+    const std::string ending = lower_case(std::filesystem::path(name).extension().string());
+    if (ending == ".cu") return CULVERT_LANGUAGE_CUDA;
+    if (ending == ".cl") return CULVERT_LANGUAGE_OPENCL;
+    require(ending == ".ptx" || ending == ".cubin" || ending == ".fatbin" || ending == ".bin", "the name ",
+            Quoted{name}, " must end in .cu, .cl, .ptx, .cubin, .fatbin or .bin, which says what it holds");
+    return CULVERT_LANGUAGE_BINARY;
+}
+
+std::string read_whole(const std::string& path) {
+    io::InputFile file(path);
+    std::string bytes;
+    std::array<char, 65536> piece{};
+    for (size_t count = 0; (count = file.read(piece)) > 0; require_size(bytes.size()))
+        bytes.append(piece.data(), count);
+    return bytes;
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+    const auto unit = [&](size_t at) {
+        return static_cast<uint32_t>(static_cast<uint8_t>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
+                                     static_cast<uint8_t>(bytes[at + (big_endian ? 1 : 0)]));
+    };
+    std::string out;
+    for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
+        uint32_t point = unit(at);
+        if (point >> 10 == 0x36 && at + 3 < bytes.size())
+            point = 0x10000 + ((point & 0x3ff) << 10 | (unit(at += 2) & 0x3ff));
+        const int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+        out += static_cast<char>((more > 0 ? 0xff80 >> more : 0) | point >> 6 * more);
+        for (int left = more - 1; left >= 0; --left) out += static_cast<char>(0x80 | (point >> 6 * left & 0x3f));
+    }
+    return out;
+}
+
+std::string line_directive(int64_t line, std::string name) {
+    std::ranges::replace_if(
+        name, [](char letter) { return letter == '"' || letter == '\\' || (letter >= 0 && letter < ' '); }, '_');
+    return text("#line ", line, " \"", name, "\"\n");
+}
+
+// Calls visit(directive, argument, line) for each line that starts with # outside a comment, and other(text) for the
+// rest.
+template <class Directive, class Other>
+void for_each_directive(std::string_view source, Directive visit, Other other) {
+    const char* done = source.data();
+    bool starts_line = true;
+    for (const std::string_view token : all_tokens(source)) {
+        if (token == "#" && starts_line && token.data() >= done) {
+            other(std::string_view(done, token.data()));
+            const std::string_view rest =
+                trimmed(std::string_view(token.end(), std::find(token.end(), source.end(), '\n')));
+            const std::string_view directive(rest.begin(), std::ranges::find_if_not(rest, is_letter));
+            std::string_view argument = trimmed(rest.substr(directive.size()));
+            const bool bracketed = argument.starts_with('"') || argument.starts_with('<');
+            argument =
+                argument.substr(0, bracketed ? argument.find_first_of("\">", 1) + 1 : argument.find_first_of(" \t/"));
+            done = argument.empty() ? token.end() : argument.end();
+            visit(directive, argument, std::string_view(token.begin(), done));
+        }
+        starts_line = is_blank(token) && (starts_line || token.find('\n') != std::string_view::npos);
+    }
+    other(std::string_view(done, source.end()));
+}
+
+std::string included_name(std::string_view argument) { return std::string(argument.substr(1, argument.size() - 2)); }
+
+class Inliner {
+public:
+    explicit Inliner(const Recipe& recipe) : recipe_(recipe) {}
+
+    std::string out;
+
+    void add(const std::string& name, std::string_view source) {
+        out += line_directive(1, name);
+        open_.push_back(name);
+        int64_t line = 1;
+        std::string closing;
+        const auto keep = [&](std::string_view piece) {
+            out += piece;
+            line += std::ranges::count(piece, '\n');
+            require_size(out.size());
+        };
+        for_each_directive(
+            source,
+            [&](std::string_view directive, std::string_view argument, std::string_view whole) {
+                if (directive == "pragma" && argument == "once" && closing.empty()) {
+                    const size_t guard = guards_.emplace(name, guards_.size()).first->second;
+                    out += text("#ifndef CULVERT_ONCE_", guard, "\n#define CULVERT_ONCE_", guard, "\n",
+                                line_directive(line, name));
+                    closing = "\n#endif";
+                } else if (directive == "include" && argument.size() > 2 && include(included_name(argument))) {
+                    out += text("\n", line_directive(line, name));
+                } else {
+                    keep(whole);
+                }
+            },
+            keep);
+        out += closing;
+        open_.pop_back();
+    }
+
+private:
+    bool include(const std::string& name) {
+        // A header that includes itself, however indirectly, has a guard that would make the inner copy empty.
+        if (std::ranges::count(open_, name) > 0) return true;
+        if (open_.size() > deepest_inclusion)
+            fail(CULVERT_UNSUPPORTED, "headers are nested past the limit of ", deepest_inclusion);
+        if (const auto found = recipe_.headers.find(name); found != recipe_.headers.end()) {
+            add(name, found->second);
+            return true;
+        }
+        std::error_code absent;
+        const std::filesystem::path path = std::filesystem::path(recipe_.folder) / name;
+        if (recipe_.folder.empty() || !std::filesystem::is_regular_file(path, absent)) return false;
+        add(name, decoded(read_whole(path)));
+        return true;
+    }
+
+    const Recipe& recipe_;
+    std::vector<std::string> open_;
+    std::map<std::string, size_t> guards_;
+};
+
+}  // namespace
+
+std::string decoded(std::string bytes) {
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes, bytes[0] == '\xfe');
+    if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+    // DOS ends a text with a control-Z, and old Macs end each line with a lone carriage return.
+    if (bytes.ends_with('\x1a')) bytes.pop_back();
+    if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
+    if (const size_t zero = bytes.find('\0'); zero != std::string::npos) {
+        const int64_t line = 1 + std::count(bytes.begin(), bytes.begin() + static_cast<ptrdiff_t>(zero), '\n');
+        fail_at(line, CULVERT_BAD_FILE, "the source has a zero byte in line ", line,
+                ", so it is no text; a binary's name ends in .cubin, .fatbin or .bin");
+    }
+    return bytes;
+}
+
+Recipe recipe_from_file(const std::string& name, std::string bytes) {
+    require_size(bytes.size());
+    const culvert_language language = language_of(name);
+    const bool is_text = language != CULVERT_LANGUAGE_BINARY || lower_case(name).ends_with(".ptx");
+    // Tools that write PTX may end it with a zero byte.
+    while (is_text && language == CULVERT_LANGUAGE_BINARY && bytes.ends_with('\0') &&
+           bytes.find('\0') + 1 == bytes.size())
+        bytes.pop_back();
+    return {language, std::filesystem::path(name).filename(), is_text ? decoded(std::move(bytes)) : std::move(bytes)};
+}
+
+Recipe recipe_from_bytes(const std::string& name, std::span<const std::byte> bytes) {
+    require_size(bytes.size());
+    return recipe_from_file(name, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+Recipe read_recipe(const std::string& path) {
+    language_of(path);
+    Recipe recipe = recipe_from_file(path, read_whole(path));
+    recipe.folder = std::filesystem::absolute(path).parent_path();
+    return recipe;
+}
+
+std::string with_headers_inlined(const Recipe& recipe) {
+    Inliner inliner(recipe);
+    for (const std::string& flag : recipe.flags) {
+        if (!is_definition(flag)) continue;
+        const size_t equals = flag.find('=');
+        inliner.out += text("#define ", trimmed(flag.substr(2, equals - 2)), " ",
+                            equals != std::string::npos ? flag.substr(equals + 1) : "1", "\n");
+    }
+    inliner.add(recipe.name, recipe.content);
+    return inliner.out + "\n";
+}
+
+bool reads_other_files(const Recipe& recipe) {
+    bool reads = std::ranges::any_of(recipe.flags, [](const std::string& flag) {
+        return flag.starts_with("-I") || flag.find("include") != std::string::npos;
+    });
+    const auto scan = [&](std::string_view source) {
+        for_each_directive(
+            source,
+            [&](std::string_view directive, std::string_view argument, std::string_view /*whole*/) {
+                if (directive != "include" || (argument.size() > 2 && recipe.headers.contains(included_name(argument))))
+                    return;
+                reads |= !argument.starts_with('<') || argument.starts_with("</") ||
+                         argument.find("..") != std::string_view::npos;
+            },
+            [](std::string_view /*text*/) {});
+    };
+    scan(recipe.content);
+    for (const auto& header : recipe.headers) scan(header.second);
+    return reads;
+}
+
+}  // namespace culvert::kernel

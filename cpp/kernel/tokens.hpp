@@ -1,0 +1,33 @@
+// C's tokens, as far as rewriting a source needs them: words, literals, and single marks. Nothing depends on the
+// locale.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace culvert::kernel {
+
+/// The template that stands for a __local parameter in OpenCL C that has been rewritten as CUDA C++.
+inline constexpr std::string_view local_wrapper = "culvert_local";
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+}
+inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+inline bool is_identifier(std::string_view token) { return !token.empty() && is_letter(token.front()); }
+
+/// Whether a token is white space or a comment.
+inline bool is_blank(std::string_view token) {
+    return is_space(token.front()) || token.starts_with("//") || token.starts_with("/*");
+}
+
+std::string_view trimmed(std::string_view text);
+
+/// Together they are the whole source.
+std::vector<std::string_view> all_tokens(std::string_view source);
+
+std::vector<std::string_view> significant_tokens(std::string_view source);
+
+}  // namespace culvert::kernel

@@ -1,8 +1,8 @@
 #include "core/context.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "core/byte_count.hpp"
 #include "core/host.hpp"
 #include "core/queue.hpp"
 
@@ -12,15 +12,10 @@ namespace {
 int64_t default_budget(const Device& device) {
     const std::string setting = environment("CULVERT_MEMORY_BUDGET");
     if (setting.empty()) return std::min(device.integer(CULVERT_DEVICE_TOTAL_MEMORY), host::total_memory()) / 4 * 3;
-    int64_t count = 0;
-    const char* end = std::from_chars(setting.data(), setting.data() + setting.size(), count).ptr;
-    const std::string unit = lower_case(end);
-    const size_t power = unit.empty() ? 0 : std::string_view(" kmgt").find(unit[0]);
-    const bool known = unit.empty() || (power >= 1 && power <= 4 &&
-                                        (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib"));
-    require(known && count > 0 && count <= INT64_MAX >> (10 * power), "CULVERT_MEMORY_BUDGET is ", Quoted{setting},
+    const int64_t count = parse_byte_count(setting).value_or(0);
+    require(count > 0, "CULVERT_MEMORY_BUDGET is ", Quoted{setting},
             "; it must be a whole number of bytes, with K, M, G or T after it if wanted");
-    return count << (10 * power);
+    return count;
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <filesystem>
 
+#include "core/byte_count.hpp"
 #include "core/numeric.hpp"
 #include "io/file.hpp"
 
@@ -31,12 +31,7 @@ uint64_t number_at(std::string_view bytes) {
     return number;
 }
 
-uint64_t size_limit() {
-    const std::string setting = environment("CULVERT_CACHE_BYTES");
-    uint64_t bytes = uint64_t{256} << 20;
-    std::from_chars(setting.data(), setting.data() + setting.size(), bytes);
-    return bytes;
-}
+uint64_t size_limit() { return parse_byte_count(environment("CULVERT_CACHE_BYTES")).value_or(256 << 20); }
 
 // What the cache holds is run, so nobody else may be able to write there.
 bool is_private(const struct stat& status) {

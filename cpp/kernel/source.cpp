@@ -1,5 +1,6 @@
 #include "kernel/source.hpp"
 
+#include <charconv>
 #include <filesystem>
 
 #include "io/input_file.hpp"
@@ -189,6 +190,30 @@ std::string with_headers_inlined(const Recipe& recipe) {
     return inliner.out + "\n";
 }
 
+std::string with_users_lines(std::string log, std::string_view inlined) {
+    constexpr std::string_view mark = "<kernel>:";
+    constexpr std::string_view directive = "#line ";
+    for (size_t at = log.find(mark); at != std::string::npos; at = log.find(mark, at + 1)) {
+        int64_t before = 0;
+        const char* end = std::from_chars(log.data() + at + mark.size(), log.data() + log.size(), before).ptr;
+        std::string_view name;
+        int64_t line = 0;
+        for (size_t start = 0; --before > 0 && start < inlined.size();) {
+            const std::string_view row = inlined.substr(start, inlined.find('\n', start) - start);
+            start += row.size() + 1;
+            ++line;
+            if (!row.starts_with(directive) || row.find('"') == row.rfind('"')) continue;
+            std::from_chars(row.data() + directive.size(), row.data() + row.size(), line);
+            name = row.substr(row.find('"') + 1, row.rfind('"') - row.find('"') - 1);
+        }
+        if (name.empty()) continue;
+        const std::string place = text(name, ":", line);
+        log.replace(at, end - log.data() - at, place);
+        at += place.size() - 1;
+    }
+    return log;
+}
+
 bool reads_other_files(const Recipe& recipe) {
     bool reads = std::ranges::any_of(recipe.flags, [](const std::string& flag) {
         return flag.starts_with("-I") || flag.find("include") != std::string::npos;
@@ -199,8 +224,12 @@ bool reads_other_files(const Recipe& recipe) {
             [&](std::string_view directive, std::string_view argument, std::string_view /*whole*/) {
                 if (directive != "include" || (argument.size() > 2 && recipe.headers.contains(included_name(argument))))
                     return;
-                reads |= !argument.starts_with('<') || argument.starts_with("</") ||
-                         argument.find("..") != std::string_view::npos;
+                std::error_code ignored;
+                reads |=
+                    !argument.starts_with('<') || argument.size() <= 2 || argument.starts_with("</") ||
+                    argument.find("..") != std::string_view::npos ||
+                    (!recipe.folder.empty() &&
+                     std::filesystem::exists(std::filesystem::path(recipe.folder) / included_name(argument), ignored));
             },
             [](std::string_view /*text*/) {});
     };

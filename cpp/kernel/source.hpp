@@ -19,6 +19,9 @@ std::string decoded(std::string bytes);
 /// recipe's folder. Every line keeps its number and its file's name.
 std::string with_headers_inlined(const Recipe& recipe);
 
+/// NVIDIA's OpenCL ignores #line. This puts the users' own files and lines into its log of such a source.
+std::string with_users_lines(std::string log, std::string_view inlined);
+
 inline bool is_definition(std::string_view flag) { return flag.starts_with("-D"); }
 
 /// Whether a build may read files that are neither in the recipe nor in the toolkit.

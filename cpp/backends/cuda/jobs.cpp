@@ -46,7 +46,7 @@ void CudaQueue::run_job(const JobCall& call) {
         int resident = 1;
         CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel, threads, 0);
         const int64_t wave = resident * processors;
-        blocks = std::min(blocks, call.totals ? wave : 16 * wave);
+        blocks = std::min(blocks, call.totals ? wave : 64 * wave);
     }
     if (call.totals) blocks = std::min(blocks, most_totalling_blocks);
     void* scratch = call.totals && blocks > 1 ? job_scratch(blocks) : nullptr;

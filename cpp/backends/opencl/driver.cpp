@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <filesystem>
 #include <sstream>
 
 #include "backends/opencl/signals.hpp"
@@ -33,14 +34,23 @@ void find_drivers(Installation& found) {
     }
 }
 
-// PoCL keeps what it has linked. The warm-up's source changes with the linker in reach, so that a kept copy cannot
-// hide that there is none now. If LLVM has yet to install its handlers, it must really compile.
-uint32_t warm_up_number(bool must_compile) {
-    if (must_compile) return static_cast<uint32_t>(std::chrono::system_clock::now().time_since_epoch().count()) | 1;
+// The linker that PoCL would run, or nothing. conda's build has one of its own.
+std::string pocl_linker() {
+    std::vector<std::string> candidates;
+    for (const std::filesystem::path library : loaded_libraries("libpocl.so"))
+        candidates.push_back(library.parent_path() / "../bin/x86_64-conda-linux-gnu-ld");
     std::istringstream folders(environment("PATH"));
-    std::string folder;
-    while (std::getline(folders, folder, ':') && access((folder + "/ld").c_str(), X_OK) != 0) folder.clear();
-    return static_cast<uint32_t>(kernel::fingerprint(folder)) | 1;
+    for (std::string folder; std::getline(folders, folder, ':');) candidates.push_back(folder + "/ld");
+    const auto found =
+        std::ranges::find_if(candidates, [](const std::string& path) { return access(path.c_str(), X_OK) == 0; });
+    return found != candidates.end() ? *found : "";
+}
+
+// PoCL keeps what it has linked. The warm-up's source changes with the linker, so that a kept copy cannot hide that
+// this one is broken. If LLVM has yet to install its handlers, it must really compile.
+uint32_t warm_up_number(const std::string& linker, bool must_compile) {
+    if (must_compile) return static_cast<uint32_t>(std::chrono::system_clock::now().time_since_epoch().count()) | 1;
+    return static_cast<uint32_t>(kernel::fingerprint(linker)) | 1;
 }
 
 }  // namespace
@@ -72,11 +82,17 @@ cl_context Driver::context() {
     return context_;
 }
 
-// With no linker, PoCL reports that every step succeeded and runs nothing.
+// When linking fails, some builds of PoCL abort, and others report that every step succeeded and run nothing.
 void Driver::warm_up(cl_context context) const {
     const bool is_pocl = text_of(CL(clGetPlatformInfo), installation().platforms.at(platform), CL_PLATFORM_NAME) ==
                          "Portable Computing Language";
-    const uint32_t expected = warm_up_number(is_pocl && !llvm_forestalled);
+    const std::string linker = is_pocl ? pocl_linker() : "";
+    const auto refuse = [&](const std::string& cause) {
+        fail(CULVERT_UNAVAILABLE, "the OpenCL driver of ", property(CL_DEVICE_NAME), " cannot run a kernel: ", cause,
+             is_pocl ? "; PoCL needs the linker ld on the PATH, so install binutils" : "");
+    };
+    if (is_pocl && linker.empty()) refuse("there is no linker");
+    const uint32_t expected = warm_up_number(linker, is_pocl && !llvm_forestalled);
     uint32_t found = 0;
     std::string cause = "it reports success and runs nothing";
     try {
@@ -92,9 +108,7 @@ void Driver::warm_up(cl_context context) const {
     } catch (const Error& error) {
         cause = error.message;
     }
-    if (found == expected) return;
-    fail(CULVERT_UNAVAILABLE, "the OpenCL driver of ", property(CL_DEVICE_NAME), " cannot run a kernel: ", cause,
-         is_pocl ? "; PoCL needs the linker ld on the PATH, so install binutils" : "");
+    if (found != expected) refuse(cause);
 }
 
 std::shared_ptr<HeldProgram> Driver::compile(const std::string& source, const std::string& flags) {

@@ -213,9 +213,15 @@ private:
             flags += " " + flag;
         }
         const std::string source = kernel::with_headers_inlined(recipe);
-        const std::shared_ptr<HeldProgram> program = driver.compile(source, flags);
+        std::shared_ptr<HeldProgram> program;
+        try {
+            program = driver.compile(source, flags);
+        } catch (Error& error) {
+            error.message = kernel::with_users_lines(error.message, source);
+            throw;
+        }
         const auto module = std::make_shared<OpenclModule>(device_, driver, program);
-        module->log = kernel::trimmed(driver.log(*program));
+        module->log = kernel::trimmed(kernel::with_users_lines(driver.log(*program), source));
         module->kernels = list_kernels(driver, *program, source, flags);
         return module;
     }

@@ -33,18 +33,18 @@ private:
     std::array<struct sigaction, signals.size()> actions_{};
 };
 
-std::vector<std::string> loaded_llvms() {
+}  // namespace
+
+std::vector<std::string> loaded_libraries(std::string_view part_of_name) {
     std::vector<std::string> paths;
     const auto visit = [](dl_phdr_info* object, size_t /*size*/, void* list) {
-        if (std::string_view(object->dlpi_name).find("libLLVM") != std::string_view::npos)
-            static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
+        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
         return 0;
     };
     dl_iterate_phdr(visit, &paths);
+    std::erase_if(paths, [&](const std::string& path) { return path.find(part_of_name) == std::string::npos; });
     return paths;
 }
-
-}  // namespace
 
 void keeping_signal_handlers(const std::function<void()>& work) {
     // One at a time, or a second would save the handlers that the first is about to undo.
@@ -56,7 +56,7 @@ void keeping_signal_handlers(const std::function<void()>& work) {
 
 bool forestall_llvm() {
     bool reached = false;
-    for (const std::string& path : loaded_llvms()) {
+    for (const std::string& path : loaded_libraries("libLLVM")) {
         void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
         // llvm::sys::SetInterruptFunction, which with null has no other effect.
         void* install = library != nullptr ? dlsym(library, "_ZN4llvm3sys20SetInterruptFunctionEPFvvE") : nullptr;

@@ -3,8 +3,13 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace culvert::opencl {
+
+/// The paths of some of the shared libraries in this process.
+std::vector<std::string> loaded_libraries(std::string_view part_of_name);
 
 /// Runs work that may load or start a driver, and then puts the process's handlers back. It gets a thread of its own,
 /// because LLVM also replaces its caller's signal stack.

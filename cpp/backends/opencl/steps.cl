@@ -16,15 +16,16 @@
 
 #ifdef INTEGER
 #define WRAPPING(a, operator, b) (Value)((ulong)(a) operator (ulong)(b))
-#define REAL_FUNCTION(name) UNARY(name, a)
+#define REAL_FUNCTION(name) Value step_##name(Value a) { return a; }
 #define REAL_PAIR_FUNCTION(name)
 UNARY(magnitude, (Value)abs(a))
 BINARY(divide, a)
 BINARY(remainder, b == 0 || abs(b) == 1 ? 0 : a % b)
 #else
 #define WRAPPING(a, operator, b) ((a) operator (b))
-#define REAL_FUNCTION(name) UNARY(name, OF_REAL(name(RE(a))))
-#define REAL_PAIR_FUNCTION(name) BINARY(name, OF_REAL(name(RE(a), RE(b))))
+// A driver may define these names as macros, so they are pasted before they can be expanded.
+#define REAL_FUNCTION(name) Value step_##name(Value a) { return OF_REAL(name(RE(a))); }
+#define REAL_PAIR_FUNCTION(name) Value step_##name(Value a, Value b) { return OF_REAL(name(RE(a), RE(b))); }
 BINARY(remainder, OF_REAL(fmod(RE(a), RE(b))))
 #endif
 

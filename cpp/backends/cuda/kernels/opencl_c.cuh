@@ -16,9 +16,16 @@ using intptr_t = long;
 using uintptr_t = ulong;
 
 // A vector of three has the room of four.
-#define float3 float4
+#define char3 char4
+#define uchar3 uchar4
+#define short3 short4
+#define ushort3 ushort4
 #define int3 int4
 #define uint3 uint4
+#define long3 long4
+#define ulong3 ulong4
+#define float3 float4
+#define double3 double4
 
 template <class T>
 struct culvert_local {
@@ -78,8 +85,15 @@ CULVERT_ATOMIC(or, atomicOr)
 CULVERT_ATOMIC(xor, atomicXor)
 CULVERT_ATOMIC(min, atomicMin)
 CULVERT_ATOMIC(max, atomicMax)
-inline long atom_min(volatile long* address, long value) { return atomicMin((long long*)address, value); }
-inline long atom_max(volatile long* address, long value) { return atomicMax((long long*)address, value); }
+// Only these two depend on the sign.
+template <class V>
+long atomic_min(volatile long* address, V value) {
+    return atomicMin((long long*)address, (long long)value);
+}
+template <class V>
+long atomic_max(volatile long* address, V value) {
+    return atomicMax((long long*)address, (long long)value);
+}
 template <class T, class V>
 T atomic_sub(volatile T* address, V value) {
     return atomic_add(address, T(0) - T(value));
@@ -118,10 +132,10 @@ T atomic_dec(volatile T* address) {
 #define DBL_MIN 0x1p-1022
 #define DBL_EPSILON 0x1p-52
 #define MAXFLOAT FLT_MAX
-#define INFINITY __builtin_huge_valf()
+#define INFINITY __int_as_float(0x7f800000)
 #define HUGE_VALF INFINITY
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define HUGE_VAL double(INFINITY)
+#define NAN __int_as_float(0x7fffffff)
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518

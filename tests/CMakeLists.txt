@@ -27,7 +27,7 @@ if(CUDA_INCLUDE_DIR)
   set_target_properties(cuda_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${fakes})
   target_link_libraries(cuda_paths PRIVATE harness fake_vendor)
   add_test(NAME cuda_paths COMMAND cuda_paths)
-  set_tests_properties(cuda_paths PROPERTIES ENVIRONMENT "CULVERT_LIBRARY_PATH=${fakes};CULVERT_DEVICE=")
+  set_tests_properties(cuda_paths PROPERTIES ENVIRONMENT "CULVERT_LIBRARY_PATH=${fakes};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
 endif()
 
 add_test(NAME library_needs_only_glibc_and_exports_only_its_api

@@ -21,7 +21,7 @@ protected:
         return bits;
     }
 };
-ON_EVERY_DEVICE(Arrays);
+ALSO_ON_OPENCL(Arrays);
 
 TEST_P(Arrays, new_arrays_are_row_major_unless_asked_otherwise) {
     const Extents shape{2, 3, 4};

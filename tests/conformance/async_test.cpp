@@ -1,4 +1,5 @@
 #include "outcome.hpp"
+#include "portable.hpp"
 
 namespace {
 
@@ -11,11 +12,11 @@ protected:
         culvert_array one = create(CULVERT_FLOAT32, {size});
         ok(culvert_array_fill(on, culvert_real(0), x));
         ok(culvert_array_fill(on, culvert_real(1), one));
-        for (int i = 0; i < 50; ++i) ok(culvert_blas_axpy(on, culvert_real(1), one, x));
+        for (int i = 0; i < 50; ++i) add_into(on, one, x);
         return x;
     }
 };
-ON_EVERY_DEVICE(Async);
+ALSO_ON_OPENCL(Async);
 
 TEST_P(Async, events_order_streams_and_time_work) {
     culvert_stream other = get(culvert_stream_create, context);
@@ -41,7 +42,7 @@ TEST_P(Async, a_completion_comes_after_the_work_on_another_thread_and_may_call_c
     for (Outcome& outcome : outcomes) {
         outcome.inside = [&] {
             EXPECT_EQ(get(culvert_event_is_done, event), 1);
-            EXPECT_EQ(get(culvert_blas_norm, stream, x, CULVERT_NORM_MAX), 50);
+            EXPECT_EQ(get(total_of, stream, CULVERT_REDUCTION_MAX, x).real, 50);
             ok(culvert_pool_trim(device));
         };
     }
@@ -66,6 +67,12 @@ TEST_P(Async, a_download_gets_the_values_of_its_own_moment_even_if_all_is_closed
 }
 
 TEST_P(Async, reductions_pass_their_results) {
+    const culvert_scalar x = culvert_on_device(ones(CULVERT_FLOAT32, 9));
+    Outcome total;
+    ok(culvert_kernel_total_async(stream, CULVERT_REDUCTION_SUM, "2 * x", "x", &x, 1, Outcome::call_with, &total,
+                                  Outcome::release));
+    EXPECT_TRUE(total.succeeded() && total.result.real == 18);
+    if (on("opencl")) return;
     culvert_array z = place(CULVERT_COMPLEX128, {1}, {{3, 4}});
     std::array<Outcome, 4> outcomes;
     ok(culvert_blas_dot_async(stream, z, z, Outcome::call_with, outcomes.data(), Outcome::release));

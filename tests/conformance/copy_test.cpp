@@ -16,13 +16,14 @@ protected:
         return array;
     }
 };
-ON_EVERY_DEVICE(Copies);
+ALSO_ON_OPENCL(Copies);
 
 TEST_P(Copies, regions_move_between_every_kind_of_memory_and_pitched_rows) {
     const Extents extents{3, 5, 7};
     const Numbers values = random(CULVERT_FLOAT32, 3 * 5 * 7);
-    for (int from = CULVERT_MEMORY_DEVICE; from <= CULVERT_MEMORY_MANAGED; ++from) {
-        for (int to = CULVERT_MEMORY_DEVICE; to <= CULVERT_MEMORY_MANAGED; ++to) {
+    const int last = on("opencl") ? CULVERT_MEMORY_DEVICE : CULVERT_MEMORY_MANAGED;
+    for (int from = CULVERT_MEMORY_DEVICE; from <= last; ++from) {
+        for (int to = CULVERT_MEMORY_DEVICE; to <= last; ++to) {
             culvert_array pitched = create(CULVERT_FLOAT32, {11, 13, 17}, from, CULVERT_LAYOUT_PITCHED);
             culvert_array plain = create(CULVERT_FLOAT32, {4, 6, 8}, to);
             EXPECT_EQ(get(culvert_array_stride, pitched, 1), 128);

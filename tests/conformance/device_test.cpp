@@ -7,22 +7,6 @@ namespace {
 class Devices : public OnDevice {};
 ON_EVERY_DEVICE(Devices);
 
-// Sets an environment variable for a scope.
-class Variable {
-public:
-    Variable(const char* name, const char* value) : name_(name) {
-        if (const char* old = std::getenv(name)) old_ = old;
-        setenv(name, value, 1);
-    }
-    Variable(const Variable&) = delete;
-    Variable& operator=(const Variable&) = delete;
-    ~Variable() { old_.empty() ? unsetenv(name_) : setenv(name_, old_.c_str(), 1); }
-
-private:
-    const char* name_;
-    std::string old_;
-};
-
 bool has_gpu() { return device_ids().front().starts_with("cuda"); }
 
 TEST(Discovery, a_gpu_is_tested) {

@@ -153,6 +153,15 @@ std::vector<std::string> device_ids() {
     return ids;
 }
 
+std::vector<std::string> device_ids_with_opencl() {
+    std::vector<std::string> ids = device_ids();
+    for (int64_t platform = 0; platform < get(culvert_platform_count); ++platform) {
+        for (int64_t i = 0; i < get(culvert_platform_device_count, platform); ++i)
+            ids.emplace_back(get(culvert_device_text, get(culvert_platform_device_at, platform, i), CULVERT_DEVICE_ID));
+    }
+    return ids;
+}
+
 std::filesystem::path data_folder() {
     const char* setting = std::getenv("CULVERT_DATA");
     const std::filesystem::path folder = setting != nullptr ? setting : CULVERT_DEFAULT_DATA;

@@ -83,7 +83,26 @@ private:
     culvert_options handle_;
 };
 
+/// Sets an environment variable for a scope.
+class Variable {
+public:
+    Variable(const char* name, const char* value) : name_(name) {
+        if (const char* old = std::getenv(name)) old_ = old;
+        setenv(name, value, 1);
+    }
+    Variable(const Variable&) = delete;
+    Variable& operator=(const Variable&) = delete;
+    ~Variable() { old_.empty() ? unsetenv(name_) : setenv(name_, old_.c_str(), 1); }
+
+private:
+    const char* name_;
+    std::string old_;
+};
+
 std::vector<std::string> device_ids();
+
+/// Those, and the devices of every OpenCL platform.
+std::vector<std::string> device_ids_with_opencl();
 
 /// The public test data, or an empty path where it is absent.
 std::filesystem::path data_folder();
@@ -108,6 +127,8 @@ protected:
     Numbers read(culvert_array array);
     static Extents shape_of(culvert_array array);
 
+    static bool on(std::string_view backend) { return GetParam().starts_with(backend); }
+
     /// A path in a folder that is removed when the test ends.
     std::string temporary(const std::string& name);
 
@@ -126,9 +147,11 @@ private:
     std::filesystem::path folder_;
 };
 
-#define ON_EVERY_DEVICE(Suite)                                                                  \
-    INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(device_ids()), [](const auto& test) { \
-        std::string name = test.param;                                                          \
-        std::erase(name, ':');                                                                  \
-        return name;                                                                            \
+#define ON_DEVICES(Suite, ids)                                                         \
+    INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(ids), [](const auto& test) { \
+        std::string name = test.param;                                                 \
+        std::erase(name, ':');                                                         \
+        return name;                                                                   \
     })
+#define ON_EVERY_DEVICE(Suite) ON_DEVICES(Suite, device_ids())
+#define ALSO_ON_OPENCL(Suite) ON_DEVICES(Suite, device_ids_with_opencl())

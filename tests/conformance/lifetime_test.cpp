@@ -1,12 +1,12 @@
 #include <atomic>
 #include <thread>
 
-#include "harness.hpp"
+#include "portable.hpp"
 
 namespace {
 
 class Lifetime : public OnDevice {};
-ON_EVERY_DEVICE(Lifetime);
+ALSO_ON_OPENCL(Lifetime);
 
 TEST_P(Lifetime, stale_foreign_and_made_up_handles_are_refused) {
     culvert_array x = create(CULVERT_FLOAT32, {4});
@@ -60,7 +60,8 @@ TEST_P(Lifetime, closing_during_use_gives_an_error_or_a_finished_call) {
         std::atomic<bool> started = false;
         std::thread user([&] {
             culvert_scalar sum{};
-            for (; culvert_blas_dot(stream, x, x, &sum) == CULVERT_OK; started = true) EXPECT_EQ(sum.real, 10000);
+            for (; total_of(stream, CULVERT_REDUCTION_SUM, x, &sum) == CULVERT_OK; started = true)
+                EXPECT_EQ(sum.real, 10000);
             EXPECT_EQ(culvert_error_status(), CULVERT_INVALID_HANDLE);
             started = true;
         });
@@ -82,7 +83,7 @@ TEST_P(Lifetime, writes_from_many_streams_to_one_array_all_land) {
         workers.emplace_back([&] {
             culvert_context own = get(culvert_context_open, device);
             for (int round = 0; round < rounds; ++round) {
-                ok(culvert_blas_axpy(get(culvert_context_stream, own), culvert_real(1), one, total));
+                add_into(get(culvert_context_stream, own), one, total);
             }
             ok(culvert_context_close(own));
         });
@@ -99,7 +100,7 @@ TEST_P(Lifetime, memory_closed_under_another_streams_work_is_not_reused_early) {
     for (int round = 1; round <= 10; ++round) {
         culvert_array x = create(CULVERT_FLOAT32, {size});
         ok(culvert_array_fill(stream, culvert_real(round), x));
-        for (int i = 0; i < 10; ++i) ok(culvert_blas_axpy(other, culvert_real(1), x, total));
+        for (int i = 0; i < 10; ++i) add_into(other, x, total);
         ok(culvert_array_close(x));
     }
     ok(culvert_stream_close(other));

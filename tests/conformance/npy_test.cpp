@@ -23,7 +23,7 @@ protected:
 
     culvert_array array = nullptr;
 };
-ON_EVERY_DEVICE(Npy);
+ALSO_ON_OPENCL(Npy);
 
 TEST_P(Npy, any_byte_order_and_layout_is_read) {
     ok(attempt(file("{\"shape\":(2L,2L),'fortran_order':True,'descr':'>i2'}", "\0\1\0\2\0\3\1\0"s)));

@@ -1,0 +1,79 @@
+#include <numeric>
+
+#include "harness.hpp"
+
+namespace {
+
+class Axes : public OnDevice {
+protected:
+    std::pair<Numbers, Numbers> top(culvert_array x, int64_t k, int axis, bool smallest = false) {
+        culvert_array values = nullptr;
+        culvert_array indices = nullptr;
+        ok(culvert_kernel_top_k(stream, x, k, axis, Options{{CULVERT_OPTION_SMALLEST, smallest}}, &values, &indices));
+        return {read(values), read(indices)};
+    }
+};
+ON_EVERY_DEVICE(Axes);
+
+TEST_P(Axes, take_puts_the_indices_shape_in_the_axiss_place) {
+    for (const Placement placement : placements) {
+        culvert_array x = place(CULVERT_INT16, {2, 3}, {1, 2, 3, 4, 5, 6}, placement);
+        culvert_array y = get(culvert_kernel_take, stream, x, place(CULVERT_INT32, {2, 2}, {2, 0, 0, 1}), 1, nullptr);
+        EXPECT_EQ(shape_of(y), (Extents{2, 2, 2}));
+        EXPECT_EQ(read(y), (Numbers{3, 1, 1, 2, 6, 4, 4, 5}));
+    }
+}
+
+TEST_P(Axes, a_stray_index_is_refused_or_gives_zeros) {
+    culvert_array x = place(CULVERT_FLOAT32, {2}, {7, 8});
+    culvert_array indices = place(CULVERT_INT64, {3}, {1, 2, -1});
+    culvert_array y = nullptr;
+    EXPECT_FAILS(culvert_kernel_take(stream, x, indices, 0, nullptr, &y), CULVERT_INVALID_ARGUMENT, "the index 2");
+    ok(culvert_kernel_take(stream, x, indices, 0, Options{{CULVERT_OPTION_CHECK_INDICES, 0}}, &y));
+    EXPECT_EQ(read(y), (Numbers{8, 0, 0}));
+}
+
+TEST_P(Axes, running_sums_agree_with_a_reference) {
+    for (const auto& [rows, columns] : {std::pair<int64_t, int64_t>{3, 5}, {2, 70'001}, {3000, 7}, {0, 4}}) {
+        const Numbers values = random(CULVERT_COMPLEX128, rows * columns);
+        culvert_array x = place(CULVERT_COMPLEX128, {rows, columns}, values, Placement::padded);
+        for (const int axis : {0, 1}) {
+            Numbers expected = values;
+            for (int64_t i = 0; i < rows * columns; ++i) {
+                if (axis == 0 ? i >= columns : i % columns > 0) expected[i] += expected[i - (axis == 0 ? columns : 1)];
+            }
+            EXPECT_TRUE(read(get(culvert_kernel_cumsum, stream, x, axis, nullptr)) == expected) << rows << " " << axis;
+        }
+    }
+    EXPECT_EQ(read(get(culvert_kernel_cumsum, stream, place(CULVERT_INT8, {2}, {-100, -100}), 0, nullptr)),
+              (Numbers{-100, -200}));
+}
+
+TEST_P(Axes, top_k_agrees_with_a_stable_sort) {
+    constexpr int64_t length = 5003;
+    const Numbers values = random(CULVERT_FLOAT32, 2 * length);
+    culvert_array x = place(CULVERT_FLOAT32, {2, length}, values, Placement::column_major);
+    for (const auto& [k, smallest] : {std::pair<int64_t, bool>{1, false}, {10, true}, {777, false}, {length, true}}) {
+        std::pair<Numbers, Numbers> expected;
+        for (const int64_t start : {int64_t{0}, length}) {
+            std::vector<int64_t> order(length);
+            std::iota(order.begin(), order.end(), 0);
+            const int sign = smallest ? 1 : -1;
+            std::ranges::stable_sort(order, {}, [&](int64_t i) { return sign * values[start + i].real(); });
+            for (int64_t i = 0; i < k; ++i) {
+                expected.first.push_back(values[start + order[i]]);
+                expected.second.emplace_back(order[i]);
+            }
+        }
+        EXPECT_TRUE(top(x, k, 1, smallest) == expected) << k;
+    }
+}
+
+TEST_P(Axes, top_k_counts_nan_as_largest_and_checks_k) {
+    culvert_array x = place(CULVERT_FLOAT64, {3, 2}, {1, -0.0, NAN, 0, INFINITY, -5});
+    EXPECT_EQ(top(x, 2, 0).second, (Numbers{1, 0, 2, 1}));
+    culvert_array none = nullptr;
+    EXPECT_FAILS(culvert_kernel_top_k(stream, x, 4, 0, nullptr, &none, &none), CULVERT_INVALID_ARGUMENT, "k is 4");
+}
+
+}  // namespace

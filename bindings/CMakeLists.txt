@@ -6,7 +6,7 @@ file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i swig/*.cmake ${PROJECT_SOURCE_D
 function(add_flat_layer target language extension)
   set(folder ${generated}/${language})
   file(MAKE_DIRECTORY ${folder}${FLAT_FOLDER})
-  foreach(module Runtime Blas Solver Sparse Random Dnn Io)
+  foreach(module Runtime Blas Solver Sparse Random Dnn Kernel Io)
     string(TOLOWER ${module} name)
     set(glue ${generated}/${language}_${name}.cpp)
     set(class ${folder}${FLAT_FOLDER}/${module}Api.${extension})
@@ -41,7 +41,7 @@ if(CULVERT_JAVA)
   target_include_directories(culvert_jni PRIVATE swig)
   target_include_directories(culvert_jni SYSTEM PRIVATE ${JNI_INCLUDE_DIRS})
 
-  file(GLOB_RECURSE java_inputs CONFIGURE_DEPENDS java/*.java java/*.xml
+  file(GLOB_RECURSE java_inputs CONFIGURE_DEPENDS java/*.java java/*.xml java/*.cl
     ${PROJECT_SOURCE_DIR}/samples/java/* ${PROJECT_SOURCE_DIR}/bench/java/*)
   add_custom_command(OUTPUT java.stamp
     COMMAND ${MAVEN} -q -B -f ${CMAKE_CURRENT_SOURCE_DIR}/java -Drevision=${PROJECT_VERSION}

@@ -87,6 +87,7 @@
 
 %list(int64_t, long, shape, rank)
 %list(culvert_array, nint, a, a_count)
+%list(culvert_scalar, Scalar, arguments, count)
 
 // A list that the call fills.
 %apply (const int64_t* shape, size_t rank) { (int64_t* extents, size_t room) };

@@ -23,10 +23,13 @@
 %handle(culvert_lease)
 %handle(culvert_preconditioner)
 %handle(culvert_random)
+%handle(culvert_program)
+%handle(culvert_kernel)
 
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),
-  (const int64_t* window, size_t window_rank), (const int64_t* weight_shape, size_t weight_rank)
+  (const int64_t* window, size_t window_rank), (const int64_t* weight_shape, size_t weight_rank),
+  (const int64_t* items, size_t items_rank), (const int64_t* block, size_t block_rank)
 };
 %apply (const culvert_array* a, size_t a_count) {
   (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count)
@@ -35,7 +38,7 @@
 
 // culvert_blas_dot_into becomes dotInto in Java's BlasApi and DotInto in C#'s. The runtime keeps its first word.
 #ifdef SWIGJAVA
-%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
 #else
-%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\u\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\u\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
 #endif

@@ -111,6 +111,17 @@
 %list(int64_t, shape, rank)
 %list(culvert_array, a, a_count)
 
+%typemap(jni) (const culvert_scalar* arguments, size_t count) "jlongArray $1_name_words, jint"
+%typemap(jtype) (const culvert_scalar* arguments, size_t count) "long[] $1_name_words, int"
+%typemap(jstype) (const culvert_scalar* arguments, size_t count) "ScalarList"
+%typemap(javain) (const culvert_scalar* arguments, size_t count) "$javainput.words(), $javainput.size()"
+%typemap(argout) (const culvert_scalar* arguments, size_t count) ""
+%typemap(in) (const culvert_scalar* arguments, size_t count) (glue::ScalarList list) {
+  $1 = list.read(jenv, $1_name_words, $input);
+  if ($1 == nullptr) return $null;
+  $2 = $input;
+}
+
 // A list that the call fills if it succeeds.
 %apply (const int64_t* shape, size_t rank) { (int64_t* extents, size_t room) };
 %typemap(argout) (int64_t* extents, size_t room) "if (result == CULVERT_OK) copy$argnum.write_back();"

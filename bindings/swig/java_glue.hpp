@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -96,6 +97,10 @@ private:
     intptr_t address_ = 0;
 };
 
+struct Free {
+    void operator()(char* memory) const { std::free(memory); }
+};
+
 /// A region at a fixed address. One in the heap is copied, a bounded piece at a time.
 class Copy {
 public:
@@ -124,10 +129,6 @@ public:
     }
 
 private:
-    struct Free {
-        void operator()(char* memory) const { std::free(memory); }
-    };
-
     bool transfer(bool back) {
         constexpr jlong piece = jlong{4} << 20;
         for (jlong at = 0; at < source_.bytes(); at += piece) {
@@ -143,6 +144,30 @@ private:
     alignas(16) std::array<char, 128> small_{};
     std::unique_ptr<char, Free> large_;
     char* data_ = nullptr;
+};
+
+/// A copy of a ScalarList, whose words already lie as the scalars do. A launch waits for this, so it is one JNI call.
+class ScalarList {
+public:
+    culvert_scalar* read(JNIEnv* env, jlongArray words, jint count) {
+        static_assert(sizeof(culvert_scalar) == words_each * sizeof(jlong));
+        static_assert(std::endian::native == std::endian::little);
+        if (count > std::ssize(small_)) large_.reset(static_cast<char*>(std::malloc(count * sizeof(culvert_scalar))));
+        void* scalars = count > std::ssize(small_) ? static_cast<void*>(large_.get()) : small_.data();
+        if (scalars == nullptr) {
+            out_of_memory(env);
+        } else {
+            env->GetLongArrayRegion(words, 0, count * words_each, static_cast<jlong*>(scalars));
+        }
+        return static_cast<culvert_scalar*>(scalars);
+    }
+
+private:
+    static constexpr jint words_each = 5;
+
+    // Left unset, because clearing it would cost more than the copy.
+    std::array<culvert_scalar, 32> small_;
+    std::unique_ptr<char, Free> large_;
 };
 
 }  // namespace glue

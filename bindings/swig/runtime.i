@@ -12,3 +12,4 @@
 %include "culvert/event.h"
 %include "culvert/graph.h"
 %include "culvert/interop.h"
+%include "culvert/platform.h"

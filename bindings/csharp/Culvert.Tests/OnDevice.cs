@@ -5,13 +5,14 @@ namespace Culvert.Tests;
 
 internal sealed class SkipException(string reason) : Exception(reason);
 
-/// <summary>A context on the device that CULVERT_REQUIRE names, or else on the default one.</summary>
+/// <summary>A context on the device that CULVERT_REQUIRE names first, or else on the default one.</summary>
 internal abstract class OnDevice : IDisposable
 {
+    private static readonly string[] Required = (Environment.GetEnvironmentVariable("CULVERT_REQUIRE") ?? "").Split(',');
+
     private DirectoryInfo? folder;
 
-    protected DeviceContext Gpu { get; } =
-        DeviceContext.Open(Environment.GetEnvironmentVariable("CULVERT_REQUIRE") is { Length: > 0 } id ? Device.Find(id) : null);
+    protected DeviceContext Gpu { get; } = DeviceContext.Open(Required[0].Length > 0 ? Device.Find(Required[0]) : null);
 
     public void Dispose()
     {
@@ -59,6 +60,33 @@ internal abstract class OnDevice : IDisposable
     }
 
     protected static void Refused(string words, Action call) => Equal(ErrorStatus.InvalidArgument, Throws<CulvertException>(words, call).Status);
+
+    /// <summary>The test is skipped if there is none, unless CULVERT_REQUIRE names opencl.</summary>
+    protected static Device[] OpenclDevices()
+    {
+        Device[] devices = [.. OpenclPlatform.All.SelectMany(platform => platform.Devices)];
+        True(devices.Length > 0 || !Required.Any(id => id.StartsWith("opencl", StringComparison.Ordinal)), "there is an OpenCL platform");
+        return devices.Length > 0 ? devices : throw new SkipException("this needs an OpenCL platform");
+    }
+
+    /// <summary>This test's device and every OpenCL one. Only cuda runs OpenCL C with no platform.</summary>
+    protected Device[] KernelDevices() => Gpu.Device.Backend == "cuda" && OpenclPlatform.All.Count == 0 ? [Gpu.Device] : [Gpu.Device, .. OpenclDevices()];
+
+    protected void OnEachKernelDevice(Action<DeviceContext> test)
+    {
+        foreach (Device device in KernelDevices())
+        {
+            using var context = DeviceContext.Open(device);
+            try
+            {
+                test(context);
+            }
+            catch (Exception failure)
+            {
+                throw new InvalidOperationException($"on {device}", failure);
+            }
+        }
+    }
 
     protected DeviceArray<double> Vector(params double[] values) => Gpu.Upload(values);
 

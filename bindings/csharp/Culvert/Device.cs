@@ -8,7 +8,7 @@ public sealed record Device
 {
     private Device(nint handle) => Handle = handle;
 
-    /// <summary>The CUDA devices in order, then the CPU.</summary>
+    /// <summary>The CUDA devices in order, then the CPU. <see cref="OpenclPlatform"/> lists the OpenCL devices.</summary>
     public static IReadOnlyList<Device> All =>
         [.. Enumerable.Range(0, (int)Get<long>(RuntimeApi.DeviceCount)).Select(index => From((out d) => RuntimeApi.DeviceAt(index, out d)))];
 
@@ -30,7 +30,7 @@ public sealed record Device
     /// <summary>Its id, such as <c>cuda:0</c> or <c>cpu</c>.</summary>
     public string Id => Text(RuntimeApi.CULVERT_DEVICE_ID);
 
-    /// <summary>Its back end: <c>cuda</c> or <c>cpu</c>.</summary>
+    /// <summary>Its back end: <c>cuda</c>, <c>cpu</c> or <c>opencl</c>.</summary>
     public string Backend => Text(RuntimeApi.CULVERT_DEVICE_BACKEND);
 
     /// <summary>The product's name.</summary>
@@ -45,7 +45,7 @@ public sealed record Device
     /// <summary>The minor part of the compute capability, or 0 outside CUDA.</summary>
     public int CapabilityMinor => (int)Number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MINOR);
 
-    /// <summary>Multiprocessors, or the CPU cores that the process may use.</summary>
+    /// <summary>Multiprocessors, compute units, or the CPU cores that the process may use.</summary>
     public int Processors => (int)Number(RuntimeApi.CULVERT_DEVICE_PROCESSORS);
 
     /// <summary>The clock, or 0 if it is unknown.</summary>
@@ -63,7 +63,7 @@ public sealed record Device
     /// <summary>Whether it has memory that migrates on demand.</summary>
     public bool SupportsManagedMemory => Number(RuntimeApi.CULVERT_DEVICE_MANAGED_MEMORY) != 0;
 
-    /// <summary>The most threads in a block. This and the other launch limits are 0 where it launches no kernels.</summary>
+    /// <summary>The most threads in a block. This and the other launch limits are 0 on cpu, where a kernel has its own.</summary>
     public int MaxBlockThreads => (int)Number(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_THREADS);
 
     /// <summary>The largest block along x, y and z.</summary>
@@ -72,7 +72,7 @@ public sealed record Device
     /// <summary>The largest grid along x, y and z.</summary>
     public LaunchExtents MaxGrid => Extents(RuntimeApi.CULVERT_DEVICE_MAX_GRID_X);
 
-    /// <summary>The most bytes of shared memory in a block.</summary>
+    /// <summary>The most bytes of shared memory in a block, which OpenCL calls local memory.</summary>
     public long MaxSharedMemory => Number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
 
     /// <summary>The threads in a warp.</summary>
@@ -84,6 +84,57 @@ public sealed record Device
         Number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
         Number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),
         Number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
+
+    /// <summary>Its kind.</summary>
+    public DeviceType Type => (DeviceType)Number(RuntimeApi.CULVERT_DEVICE_TYPE);
+
+    /// <summary>Its platform, if its back end is opencl.</summary>
+    public OpenclPlatform? Platform => Number(RuntimeApi.CULVERT_DEVICE_PLATFORM) is >= 0 and long index ? new(index) : null;
+
+    /// <summary>FULL_PROFILE or EMBEDDED_PROFILE. This and the properties below are OpenCL's, and 0 or empty elsewhere.</summary>
+    public string Profile => Text(RuntimeApi.CULVERT_DEVICE_PROFILE);
+
+    /// <summary>The version of OpenCL that it supports.</summary>
+    public string Version => Text(RuntimeApi.CULVERT_DEVICE_VERSION);
+
+    /// <summary>Its OpenCL driver's version.</summary>
+    public string DriverVersion => Text(RuntimeApi.CULVERT_DEVICE_DRIVER_VERSION);
+
+    /// <summary>Its OpenCL extensions.</summary>
+    public IReadOnlyList<string> Extensions => OpenclPlatform.Words(Text(RuntimeApi.CULVERT_DEVICE_EXTENSIONS));
+
+    /// <summary>The most bytes in one array.</summary>
+    public long MaxAllocation => Number(RuntimeApi.CULVERT_DEVICE_MAX_ALLOCATION);
+
+    /// <summary>Whether local memory is memory of its own, and no part of the global memory.</summary>
+    public bool HasDedicatedLocalMemory => Number(RuntimeApi.CULVERT_DEVICE_DEDICATED_LOCAL_MEMORY) != 0;
+
+    /// <summary>Bytes of cache for global memory.</summary>
+    public long CacheBytes => Number(RuntimeApi.CULVERT_DEVICE_CACHE_BYTES);
+
+    /// <summary>Bytes in a line of that cache.</summary>
+    public long CacheLineBytes => Number(RuntimeApi.CULVERT_DEVICE_CACHE_LINE_BYTES);
+
+    /// <summary>The most bytes in an array for a __constant parameter.</summary>
+    public long MaxConstantBytes => Number(RuntimeApi.CULVERT_DEVICE_MAX_CONSTANT_BYTES);
+
+    /// <summary>Whether its queues can run commands out of order. Culvert's never do.</summary>
+    public bool SupportsOutOfOrderQueues => Number(RuntimeApi.CULVERT_DEVICE_OUT_OF_ORDER_QUEUES) != 0;
+
+    /// <summary>Whether its queues can time commands.</summary>
+    public bool SupportsProfilingQueues => Number(RuntimeApi.CULVERT_DEVICE_PROFILING_QUEUES) != 0;
+
+    /// <summary>The resolution of that timer.</summary>
+    public long TimerNanoseconds => Number(RuntimeApi.CULVERT_DEVICE_TIMER_NANOSECONDS);
+
+    /// <summary>What it can do in float16, which is nothing if it cannot compute in that type.</summary>
+    public FloatAbility Float16Abilities => (FloatAbility)Number(RuntimeApi.CULVERT_DEVICE_FLOAT16_ABILITIES);
+
+    /// <summary>What it can do in float32, which is nothing if it cannot compute in that type.</summary>
+    public FloatAbility Float32Abilities => (FloatAbility)Number(RuntimeApi.CULVERT_DEVICE_FLOAT32_ABILITIES);
+
+    /// <summary>What it can do in float64, which is nothing if it cannot compute in that type.</summary>
+    public FloatAbility Float64Abilities => (FloatAbility)Number(RuntimeApi.CULVERT_DEVICE_FLOAT64_ABILITIES);
 
     /// <summary>Finds a device by its id, such as <c>cuda:1</c>. A back end's name alone means its fastest device.</summary>
     public static Device Find(string id) => From((out device) => RuntimeApi.DeviceFind(id, out device));

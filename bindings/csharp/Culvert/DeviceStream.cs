@@ -17,6 +17,7 @@ public partial class DeviceStream : DeviceResource
         Solver = new Solver(this);
         Random = new RandomNumbers(this);
         Dnn = new Dnn(this);
+        Math = new ArrayMath(this);
     }
 
     /// <summary>The stream's handle in the flat layer. For a context, that is its own stream's.</summary>
@@ -39,6 +40,9 @@ public partial class DeviceStream : DeviceResource
 
     /// <summary>The layers of neural networks on this stream.</summary>
     public Dnn Dnn { get; }
+
+    /// <summary>Reductions of formulas, and operations along an axis, on this stream.</summary>
+    public ArrayMath Math { get; }
 
     /// <summary>Exchanges with other libraries on this stream.</summary>
     public Interop Interop => new(this);
@@ -94,18 +98,18 @@ public partial class DeviceStream : DeviceResource
     /// <summary>Wraps a further output of a call that succeeded. One that fails makes none of its outputs.</summary>
     internal DeviceArray<T> Adopt<T>(nint output) where T : unmanaged => new(output, Context);
 
-    internal static DeviceArray<T> Initialized<T, TData>(DeviceArray<T> array, TData data, Action<TData, DeviceArray<T>> initialize)
-        where T : unmanaged
+    internal static T Initialized<T, TData>(T made, TData data, Action<TData, T> initialize)
+        where T : DeviceResource
         where TData : allows ref struct
     {
         try
         {
-            initialize(data, array);
-            return array;
+            initialize(data, made);
+            return made;
         }
         catch
         {
-            array.Dispose();
+            made.Dispose();
             throw;
         }
     }

@@ -54,6 +54,9 @@ public sealed class BadFileException : CulvertException
 public sealed class BuildFailedException : CulvertException
 {
     internal BuildFailedException() { }
+
+    /// <summary>What the compiler said, in the source's own line numbers.</summary>
+    public string Log => Message[(Message.IndexOf('\n', StringComparison.Ordinal) + 1)..];
 }
 
 /// <summary>A fault has made the device unusable for the rest of the process.</summary>

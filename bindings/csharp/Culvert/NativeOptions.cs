@@ -9,12 +9,13 @@ internal readonly struct NativeOptions : IDisposable
     {
         foreach (Setting setting in settings)
         {
-            if (setting is not (_, null, null, null))
+            if (setting is not (_, null, null, null, null))
             {
                 Handle = Handle != 0 ? Handle : Calls.Get<nint>(RuntimeApi.OptionsCreate);
                 Calls.Check(setting switch
                 {
                     { Axes: { } axes } => SetIntegers(setting.Key, axes),
+                    { Texts: { } texts } => AddTexts(setting.Key, texts),
                     { Real: double real } => RuntimeApi.OptionsSetReal(Handle, setting.Key, real),
                     _ => RuntimeApi.OptionsSetInteger(Handle, setting.Key, setting.Integer!.Value),
                 });
@@ -36,9 +37,20 @@ internal readonly struct NativeOptions : IDisposable
         return RuntimeApi.OptionsSetIntegers(Handle, key, copy);
     }
 
-    /// <summary>An option and its value, which is null if it is left unset.</summary>
-    internal readonly record struct Setting(int Key, long? Integer, double? Real, IReadOnlyList<long>? Axes = null)
+    private int AddTexts(int key, IReadOnlyList<string> texts)
     {
+        foreach (string text in texts)
+        {
+            Calls.Check(RuntimeApi.OptionsAddText(Handle, key, text));
+        }
+        return RuntimeApi.CULVERT_OK;
+    }
+
+    /// <summary>An option and its value, which is null if it is left unset.</summary>
+    internal readonly record struct Setting(int Key, long? Integer, double? Real, IReadOnlyList<long>? Axes = null, IReadOnlyList<string>? Texts = null)
+    {
+        public static implicit operator Setting((int Key, IReadOnlyList<string>? Value) option) => new(option.Key, null, null, null, option.Value);
+
         public static implicit operator Setting((int Key, IReadOnlyList<long>? Value) option) => new(option.Key, null, null, option.Value);
 
         public static implicit operator Setting((int Key, long? Value) option) => new(option.Key, option.Value, null);

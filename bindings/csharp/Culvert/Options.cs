@@ -125,3 +125,37 @@ public sealed record MarketOptions
 
     internal NativeOptions ToNative() => new((IoApi.CULVERT_OPTION_FIELD, (long?)Field), (IoApi.CULVERT_OPTION_SYMMETRY, (long?)Symmetry));
 }
+
+/// <summary>How to build a program. What is left unset has its default.</summary>
+public sealed record BuildOptions
+{
+    /// <summary>The compiler's flags, one in each text, such as <c>-DSIZE=16</c>.</summary>
+    public IReadOnlyList<string>? Flags { get; init; }
+
+    /// <summary>For CUDA C++: the instances of template kernels to make, such as <c>scale&lt;float&gt;</c>.</summary>
+    public IReadOnlyList<string>? Instances { get; init; }
+
+    internal NativeOptions ToNative() => new((KernelApi.CULVERT_OPTION_FLAGS, Flags), (KernelApi.CULVERT_OPTION_INSTANCES, Instances));
+}
+
+/// <summary>The modes of a routine of <see cref="ArrayMath"/>, which refuses any that it lacks. What is left unset has its default.</summary>
+public sealed record MathOptions
+{
+    /// <summary>For a reduction: the axis to reduce, which the result lacks. By default it reduces every axis.</summary>
+    public int? Axis { get; init; }
+
+    /// <summary>
+    /// For Take: whether to wait and refuse an index outside the axis, as by default. Without that the call can be recorded
+    /// in a graph, and such an index gives zeros.
+    /// </summary>
+    public bool? CheckIndices { get; init; }
+
+    /// <summary>For TopK: takes the smallest, rising. By default it takes the largest, falling.</summary>
+    public bool? Smallest { get; init; }
+
+    internal static NativeOptions ToNative(MathOptions? options, int? type = null) => new(
+        (KernelApi.CULVERT_OPTION_TYPE, (long?)type),
+        (KernelApi.CULVERT_OPTION_AXIS, (long?)options?.Axis),
+        (KernelApi.CULVERT_OPTION_CHECK_INDICES, options?.CheckIndices),
+        (KernelApi.CULVERT_OPTION_SMALLEST, options?.Smallest));
+}

@@ -34,4 +34,7 @@ public enum ResourceKind
 
     /// <summary>Generators of random numbers.</summary>
     Random = RuntimeApi.CULVERT_KIND_RANDOM,
+
+    /// <summary>Programs, which own their kernels.</summary>
+    Program = RuntimeApi.CULVERT_KIND_PROGRAM,
 }

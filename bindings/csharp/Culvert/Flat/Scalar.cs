@@ -25,4 +25,10 @@ public readonly record struct Scalar(int Kind, double Real, double Imaginary, lo
 
     /// <summary>The element of an array, read when the work runs.</summary>
     public static Scalar OnDevice(nint array) => new(RuntimeApi.CULVERT_SCALAR_ARRAY, 0, 0, 0, array);
+
+    /// <summary>For a launch: a vector or a struct, as so many bytes of the launch's data.</summary>
+    public static Scalar OfBytes(long count) => new(RuntimeApi.CULVERT_SCALAR_BYTES, 0, 0, count, 0);
+
+    /// <summary>For a launch: so many bytes of local memory.</summary>
+    public static Scalar OfLocal(long bytes) => new(RuntimeApi.CULVERT_SCALAR_LOCAL, 0, 0, bytes, 0);
 }

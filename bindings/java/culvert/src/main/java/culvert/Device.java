@@ -5,7 +5,10 @@ import static culvert.Calls.integer;
 import static culvert.Calls.text;
 
 import culvert.flat.RuntimeApi;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 
@@ -21,7 +24,7 @@ public final class Device {
         return new Device(integer(call));
     }
 
-    /** The CUDA devices in order, then the CPU. */
+    /** The CUDA devices in order, then the CPU. {@link OpenclPlatform} lists the OpenCL devices. */
     public static List<Device> all() {
         return LongStream.range(0, integer(RuntimeApi::deviceCount))
                 .mapToObj(index -> from(out -> RuntimeApi.deviceAt(index, out)))
@@ -70,7 +73,7 @@ public final class Device {
         return string(RuntimeApi.CULVERT_DEVICE_ID);
     }
 
-    /** Its back end: {@code cuda} or {@code cpu}. */
+    /** Its back end: {@code cuda}, {@code cpu} or {@code opencl}. */
     public String backend() {
         return string(RuntimeApi.CULVERT_DEVICE_BACKEND);
     }
@@ -95,7 +98,7 @@ public final class Device {
         return (int) number(RuntimeApi.CULVERT_DEVICE_CAPABILITY_MINOR);
     }
 
-    /** Multiprocessors, or the CPU cores that the process may use. */
+    /** Multiprocessors, compute units, or the CPU cores that the process may use. */
     public int processors() {
         return (int) number(RuntimeApi.CULVERT_DEVICE_PROCESSORS);
     }
@@ -125,7 +128,7 @@ public final class Device {
         return number(RuntimeApi.CULVERT_DEVICE_MANAGED_MEMORY) != 0;
     }
 
-    /** The most threads in a block. This and the other launch limits are 0 where it launches no kernels. */
+    /** The most threads in a block. This and the other launch limits are 0 on cpu, where a kernel has its own. */
     public int maxBlockThreads() {
         return (int) number(RuntimeApi.CULVERT_DEVICE_MAX_BLOCK_THREADS);
     }
@@ -140,7 +143,7 @@ public final class Device {
         return extents(RuntimeApi.CULVERT_DEVICE_MAX_GRID_X);
     }
 
-    /** The most bytes of shared memory in a block. */
+    /** The most bytes of shared memory in a block, which OpenCL calls local memory. */
     public long maxSharedMemory() {
         return number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
     }
@@ -157,6 +160,92 @@ public final class Device {
                 number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
                 number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),
                 number(RuntimeApi.CULVERT_DEVICE_POOL_LIMIT));
+    }
+
+    /** Its kind. */
+    public DeviceType type() {
+        return DeviceType.of(number(RuntimeApi.CULVERT_DEVICE_TYPE));
+    }
+
+    /** Its platform, if its back end is opencl. */
+    public Optional<OpenclPlatform> platform() {
+        long index = number(RuntimeApi.CULVERT_DEVICE_PLATFORM);
+        return index < 0 ? Optional.empty() : Optional.of(new OpenclPlatform(index));
+    }
+
+    /** FULL_PROFILE or EMBEDDED_PROFILE. This and the properties below are OpenCL's, and 0 or empty elsewhere. */
+    public String profile() {
+        return string(RuntimeApi.CULVERT_DEVICE_PROFILE);
+    }
+
+    /** The version of OpenCL that it supports. */
+    public String version() {
+        return string(RuntimeApi.CULVERT_DEVICE_VERSION);
+    }
+
+    /** Its OpenCL driver's version. */
+    public String driverVersion() {
+        return string(RuntimeApi.CULVERT_DEVICE_DRIVER_VERSION);
+    }
+
+    /** Its OpenCL extensions. */
+    public List<String> extensions() {
+        return OpenclPlatform.words(string(RuntimeApi.CULVERT_DEVICE_EXTENSIONS));
+    }
+
+    /** The most bytes in one array. */
+    public long maxAllocation() {
+        return number(RuntimeApi.CULVERT_DEVICE_MAX_ALLOCATION);
+    }
+
+    /** Whether local memory is memory of its own, and no part of the global memory. */
+    public boolean hasDedicatedLocalMemory() {
+        return number(RuntimeApi.CULVERT_DEVICE_DEDICATED_LOCAL_MEMORY) != 0;
+    }
+
+    /** Bytes of cache for global memory. */
+    public long cacheBytes() {
+        return number(RuntimeApi.CULVERT_DEVICE_CACHE_BYTES);
+    }
+
+    /** Bytes in a line of that cache. */
+    public long cacheLineBytes() {
+        return number(RuntimeApi.CULVERT_DEVICE_CACHE_LINE_BYTES);
+    }
+
+    /** The most bytes in an array for a __constant parameter. */
+    public long maxConstantBytes() {
+        return number(RuntimeApi.CULVERT_DEVICE_MAX_CONSTANT_BYTES);
+    }
+
+    /** Whether its queues can run commands out of order. Culvert's never do. */
+    public boolean supportsOutOfOrderQueues() {
+        return number(RuntimeApi.CULVERT_DEVICE_OUT_OF_ORDER_QUEUES) != 0;
+    }
+
+    /** Whether its queues can time commands. */
+    public boolean supportsProfilingQueues() {
+        return number(RuntimeApi.CULVERT_DEVICE_PROFILING_QUEUES) != 0;
+    }
+
+    /** The resolution of that timer. */
+    public long timerNanoseconds() {
+        return number(RuntimeApi.CULVERT_DEVICE_TIMER_NANOSECONDS);
+    }
+
+    /** What it can do in float16, which is nothing if it cannot compute in that type. */
+    public Set<FloatAbility> float16Abilities() {
+        return abilities(RuntimeApi.CULVERT_DEVICE_FLOAT16_ABILITIES);
+    }
+
+    /** What it can do in float32, which is nothing if it cannot compute in that type. */
+    public Set<FloatAbility> float32Abilities() {
+        return abilities(RuntimeApi.CULVERT_DEVICE_FLOAT32_ABILITIES);
+    }
+
+    /** What it can do in float64, which is nothing if it cannot compute in that type. */
+    public Set<FloatAbility> float64Abilities() {
+        return abilities(RuntimeApi.CULVERT_DEVICE_FLOAT64_ABILITIES);
     }
 
     /** Sets the most bytes of its pool that may be in use. {@code Long.MAX_VALUE} lifts the limit. */
@@ -200,6 +289,13 @@ public final class Device {
 
     private String string(int key) {
         return text(out -> RuntimeApi.deviceText(handle, key, out));
+    }
+
+    private Set<FloatAbility> abilities(int key) {
+        long bits = number(key);
+        Set<FloatAbility> abilities = EnumSet.allOf(FloatAbility.class);
+        abilities.removeIf(ability -> (bits & ability.code) == 0);
+        return abilities;
     }
 
     private LaunchExtents extents(int keyOfX) {

@@ -4,10 +4,12 @@ import static culvert.Calls.check;
 import static culvert.Calls.newHandle;
 
 import culvert.flat.IoApi;
+import culvert.flat.KernelApi;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -24,6 +26,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     private final Solver solver = new Solver(this);
     private final RandomNumbers random = new RandomNumbers(this);
     private final Dnn dnn = new Dnn(this);
+    private final ArrayMath math = new ArrayMath(this);
 
     DeviceStream(long handle, long stream, DeviceResource owner) {
         super(handle, owner);
@@ -63,6 +66,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** The layers of neural networks on this stream. */
     public Dnn dnn() {
         return dnn;
+    }
+
+    /** Reductions of formulas, and operations along an axis, on this stream. */
+    public ArrayMath math() {
+        return math;
     }
 
     /** Exchanges with other libraries on this stream. */
@@ -273,6 +281,85 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         check(RuntimeApi.arrayFill(stream, value, array.handle), this, holder, array);
     }
 
+    /** Makes a program for this device, and does not build it. */
+    public KernelProgram program(KernelSource source) {
+        KernelProgram made = new KernelProgram(newHandle(out -> source.maker.make(stream, out)), context());
+        return initialized(made, program -> source.headers.forEach(program::setHeader));
+    }
+
+    /** Makes a program and builds it. One that does not compile throws {@link BuildFailedException}. */
+    public KernelProgram build(KernelSource source) {
+        return build(source, BuildOptions.DEFAULTS);
+    }
+
+    /** Makes a program and builds it with options. */
+    public KernelProgram build(KernelSource source, BuildOptions options) {
+        return initialized(program(source), program -> program.build(options));
+    }
+
+    /** Sets a {@code __constant__} or {@code __device__} variable on cuda, for the launches queued from now on. */
+    public void setConstant(String name, HostData value, KernelProgram program) {
+        check(KernelApi.programSetConstant(stream, name, value.source(), program.handle), this, program);
+    }
+
+    /**
+     * Queues a kernel. Its arguments are checked against its parameters, but nothing can check what it does with them.
+     *
+     * <p>A pointer takes a contiguous {@link DeviceArray}. A scalar takes a number, a boolean or a
+     * {@link ComplexNumber} that fits it. A vector or a struct takes a primitive array, or a {@code ByteBuffer}'s
+     * remaining bytes as they lie. {@link KernelArgument} has the rest. With a grid and an {@code Object[]} that are
+     * reused, a launch of arrays and numbers allocates nothing.
+     */
+    public void launch(KernelGrid grid, Object... arguments) {
+        Arguments packed = Arguments.of(arguments);
+        LaunchExtents blocks = grid.blocks();
+        LaunchExtents block = grid.block();
+        check(
+                KernelApi.launch(
+                        stream,
+                        grid.kernel().handle,
+                        blocks.x(),
+                        blocks.y(),
+                        blocks.z(),
+                        block.x(),
+                        block.y(),
+                        block.z(),
+                        grid.sharedBytes(),
+                        packed.scalars,
+                        packed.data()),
+                this,
+                grid.kernel(),
+                arguments);
+    }
+
+    /**
+     * Makes the values of a formula such as {@code a * x + sin(y)}, in one pass. Each name stands for a number or for
+     * an array in any layout. Shapes are aligned at their last axes, and an extent of 1 repeats.
+     */
+    public DeviceArray map(String formula, Map<String, ?> values) {
+        return map(formula, values, NativeOptions.NONE);
+    }
+
+    /** Makes the values of a formula with a type, in place of the one that follows from the arrays. */
+    public DeviceArray map(String formula, Map<String, ?> values, ElementType type) {
+        return map(formula, values, NativeOptions.NONE.with(KernelApi.CULVERT_OPTION_TYPE, type.code));
+    }
+
+    /** Writes the values of a formula to an array of any type, over whose shape they repeat. */
+    public void map(String formula, Map<String, ?> values, DeviceArray result) {
+        check(
+                KernelApi.mapInto(
+                        stream, formula, Arguments.names(values), Arguments.scalars(values), 0, result.handle),
+                this,
+                values,
+                result);
+    }
+
+    private DeviceArray map(String formula, Map<String, ?> values, NativeOptions options) {
+        return newArray(out -> KernelApi.map(
+                stream, formula, Arguments.names(values), Arguments.scalars(values), options.handle(), out));
+    }
+
     /** Reads a Matrix Market file, plain or gzipped, as a sparse matrix of float64 or complex128. */
     public SparseMatrix readSparse(Path path) {
         return readSparse(path, RuntimeApi.CULVERT_ANY_TYPE);
@@ -336,18 +423,18 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return new DeviceArray(output[0], context());
     }
 
-    static DeviceArray initialized(DeviceArray array, Consumer<DeviceArray> initialize) {
+    static <T extends DeviceResource> T initialized(T made, Consumer<T> initialize) {
         try {
-            initialize.accept(array);
-            return array;
+            initialize.accept(made);
+            return made;
         } catch (RuntimeException failure) {
-            array.close();
+            made.close();
             throw failure;
         }
     }
 
     /** Outside a UTF-8 locale, a path's string garbles its other characters, and its URI keeps them. */
-    private static String name(Path path) {
+    static String name(Path path) {
         if (!path.getFileSystem().equals(FileSystems.getDefault())) {
             throw new IllegalArgumentException(
                     path.toUri() + " is not in the default file system; copy it there first");

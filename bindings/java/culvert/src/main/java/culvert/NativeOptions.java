@@ -29,6 +29,10 @@ final class NativeOptions {
         return changed(key, axes.clone());
     }
 
+    NativeOptions with(int key, String[] texts) {
+        return changed(key, texts.clone());
+    }
+
     NativeOptions withReal(int key, double value) {
         return changed(key, value);
     }
@@ -56,6 +60,12 @@ final class NativeOptions {
     }
 
     private static int set(long options, int key, Object value) {
+        if (value instanceof String[] texts) {
+            for (String text : texts) {
+                check(RuntimeApi.optionsAddText(options, key, text));
+            }
+            return RuntimeApi.CULVERT_OK;
+        }
         if (value instanceof long[] axes) {
             return RuntimeApi.optionsSetIntegers(options, key, axes);
         }

@@ -23,7 +23,9 @@ public enum ResourceKind {
     /** Preconditioners. */
     PRECONDITIONER(RuntimeApi.CULVERT_KIND_PRECONDITIONER),
     /** Generators of random numbers. */
-    RANDOM(RuntimeApi.CULVERT_KIND_RANDOM);
+    RANDOM(RuntimeApi.CULVERT_KIND_RANDOM),
+    /** Programs, which own their kernels. */
+    PROGRAM(RuntimeApi.CULVERT_KIND_PROGRAM);
 
     final int code;
 

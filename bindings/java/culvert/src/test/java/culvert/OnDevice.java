@@ -4,12 +4,19 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.function.Executable;
 
-/** A context on the device that CULVERT_REQUIRE names, or else on the default one. */
+/** A context on the device that CULVERT_REQUIRE names first, or else on the default one. */
 abstract class OnDevice {
+    private static final List<String> REQUIRED =
+            List.of(System.getenv().getOrDefault("CULVERT_REQUIRE", "").split(",", -1));
+
     final Device device = pick();
     final DeviceContext gpu = DeviceContext.open(device);
 
@@ -29,6 +36,36 @@ abstract class OnDevice {
     static void assertHolds(DeviceArray array, double... expected) {
         DeviceArray doubles = array.type().isComplex() ? array : array.context().convert(array, ElementType.FLOAT64);
         assertArrayEquals(expected, doubles.toDoubleArray(), 1e-9);
+    }
+
+    /** The test is skipped if there is none, unless CULVERT_REQUIRE names opencl. */
+    static List<Device> openclDevices() {
+        List<Device> devices = OpenclPlatform.all().stream()
+                .flatMap(platform -> platform.devices().stream())
+                .toList();
+        assertTrue(
+                !devices.isEmpty() || REQUIRED.stream().noneMatch(id -> id.startsWith("opencl")), "opencl is required");
+        assumeFalse(devices.isEmpty(), "this needs an OpenCL platform");
+        return devices;
+    }
+
+    /** This test's device and every OpenCL one. Only cuda runs OpenCL C with no platform. */
+    List<Device> kernelDevices() {
+        List<Device> devices = new ArrayList<>(List.of(device));
+        if (!device.backend().equals("cuda") || !OpenclPlatform.all().isEmpty()) {
+            devices.addAll(openclDevices());
+        }
+        return devices;
+    }
+
+    void onEachKernelDevice(Consumer<DeviceContext> test) {
+        for (Device each : kernelDevices()) {
+            try (DeviceContext context = DeviceContext.open(each)) {
+                test.accept(context);
+            } catch (CulvertException | AssertionError failure) {
+                throw new AssertionError("on " + each + ": " + failure.getMessage(), failure);
+            }
+        }
     }
 
     DeviceArray vector(double... values) {
@@ -53,7 +90,6 @@ abstract class OnDevice {
     }
 
     private static Device pick() {
-        String required = System.getenv().getOrDefault("CULVERT_REQUIRE", "");
-        return required.isEmpty() ? Device.current() : Device.find(required);
+        return REQUIRED.get(0).isEmpty() ? Device.current() : Device.find(REQUIRED.get(0));
     }
 }

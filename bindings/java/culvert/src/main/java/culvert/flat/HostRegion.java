@@ -11,6 +11,9 @@ import java.util.Objects;
 
 /** Host memory for the flat layer. Its bounds are checked when it is made. */
 public final class HostRegion {
+    /** No bytes. It crosses JNI with no call back into the JVM. */
+    public static final HostRegion EMPTY = ofAddress(0, 0);
+
     private final Object base;
     private final long offset;
     private final long bytes;

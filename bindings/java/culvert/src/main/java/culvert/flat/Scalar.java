@@ -33,4 +33,14 @@ public record Scalar(int kind, double real, double imaginary, long bits) {
     public static Scalar onDevice(long array) {
         return new Scalar(RuntimeApi.CULVERT_SCALAR_ARRAY, 0, 0, array);
     }
+
+    /** For a launch: a vector or a struct, as so many bytes of the launch's data. */
+    public static Scalar ofBytes(long count) {
+        return new Scalar(RuntimeApi.CULVERT_SCALAR_BYTES, 0, 0, count);
+    }
+
+    /** For a launch: so many bytes of local memory. */
+    public static Scalar ofLocal(long bytes) {
+        return new Scalar(RuntimeApi.CULVERT_SCALAR_LOCAL, 0, 0, bytes);
+    }
 }

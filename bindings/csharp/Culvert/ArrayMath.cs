@@ -1,0 +1,85 @@
+using System.Numerics;
+using Culvert.Flat;
+using static Culvert.Calls;
+using Values = System.ReadOnlySpan<(string Name, Culvert.KernelArgument Value)>;
+
+namespace Culvert;
+
+/// <summary>
+/// Reductions of formulas, and operations along an axis, on one stream. A formula and its values are as for
+/// <see cref="DeviceStream.Map{T}"/>, and are reduced in the same pass.
+/// </summary>
+public sealed partial class ArrayMath
+{
+    private readonly DeviceStream on;
+
+    internal ArrayMath(DeviceStream on) => this.on = on;
+
+    /// <summary>Waits for the sum of a real formula's values.</summary>
+    public double Sum(string formula, params Values values) => Total<double>(Reduction.Sum, formula, values);
+
+    /// <summary>Waits for the mean of a real formula's values.</summary>
+    public double Mean(string formula, params Values values) => Total<double>(Reduction.Mean, formula, values);
+
+    /// <summary>Waits for the least of a formula's values, or NaN if there is one.</summary>
+    public double Min(string formula, params Values values) => Total<double>(Reduction.Min, formula, values);
+
+    /// <summary>Waits for the greatest of a formula's values, or NaN if there is one.</summary>
+    public double Max(string formula, params Values values) => Total<double>(Reduction.Max, formula, values);
+
+    /// <summary>Waits for the row-major index of the first least value, or of the first NaN.</summary>
+    public long Argmin(string formula, params Values values) => Total<long>(Reduction.Argmin, formula, values);
+
+    /// <summary>Waits for the row-major index of the first greatest value, or of the first NaN.</summary>
+    public long Argmax(string formula, params Values values) => Total<long>(Reduction.Argmax, formula, values);
+
+    /// <summary>Waits for a reduction over everything. Only <see cref="Complex"/> takes a complex one, and an integer type only an integer that fits.</summary>
+    public T Total<T>(Reduction reduction, string formula, params Values values) where T : INumberBase<T>
+    {
+        var bound = new BoundValues(values);
+        Check(KernelApi.Total(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, out Scalar result), on, bound);
+        return As<T>(result);
+    }
+
+    /// <summary><see cref="Total"/>, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<T> TotalAsync<T>(Reduction reduction, string formula, Values values, CancellationToken cancellation = default)
+        where T : INumberBase<T>
+    {
+        // A conversion can throw, so it is kept out of the callback.
+        static async Task<T> Converted(Task<Scalar> result) => As<T>(await result.ConfigureAwait(false));
+        var bound = new BoundValues(values);
+        return Converted(Tasks.Of(
+            callback => KernelApi.TotalAsync(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, callback), result => result, cancellation));
+    }
+
+    /// <summary>Makes a reduction over everything or along an axis, with the type that follows from the arrays, and does not wait.</summary>
+    public DeviceArray Reduce(Reduction reduction, string formula, Values values, MathOptions? options = null) =>
+        DeviceArray.OfItsOwnType(Reduce(reduction, formula, new BoundValues(values), options, null), on.Context);
+
+    /// <summary>Makes such a reduction with a given type.</summary>
+    public DeviceArray<T> Reduce<T>(Reduction reduction, string formula, Values values, MathOptions? options = null) where T : unmanaged =>
+        on.Adopt<T>(Reduce(reduction, formula, new BoundValues(values), options, Element<T>.Code));
+
+    /// <summary>Writes such a reduction to an array of any type. Over everything, any array of one element will do.</summary>
+    public void Reduce(Reduction reduction, string formula, Values values, DeviceArray result, MathOptions? options = null)
+    {
+        var bound = new BoundValues(values);
+        using NativeOptions settings = MathOptions.ToNative(options);
+        Check(KernelApi.ReduceInto(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, result.Handle), on, bound, result);
+    }
+
+    private static T As<T>(Scalar value) where T : INumberBase<T> => value.Kind switch
+    {
+        RuntimeApi.CULVERT_SCALAR_INTEGER => T.CreateChecked(value.Bits),
+        RuntimeApi.CULVERT_SCALAR_UNSIGNED => T.CreateChecked(unchecked((ulong)value.Bits)),
+        RuntimeApi.CULVERT_SCALAR_REAL when !T.IsZero(T.CreateTruncating(0.5)) => T.CreateChecked(value.Real),
+        RuntimeApi.CULVERT_SCALAR_REAL => throw new ArgumentException("the result is no integer; ask for a double"),
+        _ => new Complex(value.Real, value.Imaginary) is T complex ? complex : throw new ArgumentException("the result is complex; ask for a Complex"),
+    };
+
+    private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options, int? type)
+    {
+        using NativeOptions settings = MathOptions.ToNative(options, type);
+        return Create((out result) => KernelApi.Reduce(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, out result));
+    }
+}

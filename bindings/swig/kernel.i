@@ -1,0 +1,6 @@
+%module KernelApi
+%include "culvert.i"
+%exceptions_switch(CULVERT_LIBRARY_KERNEL)
+%import "culvert/types.h"
+%include "culvert/kernel.h"
+%include "culvert/map.h"

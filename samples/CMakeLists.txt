@@ -7,3 +7,4 @@ endforeach()
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(sample-lenet PRIVATE ZLIB::ZLIB)
+target_link_libraries(sample-mandelbrot PRIVATE ZLIB::ZLIB)

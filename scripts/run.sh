@@ -32,16 +32,20 @@ languages() {
 
 sample() {
   [[ $# -ge 2 ]] || usage
-  local names=("$here"/bin/sample-*)
+  local words names=("$here"/bin/sample-*)
   names=("${names[@]##*/sample-}")
-  [[ $1 == c ]] || names+=(train)
+  [[ $1 == c ]] || names+=(pool train)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
     echo "there is no sample '$2' in $1; the samples are: ${names[*]}" >&2
     exit 2
   fi
   case $1 in
   c) exec "$here/bin/sample-$2" "${@:3}" ;;
-  java) run_java "culvert.samples.${2^}" "${@:3}" ;;
+  java)
+    # vector-add is the class VectorAdd.
+    IFS=- read -ra words <<<"$2"
+    run_java "culvert.samples.$(printf %s "${words[@]^}")" "${@:3}"
+    ;;
   csharp) exec dotnet "$here/csharp/Culvert.Samples.dll" "${@:2}" ;;
   *) usage ;;
   esac

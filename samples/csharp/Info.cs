@@ -1,14 +1,22 @@
 namespace Culvert.Samples;
 
-/// <summary>Prints every device, the default one, and each vendor library.</summary>
+/// <summary>Prints every device, the default one, and each vendor library. Only with --opencl is OpenCL loaded and listed.</summary>
 internal static class Info
 {
-    internal static int Run()
+    internal static int Run(string[] flags)
     {
+        if (flags is not ([] or ["--opencl"]))
+        {
+            return Usage.Show($"cannot use {flags[^1]}", "info [--opencl]");
+        }
         Console.WriteLine($"Culvert {CulvertInfo.Version}");
         foreach (Device device in Device.All)
         {
             Console.WriteLine($"\n{device.Describe()}");
+        }
+        if (flags.Length > 0)
+        {
+            PrintPlatforms();
         }
         Console.WriteLine("\nlibraries");
         foreach (VendorLibrary library in VendorLibrary.All)
@@ -23,5 +31,19 @@ internal static class Info
         Console.WriteLine($"\ndefault device: {Device.Current}");
         Console.WriteLine($"  because {Device.CurrentReason}");
         return 0;
+    }
+
+    private static void PrintPlatforms()
+    {
+        Console.WriteLine($"\nOpenCL platforms: {OpenclPlatform.All.Count}");
+        foreach (OpenclPlatform platform in OpenclPlatform.All)
+        {
+            Console.WriteLine($"\nplatform {platform.Name}\n  vendor: {platform.Vendor}");
+            Console.WriteLine($"  version: {platform.Version}\n  profile: {platform.Profile}");
+            foreach (Device device in platform.Devices)
+            {
+                Console.WriteLine($"\n{device.Describe()}");
+            }
+        }
     }
 }

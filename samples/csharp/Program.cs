@@ -6,7 +6,7 @@ try
 {
     return args switch
     {
-        ["info"] => Info.Run(),
+        ["info", .. var flags] => Info.Run(flags),
         ["solve", .. var flags] => Solve.Run(flags),
         ["mapped"] => Mapped.Run(),
         ["managed"] => Managed.Run(),
@@ -17,10 +17,14 @@ try
         ["pca", .. var files] => Pca.Run(files),
         ["lenet", .. var flags] => Lenet.Run(flags),
         ["train", .. var flags] => Train.Run(flags),
+        ["vector-add"] => VectorAdd.Run(),
+        ["pool"] => await Pool.Run(),
+        ["mandelbrot", .. var files] => Mandelbrot.Run(files),
+        ["search"] => Search.Run(),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }
-catch (Exception failure) when (failure is CulvertException or IOException)
+catch (Exception failure) when (failure is CulvertException or IOException or UnauthorizedAccessException)
 {
     Console.Error.WriteLine(failure.Message);
     if (failure is NotConvergedException { LastIterate: not null } stopped)

@@ -6,7 +6,7 @@ language=$1
 data=${CULVERT_DATA:-$here/../../../../shared/data}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-[[ -z ${CULVERT_REQUIRE:-} ]] || export CULVERT_DEVICE=$CULVERT_REQUIRE
+[[ -z ${CULVERT_REQUIRE:-} ]] || export CULVERT_DEVICE=${CULVERT_REQUIRE%%,*}
 passed=0
 failed=0
 skipped=0
@@ -59,6 +59,27 @@ printed() {
     failed=$((failed + 1))
     echo "FAILED: these probabilities are wrong:"
     cat "$work/out"
+  fi
+}
+
+# Usage: drawn FILE, which must be a whole PNG that is black at the origin and grey in its corner.
+drawn() {
+  if python3 - "$1" <<'END'; then
+import struct, sys, zlib
+data, chunks = open(sys.argv[1], "rb").read(), {}
+assert data[:8] == b"\x89PNG\r\n\x1a\n"
+while data[8:]:
+    end = 16 + int.from_bytes(data[8:12], "big")
+    assert zlib.crc32(data[12:end]).to_bytes(4, "big") == data[end : end + 4]
+    chunks[data[12:16]], data = data[16:end], data[end - 4 :]
+rows = zlib.decompress(chunks[b"IDAT"])
+assert chunks[b"IHDR"] == struct.pack(">II5B", 1024, 768, 8, 0, 0, 0, 0) and b"IEND" in chunks
+assert rows[::1025] == bytes(768) and rows[384 * 1025 + 717] == 0 and rows[1] > 0
+END
+    passed=$((passed + 1))
+  else
+    failed=$((failed + 1))
+    echo "FAILED: $1 is not the picture"
   fi
 }
 
@@ -118,6 +139,32 @@ for flag in --precond=amg --tol=0 --tol=1e-8x --tol=1e999 --tol=NaN; do
 done
 
 expect 0 '^10 products of 100 x 100: 100000 of 100000 entries are correct$' gemm
+
+mapfile -t kernel_devices < <("$here/run.sh" run c info --opencl | grep -Ex 'opencl:[0-9]+')
+if [[ ${#kernel_devices[@]} -gt 0 || ,${CULVERT_REQUIRE:-}, == *,opencl[,:]* ]]; then
+  expect 0 "platforms: [1-9].*platform .+$n  vendor: .+$n  version: OpenCL .+_PROFILE$n${n}opencl:0$n" info --opencl
+else
+  expect 0 'OpenCL platforms: 0' info --opencl
+  echo "skipped: kernels on OpenCL devices, of which there is none"
+  skipped=$((skipped + 3))
+fi
+expect 2 'usage: info' info --cuda
+expect 2 'usage: mandelbrot' mandelbrot --help
+expect 0 "^(vector [0-9]+: squared distance [0-9.]+$n){10}10 of 10 neighbours are correct$" search
+if [[ -n $on_cuda || ${#kernel_devices[@]} -gt 0 ]]; then
+  for id in "${CULVERT_DEVICE:-}" "${kernel_devices[@]}"; do
+    CULVERT_DEVICE=$id expect 0 '^11444777 of 11444777 sums are correct$' vector-add
+    CULVERT_DEVICE=$id expect 0 "^wrote .*: 1024 x 768${n}area of the set: 1\.5$" mandelbrot "$work/set$id.png"
+    drawn "$work/set$id.png"
+  done
+  expect 1 'absent/set.png' mandelbrot "$work/absent/set.png"
+  all='2048 of 2048 values are'
+  [[ $language == c ]] ||
+    expect 0 "^devices: .*${kernel_devices[*]: -1}]${n}all at once: $all 1${n}one by one: $all 2${n}by futures: $all 3$" pool
+else
+  echo "skipped: kernels on cpu, which need an OpenCL driver"
+  skipped=$((skipped + 5))
+fi
 
 fractions="(${n}0\.[0-9]+){96}$"
 expect 0 "^0\.12720795${n}0\.853468955${n}0\.265648872${n}0\.796055257$fractions" random

@@ -7,10 +7,24 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
-  lenet/{1,10000})
+  lenet/{1,10000} launch map reduce cache)
 export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+
+leave_out() { mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -Evx "$1|"); }
+
+# Usage: cache_case LANGUAGE. Three new kernels are each compiled by one process and loaded by the next, in a cache that
+# starts empty. The first process only caches the program that the others warm up with.
+cache_case() {
+  local -x CULVERT_CACHE_DIR=$work/cache-$1
+  local step nonce
+  for step in warm compile load compile load compile load; do
+    [[ $step == load ]] || nonce=$((RANDOM << 15 | RANDOM))
+    "$here/run.sh" contender "$1" - "cache/$step/$nonce" >>"$work/$1.$step"
+  done
+  for step in compile load; do sort -k 3g "$work/$1.$step" | sed -n 2p; done
+}
 
 # A name selects itself and every case below it: solve stands for solve/300 and solve/1000.
 cases=()
@@ -24,13 +38,24 @@ done
 
 if [[ ${cases[*]} == *lenet/* && ! (-d $CULVERT_DATA/lenet && -d $CULVERT_DATA/mnist) ]]; then
   echo "skipped: lenet, whose weights and images are absent; set CULVERT_DATA" >&2
-  mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -v ^lenet/)
-  [[ ${#cases[@]} -gt 0 ]] || exit 0
+  leave_out 'lenet/.*'
 fi
+if [[ ${cases[*]} =~ launch|cache && $("$here/run.sh" run c info) != *'default device: cuda'* ]]; then
+  echo "skipped: launch and cache, which need a cuda device" >&2
+  leave_out 'launch|cache'
+fi
+[[ ${#cases[@]} -gt 0 ]] || exit 0
 
 printf 'case\tcontender\tnanoseconds\n' >"$output"
 [[ " ${cases[*]} " != *' read '* ]] || "$here/run.sh" contender c "$work/read.mtx" make-file
+if [[ " ${cases[*]} " == *' cache '* ]]; then
+  for language in $LANGUAGES; do
+    [[ $language == c ]] || cache_case "$language" >>"$output"
+  done
+  leave_out cache
+fi
 for contender in baseline openblas peers $LANGUAGES javacpp; do
+  [[ ${#cases[@]} -gt 0 ]] || break
   echo "Running $contender" >&2
   "$here/run.sh" contender "$contender" "$work/read.mtx" "${cases[@]}"  >>"$output"
 done

@@ -113,5 +113,6 @@ int main(int argc, char** argv) {
         if (Transfer::is_one(name)) print_row(name, "baseline", transfer(Transfer(name)));
         if (is_small_call(name)) print_row(name, "baseline", small_calls(name));
         run_math_case(name);
+        run_kernel_case(name);
     });
 }

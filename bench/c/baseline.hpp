@@ -40,3 +40,6 @@ std::vector<T> download(const T* memory, size_t count) {
 
 /// Runs a case if it is one of the math libraries'.
 void run_math_case(const std::string& name);
+
+/// Runs a case if it is one of the kernel library's.
+void run_kernel_case(const std::string& name);

@@ -99,12 +99,6 @@ void solve(const std::string& name) {
     print_row(name, "c", median(5, work, check));
 }
 
-culvert_array floats(culvert_stream stream, int64_t count) {
-    culvert_array x = nullptr;
-    ok(culvert_array_create(stream, CULVERT_FLOAT32, &count, 1, nullptr, &x));
-    return x;
-}
-
 double transfer(const Transfer& job) {
     culvert_stream stream = open_stream();
     culvert_array x = floats(stream, job.bytes / 4);
@@ -154,5 +148,6 @@ int main(int argc, char** argv) {
         if (is_small_call(name)) print_row(name, "c", small_calls(name));
         if (name.starts_with("solve/")) solve(name);
         run_math_case(name);
+        run_kernel_case(name);
     });
 }

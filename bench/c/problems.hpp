@@ -81,3 +81,24 @@ inline void check_uniform(const std::vector<float>& values) {
     demand(std::ranges::min(values) > 0 && std::ranges::max(values) <= 1 && std::fabs(mean - 0.5) < 0.01,
            "the numbers are not uniform");
 }
+
+inline constexpr int launch_items = 256;
+inline constexpr int launch_batch = 1000;
+inline constexpr int64_t formula_count = int64_t{1} << 28;
+
+/// Each launch adds 2 to every element.
+inline void check_launches(const std::vector<float>& sums) {
+    demand(std::ranges::count(sums, 2.0F * 2 * batches * launch_batch) == launch_items,
+           "the launches' result is wrong");
+}
+
+/// The median nanoseconds of one pass over memory, of which several are queued before each wait.
+template <class Call, class Wait>
+double per_formula(Call call, Wait wait) {
+    constexpr int queued = 8;
+    const auto work = [&] {
+        for (int i = 0; i < queued; ++i) call();
+        wait();
+    };
+    return steady(work) / queued;
+}

@@ -12,7 +12,7 @@ internal static class Measure
         }
     }
 
-    internal static void Print(string name, double nanoseconds) => Console.WriteLine($"{name}\tcsharp\t{nanoseconds:F1}");
+    internal static void Print(string name, double nanoseconds, string contender = "csharp") => Console.WriteLine($"{name}\t{contender}\t{nanoseconds:F1}");
 
     /// <summary>Prints the median time of some runs of the work, after one to warm up. Each result is checked, untimed.</summary>
     internal static void Median<T>(string name, int runs, Func<T> work, Predicate<T> isRight)

@@ -15,6 +15,10 @@ foreach (string name in args[1..])
         case "dense": DenseCases.Lu(gpu, name); break;
         case "random": DenseCases.Uniform(gpu); break;
         case "lenet": LenetCases.Run(gpu, name); break;
+        case "launch": KernelCases.Launch(gpu); break;
+        case "map": KernelCases.Map(gpu); break;
+        case "reduce": KernelCases.Reduce(gpu); break;
+        case "cache": KernelCases.Cache(gpu, name); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
         case "pause": break;
         default: MemoryCases.SmallCalls(gpu, name); break;

@@ -23,6 +23,10 @@ public final class Bench {
                     case "dense" -> DenseCases.lu(gpu, name);
                     case "random" -> DenseCases.uniform(gpu);
                     case "lenet" -> LenetCases.run(gpu, name);
+                    case "launch" -> KernelCases.launch(gpu);
+                    case "map" -> KernelCases.map(gpu);
+                    case "reduce" -> KernelCases.reduce(gpu);
+                    case "cache" -> KernelCases.cache(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);

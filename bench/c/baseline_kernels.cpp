@@ -61,12 +61,9 @@ double launch() {
     float a = 2;
     int n = launch_items;
     std::array<void*, 4> arguments{static_cast<void*>(&x), static_cast<void*>(&y), &a, &n};
-    const double time = per_call(
-        launch_batch,
+    return time_launches(
         [&] { CALL(cuLaunchKernel, axpy, 1, 1, 1, launch_items, 1, 1, 0, stream, arguments.data(), nullptr); },
-        [&] { CALL(cudaStreamSynchronize, stream); });
-    check_launches(download(y, launch_items));
-    return time;
+        [&] { CALL(cudaStreamSynchronize, stream); }, [&] { return download(y, launch_items); });
 }
 
 // A copy reads each byte and writes it, so one of half the traffic moves as much.

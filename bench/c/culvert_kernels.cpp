@@ -70,11 +70,13 @@ double launch() {
         ok(culvert_kernel_launch(on.stream, axpy, 1, 1, 1, launch_items, 1, 1, 0, arguments.data(), arguments.size(),
                                  nullptr, 0));
     };
-    const double time = per_call(launch_batch, call, [&] { on.wait(); });
-    std::vector<float> sums(launch_items);
-    ok(culvert_array_download(on.stream, y, CULVERT_FLOAT32, sums.data(), sums.size() * sizeof(float)));
-    check_launches(sums);
-    return time;
+    return time_launches(
+        call, [&] { on.wait(); },
+        [&] {
+            std::vector<float> sums(launch_items);
+            ok(culvert_array_download(on.stream, y, CULVERT_FLOAT32, sums.data(), sums.size() * sizeof(float)));
+            return sums;
+        });
 }
 
 double map() {

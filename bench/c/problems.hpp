@@ -86,10 +86,18 @@ inline constexpr int launch_items = 256;
 inline constexpr int launch_batch = 1000;
 inline constexpr int64_t formula_count = int64_t{1} << 28;
 
-/// Each launch adds 2 to every element.
-inline void check_launches(const std::vector<float>& sums) {
-    demand(std::ranges::count(sums, 2.0F * 2 * batches * launch_batch) == launch_items,
-           "the launches' result is wrong");
+/// The steady nanoseconds of one launch, each of which adds 2 to the sums that `download` gives.
+template <class Launch, class Wait, class Download>
+double time_launches(Launch launch, Wait wait, Download download) {
+    float expected = 0;
+    const double time = steady([&] {
+        for (int i = 0; i < launch_batch; ++i) launch();
+        wait();
+        expected += 2 * launch_batch;
+    });
+    const std::vector<float> sums = download();
+    demand(std::ranges::count(sums, expected) == launch_items, "launch: the result is wrong");
+    return time / launch_batch;
 }
 
 /// The median nanoseconds of one pass over memory, of which several are queued before each wait.

@@ -25,9 +25,19 @@ internal static class KernelCases
         KernelGrid grid = gpu.Build(KernelSource.Cuda(Axpy)).Kernel("axpy").Grid(1, Items);
         DeviceArray<float> x = gpu.Ones<float>(Items);
         DeviceArray<float> y = gpu.Zeros<float>(Items);
-        double time = PerCall(1000, () => gpu.Launch(grid, x, y, 2f, Items), gpu.Synchronize);
-        Demand(y[Items - 1] == 2 * 62_000);
-        Print("launch", time);
+        const int Batch = 1000;
+        int batches = 0;
+        double time = Steady(() =>
+        {
+            for (int i = 0; i < Batch; i++)
+            {
+                gpu.Launch(grid, x, y, 2f, Items);
+            }
+            gpu.Synchronize();
+            batches++;
+        });
+        Demand(y[Items - 1] == 2 * Batch * batches);
+        Print("launch", time / Batch);
     }
 
     internal static void Map(DeviceContext gpu)

@@ -74,7 +74,10 @@ private:
     std::optional<Pinned<Array>> pinned_;
 };
 
-inline void require_address(const void* output) { require(output != nullptr, "the address for the result is null"); }
+template <class T>
+void require_address(T* output) {
+    require(output != nullptr, "the address for the result is null");
+}
 
 /// Checks an output, and sets it only if `make` succeeds. For a handle, that gives a Handle.
 template <class T, class F>

@@ -51,6 +51,7 @@ void axpy(Stream& stream, const Scalar& alpha, const Block& x, const Block& y) {
     evaluate(op, weigh(factor, x.type, x) + y, y);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): this is the BLAS routine, which checks its arguments.
 void swap(Stream& stream, const Block& x, const Block& y) {
     Operation op(stream);
     require_pair(op.write(x, "x"), op.write(y, "y"));

@@ -21,7 +21,7 @@ Convolution describe(const Shape& x, const Shape& weights, const Options& option
             " output channels do not fall into ", groups, groups > 1 ? " groups" : " group");
     const Windows windows(x, Shape(std::span(weights.begin() + 2, weights.end())), "filter", options, false);
     return {.pass = CULVERT_PASS_FORWARD,
-            .format = {},
+            .format = {false, Type::float32},
             .x = x,
             .weights = weights,
             .y = windows.output(x, weights[0]),

@@ -97,7 +97,9 @@ Parameter parse_parameter(std::string_view spelling) {
         }
         if (depth > 0) {
             words.push_back(token);
-        } else if (token == "*" || token == "&") {
+            continue;
+        }
+        if (token == "*" || token == "&") {
             ++stars;
         } else if (token == "const" || token == "constant" || token == "__constant") {
             parameter.read_only |= stars == 0;

@@ -64,7 +64,7 @@ void for_each_directive(std::string_view source, Directive visit, Other other) {
     bool starts_line = true;
     for (const std::string_view token : all_tokens(source)) {
         if (token == "#" && starts_line && token.data() >= done) {
-            other(std::string_view(done, token.data()));
+            other(std::string_view(done, token.begin()));
             const std::string_view rest =
                 trimmed(std::string_view(token.end(), std::find(token.end(), source.end(), '\n')));
             const std::string_view directive(rest.begin(), std::ranges::find_if_not(rest, is_letter));

@@ -108,7 +108,8 @@ struct Poisson {
         double term = exp(-mean);
         int64_t k = 0;
         // Rounding can leave the sum just short of 1, so the search also ends when the terms no longer count.
-        for (double sum = term; sum < uniform && term > 0x1p-56; sum += term) term *= mean / static_cast<double>(++k);
+        double sum = term;
+        while (sum < uniform && term > 0x1p-56) sum += term *= mean / static_cast<double>(++k);
         return k;
     }
 

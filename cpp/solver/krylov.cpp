@@ -35,7 +35,7 @@ protected:
 
     /// Applies a preconditioner that no job can apply in passing.
     void substitute(Operation& op, int64_t from, int64_t to) const {
-        if (substitutes()) preconditioner_->apply(op, vector(from), vector(to));
+        if (preconditioner_ != nullptr && preconditioner_->lower) preconditioner_->apply(op, vector(from), vector(to));
     }
 
     Multiplied<T> multiplied(Operation& op, int64_t from, int64_t to) const {

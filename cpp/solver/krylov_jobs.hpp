@@ -29,7 +29,8 @@ struct Recurrence {
     void advance(double residual) {
         ++pace.steps;
         pace.residual = residual;
-        if (!(residual > goal && residual < ceiling)) pace.halt = residual <= goal ? Halt::met : Halt::diverged;
+        const bool goes_on = residual > goal && residual < ceiling;
+        if (!goes_on) pace.halt = residual <= goal ? Halt::met : Halt::diverged;
     }
 };
 

@@ -30,30 +30,46 @@ public:
         size_t offset = 0;
         size_t size = 0;
         CUresult status = CUDA_SUCCESS;
-        while ((status = CUDA(cuFuncGetParamInfo).attempt(function, sizes.size(), &offset, &size)) == CUDA_SUCCESS)
+        while ((status = CUDA(cuFuncGetParamInfo).attempt(function, sizes.size(), &offset, &size)) == CUDA_SUCCESS) {
             sizes.push_back(static_cast<int64_t>(size));
+            offsets_.push_back(offset);
+            packed_size_ = offset + size;
+        }
+        require(packed_size_ <= most_parameter_bytes, "the kernel's parameters are past the limit of ",
+                most_parameter_bytes, " bytes");
         if (status != CUDA_ERROR_INVALID_VALUE) raise(status, "cuFuncGetParamInfo");
     }
 
     void launch(Operation& op, const kernel::Geometry& geometry,
                 std::span<const kernel::Argument> arguments) const override {
-        std::array<uint64_t, kernel::most_parameters> words;
-        std::array<void*, kernel::most_parameters> addresses;
+        // Packed here, the parameters cost the driver one copy and no look at the kernel's layout.
+        alignas(16) std::array<std::byte, most_parameter_bytes> packed;
         int64_t shared = geometry.shared_bytes;
         for (size_t i = 0; i < arguments.size(); ++i) {
             const kernel::Argument& argument = arguments[i];
-            addresses[i] = argument.bytes != nullptr ? const_cast<void*>(argument.bytes) : &words[i];
-            if (argument.bytes != nullptr) continue;
-            words[i] = argument.array != nullptr ? device_pointer(argument.array->data())
-                                                 : std::exchange(shared, shared + divide_up(argument.size, 16) * 16);
+            if (argument.bytes != nullptr) {
+                std::memcpy(&packed[offsets_[i]], argument.bytes, argument.size);
+                continue;
+            }
+            const uint64_t word = argument.array != nullptr
+                                      ? device_pointer(argument.array->data())
+                                      : std::exchange(shared, shared + divide_up(argument.size, 16) * 16);
+            std::memcpy(&packed[offsets_[i]], &word, sizeof word);
         }
+        size_t size = packed_size_;
+        std::array<void*, 5> extra{CU_LAUNCH_PARAM_BUFFER_POINTER, packed.data(), CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                                   CU_LAUNCH_PARAM_END};
         const auto& [grid, block, ignored] = geometry;
         CUDA(cuLaunchKernel)(function_, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared,
-                             static_cast<CudaQueue&>(op.queue()).stream(), addresses.data(), nullptr);
+                             static_cast<CudaQueue&>(op.queue()).stream(), nullptr, size > 0 ? extra.data() : nullptr);
     }
 
 private:
+    static constexpr size_t most_parameter_bytes = 32764;
+
     CUfunction function_;
+    std::vector<size_t> offsets_;
+    size_t packed_size_ = 0;
 };
 
 class CudaModule final : public kernel::Module {

@@ -68,6 +68,16 @@ T* culvert_target(volatile T* address) {
 inline unsigned long long* culvert_target(volatile ulong* address) { return (unsigned long long*)address; }
 inline unsigned long long* culvert_target(volatile long* address) { return (unsigned long long*)address; }
 
+// Only these two depend on the sign.
+template <class V>
+long atomic_min(volatile long* address, V value) {
+    return atomicMin((long long*)address, (long long)value);
+}
+template <class V>
+long atomic_max(volatile long* address, V value) {
+    return atomicMax((long long*)address, (long long)value);
+}
+
 #define CULVERT_ATOMIC(name, function)                          \
     template <class T, class... Values>                         \
     T atomic_##name(volatile T* address, Values... values) {    \
@@ -85,15 +95,6 @@ CULVERT_ATOMIC(or, atomicOr)
 CULVERT_ATOMIC(xor, atomicXor)
 CULVERT_ATOMIC(min, atomicMin)
 CULVERT_ATOMIC(max, atomicMax)
-// Only these two depend on the sign.
-template <class V>
-long atomic_min(volatile long* address, V value) {
-    return atomicMin((long long*)address, (long long)value);
-}
-template <class V>
-long atomic_max(volatile long* address, V value) {
-    return atomicMax((long long*)address, (long long)value);
-}
 template <class T, class V>
 T atomic_sub(volatile T* address, V value) {
     return atomic_add(address, T(0) - T(value));

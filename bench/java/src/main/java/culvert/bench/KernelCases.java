@@ -33,9 +33,17 @@ final class KernelCases {
         KernelGrid grid = gpu.build(KernelSource.cuda(AXPY)).kernel("axpy").grid(1, ITEMS);
         DeviceArray x = gpu.ones(ElementType.FLOAT32, ITEMS);
         DeviceArray y = gpu.zeros(ElementType.FLOAT32, ITEMS);
-        double time = Measure.perCall(1000, () -> gpu.launch(grid, x, y, 2f, ITEMS), gpu::synchronize);
-        demand(y.getDouble(ITEMS - 1) == 2 * 62_000, "launch: the result is wrong");
-        Measure.print("launch", "java", time);
+        int batch = 1000;
+        int[] batches = {0};
+        double time = Measure.steady(() -> {
+            for (int i = 0; i < batch; i++) {
+                gpu.launch(grid, x, y, 2f, ITEMS);
+            }
+            gpu.synchronize();
+            batches[0]++;
+        });
+        demand(y.getDouble(ITEMS - 1) == 2.0 * batch * batches[0], "launch: the result is wrong");
+        Measure.print("launch", "java", time / batch);
     }
 
     static void map(DeviceContext gpu) {

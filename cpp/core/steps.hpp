@@ -3,28 +3,21 @@
 
 #include "core/numeric.hpp"
 
+// clang-format off
 // The C library's functions that formulas offer for real numbers. OpenCL C has each under the same name.
-#define CULVERT_REAL_FUNCTIONS(X)                                                                                   \
-    X(sqrt)                                                                                                         \
-    X(exp)                                                                                                          \
-    X(log)                                                                                                          \
-    X(cbrt)                                                                                                         \
-    X(exp2) X(expm1) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) \
-        X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(floor) X(ceil) X(trunc) X(rint)
+#define CULVERT_REAL_FUNCTIONS(X) \
+    X(sqrt) X(exp) X(log) X(cbrt) X(exp2) X(expm1) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) \
+    X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(floor) X(ceil) X(trunc) X(rint)
 #define CULVERT_REAL_PAIR_FUNCTIONS(X) X(pow) X(atan2) X(hypot)
 
 // Every step that computes, by its number of operands.
 #define CULVERT_UNARY_STEPS(X) \
-    X(negate)                  \
-    X(conjugate)               \
-    X(magnitude) X(real) X(imaginary) X(square) X(complex_sqrt) X(complex_exp) X(complex_log) CULVERT_REAL_FUNCTIONS(X)
-#define CULVERT_BINARY_STEPS(X)                                                                                   \
-    X(add)                                                                                                        \
-    X(subtract)                                                                                                   \
-    X(multiply)                                                                                                   \
-    X(divide)                                                                                                     \
-    X(remainder) X(weigh) X(where) X(minimum) X(maximum) X(less) X(at_most) X(equal) X(unequal) X(both) X(either) \
-        CULVERT_REAL_PAIR_FUNCTIONS(X)
+    X(negate) X(conjugate) X(magnitude) X(real) X(imaginary) X(square) X(complex_sqrt) X(complex_exp) X(complex_log) \
+    CULVERT_REAL_FUNCTIONS(X)
+#define CULVERT_BINARY_STEPS(X) \
+    X(add) X(subtract) X(multiply) X(divide) X(remainder) X(weigh) X(where) X(minimum) X(maximum) X(less) X(at_most) \
+    X(equal) X(unequal) X(both) X(either) CULVERT_REAL_PAIR_FUNCTIONS(X)
+// clang-format on
 
 namespace culvert::steps {
 

@@ -62,8 +62,9 @@ suite() {
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   sanitizer)
     # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
+    # The Faults suite makes such a fault on purpose.
     exec compute-sanitizer --error-exitcode 1 --report-api-errors no "$here/bin/conformance" --gtest_brief=1 \
-      '--gtest_filter=*/cuda*' "${@:2}"
+      '--gtest_filter=*/cuda*-*/Faults.*' "${@:2}"
     ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
   *) usage ;;

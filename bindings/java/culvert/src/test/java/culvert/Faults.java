@@ -30,6 +30,7 @@ final class Faults {
         System.out.println("caught " + CAUGHT);
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // On one core, the other thread can arrive only if this one yields.
     private static void fault(int[] nothing, int zero) {
         for (int round = 1; round <= ROUNDS; round++) {
             ARRIVED.incrementAndGet();

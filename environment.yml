@@ -22,10 +22,11 @@ dependencies:
   - openblas
   - zlib
   - opencl-headers
-  # Tests. NVRTC needs no GPU, so kernels are at least compiled. NumPy is the other side of DLPack and .npy.
+  # Tests. NVRTC and cuRAND's host generators need no GPU. NumPy is the other side of DLPack and .npy.
   - gtest
   - numpy
   - cuda-nvrtc=13.0
+  - libcurand=10.4.0
   - ocl-icd
   - pocl-cpu=7
   # Lint

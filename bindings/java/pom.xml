@@ -8,6 +8,8 @@
 
   <modules>
     <module>culvert</module>
+    <module>culvert-jcuda</module>
+    <module>culvert-polyglot</module>
     <module>../../samples/java</module>
     <module>../../bench/java</module>
   </modules>

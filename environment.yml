@@ -10,6 +10,7 @@ dependencies:
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - swig=4.5
+  - python-clang=22
   - openjdk=17
   - maven
   - dotnet-sdk=10

@@ -1,63 +1,91 @@
 #include "core/loader.hpp"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <sstream>
 
+#include "core/cuda_install.hpp"
 #include "core/error.hpp"
 
 namespace culvert {
 namespace {
 
-// Stands in a list of folders for the system loader's own search.
-constexpr const char* system_search = "";
-
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
-
-std::string own_folder() {
-    Dl_info info{};
-    dladdr(reinterpret_cast<void*>(&own_folder), &info);
-    return folder_of(info.dli_fname != nullptr ? info.dli_fname : "");
+// These hold file by file, so they are the way to mix installs on purpose.
+Folders overrides(bool for_cuda) {
+    Folders folders;
+    for (const std::string& folder : listed_in("CULVERT_LIBRARY_PATH")) {
+        if (!for_cuda || !holds_other_cuda(folder)) folders.add(folder);
+    }
+    return folders;
 }
 
-// cuSPARSE and others keep their file names across CUDA releases, so once one toolkit library is open, the rest are
-// looked for beside it first.
-struct Toolkit {
-    std::mutex mutex;
-    std::string folder;
+// Chosen once, for the toolkit's files that no override supplies.
+const CudaInstall& cuda_install(std::vector<std::string> files) {
+    static const auto* const install = [&] {
+        const Folders folders = overrides(true);
+        for (const std::string& folder : folders.list())
+            std::erase_if(files, [&](const std::string& file) { return exists(text(folder, "/", file)); });
+        return new CudaInstall(choose_cuda_install(files));
+    }();
+    return *install;
+}
+
+// The files to try for one library, in order.
+class Search {
+public:
+    explicit Search(const VendorLibrary::Description& library) : names_(library.files) {}
+
+    [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+
+    void in(const std::vector<std::string>& folders) {
+        for (const std::string& folder : folders) {
+            if (!folders_.add(folder)) continue;
+            for (const char* name : names_) files_.push_back(text(folder, "/", name));
+        }
+    }
+
+    // A package carries libz.so.1 as libculvert-z.so.1, so that it never stands in for the program's own copy.
+    void in_package() {
+        const std::string folder = own_folder();
+        if (folder.empty()) return;
+        for (const std::string_view name : names_) files_.push_back(text(folder, "/libculvert-", name.substr(3)));
+        in({folder});
+    }
+
+    // Given a bare name, the system's loader does its own search.
+    void in_system() { files_.insert(files_.end(), names_.begin(), names_.end()); }
+
+    [[nodiscard]] std::string explain_absence() const {
+        const std::string name = names_.front();
+        Folders all = folders_;
+        for (const std::string& folder : library_path()) all.add(folder);
+        std::string others;
+        for (const std::string& folder : all.list()) {
+            const std::vector<std::string> found = paths_in(folder, name.substr(0, name.rfind('.') + 1));
+            if (!found.empty() && exists(found.front()) && !exists(text(folder, "/", name)))
+                others += text(found.front(), " is another version; ");
+        }
+        return text(others, "found no usable ", name, " in ", folders_.joined(), folders_.list().empty() ? "" : " or ",
+                    "the system's library path");
+    }
+
+private:
+    std::vector<const char*> names_;
+    Folders folders_;
+    std::vector<std::string> files_;
 };
 
-Toolkit& toolkit() {
-    static auto* const one = new Toolkit;
-    return *one;
-}
-
-std::vector<std::string> folders_to_search(bool in_toolkit) {
-    std::vector<std::string> folders;
-    const auto add = [&](const std::string& root, const char* below = "") {
-        if (!root.empty() && std::ranges::count(folders, root + below) == 0) folders.push_back(root + below);
-    };
-    std::istringstream list(environment("CULVERT_LIBRARY_PATH"));
-    for (std::string folder; std::getline(list, folder, ':');) add(folder);
-    if (in_toolkit) {
-        const std::scoped_lock lock(toolkit().mutex);
-        add(toolkit().folder);
-        add(environment("CUDA_HOME"), "/lib64");
-    } else {
-        add(own_folder());
-    }
-    folders.emplace_back(system_search);
-    add(environment("CONDA_PREFIX"), "/lib");
-    if (in_toolkit) add("/usr/local/cuda/lib64");
-    return folders;
+// LD_LIBRARY_PATH outranks a library's own run path, and could supply these from another install.
+void open_companions(const std::string& path) {
+    if (!exists(path)) return;
+    for (const std::string& companion : cuda_companions(path.substr(path.rfind('/') + 1)))
+        dlopen(text(folder_of(path), "/", companion).c_str(), RTLD_NOW | RTLD_LOCAL);
 }
 
 }  // namespace
 
 bool VendorLibrary::open_file(const std::string& file, std::string& failures) {
+    if (description_.in_toolkit) open_companions(file);
     handle_ = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ == nullptr) {
         // glibc keeps this text for each thread.
@@ -65,16 +93,14 @@ bool VendorLibrary::open_file(const std::string& file, std::string& failures) {
         if (!reason.starts_with(file + ": cannot open shared object file: No such file")) failures += reason + "; ";
         return false;
     }
-    link_map* map = nullptr;
-    path_ = dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : file;
+    path_ = path_of(handle_);
     return open_parts(failures);
 }
 
 bool VendorLibrary::open_parts(std::string& failures) {
     for (const char* part : description_.parts) {
         const std::string beside = text(folder_of(path_), "/", part);
-        if (dlopen(access(beside.c_str(), F_OK) == 0 ? beside.c_str() : part, RTLD_LAZY | RTLD_LOCAL) != nullptr)
-            continue;
+        if (dlopen(exists(beside) ? beside.c_str() : part, RTLD_LAZY | RTLD_LOCAL) != nullptr) continue;
         failures += text(path_, " lacks a part: ", dlerror(), "; ");  // NOLINT(concurrency-mt-unsafe)
         dlclose(std::exchange(handle_, nullptr));
         return false;
@@ -89,19 +115,30 @@ void VendorLibrary::open() {
             return;
         }
     }
-    std::string failures;
-    std::string places;
-    for (const std::string& folder : folders_to_search(description_.in_toolkit)) {
-        for (const char* file : description_.files) {
-            if (!open_file(folder.empty() ? file : folder + "/" + file, failures)) continue;
-            const std::scoped_lock lock(toolkit().mutex);
-            if (description_.in_toolkit && toolkit().folder.empty()) toolkit().folder = folder_of(path_);
-            return;
-        }
-        places += text(places.empty() ? "" : ", ", folder.empty() ? "the system's library path" : folder);
+    const auto is_toolkit = [](const VendorLibrary* library) { return library->description_.in_toolkit; };
+    std::vector<std::string> toolkit;
+    for (const VendorLibrary* library : vendor_libraries()) {
+        if (is_toolkit(library)) toolkit.emplace_back(library->description_.files.front());
     }
-    problem_ =
-        text(failures, "found no usable ", description_.files.front(), " in ", places, "; ", description_.remedy);
+    const bool is_add_on = std::ranges::any_of(description_.needs, is_toolkit);
+    Search search(description_);
+    search.in(overrides(is_toolkit(this) || is_add_on).list());
+    if (is_toolkit(this)) {
+        search.in({cuda_install(toolkit).folder});
+    } else if (is_add_on) {
+        search.in(cuda_install(toolkit).add_on_folders());
+        search.in_system();
+    } else {
+        search.in_package();
+        search.in_system();
+        if (const std::string conda = environment("CONDA_PREFIX"); !conda.empty()) search.in({conda + "/lib"});
+    }
+    std::string failures;
+    if (std::ranges::any_of(search.files(), [&](const std::string& file) { return open_file(file, failures); })) return;
+    problem_ = text(
+        failures,
+        is_toolkit(this) ? cuda_install(toolkit).explain_absence(description_.files.front()) : search.explain_absence(),
+        "; ", description_.remedy);
 }
 
 bool VendorLibrary::available() {

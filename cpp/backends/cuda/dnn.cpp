@@ -92,7 +92,6 @@ VendorLibrary& cudnn() {
         .files = {"libcudnn.so.9"},
         .version = [] { return version_from(CUDNN(cudnnGetProperty)); },
         .remedy = "install all of cuDNN 9 for CUDA 13, or add its folder to CULVERT_LIBRARY_PATH",
-        .in_toolkit = true,
         .needs = {&library_of(cublasStatus_t{}), &library_of(nvrtcResult{})},
         .built_with = text(CUDNN_MAJOR, ".", CUDNN_MINOR, ".", CUDNN_PATCHLEVEL),
         .parts = {"libcudnn_graph.so.9", "libcudnn_ops.so.9", "libcudnn_cnn.so.9", "libcudnn_heuristic.so.9",

@@ -12,7 +12,7 @@
 %pragma(java) jniclassclassmodifiers = "final class"
 %pragma(java) jniclasscode = %{
   static {
-    System.loadLibrary("culvert_jni");
+    Glue.load();
   }
 %}
 

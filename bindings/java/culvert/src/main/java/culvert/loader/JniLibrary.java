@@ -1,0 +1,81 @@
+package culvert.loader;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Loads a module's JNI library, and with it libculvert. */
+public final class JniLibrary {
+    private JniLibrary() {}
+
+    /**
+     * Loads a library from the jar of {@code owner} or, if that carries none, from {@code java.library.path}. Call it
+     * once for each class loader, as a static initialiser does.
+     *
+     * @param name the library's name, without {@code lib} and {@code .so}
+     * @param systemLoad {@code System::load}, written in the owner, because a library serves its caller's class loader
+     * @throws UnsatisfiedLinkError with the cause and its remedy
+     */
+    public static void load(Class<?> owner, String name, Consumer<String> systemLoad) {
+        // The space hides this name from the tools that relocate packages, which also rewrite strings.
+        if (!JniLibrary.class.getPackageName().equals(" culvert.loader".strip())) {
+            throw new UnsatisfiedLinkError("Culvert's classes have been relocated, as to " + JniLibrary.class.getName()
+                    + ", but its native code finds them by name; shade them without relocation");
+        }
+        String file = System.mapLibraryName(name);
+        if (Payload.carries(owner, file)) {
+            loadCarried(owner, file, systemLoad);
+        } else {
+            link(findInstalled(file), systemLoad);
+        }
+    }
+
+    // A file can serve only one class loader, so each gets a copy, which can go as soon as it is mapped.
+    private static void loadCarried(Class<?> owner, String file, Consumer<String> systemLoad) {
+        List<String> refusals = new ArrayList<>();
+        for (String place : PrivateFolder.places()) {
+            try (ScratchFile copy = new ScratchFile(Payload.unpack(PrivateFolder.in(place)), file)) {
+                Payload.copy(owner, file, copy.path());
+                link(copy.path(), systemLoad);
+                return;
+            } catch (IOException | InvalidPathException refusal) {
+                refusals.add("in " + place + " (" + refusal + ")");
+            }
+        }
+        throw new UnsatisfiedLinkError("Culvert cannot unpack its native libraries " + String.join(", or ", refusals)
+                + "; " + PrivateFolder.REMEDY);
+    }
+
+    private static Path findInstalled(String file) {
+        for (String folder : System.getProperty("java.library.path", "").split(File.pathSeparator, -1)) {
+            File library = new File(folder, file);
+            if (!folder.isEmpty() && library.isFile()) {
+                return library.toPath().toAbsolutePath();
+            }
+        }
+        if (!Payload.PLATFORM.equals("linux-x86_64")) {
+            throw new UnsatisfiedLinkError("Culvert has no native libraries for " + Payload.PLATFORM
+                    + "; use Linux on x86-64, which on Windows WSL 2 provides");
+        }
+        throw new UnsatisfiedLinkError(file + " is neither in Culvert's jar nor on java.library.path; a tool that"
+                + " repackages the jar must keep META-INF/culvert");
+    }
+
+    private static void link(Path library, Consumer<String> systemLoad) {
+        try {
+            systemLoad.accept(library.toString());
+        } catch (UnsatisfiedLinkError cause) {
+            String remedy = String.valueOf(cause.getMessage()).contains("undefined symbol: culvert_")
+                    ? "an older libculvert is already in this process; use one version of Culvert throughout"
+                    : "it needs Linux with glibc 2.28 or later, which Alpine and other systems with musl lack";
+            UnsatisfiedLinkError explained =
+                    new UnsatisfiedLinkError("Culvert did not load: " + cause.getMessage() + "; " + remedy);
+            explained.initCause(cause);
+            throw explained;
+        }
+    }
+}

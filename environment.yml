@@ -15,6 +15,7 @@ dependencies:
   - maven
   - dotnet-sdk=10
   - xz
+  - patchelf
   # Libraries
   - eigen=5
   - fast_float

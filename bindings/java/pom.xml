@@ -5,6 +5,13 @@
   <artifactId>culvert-parent</artifactId>
   <version>${revision}</version>
   <packaging>pom</packaging>
+  <description>Culvert gives Java programs the GPU, and runs them on the CPU where there is none.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
 
   <modules>
     <module>culvert</module>
@@ -19,6 +26,7 @@
     <revision>0-SNAPSHOT</revision>
     <culvert.build>${maven.multiModuleProjectDirectory}/../../build/release</culvert.build>
     <culvert.output>${culvert.build}/java</culvert.output>
+    <culvert.jars>${culvert.build}/stage/java</culvert.jars>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- CTest runs the tests, the same way here and in a bundle. -->
@@ -55,7 +63,7 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
-            <outputDirectory>${culvert.build}/stage/java</outputDirectory>
+            <outputDirectory>${culvert.jars}</outputDirectory>
           </configuration>
         </plugin>
         <plugin>
@@ -84,7 +92,7 @@
                 <goal>copy-dependencies</goal>
               </goals>
               <configuration>
-                <outputDirectory>${culvert.build}/stage/java</outputDirectory>
+                <outputDirectory>${culvert.jars}</outputDirectory>
                 <excludeGroupIds>culvert</excludeGroupIds>
                 <stripVersion>true</stripVersion>
               </configuration>
@@ -96,6 +104,132 @@
   </build>
 
   <profiles>
+    <!-- Deploys a module, with its natives, to a repository in a folder. packaging/CMakeLists.txt runs it. -->
+    <profile>
+      <id>packages</id>
+      <properties>
+        <culvert.output>${culvert.build}/packaging/java</culvert.output>
+        <culvert.jars>${project.build.directory}</culvert.jars>
+        <culvert.natives>${culvert.build}/packaging/natives</culvert.natives>
+        <altDeploymentRepository>packages::file:${culvert.build}/packages/maven</altDeploymentRepository>
+        <maven.install.skip>true</maven.install.skip>
+        <maven.test.skip>true</maven.test.skip>
+        <mdep.skip>true</mdep.skip>
+        <!-- A fixed date, so that the same sources give the same jars. -->
+        <project.build.outputTimestamp>2000-01-01T00:00:00Z</project.build.outputTimestamp>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>carry</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>${project.basedir}/../../..</directory>
+                      <includes>
+                        <include>LICENSE</include>
+                      </includes>
+                    </resource>
+                    <resource>
+                      <directory>${culvert.natives}/java/${project.artifactId}</directory>
+                      <targetPath>culvert/linux-x86_64</targetPath>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.10.1</version>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>oss</flattenMode>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>javadoc-no-fork</goal>
+                </goals>
+                <configuration>
+                  <doclint>all,-missing</doclint>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <excludePackageNames>culvert.loader</excludePackageNames>
+                  <stylesheetfile>${project.basedir}/../../../packaging/javadoc.css</stylesheetfile>
+                  <nohelp>true</nohelp>
+                  <noindex>true</noindex>
+                  <use>false</use>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/reports/apidocs</classesDirectory>
+                  <!-- The pages alone: what the JDK copies beside them is under the GPL. -->
+                  <includes>
+                    <include>**/*.html</include>
+                    <include>element-list</include>
+                    <include>javadoc.css</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <version>3.2.0</version>
+          </plugin>
+          <plugin>
+            <artifactId>maven-deploy-plugin</artifactId>
+            <version>3.2.0</version>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <properties>

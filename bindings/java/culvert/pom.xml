@@ -7,6 +7,7 @@
     <version>${revision}</version>
   </parent>
   <artifactId>culvert</artifactId>
+  <name>Culvert</name>
 
   <dependencies>
     <dependency>
@@ -40,6 +41,19 @@
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifest>
+                  <mainClass>culvert.InfoCommand</mainClass>
+                </manifest>
+                <manifestEntries>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <execution>
             <goals>
               <goal>test-jar</goal>
             </goals>
@@ -51,4 +65,39 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Besides its JNI library, this jar carries the libraries that every module shares. -->
+    <profile>
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>carry</id>
+                <configuration>
+                  <resources combine.children="append">
+                    <resource>
+                      <directory>${culvert.natives}/shared</directory>
+                      <targetPath>culvert/linux-x86_64</targetPath>
+                    </resource>
+                    <resource>
+                      <directory>${culvert.natives}</directory>
+                      <targetPath>culvert/linux-x86_64</targetPath>
+                      <includes>
+                        <include>index</include>
+                        <include>licenses/*</include>
+                      </includes>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,11 +1,23 @@
 #include "core/interop.hpp"
 
+#include "backends/cuda/attribute.hpp"
 #include "callback.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
 constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
+
+culvert_status culvert_device_cuda_attribute(culvert_device device, [[maybe_unused]] int32_t attribute,
+                                             int64_t* value) {
+    return give(library, __func__, value, [&]() -> int64_t {
+        const Pinned<Device> pinned = use(device);
+#ifdef CULVERT_WITH_CUDA
+        if (std::string_view(pinned->backend().name) == "cuda") return cuda::attribute_of(*pinned, attribute);
+#endif
+        fail(CULVERT_UNSUPPORTED, *pinned, " is no cuda device, so it has no CUDA attributes");
+    });
+}
 
 culvert_status culvert_stream_native(culvert_stream stream, void** native) {
     return give(library, __func__, native, [&] { return use(stream)->queue().native(); });

@@ -96,6 +96,11 @@ culvert_status culvert_kernel_text(culvert_kernel kernel, culvert_kernel_key key
     return give(library, __func__, text, [&] { return lend(use(kernel)->property(key)); });
 }
 
+culvert_status culvert_kernel_parameter_integer(culvert_kernel kernel, int64_t index, culvert_parameter_key key,
+                                                int64_t* value) {
+    return give(library, __func__, value, [&] { return use(kernel)->parameter_integer(index, key); });
+}
+
 culvert_status culvert_kernel_cover(culvert_kernel kernel, const int64_t* items, size_t items_rank,
                                     const int64_t* block, size_t block_rank, int64_t* extents, size_t room) {
     return guard(library, __func__, [&] {

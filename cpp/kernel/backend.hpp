@@ -70,6 +70,7 @@ public:
     explicit Module(Device& device) : Buffer(device, nullptr, 1) {}
 
     [[nodiscard]] virtual std::string binary() const = 0;
+    [[nodiscard]] virtual std::string ptx() const { return ""; }
 
     /// The device is entered.
     [[nodiscard]] virtual std::unique_ptr<Function> function(const Listing& listing) const = 0;

@@ -77,6 +77,21 @@ std::string Kernel::property(culvert_kernel_key key) const {
     return key == CULVERT_KERNEL_NAME ? name_ : signature_;
 }
 
+int64_t Kernel::parameter_integer(int64_t index, culvert_parameter_key key) const {
+    require(index >= 0 && index < std::ssize(parameters_), "index is ", index, " but ", name_, " has ",
+            parameters_.size(), " parameters");
+    const Parameter& parameter = parameters_[index];
+    const bool by_value = parameter.kind == Kind::number || parameter.kind == Kind::opaque;
+    switch (key) {
+        case CULVERT_PARAMETER_KIND: return static_cast<int64_t>(parameter.kind);
+        case CULVERT_PARAMETER_TYPE:
+            return parameter.type ? static_cast<int64_t>(*parameter.type) : int64_t{CULVERT_ANY_TYPE};
+        case CULVERT_PARAMETER_BYTES: return by_value ? parameter.size : 0;
+        case CULVERT_PARAMETER_READ_ONLY: return parameter.kind == Kind::pointer && parameter.read_only ? 1 : 0;
+        default: fail(CULVERT_INVALID_ARGUMENT, "key is ", key, ", which is no numeric property of a parameter");
+    }
+}
+
 void Kernel::require_block(const Extents& block) const {
     const Function& f = *function_;
     const auto refuse = [&](const auto&... parts) {

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::string describe() const override { return text("kernel ", name_); }
     [[nodiscard]] int64_t integer(culvert_kernel_key key) const;
     [[nodiscard]] std::string property(culvert_kernel_key key) const;
+    [[nodiscard]] int64_t parameter_integer(int64_t index, culvert_parameter_key key) const;
 
     /// `block` may have no axes.
     [[nodiscard]] Geometry cover(const Shape& items, const Shape& block) const;

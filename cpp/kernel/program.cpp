@@ -97,6 +97,7 @@ int64_t Program::integer(culvert_program_key key) const {
 std::string Program::property(culvert_program_key key) const {
     const std::scoped_lock lock(mutex_);
     if (key == CULVERT_PROGRAM_LOG) return log_;
+    if (key == CULVERT_PROGRAM_PTX) return built()->ptx();
     require(key == CULVERT_PROGRAM_SOURCE, "key is ", key, ", which is no text of a program");
     return recipe_.language != CULVERT_LANGUAGE_BINARY ? recipe_.content : "";
 }

@@ -1,6 +1,8 @@
 // A kernel's parameters, from their spelling in C: a user's own, a demangled name's, or an OpenCL driver's.
 #pragma once
 
+#include <culvert/kernel.h>
+
 #include <optional>
 #include <vector>
 
@@ -9,7 +11,12 @@
 namespace culvert::kernel {
 
 struct Parameter {
-    enum class Kind : uint8_t { pointer, local, number, opaque };
+    enum class Kind : uint8_t {
+        pointer = CULVERT_PARAMETER_POINTER,
+        local = CULVERT_PARAMETER_LOCAL,
+        number = CULVERT_PARAMETER_NUMBER,
+        opaque = CULVERT_PARAMETER_OPAQUE
+    };
 
     std::string spelling;
     Kind kind = Kind::opaque;

@@ -6,6 +6,20 @@ namespace {
 class Interop : public OnDevice {};
 ON_EVERY_DEVICE(Interop);
 
+TEST_P(Interop, only_a_cuda_device_has_attributes_by_number) {
+    constexpr int32_t warp_size = 10;
+    int64_t value = -1;
+    if (on("cuda")) {
+        EXPECT_EQ(get(culvert_device_cuda_attribute, device, warp_size), 32);
+        EXPECT_FAILS(culvert_device_cuda_attribute(device, 9999, &value), CULVERT_INVALID_ARGUMENT,
+                     "attribute is 9999");
+        EXPECT_FAILS(culvert_device_cuda_attribute(device, -1, &value), CULVERT_INVALID_ARGUMENT, "attribute is -1");
+    } else {
+        EXPECT_FAILS(culvert_device_cuda_attribute(device, warp_size, &value), CULVERT_UNSUPPORTED, "no cuda device");
+    }
+    EXPECT_EQ(value, -1);
+}
+
 TEST_P(Interop, wrapped_memory_is_used_in_place_and_handed_back_after_its_work) {
     culvert_array owner = place(CULVERT_FLOAT64, {4}, {1, 2, 3, 4});
     auto* address = static_cast<double*>(get(culvert_array_address, stream, owner));

@@ -47,6 +47,43 @@ TEST_P(Programs, a_kernel_covers_its_items_and_no_more) {
     EXPECT_EQ(read(y), expected);
 }
 
+TEST_P(Programs, a_kernel_describes_each_parameter) {
+    culvert_kernel k = compiled("k", R"(
+        typedef struct { int count; float weight; } Item;
+        kernel void k(global const short* a, global Item* b, local int* c, uint d, float4 e, Item f) {})");
+    const auto described = [&](int64_t index) {
+        Extents facts;
+        for (const culvert_parameter_key key :
+             {CULVERT_PARAMETER_KIND, CULVERT_PARAMETER_TYPE, CULVERT_PARAMETER_BYTES, CULVERT_PARAMETER_READ_ONLY})
+            facts.push_back(get(culvert_kernel_parameter_integer, k, index, key));
+        return facts;
+    };
+    EXPECT_EQ(described(0), (Extents{CULVERT_PARAMETER_POINTER, CULVERT_INT16, 0, 1}));
+    EXPECT_EQ(described(1), (Extents{CULVERT_PARAMETER_POINTER, CULVERT_ANY_TYPE, 0, 0}));
+    EXPECT_EQ(described(2)[0], CULVERT_PARAMETER_LOCAL);
+    EXPECT_EQ(described(3), (Extents{CULVERT_PARAMETER_NUMBER, CULVERT_UINT32, 4, 0}));
+    EXPECT_EQ(described(4), (Extents{CULVERT_PARAMETER_OPAQUE, CULVERT_FLOAT32, 16, 0}));
+    EXPECT_EQ(described(5), (Extents{CULVERT_PARAMETER_OPAQUE, CULVERT_ANY_TYPE, 8, 0}));
+    int64_t value = 0;
+    EXPECT_FAILS(culvert_kernel_parameter_integer(k, 6, 0, &value), CULVERT_INVALID_ARGUMENT, "k has 6 parameters");
+    EXPECT_FAILS(culvert_kernel_parameter_integer(k, 0, 99, &value), CULVERT_INVALID_ARGUMENT, "key is 99");
+}
+
+TEST_P(Programs, only_a_program_built_for_cuda_has_ptx) {
+    culvert_program made = opencl(axpy_source);
+    const char* none = nullptr;
+    EXPECT_FAILS(culvert_program_text(made, CULVERT_PROGRAM_PTX, &none), CULVERT_INVALID_ARGUMENT, "not been built");
+    // The second build comes from the cache, where there is one.
+    for (int round = 0; round < 2; ++round) {
+        const std::string ptx = get(culvert_program_text, built(made), CULVERT_PROGRAM_PTX);
+        ASSERT_EQ(ptx.empty(), !on("cuda"));
+        if (ptx.empty()) continue;
+        culvert_program again = built(load("axpy.ptx", ptx));
+        EXPECT_EQ(kernel_names(again), Texts{"axpy"});
+        EXPECT_EQ(get(culvert_program_text, again, CULVERT_PROGRAM_PTX), ptx);
+    }
+}
+
 TEST_P(Programs, the_grid_counts_blocks_in_three_dimensions) {
     culvert_kernel where = compiled("where", R"(
         kernel void where(global int* x) {

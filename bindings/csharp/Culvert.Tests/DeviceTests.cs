@@ -16,6 +16,16 @@ internal sealed class DeviceTests : OnDevice
         True(VendorLibrary.All.All(library => library.IsAvailable == (library.Path.Length > 0 && library.Version.Length > 0)));
     }
 
+    public void OnlyACudaDeviceHasCudaAttributes()
+    {
+        const int WarpSize = 10;
+        if (Gpu.Device.Backend == "cuda")
+        {
+            Equal(32, Gpu.Device.CudaAttribute(WarpSize));
+        }
+        Throws<CulvertException>("no cuda device", () => Device.Find("cpu").CudaAttribute(WarpSize));
+    }
+
     public void TheCurrentDeviceIsTheDefault()
     {
         Gpu.Device.SetCurrent();

@@ -27,6 +27,17 @@ internal sealed class KernelTests : OnDevice
         }
         """);
 
+    public void AProgramGivesItsPtxAndAKernelItsParameters() => OnEachKernelDevice(on =>
+    {
+        KernelProgram program = on.Build(Every);
+        Equal(on.Device.Backend == "cuda", program.Ptx.Contains(".entry", StringComparison.Ordinal));
+        IReadOnlyList<KernelParameter> parameters = program.Kernel("values").Parameters;
+        Equal(4, parameters.Count);
+        Equal(new(ParameterKind.Pointer, ElementType.Float32, 0, false), parameters[0]);
+        Equal(new(ParameterKind.Number, ElementType.Int32, 4, false), parameters[2]);
+        Equal(new(ParameterKind.Opaque, null, 8, false), parameters[3]);
+    });
+
     public void EveryKindOfNumberCrosses() => OnEachKernelDevice(on =>
     {
         KernelGrid grid = on.Build(Every).Kernel("numbers").Grid(1, 1);

@@ -151,6 +151,9 @@ public sealed record Device
     /// <summary>Waits for Culvert's work on it, and gives back to the system the memory that no object is using.</summary>
     public void TrimPool() => Check(RuntimeApi.PoolTrim(Handle));
 
+    /// <summary>An attribute by its <c>cudaDeviceAttr</c> number. Only a cuda device has them.</summary>
+    public long CudaAttribute(int attribute) => Get<long>((out value) => RuntimeApi.DeviceCudaAttribute(Handle, attribute, out value));
+
     /// <summary>The id and every property, one to a line.</summary>
     public string Describe() => Get<string>((out text) => RuntimeApi.DeviceDescribe(Handle, out text));
 

@@ -17,6 +17,9 @@ public sealed class DeviceKernel : DeviceResource
     /// <summary>The number of its parameters.</summary>
     public int ParameterCount => (int)Number(KernelApi.CULVERT_KERNEL_PARAMETERS);
 
+    /// <summary>What each of its parameters takes.</summary>
+    public IReadOnlyList<KernelParameter> Parameters => [.. Enumerable.Range(0, ParameterCount).Select(Parameter)];
+
     /// <summary>The most threads in a block that its registers allow.</summary>
     public int MaxBlockThreads => (int)Number(KernelApi.CULVERT_KERNEL_MAX_BLOCK_THREADS);
 
@@ -37,6 +40,18 @@ public sealed class DeviceKernel : DeviceResource
         Check(KernelApi.Cover(Handle, [items.X, items.Y, items.Z], threads, extents), this);
         return Grid((extents[0], extents[1], extents[2]), (extents[3], extents[4], extents[5]));
     }
+
+    private KernelParameter Parameter(int index)
+    {
+        long type = Number(index, KernelApi.CULVERT_PARAMETER_TYPE);
+        return new(
+            (ParameterKind)Number(index, KernelApi.CULVERT_PARAMETER_KIND),
+            type == RuntimeApi.CULVERT_ANY_TYPE ? null : (ElementType)type,
+            Number(index, KernelApi.CULVERT_PARAMETER_BYTES),
+            Number(index, KernelApi.CULVERT_PARAMETER_READ_ONLY) != 0);
+    }
+
+    private long Number(int parameter, int key) => Get<long>((out value) => KernelApi.ParameterInteger(Handle, parameter, key, out value));
 
     private long Number(int key) => Get<long>((out value) => KernelApi.Integer(Handle, key, out value));
 

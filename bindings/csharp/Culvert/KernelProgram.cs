@@ -26,6 +26,9 @@ public sealed class KernelProgram : DeviceResource
     /// <summary>Whether the build came from the cache on disk. It needs a built program, as its kernels and its binary do.</summary>
     public bool IsCached => Number(KernelApi.CULVERT_PROGRAM_CACHED) != 0;
 
+    /// <summary>Its PTX, which is empty on other devices than cuda, and for a cubin or a fatbin.</summary>
+    public string Ptx => Text(KernelApi.CULVERT_PROGRAM_PTX);
+
     /// <summary>The names of its kernels, in order. C++ names are as in the source.</summary>
     public IReadOnlyList<string> KernelNames =>
         [.. Enumerable.Range(0, (int)Number(KernelApi.CULVERT_PROGRAM_KERNELS))

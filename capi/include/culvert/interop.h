@@ -10,6 +10,9 @@
 
 #include "types.h"
 
+/** Gives an attribute of a cuda device by its cudaDeviceAttr number. Other devices have none. */
+CULVERT_API culvert_status culvert_device_cuda_attribute(culvert_device device, int32_t attribute, int64_t* value);
+
 /** Gives a stream's cudaStream_t, valid while the stream is open. On the CPU it is null. */
 CULVERT_API culvert_status culvert_stream_native(culvert_stream stream, void** native);
 

@@ -48,7 +48,9 @@ enum culvert_program_key_value {
     /** Text: its source, which is empty for a binary. */
     CULVERT_PROGRAM_SOURCE = 5,
     /** Text: what the compiler said in the last build. */
-    CULVERT_PROGRAM_LOG = 6
+    CULVERT_PROGRAM_LOG = 6,
+    /** Text: the PTX of a built program. It is empty on other devices than cuda, and for a cubin or a fatbin. */
+    CULVERT_PROGRAM_PTX = 7
 };
 
 typedef int32_t culvert_kernel_key;
@@ -63,6 +65,29 @@ enum culvert_kernel_key_value {
     CULVERT_KERNEL_NAME = 3,
     /** Text: the types of its parameters. */
     CULVERT_KERNEL_SIGNATURE = 4
+};
+
+enum culvert_parameter_kind {
+    /** A pointer, which takes an array. */
+    CULVERT_PARAMETER_POINTER = 0,
+    /** A pointer to local memory, which takes a size. */
+    CULVERT_PARAMETER_LOCAL = 1,
+    /** A scalar, which takes a number. */
+    CULVERT_PARAMETER_NUMBER = 2,
+    /** Anything else that is passed by value, such as a vector or a struct, which takes its bytes. */
+    CULVERT_PARAMETER_OPAQUE = 3
+};
+
+typedef int32_t culvert_parameter_key;
+enum culvert_parameter_key_value {
+    /** Its culvert_parameter_kind. */
+    CULVERT_PARAMETER_KIND = 0,
+    /** The culvert_type of its elements, or of those that it points to. For void or a struct it is CULVERT_ANY_TYPE. */
+    CULVERT_PARAMETER_TYPE = 1,
+    /** The size of what is passed by value, and 0 for any pointer. */
+    CULVERT_PARAMETER_BYTES = 2,
+    /** 1 if it is a pointer whose array a launch only reads. */
+    CULVERT_PARAMETER_READ_ONLY = 3
 };
 
 /** Makes a program from CUDA C++ or OpenCL C. Like the two functions below, it does not build it. */
@@ -127,6 +152,10 @@ CULVERT_API culvert_status culvert_kernel_integer(culvert_kernel kernel, culvert
 
 /** Gives a property of a kernel that is text. */
 CULVERT_API culvert_status culvert_kernel_text(culvert_kernel kernel, culvert_kernel_key key, const char** text);
+
+/** Gives a numeric property of the kernel's parameter at an index. */
+CULVERT_API culvert_status culvert_kernel_parameter_integer(culvert_kernel kernel, int64_t index,
+                                                            culvert_parameter_key key, int64_t* value);
 
 /**
  * Gives the launch that covers some items in one to three dimensions, as six extents: the grid's blocks along x, y and

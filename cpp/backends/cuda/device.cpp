@@ -1,5 +1,6 @@
 #include "backends/cuda/device.hpp"
 
+#include "backends/cuda/attribute.hpp"
 #include "backends/cuda/queue.hpp"
 
 namespace culvert::cuda {
@@ -56,6 +57,21 @@ CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, te
 int64_t CudaDevice::attribute(CUdevice_attribute which) const {
     int value = 0;
     CUDA(cuDeviceGetAttribute)(&value, which, handle_);
+    return value;
+}
+
+int64_t attribute_of(const Device& device, int32_t number) {
+    // A newer driver knows more numbers than the enumeration names, so all that it can hold are passed on.
+    constexpr auto room = static_cast<int32_t>(std::bit_ceil<uint32_t>(CU_DEVICE_ATTRIBUTE_MAX));
+    CUdevice handle = 0;
+    CUDA(cuDeviceGet)(&handle, device.ordinal());
+    int value = 0;
+    const CUresult status =
+        number >= 0 && number < room
+            ? CUDA(cuDeviceGetAttribute).attempt(&value, std::bit_cast<CUdevice_attribute>(number), handle)
+            : CUDA_ERROR_INVALID_VALUE;
+    require(status != CUDA_ERROR_INVALID_VALUE, "attribute is ", number, ", which the driver does not know");
+    if (status != CUDA_SUCCESS) raise(status, "cuDeviceGetAttribute");
     return value;
 }
 

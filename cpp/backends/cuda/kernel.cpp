@@ -75,7 +75,10 @@ private:
 class CudaModule final : public kernel::Module {
 public:
     CudaModule(Device& device, Image image)
-        : Module(device), binary_(std::move(image.binary)), variables_(std::move(image.variables)) {
+        : Module(device),
+          binary_(std::move(image.binary)),
+          ptx_(std::move(image.ptx)),
+          variables_(std::move(image.variables)) {
         kernels = std::move(image.kernels);
         log = std::move(image.log);
         cached = image.cached;
@@ -110,6 +113,7 @@ public:
     }
 
     [[nodiscard]] std::string binary() const override { return binary_; }
+    [[nodiscard]] std::string ptx() const override { return ptx_; }
 
     [[nodiscard]] std::unique_ptr<kernel::Function> function(const kernel::Listing& listing) const override {
         CUfunction function = nullptr;
@@ -148,6 +152,7 @@ private:
     }
 
     std::string binary_;
+    std::string ptx_;
     std::vector<std::string> variables_;
     Owned<CUmodule, CUDA(cuModuleUnload)> module_;
 };
@@ -159,8 +164,7 @@ public:
     std::shared_ptr<kernel::Module> build(const kernel::Recipe& recipe) override {
         if (recipe.language != CULVERT_LANGUAGE_BINARY)
             return std::make_shared<CudaModule>(device_, compile_program(device_.compiler, recipe));
-        require_whole_binary(recipe.content);
-        const auto module = std::make_shared<CudaModule>(device_, Image{recipe.content});
+        const auto module = std::make_shared<CudaModule>(device_, image_of_binary(recipe.content));
         module->find_kernels();
         return module;
     }

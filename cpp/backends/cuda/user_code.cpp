@@ -93,7 +93,7 @@ void find_parameters(Compilation::Request request, int capability, const std::ve
 Image compile(const Compilation::Request& request, int capability) {
     const Compilation compilation(request, capability);
     const std::string ptx = compilation.ptx();
-    Image image{compilation.binary(), compilation.log(), list_kernels(declared_in(ptx, {".entry "})),
+    Image image{compilation.binary(), ptx, compilation.log(), list_kernels(declared_in(ptx, {".entry "})),
                 declared_in(ptx, {".const ", ".global "})};
     std::vector<Listing*> unknown;
     for (Listing& listing : image.kernels) {
@@ -106,17 +106,22 @@ Image compile(const Compilation::Request& request, int capability) {
     return image;
 }
 
-// Three fields for the whole, and then three for each kernel. A signature that is known starts with a mark.
+// It is part of each key, so that a version of Culvert never finds a record that another has laid out otherwise.
+constexpr const char* record_layout = "binary, ptx, log, variables, kernels";
+constexpr size_t leading_fields = 4;
+
+// The fields for the whole, and then three for each kernel. A signature that is known starts with a mark.
 kernel::Record to_record(const Image& image) {
-    kernel::Record record{image.binary, image.log, kernel::seal(image.variables)};
+    kernel::Record record{image.binary, image.ptx, image.log, kernel::seal(image.variables)};
     for (const Listing& listing : image.kernels)
         record.insert(record.end(), {listing.name, listing.symbol, listing.signature ? ":" + *listing.signature : ""});
     return record;
 }
 
 Image from_record(const kernel::Record& record) {
-    Image image{record.at(0), record.at(1), {}, kernel::unseal(record.at(2)).value_or(kernel::Record()), true};
-    for (size_t i = 3; i + 2 < record.size(); i += 3) {
+    Image image{record.at(0), record.at(1), record.at(2), {}, kernel::unseal(record.at(3)).value_or(kernel::Record()),
+                true};
+    for (size_t i = leading_fields; i + 2 < record.size(); i += 3) {
         image.kernels.push_back(
             {record[i], record[i + 1], record[i + 2].empty() ? std::nullopt : std::optional(record[i + 2].substr(1))});
     }
@@ -175,16 +180,17 @@ std::vector<Listing> list_kernels(const std::vector<std::string>& symbols) {
 Image compile_program(const Compiler& compiler, const Recipe& recipe) {
     const Compilation::Request request = request_for(recipe);
     if (kernel::reads_other_files(recipe)) return compile(request, compiler.capability());
-    kernel::Record key{compiler.identity(), request.name, request.source, kernel::seal(request.flags),
-                       kernel::seal(request.expressions)};
+    kernel::Record key{record_layout,  compiler.identity(),         request.name,
+                       request.source, kernel::seal(request.flags), kernel::seal(request.expressions)};
     for (const auto& [name, content] : recipe.headers) key.insert(key.end(), {name, content});
-    if (const auto found = kernel::cache::find(key); found && found->size() >= 3) return from_record(*found);
+    if (const auto found = kernel::cache::find(key); found && found->size() >= leading_fields)
+        return from_record(*found);
     Image image = compile(request, compiler.capability());
     kernel::cache::store(key, to_record(image));
     return image;
 }
 
-void require_whole_binary(std::string_view binary) {
+Image image_of_binary(const std::string& binary) {
     struct FatbinHeader {
         uint32_t magic;
         uint16_t version;
@@ -198,9 +204,12 @@ void require_whole_binary(std::string_view binary) {
         const auto header = read_at<FatbinHeader>(binary, 0);
         if (!header || !lies_within(binary, header->size, header->content_size))
             damaged("it starts as a fatbin, but is cut off");
-    } else if (binary.find(".version") == std::string_view::npos || binary.find('\0') < binary.size() - 1) {
+    } else if (binary.find(".version") == std::string::npos || binary.find('\0') < binary.size() - 1) {
         damaged("it is neither PTX, a cubin nor a fatbin");
+    } else {
+        return {binary, binary.substr(0, binary.find('\0'))};
     }
+    return {binary};
 }
 
 }  // namespace culvert::cuda

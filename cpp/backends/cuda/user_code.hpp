@@ -8,6 +8,7 @@ namespace culvert::cuda {
 
 struct Image {
     std::string binary;
+    std::string ptx;  // Empty for a binary that was given as machine code.
     std::string log;
     std::vector<kernel::Listing> kernels;
     std::vector<std::string> variables;  // Their symbols.
@@ -16,8 +17,8 @@ struct Image {
 
 Image compile_program(const Compiler& compiler, const kernel::Recipe& recipe);
 
-/// The driver takes no length with a binary, and would read past the end of one that is cut off.
-void require_whole_binary(std::string_view binary);
+/// Refuses a binary that is cut off: the driver takes no length, and would read past its end. It lists no kernels.
+Image image_of_binary(const std::string& binary);
 
 /// The kernels with these symbols, with the names and parameters that the symbols tell.
 std::vector<kernel::Listing> list_kernels(const std::vector<std::string>& symbols);

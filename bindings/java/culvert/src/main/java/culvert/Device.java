@@ -153,6 +153,11 @@ public final class Device {
         return (int) number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
     }
 
+    /** An attribute by its {@code cudaDeviceAttr} number. Only a cuda device has them. */
+    public long cudaAttribute(int attribute) {
+        return integer(out -> RuntimeApi.deviceCudaAttribute(handle, attribute, out));
+    }
+
     /** The state of its memory pool. */
     public PoolStatistics pool() {
         return new PoolStatistics(

@@ -5,7 +5,6 @@ import static culvert.Calls.check;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
@@ -162,17 +161,19 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
 
     /** The same for a window of the bytes, as an array over 2 GiB needs. A length of -1 means all the rest. */
     public ByteBuffer asByteBuffer(long offset, int length) {
-        long lease = Calls.integer(out -> RuntimeApi.arrayLease(handle, offset, length, out));
-        ByteBuffer[] memory = new ByteBuffer[1];
-        try {
-            check(RuntimeApi.leaseMemory(lease, memory));
-        } catch (RuntimeException failure) {
-            RuntimeApi.discard(lease);
-            throw failure;
-        }
+        long lease = newLease(offset, length);
+        ByteBuffer memory = HostLease.memoryOf(lease);
         // Every view and slice of a direct buffer keeps that buffer reachable.
-        Reaper.register(memory[0], lease);
-        return memory[0].order(ByteOrder.nativeOrder());
+        Reaper.register(memory, lease);
+        return memory;
+    }
+
+    /**
+     * Waits for the work queued on a mapped or managed array, and lends its memory to the host. Unlike a buffer, a
+     * lease can be closed, and can span more than 2 GiB.
+     */
+    public HostLease lease() {
+        return new HostLease(this);
     }
 
     /** {@link #asByteBuffer()}, for a type that travels in a {@code short}. */
@@ -289,6 +290,10 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return isOpen()
                 ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device()
                 : "closed DeviceArray";
+    }
+
+    long newLease(long offset, long length) {
+        return Calls.integer(out -> RuntimeApi.arrayLease(handle, offset, length, out));
     }
 
     Scalar integer(long value) {

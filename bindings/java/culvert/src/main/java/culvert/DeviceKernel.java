@@ -4,6 +4,10 @@ import static culvert.Calls.integer;
 import static culvert.Calls.text;
 
 import culvert.flat.KernelApi;
+import culvert.flat.RuntimeApi;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** An entry point of a {@link KernelProgram}. It closes when its program is closed or built again. */
 public final class DeviceKernel extends DeviceResource {
@@ -24,6 +28,11 @@ public final class DeviceKernel extends DeviceResource {
     /** The number of its parameters. */
     public int parameterCount() {
         return (int) number(KernelApi.CULVERT_KERNEL_PARAMETERS);
+    }
+
+    /** What each of its parameters takes. */
+    public List<KernelParameter> parameters() {
+        return IntStream.range(0, parameterCount()).mapToObj(this::parameter).toList();
     }
 
     /** The most threads in a block that its registers allow. */
@@ -81,6 +90,19 @@ public final class DeviceKernel extends DeviceResource {
         return grid(
                 new LaunchExtents(extents[0], extents[1], extents[2]),
                 new LaunchExtents(extents[3], extents[4], extents[5]));
+    }
+
+    private KernelParameter parameter(int index) {
+        long type = number(index, KernelApi.CULVERT_PARAMETER_TYPE);
+        return new KernelParameter(
+                ParameterKind.of(number(index, KernelApi.CULVERT_PARAMETER_KIND)),
+                type == RuntimeApi.CULVERT_ANY_TYPE ? Optional.empty() : Optional.of(ElementType.of(type)),
+                number(index, KernelApi.CULVERT_PARAMETER_BYTES),
+                number(index, KernelApi.CULVERT_PARAMETER_READ_ONLY) != 0);
+    }
+
+    private long number(int parameter, int key) {
+        return integer(out -> KernelApi.parameterInteger(handle, parameter, key, out));
     }
 
     private long number(int key) {

@@ -71,6 +71,11 @@ public final class KernelProgram extends DeviceResource {
         return binary;
     }
 
+    /** Its PTX, which is empty on other devices than cuda, and for a cubin or a fatbin. */
+    public String ptx() {
+        return string(KernelApi.CULVERT_PROGRAM_PTX);
+    }
+
     /** The names of its kernels, in order. C++ names are as in the source. */
     public List<String> kernelNames() {
         return LongStream.range(0, number(KernelApi.CULVERT_PROGRAM_KERNELS))

@@ -22,6 +22,18 @@ class DeviceTest extends OnDevice {
     }
 
     @Test
+    void onlyACudaDeviceHasCudaAttributes() {
+        int warpSize = 10;
+        if (device.backend().equals("cuda")) {
+            assertEquals(32, device.cudaAttribute(warpSize));
+        }
+        assertFails(
+                CulvertException.class,
+                "no cuda device",
+                () -> Device.find("cpu").cudaAttribute(warpSize));
+    }
+
+    @Test
     void theCurrentDeviceIsTheDefault() {
         Device cpu = Device.find("cpu");
         cpu.setCurrent();

@@ -17,6 +17,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,21 @@ class KernelTest extends OnDevice {
                 out[2] = 10 * get_num_groups(2) + get_local_size(2);
             }
             """);
+
+    @Test
+    void aProgramGivesItsPtxAndAKernelItsParameters() {
+        onEachKernelDevice(on -> {
+            KernelProgram program = on.build(EVERY);
+            assertEquals(on.device().backend().equals("cuda"), program.ptx().contains(".entry"));
+            assertEquals(
+                    List.of(
+                            new KernelParameter(ParameterKind.POINTER, Optional.of(ElementType.FLOAT32), 0, false),
+                            new KernelParameter(ParameterKind.OPAQUE, Optional.of(ElementType.FLOAT32), 16, false),
+                            new KernelParameter(ParameterKind.NUMBER, Optional.of(ElementType.INT32), 4, false),
+                            new KernelParameter(ParameterKind.OPAQUE, Optional.empty(), 8, false)),
+                    program.kernel("values").parameters());
+        });
+    }
 
     @Test
     void everyKindOfNumberCrosses() {

@@ -32,12 +32,37 @@ class MemoryTest extends OnDevice {
     }
 
     @Test
+    void aLeaseOutlivesItsArrayAndRefusesUseOnceClosed() {
+        DeviceArray x = gpu.allocate(ElementType.FLOAT32, MAPPED, 4, 3);
+        gpu.fill(1.5, x);
+        HostLease column = x.index(1, 1).lease();
+        assertEquals(10 * Float.BYTES, column.bytes());
+        column.setFloat(2, 9);
+        assertEquals(2, x.getDouble(3, 1));
+        x.close();
+        assertEquals(Float.floatToIntBits(1.5f), column.getInt(3));
+        assertThrows(IndexOutOfBoundsException.class, () -> column.getFloat(10));
+        assertThrows(IndexOutOfBoundsException.class, () -> column.setDouble(0, 5));
+        assertThrows(IndexOutOfBoundsException.class, () -> column.getByte(-1));
+        column.close();
+        column.close();
+        assertThrows(IllegalStateException.class, () -> column.getFloat(0));
+        assertEquals(0, gpu.allocate(ElementType.INT8, MAPPED, 0).lease().bytes());
+        assertRefused("mapped or managed", () -> gpu.zeros(ElementType.INT8, 1).lease());
+    }
+
+    @Test
     void anArrayOverTwoGibibytesIsSeenThroughWindows() {
         long size = (1L << 31) + 8;
         assumeTrue(device.freeMemory() > 2 * size, "this needs 4 GiB free");
         DeviceArray x = gpu.allocate(ElementType.INT8, new ArrayOptions().memory(MemoryKind.MANAGED), size);
         x.setLong(5, size - 1);
         assertEquals(5, x.asByteBuffer(size - 4, 4).get(3));
+        try (HostLease whole = x.lease()) {
+            assertEquals(5, whole.getByte(size - 1));
+            whole.setLong(7, size / Long.BYTES - 1);
+        }
+        assertEquals(7, x.getLong(size - Long.BYTES));
         assertThrows(IllegalArgumentException.class, x::asByteBuffer);
         assertThrows(IllegalStateException.class, x::toByteArray);
     }

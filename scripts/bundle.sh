@@ -26,7 +26,7 @@ if stale cpu-libraries; then
 fi
 
 if stale java-runtime; then
-  jlink --add-modules java.base,java.logging,java.xml,jdk.management,jdk.unsupported,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
+  jlink --add-modules java.base,java.logging,java.sql,java.xml,jdk.management,jdk.unsupported,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
     --no-header-files --output "$work/java-runtime/jre"
   find "$work/java-runtime" -name '*.so' -exec "$STRIP" --strip-unneeded {} +
   pack java-runtime 6
@@ -45,7 +45,21 @@ if stale dotnet-runtime; then
   pack dotnet-runtime 6
 fi
 
+# The jars are packed again with no compression of their own, which lets xz make them far smaller.
+if stale truffle || [[ -n $(find "$build/stage/truffle" -newer "$output/truffle.tar.xz") ]]; then
+  mkdir -p "$work/truffle/truffle"
+  python3 - "$work/truffle/truffle" "$build"/stage/truffle/*.jar <<'END'
+import pathlib, sys, zipfile
+for jar in map(pathlib.Path, sys.argv[2:]):
+    with zipfile.ZipFile(jar) as packed, zipfile.ZipFile(pathlib.Path(sys.argv[1], jar.name), "w") as stored:
+        for name in packed.namelist():
+            stored.writestr(name, packed.read(name))
+END
+  pack truffle 6
+fi
+
 cp -a "$build/stage" "$work/culvert"
+rm -rf "$work"/culvert/{truffle,graaljs}
 mv "$work/culvert/run.sh" "$output/"
 "$STRIP" --strip-unneeded "$work"/culvert/{bin,lib}/*
 pack culvert 2

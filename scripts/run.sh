@@ -5,7 +5,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
-  echo "suites: c, java, csharp, interop, sanitizer, c-samples, java-samples, csharp-samples" >&2
+  echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples" >&2
   exit 2
 }
 
@@ -18,11 +18,22 @@ export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 [[ -d $here/jre ]] && export PATH=$here/jre/bin:$PATH
 [[ -d $here/dotnet ]] && export DOTNET_ROOT=$here/dotnet PATH=$here/dotnet:$PATH
 
+class_path="$here/java/*"
+
 # Outside a UTF-8 locale, Java 17 cannot name a file with other characters than ASCII.
 run_java() {
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
-  exec java -cp "$here/java/*" "$@"
+  exec java -cp "$class_path" "$@"
 }
+
+# Usage: run_junit PACKAGE [ARGS]
+run_junit() {
+  run_java -Xcheck:jni -ea org.junit.platform.console.ConsoleLauncher execute --select-package "$1" \
+    --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary "${@:2}"
+}
+
+# Only scripts get these jars. A bundle has no GraalJS.
+add_truffle() { class_path+=":$here/truffle/*:$here/graaljs/*"; }
 
 languages() {
   echo c
@@ -35,6 +46,7 @@ sample() {
   local words names=("$here"/bin/sample-*)
   names=("${names[@]##*/sample-}")
   [[ $1 == c ]] || names+=(pool train)
+  [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
     echo "there is no sample '$2' in $1; the samples are: ${names[*]}" >&2
     exit 2
@@ -44,6 +56,7 @@ sample() {
   java)
     # vector-add is the class VectorAdd.
     IFS=- read -ra words <<<"$2"
+    [[ $2 != script ]] || add_truffle
     run_java "culvert.samples.$(printf %s "${words[@]^}")" "${@:3}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Samples.dll" "${@:2}" ;;
@@ -54,9 +67,15 @@ sample() {
 suite() {
   case $1 in
   c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
-  java)
-    run_java -Xcheck:jni org.junit.platform.console.ConsoleLauncher execute --select-package culvert \
-      --fail-if-no-tests --disable-banner --disable-ansi-colors --details=summary "${@:2}"
+  java) run_junit culvert "${@:2}" ;;
+  polyglot)
+    add_truffle
+    class_path+=":$here/polyglot/*"
+    if [[ ! -d $here/graaljs ]]; then
+      echo "skipped: the tests through JavaScript, because GraalJS is absent"
+      set -- "$@" --exclude-classname '.*JavaScriptTest'
+    fi
+    run_junit culvert.polyglot "${@:2}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
@@ -91,7 +110,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/') interop; do
+  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& polyglot/') interop; do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

@@ -15,5 +15,12 @@
       <artifactId>culvert</artifactId>
       <version>${revision}</version>
     </dependency>
+    <!-- Only the script sample needs it, and run.sh gives that one Truffle and GraalJS. -->
+    <dependency>
+      <groupId>culvert</groupId>
+      <artifactId>culvert-polyglot</artifactId>
+      <version>${revision}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

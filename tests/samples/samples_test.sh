@@ -280,6 +280,17 @@ else
   skipped=$((skipped + 5))
 fi
 
+if [[ $language == java && -d $here/graaljs ]]; then
+  expect 0 "row 1 starts: -1 2 -1 0${n}method: cholesky${n}middle: 1\\.000000${n}largest error: [0-9.]+e-1[0-9]$" script
+  echo "console.log(Polyglot.eval('grcuda', 'int[3]').length); Polyglot.eval('grcuda', 'bind')" >"$work/own.js"
+  expect 1 'script: .*bind is left out' script "$work/own.js"
+  expect 1 'script: .*absent\.js' script "$work/absent.js"
+  expect 2 'usage: script' script --help
+elif [[ $language == java ]]; then
+  echo "skipped: script, because GraalJS is absent"
+  skipped=$((skipped + 4))
+fi
+
 if [[ -d $data/matrices ]]; then
   for method in chol lu qr; do
     for ordering in symrcm symamd none; do

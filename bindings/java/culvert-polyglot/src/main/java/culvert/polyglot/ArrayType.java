@@ -1,0 +1,61 @@
+package culvert.polyglot;
+
+import culvert.ElementType;
+import culvert.ErrorStatus;
+import culvert.HostLease;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The types of a script's arrays, under the names that scripts use. */
+enum ArrayType {
+    CHAR(ElementType.INT8),
+    SHORT(ElementType.INT16),
+    INT(ElementType.INT32),
+    LONG(ElementType.INT64),
+    FLOAT(ElementType.FLOAT32),
+    DOUBLE(ElementType.FLOAT64);
+
+    final ElementType element;
+
+    ArrayType(ElementType element) {
+        this.element = element;
+    }
+
+    static ArrayType of(ElementType element) {
+        return Arrays.stream(values())
+                .filter(type -> type.element == element)
+                .findFirst()
+                .orElseThrow(() -> new GuestException("a script has no arrays of " + element, ErrorStatus.UNSUPPORTED));
+    }
+
+    boolean isReal() {
+        return this == FLOAT || this == DOUBLE;
+    }
+
+    Object read(HostLease memory, long index) {
+        return switch (this) {
+            case CHAR -> memory.getByte(index);
+            case SHORT -> memory.getShort(index);
+            case INT -> memory.getInt(index);
+            case LONG -> memory.getLong(index);
+            case FLOAT -> memory.getFloat(index);
+            case DOUBLE -> memory.getDouble(index);
+        };
+    }
+
+    void write(Given value, HostLease memory, long index) {
+        switch (this) {
+            case CHAR -> memory.setByte((byte) value.asLong(Byte.MIN_VALUE, Byte.MAX_VALUE), index);
+            case SHORT -> memory.setShort((short) value.asLong(Short.MIN_VALUE, Short.MAX_VALUE), index);
+            case INT -> memory.setInt((int) value.asLong(Integer.MIN_VALUE, Integer.MAX_VALUE), index);
+            case LONG -> memory.setLong(value.asLong(), index);
+            case FLOAT -> memory.setFloat(value.asFloat(), index);
+            case DOUBLE -> memory.setDouble(value.asDouble(), index);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,6 @@
+package culvert.polyglot;
+
+/** A parsed expression. */
+interface Expression {
+    Object evaluate(Namespace root);
+}

@@ -1,0 +1,32 @@
+package culvert.polyglot;
+
+import com.oracle.truffle.api.CallTarget;
+import com.oracle.truffle.api.TruffleLanguage;
+
+/** The same language under grCUDA's id. Truffle gives a class one id, so this one works in the other's session. */
+@TruffleLanguage.Registration(
+        id = "grcuda",
+        name = "Culvert as grCUDA",
+        interactive = false,
+        dependentLanguages = CulvertLanguage.ID)
+final class GrcudaLanguage extends TruffleLanguage<TruffleLanguage.Env> {
+    @Override
+    protected Env createContext(Env env) {
+        return env;
+    }
+
+    @Override
+    protected void initializeContext(Env env) {
+        env.initializeLanguage(env.getInternalLanguages().get(CulvertLanguage.ID));
+    }
+
+    @Override
+    protected CallTarget parse(ParsingRequest request) {
+        return new Evaluation(this, request).getCallTarget();
+    }
+
+    @Override
+    protected boolean isThreadAccessAllowed(Thread thread, boolean singleThreaded) {
+        return true;
+    }
+}

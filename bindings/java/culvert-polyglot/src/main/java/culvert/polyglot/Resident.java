@@ -1,0 +1,6 @@
+package culvert.polyglot;
+
+/** A value that is on one device. */
+interface Resident {
+    Lane lane();
+}

@@ -69,13 +69,22 @@ public final class JniLibrary {
         try {
             systemLoad.accept(library.toString());
         } catch (UnsatisfiedLinkError cause) {
-            String remedy = String.valueOf(cause.getMessage()).contains("undefined symbol: culvert_")
-                    ? "an older libculvert is already in this process; use one version of Culvert throughout"
-                    : "it needs Linux with glibc 2.28 or later, which Alpine and other systems with musl lack";
+            String reason = String.valueOf(cause.getMessage());
             UnsatisfiedLinkError explained =
-                    new UnsatisfiedLinkError("Culvert did not load: " + cause.getMessage() + "; " + remedy);
+                    new UnsatisfiedLinkError("Culvert did not load: " + reason + "; " + remedy(reason));
             explained.initCause(cause);
             throw explained;
         }
+    }
+
+    private static String remedy(String reason) {
+        if (reason.contains("undefined symbol: culvert_")) {
+            return "an older libculvert is already in this process; use one version of Culvert throughout";
+        }
+        // A security policy can forbid what the file's permissions and its mount allow.
+        if (reason.contains("failed to map segment")) {
+            return PrivateFolder.REMEDY;
+        }
+        return "it needs Linux with glibc 2.28 or later, which Alpine and other systems with musl lack";
     }
 }

@@ -45,8 +45,11 @@ final class PrivateFolder {
         int user = owner(Path.of("/proc/self/."));
         Path folder = Path.of(place, "culvert-native-" + Integer.toUnsignedString(user))
                 .toAbsolutePath();
-        try {
+        // Early releases of Java 17 refuse to "create" a folder that is there as a link.
+        if (!Files.isDirectory(folder.getParent())) {
             Files.createDirectories(folder.getParent());
+        }
+        try {
             Files.createDirectory(folder, USER_ONLY);
         } catch (FileAlreadyExistsException earlier) {
             requirePrivate(folder, user);

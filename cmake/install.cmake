@@ -1,4 +1,8 @@
 # What `cmake --install` lays out for the C library. The tree can be moved afterwards.
+if(CULVERT_PACKAGES)
+  # The archive is laid out the same on whichever distribution it is made.
+  set(CMAKE_INSTALL_LIBDIR lib)
+endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 

@@ -47,4 +47,12 @@ add_test(NAME interop COMMAND ${stage}/run.sh test interop)
 
 if(CULVERT_JAVA)
   add_subdirectory(polyglot)
+  add_subdirectory(spark)
+endif()
+if(CULVERT_JAVA OR CULVERT_CSHARP)
+  add_subdirectory(raw)
+endif()
+
+if(CULVERT_PACKAGES)
+  add_subdirectory(packages)
 endif()

@@ -1,0 +1,3 @@
+// Makes a raw CUDA call, before anything else has loaded libculvert.
+Culvert.Cuda.CudaDriver.cuDriverGetVersion(out int version);
+System.Console.WriteLine($"driver {version}");

@@ -3,7 +3,12 @@
 set -euo pipefail
 build=$1
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
-maven() { mvn -q -B -f bindings/java -Drevision="$(<VERSION)" -Dculvert.build="$build" "$@"; }
+# The Spark sample has a build of its own, which takes its JVM's flags from the same folder.
+maven() {
+  for project in bindings/java tests/spark; do
+    MAVEN_BASEDIR=$PWD/bindings/java mvn -q -B -f $project -Drevision="$(<VERSION)" -Dculvert.build="$build" "$@"
+  done
+}
 dotnet_format() { CulvertBuild=$build dotnet format bindings/csharp/Culvert.slnx --exclude "$build" "$@"; }
 native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cuh')
 

@@ -1,7 +1,7 @@
 add_test(NAME polyglot COMMAND ${stage}/run.sh test polyglot)
 
-file(GLOB java_25_homes /usr/lib/jvm/*25*)
-find_program(JAVA_25 java HINTS $ENV{JAVA_25_HOME} ${java_25_homes} PATH_SUFFIXES bin NO_DEFAULT_PATH)
+file(GLOB java_25_homes /usr/lib/jvm/*-25 /usr/lib/jvm/*-25[-.]*)
+find_program(JAVA_25 java HINTS ${java_25_homes} PATH_SUFFIXES bin NO_DEFAULT_PATH)
 cmake_path(GET JAVA_25 PARENT_PATH java_25_folder)
 add_test(NAME polyglot_on_java_25 COMMAND ${stage}/run.sh test polyglot)
 set_tests_properties(polyglot_on_java_25 PROPERTIES

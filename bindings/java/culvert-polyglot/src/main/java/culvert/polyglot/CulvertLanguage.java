@@ -1,11 +1,10 @@
 package culvert.polyglot;
 
-import com.oracle.truffle.api.CallTarget;
 import com.oracle.truffle.api.TruffleLanguage;
 
 /** The language {@code culvert}. Each polyglot context has one {@link Session} of it. */
 @TruffleLanguage.Registration(id = CulvertLanguage.ID, name = "Culvert", interactive = false)
-final class CulvertLanguage extends TruffleLanguage<Session> {
+final class CulvertLanguage extends ExpressionLanguage<Session> {
     static final String ID = "culvert";
 
     private static final ContextReference<Session> SESSION = ContextReference.create(CulvertLanguage.class);
@@ -18,16 +17,6 @@ final class CulvertLanguage extends TruffleLanguage<Session> {
     @Override
     protected Session createContext(Env env) {
         return new Session(env);
-    }
-
-    @Override
-    protected CallTarget parse(ParsingRequest request) {
-        return new Evaluation(this, request).getCallTarget();
-    }
-
-    @Override
-    protected boolean isThreadAccessAllowed(Thread thread, boolean singleThreaded) {
-        return true;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package culvert.polyglot;
 
-import com.oracle.truffle.api.CallTarget;
 import com.oracle.truffle.api.TruffleLanguage;
 
 /** The same language under grCUDA's id. Truffle gives a class one id, so this one works in the other's session. */
@@ -9,7 +8,7 @@ import com.oracle.truffle.api.TruffleLanguage;
         name = "Culvert as grCUDA",
         interactive = false,
         dependentLanguages = CulvertLanguage.ID)
-final class GrcudaLanguage extends TruffleLanguage<TruffleLanguage.Env> {
+final class GrcudaLanguage extends ExpressionLanguage<TruffleLanguage.Env> {
     @Override
     protected Env createContext(Env env) {
         return env;
@@ -18,15 +17,5 @@ final class GrcudaLanguage extends TruffleLanguage<TruffleLanguage.Env> {
     @Override
     protected void initializeContext(Env env) {
         env.initializeLanguage(env.getInternalLanguages().get(CulvertLanguage.ID));
-    }
-
-    @Override
-    protected CallTarget parse(ParsingRequest request) {
-        return new Evaluation(this, request).getCallTarget();
-    }
-
-    @Override
-    protected boolean isThreadAccessAllowed(Thread thread, boolean singleThreaded) {
-        return true;
     }
 }

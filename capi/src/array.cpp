@@ -1,5 +1,6 @@
 #include "callback.hpp"
 #include "core/copy.hpp"
+#include "host_memory.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -7,14 +8,6 @@ using namespace culvert::capi;
 namespace {
 
 constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
-HostMemory fixed(const void* host, size_t bytes) { return {host, std::ssize(use(host, bytes, "host"))}; }
-
-HostMemory movable(culvert_pin pin, culvert_unpin unpin, void* user, size_t bytes) {
-    require(pin != nullptr && unpin != nullptr, "pin or unpin is null");
-    require(bytes <= INT64_MAX, "host has an impossible length, ", bytes, " bytes");
-    return {pin, unpin, user, static_cast<int64_t>(bytes)};
-}
 
 template <class F>
 culvert_status give_view(const char* function, culvert_array array, culvert_array* view, F derive) {

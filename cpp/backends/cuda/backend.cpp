@@ -1,5 +1,6 @@
 #include "backends/cuda/backend.hpp"
 
+#include "backends/cuda/add_ons.hpp"
 #include "backends/cuda/device.hpp"
 #include "core/device_registry.hpp"
 
@@ -54,6 +55,7 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;
     vendor_libraries().push_back(&cudnn());
 #endif
+    for (VendorLibrary* library : add_on_libraries()) vendor_libraries().push_back(library);
     devices::register_backend(backend);
 }
 

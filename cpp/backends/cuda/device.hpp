@@ -24,7 +24,7 @@ public:
 
     Compiler compiler{*this};
     Pool pool{*this};
-    Staging staging{*this};
+    Staging staging;
 
 private:
     [[nodiscard]] int64_t attribute(CUdevice_attribute which) const;

@@ -7,7 +7,6 @@
 #include <emmintrin.h>
 #endif
 
-#include "backends/cuda/device.hpp"
 #include "core/host.hpp"
 #include "core/parallel.hpp"
 
@@ -103,6 +102,7 @@ public:
     Crew(Staging& staging, CUstream stream, int64_t bytes) : staging_(staging) {
         // Earlier work is waited for here, while no lane is held and no host memory is pinned.
         CUDA(cuStreamSynchronize)(stream);
+        CUDA(cuCtxGetCurrent)(&context_);
         const auto wanted = static_cast<size_t>(
             std::clamp<int64_t>(bytes / bytes_per_thread, 1, std::min(host::cores(), most_threads)));
         lanes_.reserve(wanted);
@@ -131,7 +131,7 @@ public:
         memory.in_pieces([&](std::byte* host, int64_t offset, int64_t bytes) {
             Chunks chunks(bytes, std::ssize(lanes_));
             parallel_for(std::ssize(lanes_), [&](int64_t lane) {
-                const Entered entered(staging_.device_);
+                const Pushed pushed(context_);
                 work(*lanes_[lane], chunks, host, offset);
             });
         });
@@ -139,10 +139,11 @@ public:
 
 private:
     Staging& staging_;
+    CUcontext context_ = nullptr;
     std::vector<std::unique_ptr<Lane>> lanes_;
 };
 
-Staging::Staging(CudaDevice& device) : device_(device) {}
+Staging::Staging() = default;
 
 Staging::~Staging() = default;
 

@@ -9,6 +9,19 @@
 
 namespace culvert::cuda {
 
+/// Makes a context current on this thread for a while.
+class Pushed {
+public:
+    explicit Pushed(CUcontext context) { CUDA(cuCtxPushCurrent)(context); }
+    Pushed(const Pushed&) = delete;
+    Pushed& operator=(const Pushed&) = delete;
+
+    ~Pushed() {
+        CUcontext popped = nullptr;
+        quietly([&] { CUDA(cuCtxPopCurrent).attempt(&popped); });
+    }
+};
+
 /// For small copies: a queue's own pinned memory, in two halves. An upload waits only if a whole half is still in use.
 class Ring {
 public:
@@ -31,11 +44,11 @@ private:
     int64_t used_ = 0;
 };
 
-/// For large copies: a device's bounded set of lanes. Each thread of a copy fills one buffer of its lane while the
-/// other is on the link.
+/// For large copies: a bounded set of lanes, all in the one context that is current for each copy. Each thread of a
+/// copy fills one buffer of its lane while the other is on the link.
 class Staging {
 public:
-    explicit Staging(CudaDevice& device);
+    Staging();
     Staging(const Staging&) = delete;
     Staging& operator=(const Staging&) = delete;
     ~Staging();
@@ -47,7 +60,6 @@ private:
     struct Lane;
     class Crew;
 
-    CudaDevice& device_;
     std::mutex mutex_;
     std::condition_variable lane_returned_;
     std::vector<std::unique_ptr<Lane>> idle_;

@@ -1,5 +1,6 @@
 #include "backends/cuda/vendor.hpp"
 
+#include "backends/cuda/add_ons.hpp"
 #include "backends/cuda/device.hpp"
 
 namespace culvert::cuda {
@@ -105,6 +106,25 @@ VendorLibrary& library_of(curandStatus_t /*status*/) {
         "cuRAND", "libcurand.so.10", [] { return version_from(CUDA(curandGetProperty)); },
         text(CURAND_VER_MAJOR, ".", CURAND_VER_MINOR, ".", CURAND_VER_PATCH), {&library_of(nvrtcResult{})});
     return *library;
+}
+
+// Their routines are named by hand, so that the core builds without their headers.
+std::array<VendorLibrary*, 3> add_on_libraries() {
+    static VendorLibrary* const runtime = toolkit_library(
+        "CUDA runtime", "libcudart.so.13",
+        [] {
+            int version = 0;
+            runtime->function<int(int*)>("cudaRuntimeGetVersion")(&version);
+            return cuda_version(version);
+        },
+        cuda_version(CUDA_VERSION));
+    static VendorLibrary* const fft = toolkit_library(
+        "cuFFT", "libcufft.so.12",
+        [] { return version_from(fft->function<int(libraryPropertyType, int*)>("cufftGetProperty")); }, "");
+    static VendorLibrary* const multi_gpu =
+        toolkit_library("cuSOLVER Mg", "libcusolverMg.so.12", [] { return library_of(cusolverStatus_t{}).version(); },
+                        library_of(cusolverStatus_t{}).built_with(), {&library_of(cusolverStatus_t{})});
+    return {runtime, fft, multi_gpu};
 }
 
 void raise(CUresult status, const char* routine) {

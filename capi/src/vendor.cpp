@@ -1,0 +1,49 @@
+#include <culvert/vendor.h>
+
+#include "backends/cuda/foreign.hpp"
+#include "core/loader.hpp"
+#include "host_memory.hpp"
+
+using namespace culvert;
+using namespace culvert::capi;
+
+namespace {
+
+constexpr culvert_library runtime = CULVERT_LIBRARY_RUNTIME;
+
+VendorLibrary& library_named(const std::string& name) {
+    start();
+    for (VendorLibrary* library : vendor_libraries()) {
+        if (name == library->name()) return *library;
+    }
+    fail(CULVERT_UNAVAILABLE, "this build of Culvert knows no vendor library named '", name, "'");
+}
+
+}  // namespace
+
+culvert_status culvert_vendor_symbol(const char* library, const char* name, void** address) {
+    return give(runtime, __func__, address, [&] {
+        const std::string symbol = use(name, "name");
+        return library_named(use(library, "library")).symbol(symbol.c_str());
+    });
+}
+
+culvert_status culvert_vendor_capturing(void* native, culvert_bool* capturing) {
+    return give(runtime, __func__, capturing, [&] { return cuda::foreign::is_capturing(native); });
+}
+
+culvert_status culvert_vendor_wait(void* native) {
+    return guard(runtime, __func__, [&] { cuda::foreign::wait(native); });
+}
+
+culvert_status culvert_vendor_upload(void* native, culvert_pin pin, culvert_unpin unpin, void* source, size_t bytes,
+                                     void* address, culvert_bool* copied) {
+    return give(runtime, __func__, copied,
+                [&] { return cuda::foreign::upload(native, movable(pin, unpin, source, bytes), address); });
+}
+
+culvert_status culvert_vendor_download(void* native, const void* address, culvert_pin pin, culvert_unpin unpin,
+                                       void* target, size_t bytes, culvert_bool* copied) {
+    return give(runtime, __func__, copied,
+                [&] { return cuda::foreign::download(native, address, movable(pin, unpin, target, bytes)); });
+}

@@ -33,6 +33,8 @@ function(add_flat_layer target language extension)
   set(flat_classes ${classes} PARENT_SCOPE)
 endfunction()
 
+add_subdirectory(cuda)
+
 if(CULVERT_JAVA)
   find_package(JNI REQUIRED COMPONENTS JVM)
   find_program(MAVEN mvn REQUIRED)
@@ -47,11 +49,11 @@ if(CULVERT_JAVA)
     COMMAND ${MAVEN} -q -B -f ${CMAKE_CURRENT_SOURCE_DIR}/java -Drevision=${PROJECT_VERSION}
             -Dculvert.build=${PROJECT_BINARY_DIR} package
     COMMAND ${CMAKE_COMMAND} -E touch java.stamp
-    DEPENDS ${java_inputs} ${flat_classes}
+    DEPENDS ${java_inputs} ${flat_classes} ${generated}/cuda/stamp
     COMMENT "Building the Java binding"
     VERBATIM)
   add_custom_target(java ALL DEPENDS java.stamp)
-  add_dependencies(java culvert_jni)
+  add_dependencies(java culvert_jni culvert_jcuda)
 endif()
 
 if(CULVERT_CSHARP)
@@ -71,9 +73,9 @@ if(CULVERT_CSHARP)
     COMMAND ${DOTNET} build ${CMAKE_CURRENT_SOURCE_DIR}/csharp/Culvert.slnx -c Release -v quiet --nologo
             --disable-build-servers -m:1 -p:CulvertBuild=${PROJECT_BINARY_DIR}
     COMMAND ${CMAKE_COMMAND} -E touch csharp.stamp
-    DEPENDS ${csharp_inputs} ${flat_classes} ${PROJECT_SOURCE_DIR}/Directory.Build.props
+    DEPENDS ${csharp_inputs} ${flat_classes} ${generated}/cuda/stamp ${PROJECT_SOURCE_DIR}/Directory.Build.props
     COMMENT "Building the C# binding"
     VERBATIM)
   add_custom_target(csharp ALL DEPENDS csharp.stamp)
-  add_dependencies(csharp culvert_csharp)
+  add_dependencies(csharp culvert_csharp raw_sources)
 endif()

@@ -5,7 +5,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
-  echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples" >&2
+  echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples," >&2
+  echo "        java-raw, csharp-raw" >&2
   exit 2
 }
 
@@ -68,6 +69,11 @@ suite() {
   case $1 in
   c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
   java) run_junit culvert "${@:2}" ;;
+  java-raw) run_junit jcuda --exclude-package jcuda.fake "${@:2}" ;;
+  csharp-raw) exec dotnet "$here/csharp/Culvert.Tests.dll" Culvert.Tests.Raw ;;
+  # These two need tests/raw's fake CUDA, which CTest gives them.
+  java-fake) run_junit jcuda.fake "${@:2}" ;;
+  csharp-fake) exec dotnet "$here/csharp/Culvert.Tests.dll" Culvert.Tests.Fake ;;
   polyglot)
     add_truffle
     class_path+=":$here/polyglot/*"
@@ -110,7 +116,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& polyglot/') interop; do
+  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop; do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

@@ -1,11 +1,12 @@
-// Runs every public method of every OnDevice class. The build has no package feed, and so no test framework.
+// Runs every public method of every OnDevice class in a namespace. The build has no package feed, and so no test framework.
 using System.Reflection;
 using Culvert.Tests;
 
+string space = args.FirstOrDefault("Culvert.Tests");
 int passed = 0, failed = 0, skipped = 0;
-foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice))))
+foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract && type.Namespace == space))
 {
-    foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+    foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly))
     {
         try
         {

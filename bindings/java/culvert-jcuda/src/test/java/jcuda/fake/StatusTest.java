@@ -1,0 +1,110 @@
+package jcuda.fake;
+
+import static jcuda.jcublas.JCublas2.cublasCreate;
+import static jcuda.jcublas.JCublas2.cublasDestroy;
+import static jcuda.jcublas.JCublas2.cublasGetMathMode;
+import static jcuda.jcublas.JCublas2.cublasSdot;
+import static jcuda.runtime.JCuda.cudaLaunchHostFunc;
+import static jcuda.runtime.JCuda.cudaMalloc;
+import static jcuda.runtime.JCuda.cudaMemcpy;
+import static jcuda.runtime.JCuda.cudaSetDevice;
+import static jcuda.runtime.JCuda.cudaStreamDestroy;
+import static jcuda.runtime.JCuda.cudaStreamQuery;
+import static jcuda.runtime.cudaError.cudaErrorInvalidDevice;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import jcuda.Pointer;
+import jcuda.cuDoubleComplex;
+import jcuda.cudaDataType;
+import jcuda.jcublas.JCublas;
+import jcuda.jcublas.JCublas2;
+import jcuda.jcublas.cublasStatus;
+import jcuda.jcusparse.JCusparse;
+import jcuda.jcusparse.cusparseDnVecDescr;
+import jcuda.jcusparse.cusparseStatus;
+import jcuda.runtime.JCuda;
+import jcuda.tests.Host;
+import org.junit.jupiter.api.Test;
+
+class StatusTest extends OnFake {
+    @Test
+    void each_library_has_its_own_switch() {
+        Host.refused("cudaErrorInvalidDevice", () -> cudaSetDevice(1));
+        JCuda.setExceptionsEnabled(false);
+        assertEquals(cudaErrorInvalidDevice, cudaSetDevice(1));
+        Host.refused(
+                "CUBLAS_STATUS_INVALID_VALUE",
+                () -> cublasSdot(blas, -1, new Pointer(), 1, new Pointer(), 1, Pointer.to(new float[1])));
+    }
+
+    @Test
+    void the_switch_starts_off() {
+        assertEquals(cusparseStatus.CUSPARSE_STATUS_INVALID_VALUE, refuseInCusparse());
+    }
+
+    @Test
+    void not_ready_throws_too() {
+        cudaLaunchHostFunc(stream, user -> {}, null);
+        Host.refused("cudaErrorNotReady", () -> cudaStreamQuery(stream));
+    }
+
+    @Test
+    void a_destroyed_handle_is_refused_until_it_is_made_again() {
+        cublasDestroy(blas);
+        refused("cublasDestroy: handle has been destroyed", () -> cublasDestroy(blas));
+        JCublas2.setExceptionsEnabled(false);
+        assertEquals(cublasStatus.CUBLAS_STATUS_NOT_INITIALIZED, cublasGetMathMode(blas, new int[1]));
+        cublasCreate(blas);
+        assertEquals(0, cublasGetMathMode(blas, new int[1]));
+        cudaStreamDestroy(stream);
+        refused(
+                "cudaErrorInvalidResourceHandle: cudaStreamQuery: stream has been destroyed",
+                () -> cudaStreamQuery(stream));
+    }
+
+    @Test
+    void a_required_null_throws_and_a_null_stream_passes() {
+        assertEquals(
+                "devPtr is null",
+                assertThrows(NullPointerException.class, () -> cudaMalloc(null, 4))
+                        .getMessage());
+        assertThrows(NullPointerException.class, () -> cublasGetMathMode(null, new int[1]));
+        assertThrows(NullPointerException.class, () -> cudaMemcpy(null, new Pointer(), 4, UP));
+        assertEquals(0, cudaStreamQuery(null));
+    }
+
+    @Test
+    void a_failed_call_leaves_its_output_alone() {
+        Pointer pointer = gpu.allocate(4);
+        String before = pointer.toString();
+        Host.refused("cudaErrorMemoryAllocation", () -> cudaMalloc(pointer, 1L << 40));
+        assertEquals(before, pointer.toString());
+    }
+
+    @Test
+    void a_function_that_the_library_lacks_is_named() {
+        refused("has no cudaDeviceReset", JCuda::cudaDeviceReset);
+    }
+
+    @Test
+    void the_legacy_api_reports_through_get_error_or_an_exception() {
+        cuDoubleComplex alpha = cuDoubleComplex.cuCmplx(1, 2);
+        cuDoubleComplex beta = cuDoubleComplex.cuCmplx(3, 4);
+        Pointer none = new Pointer();
+        Runnable wrong = () -> JCublas.cublasZgemv('t', -1, 0, alpha, none, 1, none, 1, beta, none, 9);
+        wrong.run();
+        received("gemv t 1 2 3 4 9");
+        assertEquals(cublasStatus.CUBLAS_STATUS_INVALID_VALUE, JCublas.cublasGetError());
+        JCublas.setExceptionsEnabled(true);
+        Host.refused("CUBLAS_STATUS_INVALID_VALUE", wrong::run);
+        assertEquals(
+                "cuComplex[x=5.0,y=6.0]",
+                JCublas.cublasCdotu(5, none, 6, none, 1).toString());
+    }
+
+    private static int refuseInCusparse() {
+        return JCusparse.cusparseCreateDnVec(
+                new cusparseDnVecDescr(), 1, Pointer.to(new float[1]), cudaDataType.CUDA_R_32F);
+    }
+}

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
-  lenet/{1,10000} launch map reduce cache)
+  lenet/{1,10000} launch map reduce cache jcuda/{call,upload,download})
 export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -40,9 +40,9 @@ if [[ ${cases[*]} == *lenet/* && ! (-d $CULVERT_DATA/lenet && -d $CULVERT_DATA/m
   echo "skipped: lenet, whose weights and images are absent; set CULVERT_DATA" >&2
   leave_out 'lenet/.*'
 fi
-if [[ ${cases[*]} =~ launch|cache && $("$here/run.sh" run c info) != *'default device: cuda'* ]]; then
-  echo "skipped: launch and cache, which need a cuda device" >&2
-  leave_out 'launch|cache'
+if [[ ${cases[*]} =~ launch|cache|jcuda && $("$here/run.sh" run c info) != *'default device: cuda'* ]]; then
+  echo "skipped: launch, cache and jcuda, which need a cuda device" >&2
+  leave_out 'launch|cache|jcuda/.*'
 fi
 [[ ${#cases[@]} -gt 0 ]] || exit 0
 

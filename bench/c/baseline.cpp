@@ -110,8 +110,10 @@ int main(int argc, char** argv) {
         static const bool usable = has_gpu();
         if (!usable) return;
         if (name == "solve/300") solve(name);
-        if (Transfer::is_one(name)) print_row(name, "baseline", transfer(Transfer(name)));
-        if (is_small_call(name)) print_row(name, "baseline", small_calls(name));
+        // The raw bindings make the very same calls.
+        const std::string work = name.starts_with("jcuda/") ? name.substr(name.find('/') + 1) : name;
+        if (Transfer::is_one(work)) print_row(name, "baseline", transfer(Transfer(work)));
+        if (is_small_call(work)) print_row(name, "baseline", small_calls(work));
         run_math_case(name);
         run_kernel_case(name);
     });

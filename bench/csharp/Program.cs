@@ -20,6 +20,7 @@ foreach (string name in args[1..])
         case "reduce": KernelCases.Reduce(gpu); break;
         case "cache": KernelCases.Cache(gpu, name); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
+        case "jcuda": RawCases.Run(name); break;
         case "pause": break;
         default: MemoryCases.SmallCalls(gpu, name); break;
     }

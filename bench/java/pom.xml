@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>culvert</groupId>
+      <artifactId>culvert-jcuda</artifactId>
+      <version>${revision}</version>
+    </dependency>
+    <dependency>
+      <groupId>culvert</groupId>
       <artifactId>culvert-samples</artifactId>
       <version>${revision}</version>
     </dependency>

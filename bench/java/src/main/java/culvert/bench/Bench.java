@@ -28,6 +28,7 @@ public final class Bench {
                     case "reduce" -> KernelCases.reduce(gpu);
                     case "cache" -> KernelCases.cache(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
+                    case "jcuda" -> RawCases.run(name);
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);
                 }

@@ -68,7 +68,7 @@ if(CULVERT_CSHARP)
     -DSWIG_CSHARP_NO_IMCLASS_STATIC_CONSTRUCTOR)
 
   file(GLOB_RECURSE csharp_inputs CONFIGURE_DEPENDS csharp/*
-    ${PROJECT_SOURCE_DIR}/samples/csharp/* ${PROJECT_SOURCE_DIR}/bench/csharp/*)
+    ${PROJECT_SOURCE_DIR}/samples/csharp/* ${PROJECT_SOURCE_DIR}/bench/csharp/* ${PROJECT_SOURCE_DIR}/tests/api/*.cs)
   add_custom_command(OUTPUT csharp.stamp
     COMMAND ${DOTNET} build ${CMAKE_CURRENT_SOURCE_DIR}/csharp/Culvert.slnx -c Release -v quiet --nologo
             --disable-build-servers -m:1 -p:CulvertBuild=${PROJECT_BINARY_DIR}

@@ -1,0 +1,72 @@
+"""Holds the public surfaces to the listings in api/. With `update`, it adds what is new, and still drops nothing.
+
+Usage: listings.py check|update ROOT STAGE CLANG_FLAG...
+"""
+
+import hashlib
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import c_surface
+
+mode, root, stage, flags = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:]
+
+
+def output(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+
+
+def java(jar):
+    """The public and protected members of the packages that the module exports to everyone."""
+    path = stage / "java" / jar
+    described = output("jar", "--describe-module", "--file", path)
+    packages = {line.split()[1] for line in described if line.startswith("exports ")}
+    names = (name[:-6].replace("/", ".") for name in zipfile.ZipFile(path).namelist() if name.endswith(".class"))
+    classes = [name for name in names if name.rpartition(".")[0] in packages]
+    owner = None
+    for line in output("javap", "-protected", "-constants", "-cp", f"{path}:{stage}/java/culvert.jar", *classes):
+        text = re.sub(r"\bjava\.lang\.|\b(public|native|synchronized) |[;{]$", "", line.strip()).strip()
+        if line.endswith("{"):
+            owner = re.search(r"(?:class|interface) ([\w.$]+)", line)[1] if line.startswith("public") else None
+        if owner and line.endswith(("{", ";")):
+            yield f"{owner}: {text.replace(owner.rpartition('.')[0] + '.', '')}"
+
+
+def csharp(assembly):
+    return output("dotnet", stage / "csharp/Culvert.Surface.dll", assembly)
+
+
+def raw(entries, sources, suffix):
+    """What is written by hand is listed. What is generated is one digest, of all but its constants."""
+    own = {path.stem for path in (root / sources).rglob(f"*{suffix}")}
+    generated = []
+    for entry in entries:
+        if re.search(r"(\w+)[^.]*$", entry.partition(": ")[0])[1] in own:
+            yield entry
+        elif " = " not in entry:
+            generated.append(entry)
+    digest = hashlib.sha256("\n".join(sorted(generated)).encode()).hexdigest()[:16]
+    yield f"generated: {len(generated)} entries, {digest}"
+
+
+surfaces = {
+    "c": c_surface.entries(root / "capi/include/culvert", flags),
+    "java": java("culvert.jar"),
+    "csharp": csharp("Culvert"),
+    "java-jcuda": raw(java("culvert-jcuda.jar"), "bindings/java/culvert-jcuda/src/main", ".java"),
+    "csharp-cuda": raw(csharp("Culvert.Cuda"), "bindings/csharp/Culvert.Cuda", ".cs"),
+}
+problems = []
+for name, entries in surfaces.items():
+    listing, now = root / "api" / f"{name}.txt", set(entries)
+    listed = set(listing.read_text().splitlines()) if listing.exists() else set()
+    problems += [f"{name}: gone or changed, which breaks released programs: {it}" for it in sorted(listed - now)]
+    if mode == "update":
+        listing.write_text("".join(f"{entry}\n" for entry in sorted(listed | now)))
+    else:
+        problems += [f"{name}: new, so build the target update_api: {entry}" for entry in sorted(now - listed)]
+    print(f"{name}: {len(now)} entries")
+sys.exit("\n".join(problems) or None)

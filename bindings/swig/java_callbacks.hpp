@@ -51,6 +51,10 @@ struct UserData {
     }
 
     static void release(void* user) { delete static_cast<T*>(user); }
+
+private:
+    UserData() = default;
+    friend T;
 };
 
 /// A NativeCallback.

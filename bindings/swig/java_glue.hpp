@@ -98,7 +98,7 @@ private:
 };
 
 struct Free {
-    void operator()(char* memory) const { std::free(memory); }
+    void operator()(void* memory) const { std::free(memory); }
 };
 
 /// A region at a fixed address. One in the heap is copied, a bounded piece at a time.
@@ -125,7 +125,7 @@ public:
 
     template <class T>
     [[nodiscard]] T* as() const {
-        return static_cast<T*>(static_cast<void*>(data_));
+        return reinterpret_cast<T*>(data_);
     }
 
 private:
@@ -152,8 +152,8 @@ public:
     culvert_scalar* read(JNIEnv* env, jlongArray words, jint count) {
         static_assert(sizeof(culvert_scalar) == words_each * sizeof(jlong));
         static_assert(std::endian::native == std::endian::little);
-        if (count > std::ssize(small_)) large_.reset(static_cast<char*>(std::malloc(count * sizeof(culvert_scalar))));
-        void* scalars = count > std::ssize(small_) ? static_cast<void*>(large_.get()) : small_.data();
+        if (count > std::ssize(small_)) large_.reset(std::malloc(count * sizeof(culvert_scalar)));
+        void* scalars = count > std::ssize(small_) ? large_.get() : small_.data();
         if (scalars == nullptr) {
             out_of_memory(env);
         } else {
@@ -167,7 +167,7 @@ private:
 
     // Left unset, because clearing it would cost more than the copy.
     std::array<culvert_scalar, 32> small_;
-    std::unique_ptr<char, Free> large_;
+    std::unique_ptr<void, Free> large_;
 };
 
 }  // namespace glue

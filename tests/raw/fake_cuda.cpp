@@ -7,6 +7,7 @@
 #pragma GCC visibility pop
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -25,7 +26,7 @@ cudaResourceDesc resource{};
 cudaHostNodeParams host_node{};
 cublasLogCallback logger = nullptr;
 cublasStatus_t legacy_error = CUBLAS_STATUS_SUCCESS;
-std::vector<cudaGraphNode_t> nodes{cudaGraphNode_t(0x10), cudaGraphNode_t(0x20), cudaGraphNode_t(0x30)};
+const std::array nodes{cudaGraphNode_t(0x10), cudaGraphNode_t(0x20), cudaGraphNode_t(0x30)};
 
 template <class... Parts>
 cudaError_t note(const Parts&... parts) {

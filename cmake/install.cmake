@@ -2,6 +2,7 @@
 if(CULVERT_PACKAGES)
   # The archive is laid out the same on whichever distribution it is made.
   set(CMAKE_INSTALL_LIBDIR lib)
+  set(CMAKE_INSTALL_MESSAGE NEVER)
 endif()
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)

@@ -71,7 +71,7 @@ class Sources(OutsideTest):
     def test_a_new_project_takes_it_from_git_with_fetch_content(self):
         project = self.project("fetch_content")
         shutil.copy(HERE / "cmake/solve.c", project)
-        # With no flags the core is not optimised, which more than halves its build.
+        # With no flags the core is not optimised, and so builds sooner.
         url = f"-DCULVERT_URL={self.commit_working_tree()}"
         self.build(CMAKE, "-S", project, "-B", "build", "-GNinja", url, CXXFLAGS="")
         self.build(CMAKE, "--build", "build", "--parallel", str(len(os.sched_getaffinity(0))))

@@ -80,6 +80,13 @@ culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes,
     });
 }
 
+culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view) {
+    return give_view(__func__, array, view, [](const View& whole) {
+        require(whole.rank() == 2, "array has the shape ", whole.shape, ", but only a matrix has a diagonal");
+        return whole.diagonal();
+    });
+}
+
 culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view) {
     return give_view(__func__, array, view, [](const View& whole) { return whole.conjugate(); });
 }

@@ -45,6 +45,11 @@ inline Options use(culvert_options handle) {
     return handle != nullptr ? Pinned<SharedOptions>(bits(handle), "options")->snapshot() : Options();
 }
 
+/// For a function that takes options so that it can gain a mode, and has none so far.
+inline void expect_none(culvert_options handle) {
+    if (handle != nullptr) use(handle).allow({});
+}
+
 class PinnedScalar {
 public:
     PinnedScalar(const culvert_scalar& value, const char* name) : scalar_{value} {

@@ -36,6 +36,22 @@ TEST_P(Arrays, new_arrays_are_row_major_unless_asked_otherwise) {
     EXPECT_EQ(get(culvert_array_device, rows), device);
 }
 
+TEST_P(Arrays, only_a_matrix_has_a_diagonal) {
+    culvert_array wide = create(CULVERT_FLOAT32, {2, 3});
+    ok(culvert_array_fill(stream, culvert_real(0), wide));
+    culvert_array diagonal = get(culvert_array_diagonal, get(culvert_array_slice, wide, 1, 2, -1, -1));
+    ok(culvert_array_fill(stream, culvert_real(1), diagonal));
+    EXPECT_EQ(read(wide), (Numbers{0, 0, 1, 0, 1, 0}));
+    EXPECT_FAILS(culvert_array_diagonal(diagonal, &wide), CULVERT_INVALID_ARGUMENT, "only a matrix");
+}
+
+TEST_P(Arrays, a_call_with_no_options_yet_refuses_any) {
+    const Options layout{{CULVERT_OPTION_LAYOUT, CULVERT_LAYOUT_COLUMN_MAJOR}};
+    const auto given = static_cast<culvert_options>(layout);
+    culvert_stream other = nullptr;
+    EXPECT_FAILS(culvert_stream_create(context, given, &other), CULVERT_INVALID_ARGUMENT, "no option 100");
+}
+
 TEST_P(Arrays, impossible_arrays_are_refused) {
     culvert_array x = nullptr;
     const auto attempt = [&](culvert_type type, const Extents& shape, culvert_options options = nullptr) {

@@ -149,7 +149,7 @@ TEST_P(BlasProducts, symmetric_and_hermitian_products_read_one_triangle) {
         for (int64_t i = 0; hermitian && is_complex(type) && i < a.rows; ++i) stored(i, i).imag(9);
         culvert_array result = put(type, c);
         ok((hermitian ? culvert_blas_hemm : culvert_blas_symm)(
-            stream, side, triangle, scalar(type, alpha), put(type, stored), put(type, b), scalar(type, beta), result));
+            stream, side, triangle, scalar(type, alpha), put(type, stored), put(type, b), scalar(type, beta), nullptr, result));
         EXPECT_TRUE(holds(result, alpha * from_side(side, a, b) + beta * c, 16 * epsilon(type)));
 
         const Dense x = matrix(type, a.rows, 1);
@@ -174,8 +174,7 @@ TEST_P(BlasProducts, rank_updates_write_one_triangle) {
         for (int64_t i = 0; hermitian && i < a.rows; ++i) expected(i, i).imag(0);
         culvert_array result = put(type, c);
         ok((hermitian ? culvert_blas_herk : culvert_blas_syrk)(stream, triangle, scalar(type, alpha), put(type, a),
-                                                               scalar(hermitian ? real_type(type) : type, beta),
-                                                               result));
+                                                               scalar(hermitian ? real_type(type) : type, beta), nullptr, result));
         EXPECT_TRUE(holds(result, expected, 8 * epsilon(type)));
     });
 }

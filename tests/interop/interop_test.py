@@ -166,8 +166,8 @@ class WithGpuPeers(OnDevice):
                 theirs += 1
             memory = c_void_p(theirs.data.ptr), c_int64(theirs.nbytes)
             shape = (c_int64 * 1)(self.size), c_size_t(1)
-            array = get("array_wrap", self.stream, *memory, FLOAT32, *shape, callback, None, None)
-            call("blas_scal", get("stream_create", self.context), Scalar(real=3), array)
+            array = get("array_wrap", self.stream, *memory, FLOAT32, *shape, None, callback, None, None)
+            call("blas_scal", get("stream_create", self.context, None), Scalar(real=3), array)
             self.assertEqual(get("array_address", self.stream, array).value, theirs.data.ptr)
             self.assertTrue(bool((theirs == 300).all()))
             self.assertEqual(cupy.from_dlpack(Offer(self.context, array, (2, 0))).data.ptr, theirs.data.ptr)

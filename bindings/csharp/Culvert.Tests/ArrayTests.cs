@@ -51,4 +51,21 @@ internal sealed class ArrayTests : OnDevice
         Equal(type, x.Type);
         Same([value, value, value], x.ToArray());
     }
+
+    public void ACopyIsApartFromTheMatrixWhoseDiagonalIsSet()
+    {
+        DeviceArray<double> a = Matrix(0, 0, -4, 0, 0, 0);
+        DeviceArray<double> before = Gpu.Copy(a);
+        Gpu.Fill(5, a.Diagonal());
+        Holds(a, 5, 0, -4, 0, 5, 0);
+        ArrayMath math = Gpu.Math;
+        Same([-4, 1, -4, 0, 2, 0], [math.Sum(before), math.Mean(a), math.Min(a), math.Max(before), math.Argmin(a), math.Argmax(a)]);
+    }
+
+    public static void TheSmallTypesCompareAndPrintAsNumbers()
+    {
+        (var nan, var other) = ((BrainFloat16)float.NaN, new Complex64(float.NaN, 0));
+        True(nan != (BrainFloat16)float.NaN && (BrainFloat16)0f == (BrainFloat16)(-0f) && other != new Complex64(float.NaN, 0));
+        Equal("1 <1.5; -2>", $"{BrainFloat16.FromBits(0x3f80)} {new Complex64(1.5f, -2)}");
+    }
 }

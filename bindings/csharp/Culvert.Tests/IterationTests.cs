@@ -119,4 +119,13 @@ internal sealed class IterationTests : OnDevice
         IterationOptions options = Tight with { Progress = (_, _) => solver.Cg(a, b, inner, Tight with { StepLimit = 1 }).Steps > 0 };
         True(Throws<NotConvergedException>("", () => solver.Cg(a, b, options)).LastIterate == inner);
     }
+
+    public void AResultClosesOnlyASolutionThatTheSolverMade()
+    {
+        DeviceArray<double> own = Vector(0, 0, 0);
+        solver.Cg(a, b, own).Dispose();
+        IterationResult<double> made = solver.Cg(a, b);
+        made.Dispose();
+        True(own.IsOpen && !made.X.IsOpen);
+    }
 }

@@ -33,9 +33,9 @@ internal sealed class KernelTests : OnDevice
         Equal(on.Device.Backend == "cuda", program.Ptx.Contains(".entry", StringComparison.Ordinal));
         IReadOnlyList<KernelParameter> parameters = program.Kernel("values").Parameters;
         Equal(4, parameters.Count);
-        Equal(new(ParameterKind.Pointer, ElementType.Float32, 0, false), parameters[0]);
-        Equal(new(ParameterKind.Number, ElementType.Int32, 4, false), parameters[2]);
-        Equal(new(ParameterKind.Opaque, null, 8, false), parameters[3]);
+        True(parameters[0] is { Kind: ParameterKind.Pointer, Type: ElementType.Float32, Bytes: 0, IsReadOnly: false });
+        True(parameters[2] is { Kind: ParameterKind.Number, Type: ElementType.Int32, Bytes: 4, IsReadOnly: false });
+        True(parameters[3] is { Kind: ParameterKind.Opaque, Type: null, Bytes: 8, IsReadOnly: false });
     });
 
     public void EveryKindOfNumberCrosses() => OnEachKernelDevice(on =>

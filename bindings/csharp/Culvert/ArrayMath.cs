@@ -18,20 +18,38 @@ public sealed partial class ArrayMath
     /// <summary>Waits for the sum of a real formula's values.</summary>
     public double Sum(string formula, params Values values) => Total<double>(Reduction.Sum, formula, values);
 
+    /// <summary>The same, of one array.</summary>
+    public double Sum(DeviceArray x) => Sum("x", ("x", x));
+
     /// <summary>Waits for the mean of a real formula's values.</summary>
     public double Mean(string formula, params Values values) => Total<double>(Reduction.Mean, formula, values);
+
+    /// <summary>The same, of one array.</summary>
+    public double Mean(DeviceArray x) => Mean("x", ("x", x));
 
     /// <summary>Waits for the least of a formula's values, or NaN if there is one.</summary>
     public double Min(string formula, params Values values) => Total<double>(Reduction.Min, formula, values);
 
+    /// <summary>The same, of one array.</summary>
+    public double Min(DeviceArray x) => Min("x", ("x", x));
+
     /// <summary>Waits for the greatest of a formula's values, or NaN if there is one.</summary>
     public double Max(string formula, params Values values) => Total<double>(Reduction.Max, formula, values);
+
+    /// <summary>The same, of one array.</summary>
+    public double Max(DeviceArray x) => Max("x", ("x", x));
 
     /// <summary>Waits for the row-major index of the first least value, or of the first NaN.</summary>
     public long Argmin(string formula, params Values values) => Total<long>(Reduction.Argmin, formula, values);
 
+    /// <summary>The same, of one array.</summary>
+    public long Argmin(DeviceArray x) => Argmin("x", ("x", x));
+
     /// <summary>Waits for the row-major index of the first greatest value, or of the first NaN.</summary>
     public long Argmax(string formula, params Values values) => Total<long>(Reduction.Argmax, formula, values);
+
+    /// <summary>The same, of one array.</summary>
+    public long Argmax(DeviceArray x) => Argmax("x", ("x", x));
 
     /// <summary>Waits for a reduction over everything. Only <see cref="Complex"/> takes a complex one, and an integer type only an integer that fits.</summary>
     public T Total<T>(Reduction reduction, string formula, params Values values) where T : INumberBase<T>

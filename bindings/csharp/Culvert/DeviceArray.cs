@@ -102,6 +102,9 @@ public sealed class DeviceArray<T> : DeviceArray where T : unmanaged
     /// <summary>Views the axes in the given order, or with none given, reversed.</summary>
     public DeviceArray<T> Transpose(params int[] axes) => View((out view) => RuntimeApi.ArrayTranspose(Handle, [.. axes], out view));
 
+    /// <summary>Views a matrix's main diagonal as a vector.</summary>
+    public DeviceArray<T> Diagonal() => View((out view) => RuntimeApi.ArrayDiagonal(Handle, out view));
+
     /// <summary>Views the complex conjugates of the elements.</summary>
     public DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
 

@@ -68,6 +68,9 @@ public partial class DeviceStream : DeviceResource
     public void Copy<T>(DeviceArray<T> source, DeviceArray<T> target) where T : unmanaged =>
         Check(RuntimeApi.ArrayCopy(StreamHandle, source.Handle, target.Handle), this, source, target);
 
+    /// <summary>Makes a row-major copy.</summary>
+    public DeviceArray<T> Copy<T>(DeviceArray<T> source) where T : unmanaged => Convert<T>(source);
+
     /// <summary>Makes a row-major copy with another type. Going to an integer truncates and saturates, and NaN becomes 0.</summary>
     public DeviceArray<T> Convert<T>(DeviceArray source) where T : unmanaged =>
         NewArray<T>((out target) => RuntimeApi.ArrayConvert(StreamHandle, source.Handle, Element<T>.Code, out target));

@@ -1,11 +1,28 @@
 namespace Culvert;
 
 /// <summary>What an iterative solver converged to.</summary>
-/// <param name="X">The solution.</param>
-/// <param name="Steps">The steps that were taken.</param>
-/// <param name="Residual">The true relative residual, ‖b − a x‖ / ‖b‖.</param>
-public sealed record IterationResult<T>(DeviceArray<T> X, long Steps, double Residual) : IDisposable where T : unmanaged
+public sealed record IterationResult<T> : IDisposable where T : unmanaged
 {
-    /// <summary>Closes X.</summary>
-    public void Dispose() => X.Dispose();
+    private readonly bool ownsX;
+
+    internal IterationResult(DeviceArray<T> x, long steps, double residual, bool ownsX) =>
+        (X, Steps, Residual, this.ownsX) = (x, steps, residual, ownsX);
+
+    /// <summary>The solution.</summary>
+    public DeviceArray<T> X { get; }
+
+    /// <summary>The steps that were taken.</summary>
+    public long Steps { get; }
+
+    /// <summary>The true relative residual, ‖b − a x‖ / ‖b‖.</summary>
+    public double Residual { get; }
+
+    /// <summary>Closes X, if the solver made it.</summary>
+    public void Dispose()
+    {
+        if (ownsX)
+        {
+            X.Dispose();
+        }
+    }
 }

@@ -1,10 +1,17 @@
 namespace Culvert;
 
 /// <summary>The smallest x among those that minimise the length of a x − b.</summary>
-/// <param name="X">The solution.</param>
-/// <param name="Rank">The matrix's rank.</param>
-public sealed record LeastSquares<T>(DeviceArray<T> X, long Rank) : IDisposable where T : unmanaged
+public sealed record LeastSquares<T> : IDisposable where T : unmanaged
 {
+    internal LeastSquares(DeviceArray<T> x, long rank) =>
+        (X, Rank) = (x, rank);
+
+    /// <summary>The solution.</summary>
+    public DeviceArray<T> X { get; }
+
+    /// <summary>The matrix's rank.</summary>
+    public long Rank { get; }
+
     /// <summary>Closes X.</summary>
     public void Dispose() => X.Dispose();
 }

@@ -41,7 +41,8 @@ public sealed partial class Solver
         DeviceArray<T> x = on.Zeros<T>(b.Shape);
         try
         {
-            return Iterate(method, a, b, x, options, cancellation);
+            IterationResult<T> result = Iterate(method, a, b, x, options, cancellation);
+            return new(x, result.Steps, result.Residual, ownsX: true);
         }
         catch (Exception failure)
         {
@@ -65,7 +66,7 @@ public sealed partial class Solver
             int status = SolverApi.Iterate(on.StreamHandle, (int)method, a.Handle, b.Handle, options?.Preconditioner?.Handle ?? 0, settings.Handle,
                 options?.Progress, x.Handle, out long steps, out double residual);
             Check(status, on, a, b, x, options);
-            return new(x, steps, residual);
+            return new(x, steps, residual, ownsX: false);
         }
         // One that a solve inside the callback threw keeps its own iterate.
         catch (NotConvergedException failure) when (failure.LastIterate is null)

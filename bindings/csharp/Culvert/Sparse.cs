@@ -12,7 +12,7 @@ public sealed class Sparse
     internal Sparse(DeviceStream on) => this.on = on;
 
     private delegate int Builder(nint stream, long rows, long columns, int indexType, nint rowPart, nuint rowBytes, nint columnIndices,
-        nuint columnBytes, int valueType, nint values, nuint valueBytes, out nint matrix);
+        nuint columnBytes, int valueType, nint values, nuint valueBytes, nint options, out nint matrix);
 
     /// <summary>Makes a matrix from compressed rows. Row i has the entries from offsets[i] up to offsets[i + 1], in any order.</summary>
     public SparseMatrix FromCsr<T>(long rows, long columns, ReadOnlySpan<int> offsets, ReadOnlySpan<int> columnIndices, ReadOnlySpan<T> values)
@@ -188,7 +188,7 @@ public sealed class Sparse
             (nint At, nuint Bytes) c = ((nint)second, BytesOf<TIndex>(columnIndices.Length));
             (nint At, nuint Bytes) v = ((nint)third, BytesOf<T>(values.Length));
             return NewMatrix((out matrix) => builder(
-                on.StreamHandle, rows, columns, Element<TIndex>.Code, r.At, r.Bytes, c.At, c.Bytes, Element<T>.Code, v.At, v.Bytes, out matrix));
+                on.StreamHandle, rows, columns, Element<TIndex>.Code, r.At, r.Bytes, c.At, c.Bytes, Element<T>.Code, v.At, v.Bytes, 0, out matrix));
         }
     }
 }

@@ -105,6 +105,9 @@ CULVERT_API culvert_status culvert_array_reshape(culvert_array array, const int6
 CULVERT_API culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes, size_t rank,
                                                    culvert_array* view);
 
+/** Views a matrix's main diagonal as a vector. Filling that of zeros with 1 gives the identity. */
+CULVERT_API culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view);
+
 /** Views the complex conjugates of the elements. For a real array that is the array itself. */
 CULVERT_API culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view);
 

@@ -62,7 +62,10 @@ CULVERT_API culvert_status culvert_kernel_reduce_into(culvert_stream stream, cul
                                                       const culvert_scalar* arguments, size_t count,
                                                       culvert_options options, culvert_array result);
 
-/** Gives a reduction over everything, and waits. */
+/**
+ * Gives a reduction over everything, and waits. An index, and any reduction of integers but the mean, comes in the
+ * scalar's integer field, as its kind says.
+ */
 CULVERT_API culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                                 const char* names, const culvert_scalar* arguments, size_t count,
                                                 culvert_scalar* result);

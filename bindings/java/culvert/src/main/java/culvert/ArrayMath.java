@@ -52,6 +52,36 @@ public final class ArrayMath {
         return totalLong(Reduction.ARGMAX, formula, values);
     }
 
+    /** {@link #sum(String, Map)} of one array. */
+    public double sum(DeviceArray x) {
+        return sum("x", Map.of("x", x));
+    }
+
+    /** {@link #mean(String, Map)} of one array. */
+    public double mean(DeviceArray x) {
+        return mean("x", Map.of("x", x));
+    }
+
+    /** {@link #min(String, Map)} of one array. */
+    public double min(DeviceArray x) {
+        return min("x", Map.of("x", x));
+    }
+
+    /** {@link #max(String, Map)} of one array. */
+    public double max(DeviceArray x) {
+        return max("x", Map.of("x", x));
+    }
+
+    /** {@link #argmin(String, Map)} of one array. */
+    public long argmin(DeviceArray x) {
+        return argmin("x", Map.of("x", x));
+    }
+
+    /** {@link #argmax(String, Map)} of one array. */
+    public long argmax(DeviceArray x) {
+        return argmax("x", Map.of("x", x));
+    }
+
     /** Waits for a real reduction over everything. */
     public double total(Reduction reduction, String formula, Map<String, ?> values) {
         return real(totalScalar(reduction, formula, values));
@@ -96,12 +126,12 @@ public final class ArrayMath {
 
     /** Leaves a reduction over everything in a one-element array of any type, and does not wait. */
     public void reduce(Reduction reduction, String formula, Map<String, ?> values, DeviceArray result) {
-        reduce(reduction, formula, values, MathOptions.DEFAULTS, result);
+        reduce(reduction, formula, values, result, MathOptions.DEFAULTS);
     }
 
     /** Writes a reduction along an axis to an array of any type. */
     public void reduce(
-            Reduction reduction, String formula, Map<String, ?> values, MathOptions options, DeviceArray result) {
+            Reduction reduction, String formula, Map<String, ?> values, DeviceArray result, MathOptions options) {
         check(
                 KernelApi.reduceInto(
                         on.stream,
@@ -133,11 +163,11 @@ public final class ArrayMath {
 
     /** Writes those slices to a given array. */
     public void take(DeviceArray x, DeviceArray indices, int axis, DeviceArray y) {
-        take(x, indices, axis, MathOptions.DEFAULTS, y);
+        take(x, indices, axis, y, MathOptions.DEFAULTS);
     }
 
     /** Writes those slices to a given array, with options. */
-    public void take(DeviceArray x, DeviceArray indices, int axis, MathOptions options, DeviceArray y) {
+    public void take(DeviceArray x, DeviceArray indices, int axis, DeviceArray y, MathOptions options) {
         check(
                 KernelApi.takeInto(on.stream, x.handle, indices.handle, axis, options.values.handle(), y.handle),
                 on,
@@ -175,11 +205,11 @@ public final class ArrayMath {
 
     /** Writes those elements and their int64 indices to given arrays. */
     public void topK(DeviceArray x, long k, int axis, DeviceArray values, DeviceArray indices) {
-        topK(x, k, axis, MathOptions.DEFAULTS, values, indices);
+        topK(x, k, axis, values, indices, MathOptions.DEFAULTS);
     }
 
     /** Writes those elements and their int64 indices to given arrays, with options. */
-    public void topK(DeviceArray x, long k, int axis, MathOptions options, DeviceArray values, DeviceArray indices) {
+    public void topK(DeviceArray x, long k, int axis, DeviceArray values, DeviceArray indices, MathOptions options) {
         check(
                 KernelApi.topKInto(
                         on.stream, x.handle, k, axis, options.values.handle(), values.handle, indices.handle),

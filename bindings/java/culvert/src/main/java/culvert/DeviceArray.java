@@ -102,6 +102,11 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
                 handle, Arrays.stream(axes).asLongStream().toArray(), out));
     }
 
+    /** Views a matrix's main diagonal as a vector. */
+    public DeviceArray diagonal() {
+        return view(out -> RuntimeApi.arrayDiagonal(handle, out));
+    }
+
     /** Views the complex conjugates of the elements. */
     public DeviceArray conjugate() {
         return view(out -> RuntimeApi.arrayConjugate(handle, out));
@@ -137,18 +142,48 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
     }
 
     /** Sets one element, on its context's stream. The value must fit the type. */
-    public void setDouble(double value, long... index) {
+    public void setDouble(long[] index, double value) {
         set(Scalar.ofReal(value), index);
     }
 
+    /** The same, for a vector. */
+    public void setDouble(long index, double value) {
+        setDouble(new long[] {index}, value);
+    }
+
+    /** The same, for a matrix. */
+    public void setDouble(long row, long column, double value) {
+        setDouble(new long[] {row, column}, value);
+    }
+
     /** Sets one element to an integer. For {@link ElementType#UINT64}, the value is taken as unsigned. */
-    public void setLong(long value, long... index) {
+    public void setLong(long[] index, long value) {
         set(integer(value), index);
     }
 
+    /** The same, for a vector. */
+    public void setLong(long index, long value) {
+        setLong(new long[] {index}, value);
+    }
+
+    /** The same, for a matrix. */
+    public void setLong(long row, long column, long value) {
+        setLong(new long[] {row, column}, value);
+    }
+
     /** Sets one element to a complex number. */
-    public void setComplex(ComplexNumber value, long... index) {
+    public void setComplex(long[] index, ComplexNumber value) {
         set(Scalars.of(value), index);
+    }
+
+    /** The same, for a vector. */
+    public void setComplex(long index, ComplexNumber value) {
+        setComplex(new long[] {index}, value);
+    }
+
+    /** The same, for a matrix. */
+    public void setComplex(long row, long column, ComplexNumber value) {
+        setComplex(new long[] {row, column}, value);
     }
 
     /**

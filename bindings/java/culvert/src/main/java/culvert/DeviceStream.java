@@ -232,6 +232,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         check(RuntimeApi.arrayCopy(stream, source.handle, target.handle), this, source, target);
     }
 
+    /** Makes a row-major copy. */
+    public DeviceArray copy(DeviceArray source) {
+        return convert(source, source.type());
+    }
+
     /** Makes a row-major copy with another type. Going to an integer truncates and saturates, and NaN becomes 0. */
     public DeviceArray convert(DeviceArray source, ElementType type) {
         return newArray(out -> RuntimeApi.arrayConvert(stream, source.handle, type.code, out));
@@ -407,6 +412,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Reads a NumPy .npy file of numbers, with its own type and shape. */
     public DeviceArray readNpy(Path path) {
         return newArray(out -> IoApi.readNpy(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
+    }
+
+    /** Reads a NumPy .npy file whose type must be the given one. */
+    public DeviceArray readNpy(Path path, ElementType type) {
+        return newArray(out -> IoApi.readNpy(stream, name(path), type.code, 0, out));
     }
 
     /** Writes a NumPy .npy file. The format has no bfloat16. */

@@ -4,6 +4,8 @@ import culvert.flat.RuntimeApi;
 
 /** The kind of a failure. */
 public enum ErrorStatus {
+    /** There has been no failure. */
+    OK(RuntimeApi.CULVERT_OK),
     /** An argument has the wrong value, size, type or device. */
     INVALID_ARGUMENT(RuntimeApi.CULVERT_INVALID_ARGUMENT),
     /** An object is closed. */

@@ -48,7 +48,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code byte} at an index. */
-    public synchronized void setByte(byte value, long index) {
+    public synchronized void setByte(long index, byte value) {
         window(index, Byte.BYTES).put(place(index, Byte.BYTES), value);
     }
 
@@ -58,7 +58,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code short} at an index. */
-    public synchronized void setShort(short value, long index) {
+    public synchronized void setShort(long index, short value) {
         window(index, Short.BYTES).putShort(place(index, Short.BYTES), value);
     }
 
@@ -68,7 +68,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code int} at an index. */
-    public synchronized void setInt(int value, long index) {
+    public synchronized void setInt(long index, int value) {
         window(index, Integer.BYTES).putInt(place(index, Integer.BYTES), value);
     }
 
@@ -78,7 +78,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code long} at an index. */
-    public synchronized void setLong(long value, long index) {
+    public synchronized void setLong(long index, long value) {
         window(index, Long.BYTES).putLong(place(index, Long.BYTES), value);
     }
 
@@ -88,7 +88,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code float} at an index. */
-    public synchronized void setFloat(float value, long index) {
+    public synchronized void setFloat(long index, float value) {
         window(index, Float.BYTES).putFloat(place(index, Float.BYTES), value);
     }
 
@@ -98,7 +98,7 @@ public final class HostLease implements AutoCloseable {
     }
 
     /** Writes the {@code double} at an index. */
-    public synchronized void setDouble(double value, long index) {
+    public synchronized void setDouble(long index, double value) {
         window(index, Double.BYTES).putDouble(place(index, Double.BYTES), value);
     }
 

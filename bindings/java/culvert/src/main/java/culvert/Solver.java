@@ -24,6 +24,11 @@ public final class Solver {
         return factor(a, SolverMethod.AUTO, SolverOptions.DEFAULTS);
     }
 
+    /** Factors a dense matrix by a method. */
+    public Factorization factor(DeviceArray a, SolverMethod method) {
+        return factor(a, method, SolverOptions.DEFAULTS);
+    }
+
     /** Factors a dense matrix by a method, with options. */
     public Factorization factor(DeviceArray a, SolverMethod method, SolverOptions options) {
         long made =
@@ -34,6 +39,11 @@ public final class Solver {
     /** Factors a sparse matrix by the method that suits it. */
     public Factorization factor(SparseMatrix a) {
         return factor(a, SolverMethod.AUTO, SolverOptions.DEFAULTS);
+    }
+
+    /** Factors a sparse matrix by a method. */
+    public Factorization factor(SparseMatrix a, SolverMethod method) {
+        return factor(a, method, SolverOptions.DEFAULTS);
     }
 
     /** Factors a sparse matrix by a method, with options. */
@@ -323,6 +333,11 @@ public final class Solver {
         return iterate(IterativeMethod.CG, a, b, options);
     }
 
+    /** {@link #cg(SparseMatrix, DeviceArray)} into a given {@code x}. */
+    public IterationResult cg(SparseMatrix a, DeviceArray b, DeviceArray x) {
+        return cg(a, b, x, IterationOptions.DEFAULTS);
+    }
+
     /**
      * {@link #iterate} by conjugate gradients, for a symmetric or Hermitian definite matrix, into a given {@code x}.
      */
@@ -340,6 +355,11 @@ public final class Solver {
         return iterate(IterativeMethod.BICGSTAB, a, b, options);
     }
 
+    /** {@link #bicgstab(SparseMatrix, DeviceArray)} into a given {@code x}. */
+    public IterationResult bicgstab(SparseMatrix a, DeviceArray b, DeviceArray x) {
+        return bicgstab(a, b, x, IterationOptions.DEFAULTS);
+    }
+
     /** {@link #iterate} by BiCGSTAB, into a given {@code x}. */
     public IterationResult bicgstab(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
         return iterate(IterativeMethod.BICGSTAB, a, b, x, options);
@@ -355,6 +375,11 @@ public final class Solver {
         return iterate(IterativeMethod.GMRES, a, b, options);
     }
 
+    /** {@link #gmres(SparseMatrix, DeviceArray)} into a given {@code x}. */
+    public IterationResult gmres(SparseMatrix a, DeviceArray b, DeviceArray x) {
+        return gmres(a, b, x, IterationOptions.DEFAULTS);
+    }
+
     /** {@link #iterate} by restarted GMRES, into a given {@code x}. */
     public IterationResult gmres(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
         return iterate(IterativeMethod.GMRES, a, b, x, options);
@@ -368,7 +393,8 @@ public final class Solver {
         // A warm start reads x.
         DeviceArray x = on.zeros(b.type(), b.shape());
         try {
-            return iterate(method, a, b, x, options);
+            IterationResult result = iterate(method, a, b, x, options);
+            return new IterationResult(x, result.steps(), result.residual(), true);
         } catch (Throwable failure) {
             if (!(failure instanceof NotConvergedException stopped && stopped.lastIterate() == x)) {
                 x.close();
@@ -397,7 +423,7 @@ public final class Solver {
                     x.handle,
                     steps,
                     out));
-            return new IterationResult(x, steps[0], residual);
+            return new IterationResult(x, steps[0], residual, false);
         } catch (NotConvergedException failure) {
             throw failure.leaving(x);
         }

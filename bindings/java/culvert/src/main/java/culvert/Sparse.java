@@ -21,6 +21,7 @@ public final class Sparse {
                 HostRegion columnIndices,
                 int valueType,
                 HostRegion values,
+                long options,
                 long[] matrix);
     }
 
@@ -301,6 +302,7 @@ public final class Sparse {
                 columnIndices.source(),
                 type.code,
                 numbers,
+                0,
                 out));
     }
 

@@ -82,4 +82,17 @@ class ArrayTest extends OnDevice {
         assertArrayEquals(new float[] {1, -2, 1, 2}, complex.toFloatArray());
         assertRefused("does not fit", () -> gpu.fill(0.5, integers));
     }
+
+    @Test
+    void aCopyIsApartFromTheMatrixWhoseDiagonalIsSet() {
+        DeviceArray a = gpu.zeros(ElementType.FLOAT64, 2, 3);
+        a.setDouble(0, 2, -4);
+        DeviceArray before = gpu.copy(a);
+        gpu.fill(5, a.diagonal());
+        assertArrayEquals(new double[] {5, 0, -4, 0, 5, 0}, a.toDoubleArray());
+        ArrayMath math = gpu.math();
+        assertArrayEquals(
+                new double[] {-4, 1, -4, 0, 2, 0},
+                new double[] {math.sum(before), math.mean(a), math.min(a), math.max(before), math.argmin(a), math.argmax(a)});
+    }
 }

@@ -121,4 +121,13 @@ class IterationTest extends OnDevice {
                 assertThrows(NotConvergedException.class, () -> solver.cg(a, b, options))
                         .lastIterate());
     }
+
+    @Test
+    void aResultClosesOnlyASolutionThatTheSolverMade() {
+        DeviceArray own = vector(0, 0, 0);
+        solver.cg(a, b, own).close();
+        IterationResult made = solver.cg(a, b);
+        made.close();
+        assertEquals(List.of(true, false), List.of(own.isOpen(), made.x().isOpen()));
+    }
 }

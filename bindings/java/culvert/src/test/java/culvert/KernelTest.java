@@ -52,11 +52,12 @@ class KernelTest extends OnDevice {
             assertEquals(on.device().backend().equals("cuda"), program.ptx().contains(".entry"));
             assertEquals(
                     List.of(
-                            new KernelParameter(ParameterKind.POINTER, Optional.of(ElementType.FLOAT32), 0, false),
-                            new KernelParameter(ParameterKind.OPAQUE, Optional.of(ElementType.FLOAT32), 16, false),
-                            new KernelParameter(ParameterKind.NUMBER, Optional.of(ElementType.INT32), 4, false),
-                            new KernelParameter(ParameterKind.OPAQUE, Optional.empty(), 8, false)),
-                    program.kernel("values").parameters());
+                            List.of(ParameterKind.POINTER, Optional.of(ElementType.FLOAT32), 0, false),
+                            List.of(ParameterKind.OPAQUE, Optional.of(ElementType.FLOAT32), 16, false),
+                            List.of(ParameterKind.NUMBER, Optional.of(ElementType.INT32), 4, false),
+                            List.of(ParameterKind.OPAQUE, Optional.empty(), 8, false)),
+                    program.kernel("values").parameters().stream()
+.map(it -> List.<Object>of(it.kind(), it.type(), (int) it.bytes(), it.isReadOnly())).toList());
         });
     }
 

@@ -57,7 +57,7 @@ class MathTest extends OnDevice {
                 Reduction.MAX, "x", values, new MathOptions().axis(1).type(ElementType.INT32));
         assertEquals(ElementType.INT32, rows.type());
         assertHolds(rows, 5, 6);
-        math.reduce(Reduction.ARGMIN, "x", values, new MathOptions().axis(1), rows);
+        math.reduce(Reduction.ARGMIN, "x", values, rows, new MathOptions().axis(1));
         assertHolds(rows, 0, 1);
         math.reduce(Reduction.SUM, "x", values, rows.index(0, 0));
         assertHolds(rows, 21, 1);
@@ -69,7 +69,7 @@ class MathTest extends OnDevice {
         assertHolds(taken, 3, 1, 6, 4);
         DeviceArray outside = gpu.upload(new int[] {1, 9});
         assertRefused("9", () -> math.take(x, outside, 1, taken));
-        math.take(x, outside, 1, new MathOptions().checkIndices(false), taken);
+        math.take(x, outside, 1, taken, new MathOptions().checkIndices(false));
         assertHolds(taken, 5, 0, 2, 0);
 
         DeviceArray sums = math.cumsum(x, 1);

@@ -37,12 +37,12 @@ class MemoryTest extends OnDevice {
         gpu.fill(1.5, x);
         HostLease column = x.index(1, 1).lease();
         assertEquals(10 * Float.BYTES, column.bytes());
-        column.setFloat(2, 9);
+        column.setFloat(9, 2);
         assertEquals(2, x.getDouble(3, 1));
         x.close();
         assertEquals(Float.floatToIntBits(1.5f), column.getInt(3));
         assertThrows(IndexOutOfBoundsException.class, () -> column.getFloat(10));
-        assertThrows(IndexOutOfBoundsException.class, () -> column.setDouble(0, 5));
+        assertThrows(IndexOutOfBoundsException.class, () -> column.setDouble(5, 0));
         assertThrows(IndexOutOfBoundsException.class, () -> column.getByte(-1));
         column.close();
         column.close();
@@ -56,7 +56,7 @@ class MemoryTest extends OnDevice {
         long size = (1L << 31) + 8;
         assumeTrue(device.freeMemory() > 2 * size, "this needs 4 GiB free");
         DeviceArray x = gpu.allocate(ElementType.INT8, new ArrayOptions().memory(MemoryKind.MANAGED), size);
-        x.setLong(5, size - 1);
+        x.setLong(size - 1, 5);
         assertEquals(5, x.asByteBuffer(size - 4, 4).get(3));
         try (HostLease whole = x.lease()) {
             assertEquals(5, whole.getByte(size - 1));

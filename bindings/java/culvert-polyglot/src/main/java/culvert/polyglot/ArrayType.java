@@ -45,12 +45,12 @@ enum ArrayType {
 
     void write(Given value, HostLease memory, long index) {
         switch (this) {
-            case CHAR -> memory.setByte((byte) value.asLong(Byte.MIN_VALUE, Byte.MAX_VALUE), index);
-            case SHORT -> memory.setShort((short) value.asLong(Short.MIN_VALUE, Short.MAX_VALUE), index);
-            case INT -> memory.setInt((int) value.asLong(Integer.MIN_VALUE, Integer.MAX_VALUE), index);
-            case LONG -> memory.setLong(value.asLong(), index);
-            case FLOAT -> memory.setFloat(value.asFloat(), index);
-            case DOUBLE -> memory.setDouble(value.asDouble(), index);
+            case CHAR -> memory.setByte(index, (byte) value.asLong(Byte.MIN_VALUE, Byte.MAX_VALUE));
+            case SHORT -> memory.setShort(index, (short) value.asLong(Short.MIN_VALUE, Short.MAX_VALUE));
+            case INT -> memory.setInt(index, (int) value.asLong(Integer.MIN_VALUE, Integer.MAX_VALUE));
+            case LONG -> memory.setLong(index, value.asLong());
+            case FLOAT -> memory.setFloat(index, value.asFloat());
+            case DOUBLE -> memory.setDouble(index, value.asDouble());
         }
     }
 

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
   echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples," >&2
-  echo "        java-raw, csharp-raw" >&2
+  echo "        java-raw, csharp-raw, docs" >&2
   exit 2
 }
 
@@ -84,6 +84,7 @@ suite() {
     run_junit culvert.polyglot "${@:2}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
+  docs) exec "$here/docs/docs_test.sh" "${@:2}" ;;
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   sanitizer)
     # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
@@ -116,7 +117,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop; do
+  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop docs; do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

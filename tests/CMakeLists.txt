@@ -44,6 +44,7 @@ foreach(language c java csharp)
 endforeach()
 
 add_test(NAME interop COMMAND ${stage}/run.sh test interop)
+add_subdirectory(docs)
 
 if(CULVERT_JAVA)
   add_subdirectory(polyglot)

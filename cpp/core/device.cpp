@@ -1,6 +1,7 @@
 #include "core/device.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/gate.hpp"
 
@@ -103,15 +104,16 @@ std::shared_ptr<Queue> Device::lease_queue() {
         const std::scoped_lock lock(queues_mutex_);
         // A queue with unfinished work would hold up its next user, but making new ones without end would be worse.
         constexpr size_t most_left_busy = 32;
-        const auto idle =
-            std::find_if(spare_queues_.rbegin(), spare_queues_.rend(), [](Queue* q) { return q->idle(); });
-        if (idle != spare_queues_.rend() || spare_queues_.size() >= most_left_busy) {
-            queue = idle != spare_queues_.rend() ? *idle : spare_queues_.front();
-            std::erase(spare_queues_, queue);
+        const auto asked = spare_queues_.rbegin() + std::min(spare_queues_.size(), most_left_busy);
+        const auto idle = std::find_if(spare_queues_.rbegin(), asked, [](Queue* q) { return q->idle(); });
+        if (idle != asked || spare_queues_.size() >= most_left_busy) {
+            const auto chosen = idle != asked ? std::prev(idle.base()) : spare_queues_.begin();
+            queue = *chosen;
+            spare_queues_.erase(chosen);
         } else {
             // Room for every queue, so that giving one back cannot fail.
-            queues_.reserve(queues_.size() + 1);
-            spare_queues_.reserve(queues_.size() + 1);
+            queues_.reserve(std::bit_ceil(queues_.size() + 1));
+            spare_queues_.reserve(queues_.capacity());
             queue = queues_.emplace_back(make_queue().release());
         }
     }

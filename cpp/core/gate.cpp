@@ -8,6 +8,10 @@ namespace {
 // Past this many for one queue, two records merge. That can add a wait, and never drops one.
 constexpr int most_uses_per_queue = 8;
 
+// Past this many in all, a new use waits for the oldest and stands for it too. So an operation costs no more however
+// many streams share its arrays.
+constexpr size_t most_uses = 1024;
+
 bool conflict(const Use& a, const Use& b) { return (a.write || b.write) && a.begin < b.end && b.begin < a.end; }
 
 // Whether whatever must wait for `earlier` will now wait for `later`, which itself comes after `earlier`.
@@ -16,16 +20,31 @@ bool supersedes(const Use& later, const Use& earlier) {
     return later.write || (!earlier.write && later.queue == earlier.queue);
 }
 
+// One record for two uses, on the queue of the one that comes after the other.
+Use merged(const Use& earlier, const Use& later) {
+    return {later.queue,
+            earlier.queue == later.queue ? std::max(earlier.ticket, later.ticket) : later.ticket,
+            std::min(earlier.begin, later.begin),
+            std::max(earlier.end, later.end),
+            earlier.write || later.write,
+            earlier.outside || later.outside};
+}
+
 void merge_oldest(std::vector<Use>& uses, Queue* queue) {
     const auto first = std::ranges::find(uses, queue, &Use::queue);
     const auto second = std::ranges::find(first + 1, uses.end(), queue, &Use::queue);
-    *second = {queue,
-               std::max(first->ticket, second->ticket),
-               std::min(first->begin, second->begin),
-               std::max(first->end, second->end),
-               first->write || second->write,
-               first->outside || second->outside};
+    *second = merged(*first, *second);
     uses.erase(first);
+}
+
+Use absorb_oldest(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts) {
+    const auto oldest =
+        std::ranges::find_if(uses, [&](const Use& earlier) { return earlier.queue != use.queue && !earlier.outside; });
+    if (oldest == uses.end()) return use;
+    if (!conflict(*oldest, use)) conflicts.push_back(*oldest);
+    const Use both = merged(*oldest, use);
+    uses.erase(oldest);
+    return both;
 }
 
 bool record(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts) {
@@ -43,7 +62,7 @@ bool record(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts)
     }
     uses.resize(kept);
     if (own >= most_uses_per_queue) merge_oldest(uses, use.queue);
-    uses.push_back(use);
+    uses.push_back(uses.size() < most_uses ? use : absorb_oldest(uses, use, conflicts));
     return shared;
 }
 

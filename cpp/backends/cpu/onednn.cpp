@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "backends/cpu/backend.hpp"
+#include "backends/cpu/onednn_teams.hpp"
 
 namespace culvert::cpu {
 
@@ -96,8 +97,10 @@ void Primitive::run(Operation& op, Arguments arguments) const {
         }
         Owned<dnnl_stream_t, DNNL(dnnl_stream_destroy)> stream;
         DNNL(dnnl_stream_create)(stream.out(), engine(), dnnl_stream_in_order);
-        DNNL(dnnl_primitive_execute)(self->primitive_, stream, static_cast<int>(list.size()), list.data());
-        DNNL(dnnl_stream_wait)(stream);
+        with_team([&] {
+            DNNL(dnnl_primitive_execute)(self->primitive_, stream, static_cast<int>(list.size()), list.data());
+            DNNL(dnnl_stream_wait)(stream);
+        });
     });
 }
 

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
   echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples," >&2
-  echo "        java-raw, csharp-raw, docs" >&2
+  echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
 }
 
@@ -65,6 +65,21 @@ sample() {
   esac
 }
 
+load() {
+  [[ $CULVERT_LOAD_SECONDS =~ ^[0-9]+$ ]] || usage
+  case $1 in
+  c) exec "$here/bin/load" --gtest_brief=1 ;;
+  # The heap is small and resident from the start, so that collections are frequent and growth is not the heap's.
+  java)
+    run_java -Xms128m -Xmx128m -XX:+AlwaysPreTouch -ea org.junit.platform.console.ConsoleLauncher execute \
+      --select-package culvert --include-classname '.*Load' --fail-if-no-tests --disable-banner \
+      --disable-ansi-colors --details=summary
+    ;;
+  csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" Culvert.Tests.Load ;;
+  *) usage ;;
+  esac
+}
+
 suite() {
   case $1 in
   c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
@@ -92,6 +107,7 @@ suite() {
     exec compute-sanitizer --error-exitcode 1 --report-api-errors no "$here/bin/conformance" --gtest_brief=1 \
       '--gtest_filter=*/cuda*-*/Faults.*' "${@:2}"
     ;;
+  *-load) CULVERT_LOAD_SECONDS=${2:-120} load "${1%-load}" ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
   *) usage ;;
   esac

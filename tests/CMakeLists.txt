@@ -45,6 +45,7 @@ endforeach()
 
 add_test(NAME interop COMMAND ${stage}/run.sh test interop)
 add_subdirectory(docs)
+add_subdirectory(load)
 
 if(CULVERT_JAVA)
   add_subdirectory(polyglot)

@@ -69,8 +69,21 @@ private:
 // The SVD of a wide matrix is that of its adjoint, with the two sets of vectors exchanged.
 View as_tall(const View& a) { return a.rows() < a.columns() ? a.adjoint() : a; }
 
+// The host's LAPACK counts its workspace in 32 bits. It would find that out only after the copies, and a tall
+// matrix's whole QR.
+void require_workspace(const Operation& op, int64_t n, int64_t largest, const char* what) {
+    if (op.device().is_host() && n > largest) {
+        fail(CULVERT_UNSUPPORTED, "the matrix's smaller size is ", n, ", past the limit of ", largest, " for ", what,
+             " on the CPU");
+    }
+}
+
+constexpr int64_t largest_with_singular_vectors = 20723;  // (5n + 8)n elements.
+constexpr int64_t largest_with_eigenvectors = 32766;      // 1 + 6n + 2n².
+
 void require_svd_room(const Operation& op, const View& a, int64_t u_columns) {
     const Shape tall = as_tall(a).shape;
+    if (u_columns > 0) require_workspace(op, tall[1], largest_with_singular_vectors, "singular vectors");
     require_room(op, a.type, {a.shape, {tall[0], 2 * u_columns}, {tall[1], 4 * tall[1]}});
 }
 
@@ -81,6 +94,7 @@ void eigen(Stream& stream, const Block& a, const Options& options, Result values
     require_square(a.shape, "a");
     values.declare(op, "values", real_type(a.type), {a.rows()});
     if (vectors != nullptr) vectors->declare(op, "vectors", a.type, a.shape, {&values});
+    if (vectors != nullptr) require_workspace(op, a.rows(), largest_with_eigenvectors, "eigenvectors");
     require_room(op, a.type, {a.shape, {a.rows(), (vectors != nullptr ? 3 : 1) * a.rows()}});
     if (vectors != nullptr) vectors->in(op);
     if (values.in(op).size() == 0) return;

@@ -1,6 +1,9 @@
 add_executable(bench-c c/culvert.cpp c/culvert_kernels.cpp c/culvert_math.cpp)
 target_link_libraries(bench-c PRIVATE culvert)
 
+add_executable(bench-growth c/growth.cpp)
+target_link_libraries(bench-growth PRIVATE culvert)
+
 add_executable(bench-openblas c/openblas.cpp)
 target_link_libraries(bench-openblas PRIVATE culvert ${CMAKE_DL_LIBS})
 

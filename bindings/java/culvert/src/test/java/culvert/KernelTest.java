@@ -70,7 +70,7 @@ class KernelTest extends OnDevice {
             on.launch(grid, out, 1, (short) 2, 3f, BigInteger.ONE.shiftLeft(63), false, 3, new float[] {1, 2});
             assertArrayEquals(new long[] {1, 2, 3, Long.MIN_VALUE, 0, 12, -1}, out.toLongArray());
             assertRefused("3.5", () -> on.launch(grid, out, 1, 2, 3.5, 4, 5, 6, new float[2]));
-            for (Object bad : new Object[] {null, "1", BigInteger.ONE.shiftLeft(64), new float[1 << 20]}) {
+            for (Object bad : new Object[] {null, "1", BigInteger.ONE.shiftLeft(64), new byte[(1 << 16) + 1]}) {
                 assertTrue(assertThrows(IllegalArgumentException.class, () -> on.launch(grid, out, bad))
                         .getMessage()
                         .startsWith("argument 1 is"));

@@ -1,0 +1,34 @@
+package culvert.polyglot;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.graalvm.polyglot.Value;
+import org.graalvm.polyglot.proxy.ProxyExecutable;
+import org.junit.jupiter.api.Test;
+
+class LimitsTest extends InContext {
+    @Test
+    void anAdapterIsMadeOfUpTo256Others() {
+        ProxyExecutable next = arguments -> arguments[0].asInt() + 1;
+        Value adapter = eval("Map").invokeMember("arg", "x");
+        for (int i = 0; i < 256; i++) {
+            adapter = adapter.invokeMember("map", next);
+        }
+        Value longest = adapter;
+        assertEquals(257, eval("Map").execute(next, longest).execute(0).asInt());
+        assertRaises("more than 256 others", () -> longest.invokeMember("map", next));
+    }
+
+    @Test
+    void aDictionaryHasUpTo256Names() {
+        Map<String, Object> values = new HashMap<>(Map.of("x", eval("float[1]")));
+        for (int i = 1; i < 256; i++) {
+            values.put("v" + i, i);
+        }
+        assertEquals(255, call("MATH::sum", "x + v255", values).asDouble());
+        values.put("v256", 256);
+        assertRaises("at most 256 names", () -> call("MATH::sum", "x", values));
+    }
+}

@@ -55,7 +55,8 @@ public abstract class Runner {
         if (actual.length != claimed.length
                 || !IntStream.range(0, actual.length)
                         .allMatch(i -> Math.abs(actual[i] - claimed[i]) <= 1e-6 * (1 + Math.abs(claimed[i])))) {
-            throw new AssertionError(where + " claims " + Arrays.toString(claimed) + ", not " + Arrays.toString(actual));
+            throw new AssertionError(
+                    where + " claims " + Arrays.toString(claimed) + ", not " + Arrays.toString(actual));
         }
     }
 

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
   echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples," >&2
-  echo "        java-raw, csharp-raw" >&2
+  echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
 }
 
@@ -65,6 +65,21 @@ sample() {
   esac
 }
 
+load() {
+  [[ $CULVERT_LOAD_SECONDS =~ ^[0-9]+$ ]] || usage
+  case $1 in
+  c) exec "$here/bin/load" --gtest_brief=1 ;;
+  # The heap is small and resident from the start, so that collections are frequent and growth is not the heap's.
+  java)
+    run_java -Xms128m -Xmx128m -XX:+AlwaysPreTouch -ea org.junit.platform.console.ConsoleLauncher execute \
+      --select-package culvert --include-classname '.*Load' --fail-if-no-tests --disable-banner \
+      --disable-ansi-colors --details=summary
+    ;;
+  csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" Culvert.Tests.Load ;;
+  *) usage ;;
+  esac
+}
+
 suite() {
   case $1 in
   c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
@@ -84,6 +99,7 @@ suite() {
     run_junit culvert.polyglot "${@:2}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
+  docs) exec "$here/docs/docs_test.sh" "${@:2}" ;;
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   sanitizer)
     # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
@@ -91,6 +107,7 @@ suite() {
     exec compute-sanitizer --error-exitcode 1 --report-api-errors no "$here/bin/conformance" --gtest_brief=1 \
       '--gtest_filter=*/cuda*-*/Faults.*' "${@:2}"
     ;;
+  *-load) CULVERT_LOAD_SECONDS=${2:-120} load "${1%-load}" ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
   *) usage ;;
   esac
@@ -116,7 +133,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop; do
+  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop docs; do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

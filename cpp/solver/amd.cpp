@@ -1,7 +1,5 @@
 // Approximate minimum degree, by Eigen.
-#include <Eigen/OrderingMethods>
-#include <Eigen/SparseCore>
-
+#include "solver/eigen.hpp"
 #include "solver/ordering.hpp"
 
 namespace culvert::solver {

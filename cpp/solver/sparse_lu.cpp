@@ -1,11 +1,11 @@
 // Eigen's supernodal LU. This file is slow to compile, so it holds nothing else.
 #include "solver/sparse_lu.hpp"
 
-#include <Eigen/SparseLU>
 #include <charconv>
 #include <complex>
 
 #include "core/transfer.hpp"
+#include "solver/eigen.hpp"
 #include "solver/ordering.hpp"
 
 namespace culvert::solver {

@@ -15,7 +15,7 @@ public:
     Reducing(Operation& op, culvert_reduction reduction, const Bound& bound, const Options& options)
         : formula_(op, bound.formula, bound.names, bound.arguments),
           shape_(formula_.expression.shape()),
-          reducer_(static_cast<Reducer>(reduction + 1)) {
+          reducer_(static_cast<Reducer>(int64_t{reduction} + 1)) {
         require(reduction >= CULVERT_REDUCTION_SUM && reduction <= CULVERT_REDUCTION_ARGMAX, "reduction is ", reduction,
                 ", which names no reduction");
         std::ignore = View::packed(Type::uint8, shape_);

@@ -58,9 +58,11 @@ void lu_factors(Stream& stream, const Block& a, Result p, Result l, Result u) {
     l.declare(op, "l", a.type, {a.rows(), k}, {&p});
     u.declare(op, "u", a.type, {k, a.columns()}, {&p, &l});
     require_room(op, a.type, {a.shape, {a.rows(), k}, {k, a.columns()}});
+    // A matrix with no columns takes no room, however many rows it has.
+    op.budget().require(16 * static_cast<double>(a.rows()), "the permutation of ", a.rows(), " rows");
+    for (const Result* result : {&p, &l, &u}) result->in(op);
     std::vector<int64_t> order(a.rows());
     std::iota(order.begin(), order.end(), 0);
-    for (const Result* result : {&p, &l, &u}) result->in(op);
     if (k > 0) {
         const WorkingCopy lu = working_copy(op, a);
         const Block pivots = eliminate(op, lu);

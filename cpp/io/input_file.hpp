@@ -21,6 +21,12 @@ public:
 
     /// Whether the disk bounds how much it can give.
     [[nodiscard]] bool is_bounded() const { return size_ >= 0 && !inflater_; }
+
+    /// A count of bytes, or fewer if they are sure to hold the whole file with room to spare.
+    [[nodiscard]] size_t enough_of(size_t bytes) const {
+        return is_bounded() ? std::min<size_t>(bytes, size_ + 1) : bytes;
+    }
+
     [[nodiscard]] const std::string& path() const { return path_; }
 
 private:

@@ -40,7 +40,8 @@ void TextReader::require_short_lines(std::string_view all, int64_t lines_so_far)
 std::string_view TextReader::next(int64_t lines_so_far) {
     while (!ended_) {
         // The first batch is small, because most files are.
-        const size_t batch = bytes_read_ == 0 ? size_t{1} << 18 : std::clamp<size_t>(2 * host::cores(), 4, 32) << 20;
+        const size_t batch =
+            bytes_read_ == 0 ? file_.enough_of(1 << 18) : std::clamp<size_t>(2 * host::cores(), 4, 32) << 20;
         if (buffer_.size() < unfinished_line_.size() + batch + 1) {
             buffer_ = HostVector<char>(bytes_read_ == 0 ? batch + 1 : longest_line + batch + 2);
         }

@@ -32,10 +32,10 @@ public:
 
 private:
     static std::string plain(std::string_view word) {
-        static const Set reserved_in_cpp{
-            "and",       "catch", "class", "concept",  "delete", "explicit",  "export", "friend",   "mutable",
-            "namespace", "new",   "not",   "operator", "or",     "protected", "public", "requires", "template",
-            "this",      "throw", "try",   "typename", "using",  "virtual",   "xor"};
+        static const Set& reserved_in_cpp =
+            *new Set{"and",       "catch", "class", "concept",  "delete", "explicit",  "export", "friend",   "mutable",
+                     "namespace", "new",   "not",   "operator", "or",     "protected", "public", "requires", "template",
+                     "this",      "throw", "try",   "typename", "using",  "virtual",   "xor"};
         if (is_keyword(word, "global") || is_keyword(word, "private")) return "";
         if (word == "restrict") return "__restrict__";
         return text(word, reserved_in_cpp.contains(word) ? "_" : "");
@@ -72,7 +72,8 @@ private:
         bool past_type = false;
         for (; at_ + 1 < tokens_.size() && tokens_[at_ + 1] != "," && tokens_[at_ + 1] != ")"; ++at_) {
             const std::string_view next = tokens_[at_ + 1];
-            if (is_blank(next)) out_ += next;
+            // A literal may be continued over lines.
+            out_ += is_blank(next) ? std::string(next) : std::string(std::ranges::count(next, '\n'), '\n');
             if (is_identifier(next)) type += past_type ? "" : text(name, " ");
             if (is_identifier(next)) name = plain(next);
             if (next == "*") type += past_type ? "" : name;

@@ -15,23 +15,21 @@ inline UserData hold(void* user, culvert_release release) {
             }};
 }
 
-/// Runs call(user, status) on the callback thread, whose error record then describes any failure.
-template <class F>
-void call_back(culvert_library library, const char* function, UserData user, const std::exception_ptr& failure,
-               F call) {
-    callbacks().post([=, user = std::move(user)] {
-        call(user.get(), guard(library, function, [&] {
-                 if (failure) std::rethrow_exception(failure);
-             }));
-    });
-}
-
-/// A null callback is allowed, and does nothing.
-inline Continuation continuation(culvert_library library, const char* function, culvert_callback callback,
-                                 UserData user) {
-    return [=, user = std::move(user)](const std::exception_ptr& failure) {
-        if (callback != nullptr) call_back(library, function, user, failure, callback);
-    };
+/// A function of a failure and some values that has the callback thread run callback(user, status, values...). That
+/// thread's error record then describes any failure. A null callback is allowed, and does nothing.
+template <class... Values>
+auto continuation(culvert_library library, const char* function, void (*callback)(void*, culvert_status, Values...),
+                  UserData user) {
+    return callbacks().relay<std::exception_ptr, Values...>(
+        [=, user = std::move(user)](const std::exception_ptr& failure, Values... values) {
+            if (callback == nullptr) return;
+            callback(user.get(),
+                     guard(library, function,
+                           [&] {
+                               if (failure) std::rethrow_exception(failure);
+                           }),
+                     values...);
+        });
 }
 
 /// A guard for a function whose work ends in a callback. work(continuation) queues it.
@@ -50,12 +48,9 @@ template <class F>
 culvert_status guard_async(culvert_library library, const char* function, culvert_result_callback callback, void* user,
                            culvert_release release, F work) {
     return guard(library, function, [&] {
-        const UserData held = hold(user, release);
+        UserData held = hold(user, release);
         require(callback != nullptr, "callback is null");
-        work(blas::Destination{.later = [=](const std::exception_ptr& failure, culvert_scalar result) {
-            call_back(library, function, held, failure,
-                      [=](void* data, culvert_status status) { callback(data, status, result); });
-        }});
+        work(blas::Destination{.later = continuation(library, function, callback, std::move(held))});
     });
 }
 

@@ -1,6 +1,8 @@
 #include <mutex>
+#include <system_error>
 
 #include "callback.hpp"
+#include "core/per_thread.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -23,7 +25,6 @@ struct Handler {
     UserData user;
 };
 
-thread_local Record record;
 thread_local bool in_handler = false;
 std::array<std::atomic<bool>, library_count> switched_off{};
 std::mutex handler_mutex;
@@ -33,6 +34,8 @@ std::shared_ptr<const Handler>& handler() {
     static auto* const current = new std::shared_ptr<const Handler>;
     return *current;
 }
+
+Record& record() { return per_thread<Record>(); }
 
 bool is_library(culvert_library library) { return library >= 0 && library < library_count; }
 
@@ -57,6 +60,10 @@ Record describe_exception(const char* function) noexcept {
             say(error.message);
         } catch (const std::bad_alloc&) {
             say("the host is out of memory");
+        } catch (const std::system_error& error) {
+            const bool spent = error.code() == std::errc::resource_unavailable_try_again;
+            if (!spent) result.status = CULVERT_INTERNAL_ERROR;
+            say(spent ? "the host has no room for another thread" : error.what());
         } catch (const std::exception& error) {
             result.status = CULVERT_INTERNAL_ERROR;
             say(error.what());
@@ -76,48 +83,49 @@ void call_handler(culvert_status status) noexcept {
     });
     if (!current || current->callback == nullptr) return;
     Record saved;
-    quietly([&] { saved = record; });
+    quietly([&] { saved = record(); });
     in_handler = true;
     current->callback(current->user.get(), status);
     in_handler = false;
-    if (saved.status != CULVERT_OK) record = std::move(saved);
+    if (saved.status != CULVERT_OK) record() = std::move(saved);
 }
 
 }  // namespace
 
 culvert_status capi::report(culvert_library library, const char* function) noexcept {
-    record = describe_exception(function);
-    record.library = library;
-    record.function = function;
-    const culvert_status status = record.status;
+    record() = describe_exception(function);
+    record().library = library;
+    record().function = function;
+    const culvert_status status = record().status;
     if (!in_handler && !switched_off[library]) call_handler(status);
     return status;
 }
 
 const char* capi::lend(std::string text) {
-    thread_local std::string lent;
-    lent = std::move(text);
-    return lent.c_str();
+    struct Lent {
+        std::string text;
+    };
+    return (per_thread<Lent>().text = std::move(text)).c_str();
 }
 
-int32_t culvert_error_status() { return record.status; }
+int32_t culvert_error_status() { return record().status; }
 
-culvert_library culvert_error_library() { return record.library; }
+culvert_library culvert_error_library() { return record().library; }
 
-const char* culvert_error_function() { return record.function; }
+const char* culvert_error_function() { return record().function; }
 
 const char* culvert_error_message() {
-    return record.message.empty() && record.status != CULVERT_OK ? culvert_status_name(record.status)
-                                                                 : record.message.c_str();
+    return record().message.empty() && record().status != CULVERT_OK ? culvert_status_name(record().status)
+                                                                     : record().message.c_str();
 }
 
-int32_t culvert_error_vendor_code() { return record.vendor_code; }
+int32_t culvert_error_vendor_code() { return record().vendor_code; }
 
-const char* culvert_error_vendor_name() { return record.vendor_name.c_str(); }
+const char* culvert_error_vendor_name() { return record().vendor_name.c_str(); }
 
-int64_t culvert_error_position() { return record.position; }
+int64_t culvert_error_position() { return record().position; }
 
-double culvert_error_residual() { return record.residual; }
+double culvert_error_residual() { return record().residual; }
 
 const char* culvert_status_name(int32_t status) {
     static constexpr std::array names{"CULVERT_OK",

@@ -13,13 +13,16 @@
 namespace culvert::capi {
 
 void start() {
-    static std::once_flag started;
-    std::call_once(started, [] {
+    static Once started;
+    started([] {
+        // An earlier attempt may have run out of memory half way.
+        vendor_libraries().clear();
 #ifdef CULVERT_WITH_CUDA
         cuda::register_backend();
 #else
-        devices::register_backend({"cuda", [](const Backend&) -> std::vector<std::shared_ptr<Device>> {
-                                       fail(CULVERT_UNAVAILABLE, "this build of Culvert was made without CUDA's headers");
+        devices::register_backend({"cuda", [](const Backend&) -> std::vector<std::shared_ptr<Device> > {
+                                       fail(CULVERT_UNAVAILABLE,
+                                            "this build of Culvert was made without CUDA's headers");
                                    }});
 #endif
         opencl::register_backend();

@@ -127,29 +127,25 @@ Queue& Device::join_uses(const Buffer& buffer) {
     if (std::ranges::none_of(buffer.uses, [&](const Use& use) { return use.queue != last && is_pending(use); }))
         return *last;
     try {
-        std::call_once(joiner_made_, [&] { joiner_ = lease_queue(); });
+        joiner_made_([&] { joiner_ = lease_queue(); });
         for (const Use& use : buffer.uses) gate::follow(*joiner_, use);
         return *joiner_;
     } catch (const std::exception&) {
         // Waiting here is better than leaking.
-        for (const Use& use : buffer.uses) use.queue->synchronize();
+        await_uses(buffer);
         return *last;
     }
 }
 
-void Device::after_uses(const Buffer& buffer, Continuation then) noexcept {
-    try {
-        if (std::ranges::any_of(buffer.uses, is_pending)) {
-            const Entered entered(alive());
-            return join_uses(buffer).notify(then);
-        }
-    } catch (const std::exception&) {
-        quietly([&] {
-            const Entered entered(*this);
-            for (const Use& use : buffer.uses) use.queue->synchronize();
-        });
-    }
-    quietly([&] { housekeeping().post([then = std::move(then)] { then(nullptr); }); });
+void Device::defer_past_uses(const Buffer& buffer, Continuation then) {
+    if (std::ranges::none_of(buffer.uses, is_pending))
+        return housekeeping().post([then = std::move(then)] { then(nullptr); });
+    const Entered entered(alive());
+    join_uses(buffer).notify(std::move(then));
+}
+
+void Device::await_uses(const Buffer& buffer) {
+    for (const Use& use : buffer.uses) use.queue->synchronize();
 }
 
 void Device::trim() {
@@ -159,7 +155,11 @@ void Device::trim() {
         std::unique_lock lock(queues_mutex_);
         const std::vector<Queue*> queues = queues_;
         lock.unlock();
-        for (Queue* queue : queues) queue->mark(Timing::untimed)->synchronize();
+        for (Queue* queue : queues) {
+            const uint64_t submitted = queue->timeline.submitted();
+            queue->mark(Timing::untimed)->synchronize();
+            queue->timeline.complete(submitted);
+        }
         housekeeping().drain();
     }
     trim_pool();

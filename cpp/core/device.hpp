@@ -13,6 +13,7 @@
 
 #include "core/error.hpp"
 #include "core/object.hpp"
+#include "core/once.hpp"
 #include "core/pool_account.hpp"
 #include "core/spin_lock.hpp"
 #include "core/worker.hpp"
@@ -88,8 +89,22 @@ public:
     /// being destroyed, and the device is entered.
     Queue& join_uses(const Buffer& buffer);
 
-    /// Runs a continuation on the housekeeping thread once the work on a dying buffer is done.
-    void after_uses(const Buffer& buffer, Continuation then) noexcept;
+    /// Runs clean-up with the device entered, or else without: most of a driver's frees work even so.
+    template <class F>
+    void clean_up(F&& work) const noexcept {
+        const bool entered = !failure_of([&] { enter(); });
+        quietly(work);
+        if (entered) leave();
+    }
+
+    /// Runs a continuation on the housekeeping thread once the work on a dying buffer is done. If that cannot be
+    /// arranged, this thread waits and runs it.
+    template <class F>
+    void after_uses(const Buffer& buffer, const F& then) noexcept {
+        if (!failure_of([&] { defer_past_uses(buffer, then); })) return;
+        clean_up([&] { await_uses(buffer); });
+        quietly([&] { then(nullptr); });
+    }
 
     /// Waits for the work of every queue, and gives back the memory that nothing is using.
     void trim();
@@ -113,6 +128,9 @@ protected:
     std::map<culvert_device_key, int64_t> integers_{{CULVERT_DEVICE_PLATFORM, -1}};
 
 private:
+    void defer_past_uses(const Buffer& buffer, Continuation then);
+    static void await_uses(const Buffer& buffer);
+
     const Backend& backend_;
     std::string id_;
     int ordinal_;
@@ -120,7 +138,7 @@ private:
     std::mutex queues_mutex_;
     std::vector<Queue*> spare_queues_;
     std::vector<Queue*> queues_;
-    std::once_flag joiner_made_;
+    Once joiner_made_;
     std::shared_ptr<Queue> joiner_;
 };
 

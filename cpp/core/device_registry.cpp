@@ -15,7 +15,7 @@ public:
     [[nodiscard]] bool on_request() const { return backend_.on_request; }
 
     const std::vector<std::shared_ptr<Device>>& devices() {
-        std::call_once(discovered_, [&] {
+        discovered_([&] {
             try {
                 devices_ = backend_.discover(backend_);
             } catch (const Error& error) {
@@ -42,7 +42,7 @@ public:
 
 private:
     Backend backend_;
-    std::once_flag discovered_;
+    Once discovered_;
     std::vector<std::shared_ptr<Device>> devices_;
     std::string problem_;
 };
@@ -56,7 +56,9 @@ thread_local Device* current = nullptr;
 
 }  // namespace
 
-void register_backend(const Backend& backend) { families().emplace_back(backend); }
+void register_backend(const Backend& backend) {
+    if (std::ranges::count(families(), backend.name, &Family::name) == 0) families().emplace_back(backend);
+}
 
 std::vector<Device*> all() {
     std::vector<Device*> found;

@@ -9,7 +9,7 @@
 
 namespace culvert::devices {
 
-/// Back ends are registered once, before any other call, in order of preference. The host's comes last.
+/// Back ends are registered before any other call, in order of preference. The host's comes last. A repeat is ignored.
 void register_backend(const Backend& backend);
 
 /// Leaves out the back ends that load on request.

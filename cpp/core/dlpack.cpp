@@ -60,7 +60,9 @@ struct Export {
 // The consumer may have queued work right up to now, and the memory must not be reused before that is done.
 void delete_export(ManagedTensor* tensor) {
     const std::unique_ptr<Export> owned(static_cast<Export*>(tensor->manager));
-    quietly([&] { gate::note_outside_use(owned->stream->queue(), *owned->array.buffer, owned->array.range()); });
+    Queue& queue = owned->stream->queue();
+    if (failure_of([&] { gate::note_outside_use(queue, *owned->array.buffer, owned->array.range()); }))
+        queue.device.clean_up([&] { queue.synchronize(); });
 }
 
 }  // namespace
@@ -100,9 +102,9 @@ Handle from_dlpack(Stream& stream, void* tensor) {
         if (layout.shape[axis] > 1 && layout.size() > 0) layout.strides[axis] = managed->strides[axis];
     }
     return borrow(stream, static_cast<std::byte*>(managed->data) + managed->byte_offset, layout,
-                  [managed](const std::exception_ptr&) {
-                      if (managed->deleter != nullptr) callbacks().post([managed] { managed->deleter(managed); });
-                  });
+                  callbacks().relay<std::exception_ptr>([managed](const std::exception_ptr&) {
+                      if (managed->deleter != nullptr) managed->deleter(managed);
+                  }));
 }
 
 }  // namespace culvert::interop

@@ -59,4 +59,15 @@ void quietly(F&& work) noexcept {
     }
 }
 
+/// What some work throws, or null.
+template <class F>
+std::exception_ptr failure_of(F&& work) noexcept {
+    try {
+        work();
+        return nullptr;
+    } catch (...) {
+        return std::current_exception();
+    }
+}
+
 }  // namespace culvert

@@ -66,16 +66,7 @@ std::vector<std::string> paths_in(const std::string& folder, std::string_view pr
     return paths;
 }
 
-std::vector<std::string> listed_in(const char* variable) {
-    std::vector<std::string> folders;
-    const std::string list = environment(variable);
-    for (size_t start = 0; start < list.size();) {
-        const size_t end = std::min(list.find(':', start), list.size());
-        if (end > start) folders.push_back(list.substr(start, end - start));
-        start = end + 1;
-    }
-    return folders;
-}
+std::vector<std::string> listed_in(const char* variable) { return split(environment(variable), ':'); }
 
 std::string path_of(void* handle) {
     link_map* map = nullptr;

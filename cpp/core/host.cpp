@@ -14,10 +14,15 @@ namespace {
 // The rest of the first line that starts with a key.
 std::string after(const std::string& path, std::string_view key = "") {
     std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
-        if (!line.starts_with(key)) continue;
-        const size_t start = line.find_first_not_of(" \t:", key.size());
-        return start == std::string::npos ? "" : line.substr(start);
+    // Otherwise a failed allocation would pass for the end of the file, and a limit would be missed for good.
+    file.exceptions(std::ios::badbit);
+    try {
+        for (std::string line; std::getline(file, line);) {
+            if (!line.starts_with(key)) continue;
+            const size_t start = line.find_first_not_of(" \t:", key.size());
+            return start == std::string::npos ? "" : line.substr(start);
+        }
+    } catch (const std::ios::failure&) {  // NOLINT(bugprone-empty-catch): an unreadable file is as good as none.
     }
     return "";
 }

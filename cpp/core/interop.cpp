@@ -16,7 +16,7 @@ public:
     BorrowedBuffer& operator=(const BorrowedBuffer&) = delete;
 
     ~BorrowedBuffer() override {
-        if (done) device().after_uses(*this, std::move(done));
+        if (done) device().after_uses(*this, done);
     }
 
     Continuation done;
@@ -52,11 +52,8 @@ Handle wrap_stream(Context& context, void* native, Continuation done) {
     }
     const auto give_back = [lease = std::move(lease), then](Queue* returned) mutable {
         returned->cancel_recording();
-        quietly([&] {
-            const Entered entered(returned->device);
-            returned->give_back();
-        });
-        if (*then) quietly([&] { housekeeping().post([then] { (*then)(nullptr); }); });
+        returned->device.clean_up([&] { returned->give_back(); });
+        if (*then) (*then)(nullptr);
         lease.reset();
     };
     const std::shared_ptr<Queue> borrowed(queue, give_back);

@@ -142,7 +142,7 @@ void VendorLibrary::open() {
 }
 
 bool VendorLibrary::available() {
-    std::call_once(opened_, [&] { open(); });
+    opened_([&] { open(); });
     return handle_ != nullptr;
 }
 

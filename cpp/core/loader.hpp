@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/once.hpp"
+
 namespace culvert {
 
 /// A shared library that is opened on first use, by versioned name, and never closed.
@@ -48,7 +50,7 @@ private:
     bool open_parts(std::string& failures);
 
     Description description_;
-    std::once_flag opened_;
+    Once opened_;
     void* handle_ = nullptr;
     std::string path_;
     std::string problem_;

@@ -13,16 +13,16 @@ void Timeline::complete(uint64_t ticket) noexcept {
 }
 
 void Timeline::remember(uint64_t ticket, std::shared_ptr<Marker> marker) {
-    constexpr size_t kept = 32;
     const std::scoped_lock lock(markers_mutex_);
-    markers_.emplace_back(ticket, std::move(marker));
-    if (markers_.size() > kept) markers_.pop_front();
+    markers_[oldest_marker_] = {ticket, std::move(marker)};
+    oldest_marker_ = (oldest_marker_ + 1) % markers_.size();
 }
 
 std::shared_ptr<Marker> Timeline::marker_after(uint64_t ticket) {
     const std::scoped_lock lock(markers_mutex_);
-    for (const auto& [marked, marker] : markers_) {
-        if (marked >= ticket) return marker;
+    for (size_t age = 0; age < markers_.size(); ++age) {
+        const auto& [marked, marker] = markers_[(oldest_marker_ + age) % markers_.size()];
+        if (marker && marked >= ticket) return marker;
     }
     return nullptr;
 }
@@ -70,10 +70,7 @@ Recording Queue::end_recording() {
 void Queue::cancel_recording() noexcept {
     if (!is_recording()) return;
     recorder = std::thread::id();
-    quietly([&] {
-        const Entered entered(device);
-        stop_capture(false);
-    });
+    device.clean_up([&] { stop_capture(false); });
     recording.footprints.clear();
 }
 

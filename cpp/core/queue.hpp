@@ -4,7 +4,6 @@
 
 #include <array>
 #include <atomic>
-#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -121,7 +120,8 @@ private:
     std::atomic<uint64_t> completed_ = 0;
     Bell submission_;
     std::mutex markers_mutex_;
-    std::deque<std::pair<uint64_t, std::shared_ptr<Marker>>> markers_;
+    std::array<std::pair<uint64_t, std::shared_ptr<Marker>>, 32> markers_;  // A ring.
+    size_t oldest_marker_ = 0;
 };
 
 /// A back end's in-order queue. Streams lease one. Its device must be entered, and unless a function says otherwise,

@@ -49,6 +49,13 @@ std::string lower_case(std::string_view word) {
     return out;
 }
 
+std::vector<std::string> split(std::string_view list, char separator) {
+    std::vector<std::string> items;
+    for (size_t start = 0; (start = list.find_first_not_of(separator, start)) != std::string_view::npos;)
+        start += items.emplace_back(list.substr(start, list.find(separator, start) - start)).size();
+    return items;
+}
+
 std::string environment(const char* name) {
     const char* value = secure_getenv(name);
     return value != nullptr ? value : "";

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace culvert {
 
@@ -37,6 +38,9 @@ std::string text(const Parts&... parts) {
 
 /// ASCII only, whatever the locale.
 std::string lower_case(std::string_view word);
+
+/// The items of a list that are not empty. A string stream would take a failed allocation for the end of the list.
+std::vector<std::string> split(std::string_view list, char separator);
 
 /// The value of an environment variable, or nothing if it is unset.
 std::string environment(const char* name);

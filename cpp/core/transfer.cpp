@@ -41,15 +41,13 @@ void download_later(Operation& op, Block source, const HostMemory& target, Conti
     const auto context = op.stream().shared_context();
     op.notify(
         [context, source = std::move(source), target, then = std::move(then)](std::exception_ptr failure) mutable {
-            try {
+            failure = failure_of([&] {
                 if (failure) std::rethrow_exception(failure);
                 // A queue of its own, because the stream may have moved on to long work.
                 Stream side = Stream::aside(context);
                 Operation copy(side);
                 download(copy, copy.read(source, "array"), target);
-            } catch (...) {
-                failure = std::current_exception();
-            }
+            });
             source = {};
             then(failure);
         });

@@ -3,6 +3,7 @@
 #include <culvert/array.h>
 
 #include <array>
+#include <bit>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -76,7 +77,8 @@ struct View {
 
     template <class T = std::byte>
     [[nodiscard]] T* data() const {
-        return reinterpret_cast<T*>(buffer->address() + offset);
+        // As integers, because a buffer with no address may still have an offset.
+        return std::bit_cast<T*>(reinterpret_cast<uintptr_t>(buffer->address()) + offset);
     }
 
     /// From the first byte that it touches to just past the last.

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <exception>
 #include <functional>
+#include <list>
+#include <memory>
 #include <mutex>
 #include <thread>
+#include <tuple>
+#include <utility>
 
 namespace culvert {
 
@@ -19,18 +22,39 @@ public:
 
     void post(std::function<void()> task);
 
+    /// A function to be called at most once, which posts `call` with its arguments. All that can fail is done here, so
+    /// it suits a destructor or a driver's callback, which has nobody to report to.
+    template <class... Values, class F>
+    auto relay(F call) {
+        const auto values = std::make_shared<std::tuple<Values...>>();
+        const auto task = std::make_shared<Tasks>(
+            prepare([values, call = std::move(call)] { std::apply(call, std::exchange(*values, {})); }));
+        return [this, values, task](const Values&... given) noexcept {
+            *values = {given...};
+            enqueue(*task);
+        };
+    }
+
     /// Waits for the tasks posted so far, unless it is called by one of them.
     void drain();
 
+    /// Starts no more tasks, and gives the one that is running a moment to end.
+    void halt();
+
 private:
+    using Tasks = std::list<std::function<void()>>;
+
+    Tasks prepare(std::function<void()> task);
+    void enqueue(Tasks& task) noexcept;
     [[noreturn]] void serve();
 
     const char* name_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::deque<std::function<void()>> tasks_;
+    Tasks tasks_;
     uint64_t posted_ = 0;
     uint64_t finished_ = 0;
+    bool halted_ = false;
     std::thread::id thread_;
 };
 

@@ -1,3 +1,4 @@
+#include "core/per_thread.hpp"
 #include "dnn/layers.hpp"
 
 namespace culvert::dnn {
@@ -104,10 +105,9 @@ Planned plan(Operation& op, const Convolution& given, const View& x, std::span<c
 }  // namespace
 
 Algorithm& last_algorithm(culvert_pass pass) {
-    thread_local std::array<Algorithm, 3> last;
     require(pass >= CULVERT_PASS_FORWARD && pass <= CULVERT_PASS_BACKWARD_WEIGHTS, "pass is ", pass,
             ", which names no pass");
-    return last.at(pass);
+    return per_thread<std::array<Algorithm, 3>>().at(pass);
 }
 
 Shape convolution_shape(const Shape& x, const Shape& weights, const Options& options) {

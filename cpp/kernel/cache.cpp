@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "core/byte_count.hpp"
+#include "core/folders.hpp"
 #include "core/numeric.hpp"
 #include "io/file.hpp"
 
@@ -62,11 +63,11 @@ std::string file_name(std::string_view sealed_key) { return text(fingerprint(sea
 void evict(const fs::path& path) {
     std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> files;
     uint64_t total = 0;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+    for (const fs::path file : paths_in(path, "")) {
         std::error_code gone;
-        const uint64_t bytes = entry.file_size(gone);
-        if (gone || entry.path().filename().string().find(ending) == std::string::npos) continue;
-        files.emplace_back(entry.last_write_time(gone), bytes, entry.path());
+        const uint64_t bytes = fs::file_size(file, gone);
+        if (gone || file.filename().string().find(ending) == std::string::npos) continue;
+        files.emplace_back(fs::last_write_time(file, gone), bytes, file);
         total += bytes;
     }
     const uint64_t limit = size_limit();

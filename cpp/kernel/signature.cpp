@@ -13,34 +13,35 @@ namespace {
 using Words = std::vector<std::string_view>;
 
 const std::map<std::string_view, Type>& named_types() {
-    static const std::map<std::string_view, Type> types{{"bool", Type::uint8},
-                                                        {"char", Type::int8},
-                                                        {"uchar", Type::uint8},
-                                                        {"short", Type::int16},
-                                                        {"ushort", Type::uint16},
-                                                        {"int", Type::int32},
-                                                        {"uint", Type::uint32},
-                                                        {"long", Type::int64},
-                                                        {"ulong", Type::uint64},
-                                                        {"longlong", Type::int64},
-                                                        {"ulonglong", Type::uint64},
-                                                        {"int8_t", Type::int8},
-                                                        {"uint8_t", Type::uint8},
-                                                        {"int16_t", Type::int16},
-                                                        {"uint16_t", Type::uint16},
-                                                        {"int32_t", Type::int32},
-                                                        {"uint32_t", Type::uint32},
-                                                        {"int64_t", Type::int64},
-                                                        {"uint64_t", Type::uint64},
-                                                        {"size_t", Type::uint64},
-                                                        {"ptrdiff_t", Type::int64},
-                                                        {"half", Type::float16},
-                                                        {"__half", Type::float16},
-                                                        {"__nv_bfloat16", Type::bfloat16},
-                                                        {"float", Type::float32},
-                                                        {"double", Type::float64},
-                                                        {"cuda::std::__4::complex<float>", Type::complex64},
-                                                        {"cuda::std::__4::complex<double>", Type::complex128}};
+    static const auto& types =
+        *new std::map<std::string_view, Type>{{"bool", Type::uint8},
+                                              {"char", Type::int8},
+                                              {"uchar", Type::uint8},
+                                              {"short", Type::int16},
+                                              {"ushort", Type::uint16},
+                                              {"int", Type::int32},
+                                              {"uint", Type::uint32},
+                                              {"long", Type::int64},
+                                              {"ulong", Type::uint64},
+                                              {"longlong", Type::int64},
+                                              {"ulonglong", Type::uint64},
+                                              {"int8_t", Type::int8},
+                                              {"uint8_t", Type::uint8},
+                                              {"int16_t", Type::int16},
+                                              {"uint16_t", Type::uint16},
+                                              {"int32_t", Type::int32},
+                                              {"uint32_t", Type::uint32},
+                                              {"int64_t", Type::int64},
+                                              {"uint64_t", Type::uint64},
+                                              {"size_t", Type::uint64},
+                                              {"ptrdiff_t", Type::int64},
+                                              {"half", Type::float16},
+                                              {"__half", Type::float16},
+                                              {"__nv_bfloat16", Type::bfloat16},
+                                              {"float", Type::float32},
+                                              {"double", Type::float64},
+                                              {"cuda::std::__4::complex<float>", Type::complex64},
+                                              {"cuda::std::__4::complex<double>", Type::complex128}};
     return types;
 }
 
@@ -78,9 +79,9 @@ void find_type(Parameter& parameter) {
 }
 
 Parameter parse_parameter(std::string_view spelling) {
-    static const std::set<std::string_view> ignored{"volatile", "restrict",         "__restrict", "__restrict__",
-                                                    "global",   "__global",         "__private",  "struct",
-                                                    "enum",     "__grid_constant__"};
+    static const auto& ignored =
+        *new std::set<std::string_view>{"volatile", "restrict",  "__restrict", "__restrict__", "global",
+                                        "__global", "__private", "struct",     "enum",         "__grid_constant__"};
     Parameter parameter{std::string(trimmed(spelling))};
     Words words;
     int stars = 0;

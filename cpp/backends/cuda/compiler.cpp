@@ -11,11 +11,11 @@ int Compiler::capability() const {
 }
 
 std::string Compiler::identity() const {
-    static const std::string headers = [] {
+    static const auto& headers = *new std::string([] {
         std::string prints;
         for (const Header& header : embedded_headers()) prints += text(kernel::fingerprint(header.text), " ");
         return prints;
-    }();
+    }());
     return headers + Compilation::identity(capability());
 }
 

@@ -16,7 +16,7 @@ const std::vector<Known>& known_algorithms(culvert_pass pass) {
     constexpr Known tiling{"FFT_TILING", CULVERT_ALGORITHM_FFT};
     constexpr Known fused{"WINOGRAD", CULVERT_ALGORITHM_WINOGRAD};
     constexpr Known nonfused{"WINOGRAD_NONFUSED", CULVERT_ALGORITHM_WINOGRAD};
-    static const std::array<std::vector<Known>, 3> all{{
+    static const auto& all = *new std::array<std::vector<Known>, 3>{{
         {{"IMPLICIT_GEMM", gemm},
          {"IMPLICIT_PRECOMP_GEMM", gemm},
          {"GEMM", gemm},

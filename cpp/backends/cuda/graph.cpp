@@ -11,10 +11,7 @@ public:
 
     // The driver keeps it until the replays in flight are done.
     ~CudaGraph() override {
-        quietly([&] {
-            const Entered entered(device_);
-            CUDA(cuGraphExecDestroy)(executable_);
-        });
+        device_.clean_up([&] { CUDA(cuGraphExecDestroy)(executable_); });
     }
 
     void launch(Queue& queue) const override {

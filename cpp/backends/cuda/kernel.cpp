@@ -88,13 +88,10 @@ public:
     CudaModule& operator=(const CudaModule&) = delete;
 
     ~CudaModule() override {
-        quietly([&] {
-            device().after_uses(
-                *this, [&owner = device(), module = std::exchange(*module_.out(), nullptr)](const std::exception_ptr&) {
-                    const Entered entered(owner);
-                    CUDA(cuModuleUnload).attempt(module);
-                });
-        });
+        device().after_uses(
+            *this, [&owner = device(), module = std::exchange(*module_.out(), nullptr)](const std::exception_ptr&) {
+                owner.clean_up([&] { CUDA(cuModuleUnload)(module); });
+            });
     }
 
     /// For a binary, which came with no list.

@@ -46,8 +46,8 @@ std::vector<const char*> pointers(const std::vector<std::string>& texts) {
 }  // namespace
 
 Compilation::Compilation(const Request& request, int capability) {
-    static std::once_flag builtins_loaded;
-    std::call_once(builtins_loaded, load_builtins);
+    static Once builtins_loaded;
+    builtins_loaded(load_builtins);
 
     std::vector<const char*> names;
     std::vector<const char*> texts;
@@ -78,11 +78,11 @@ Compilation::Compilation(const Request& request, int capability) {
 
 // NVRTC's own version lacks the patch level, which the name of its file has.
 std::string Compilation::identity(int capability) {
-    static const std::string compiler = [] {
+    static const auto& compiler = *new std::string([] {
         VendorLibrary& nvrtc = library_of(nvrtcResult{});
         std::error_code ignored;
         return text(nvrtc.version(), " ", std::filesystem::canonical(nvrtc.path(), ignored).string());
-    }();
+    }());
     return text(compiler, " for ", capability);
 }
 

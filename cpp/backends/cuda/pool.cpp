@@ -27,10 +27,7 @@ public:
 
     ~PooledBuffer() override {
         if (address_ == nullptr) return;
-        quietly([&] {
-            const Entered entered(device());
-            static_cast<CudaQueue&>(device().join_uses(*this)).free(address_);
-        });
+        device().clean_up([&] { static_cast<CudaQueue&>(device().join_uses(*this)).free(address_); });
     }
 
 private:
@@ -61,16 +58,17 @@ public:
 
     ~SharedBuffer() override {
         if (address_ == nullptr) return;
-        quietly([&] {
-            device().after_uses(*this, [&owner = device(), address = address_, bytes = bytes(),
-                                        total = managed_total_](const std::exception_ptr&) {
-                const Entered entered(owner);
+        device().after_uses(*this, [&owner = device(), address = address_, bytes = bytes(),
+                                    total = managed_total_](const std::exception_ptr&) {
+            if (total != nullptr) *total -= bytes;
+            owner.clean_up([&] {
                 // Otherwise a free here would break a capture that the program has open on another thread.
-                CUstreamCaptureMode relaxed = CU_STREAM_CAPTURE_MODE_RELAXED;
-                CUDA(cuThreadExchangeStreamCaptureMode).attempt(&relaxed);
-                if (total == nullptr) return CUDA(cuMemFreeHost)(address);
-                *total -= bytes;
-                CUDA(cuMemFree)(device_pointer(address));
+                CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+                const bool relaxed = CUDA(cuThreadExchangeStreamCaptureMode).attempt(&mode) == CUDA_SUCCESS;
+                quietly([&] {
+                    total == nullptr ? CUDA(cuMemFreeHost)(address) : CUDA(cuMemFree)(device_pointer(address));
+                });
+                if (relaxed) CUDA(cuThreadExchangeStreamCaptureMode)(&mode);
             });
         });
     }

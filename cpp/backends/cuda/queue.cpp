@@ -5,28 +5,12 @@
 namespace culvert::cuda {
 namespace {
 
-struct Notice {
-    Device& device;
-    Continuation then;
-};
+using Notice = std::function<void(CUresult)>;
 
 // On a thread of the driver's, where CUDA must not be called. Unlike a host function, this also runs after a fault.
 void pass_on(CUstream /*stream*/, CUresult status, void* user) {
-    quietly([&] {
-        housekeeping().post([status, user] {
-            const std::unique_ptr<Notice> notice(static_cast<Notice*>(user));
-            std::exception_ptr failure;
-            try {
-                if (status != CUDA_SUCCESS) {
-                    const Entered entered(notice->device);
-                    raise(status, "the stream's work");
-                }
-            } catch (...) {
-                failure = std::current_exception();
-            }
-            notice->then(failure);
-        });
-    });
+    const std::unique_ptr<Notice> notice(static_cast<Notice*>(user));
+    (*notice)(status);
 }
 
 }  // namespace
@@ -51,7 +35,14 @@ std::shared_ptr<Marker> CudaQueue::mark(Timing timing) {
 void CudaQueue::wait(const Marker& marker) { static_cast<const Event&>(marker).hold_up(live_stream()); }
 
 void CudaQueue::notify(Continuation then) {
-    auto notice = std::make_unique<Notice>(device, std::move(then));
+    auto notice =
+        std::make_unique<Notice>(housekeeping().relay<CUresult>([this, then = std::move(then)](CUresult status) {
+            then(failure_of([&] {
+                if (status == CUDA_SUCCESS) return;
+                const Entered entered(device);
+                raise(status, "the stream's work");
+            }));
+        }));
     const std::scoped_lock lock(switching_);
     CUDA(cuStreamAddCallback)(live_stream(), pass_on, notice.get(), 0);
     std::ignore = notice.release();

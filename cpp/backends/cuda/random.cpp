@@ -31,10 +31,7 @@ public:
     Curand& operator=(const Curand&) = delete;
 
     ~Curand() override {
-        quietly([&] {
-            const Entered entered(device_);
-            handle_.reset();
-        });
+        device_.clean_up([&] { handle_.reset(); });
     }
 
     void fill(Operation& op, const random::Distribution& distribution, uint64_t offset, const View& target) override {

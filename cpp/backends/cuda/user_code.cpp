@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "core/demangle.hpp"
-#include "kernel/cache.hpp"
 #include "kernel/source.hpp"
 #include "kernel/tokens.hpp"
 
@@ -44,21 +43,6 @@ Compilation::Request request_for(const Recipe& recipe) {
     if (!recipe.folder.empty()) request.flags.push_back("-I" + recipe.folder);
     std::ranges::copy(toolkit_includes(), std::back_inserter(request.flags));
     return request;
-}
-
-// The names that follow a word at the start of a line of PTX, past any other directives.
-std::vector<std::string> declared_in(std::string_view ptx, std::initializer_list<std::string_view> directives) {
-    std::vector<std::string> symbols;
-    for (size_t start = 0; start < ptx.size(); start = std::min(ptx.find('\n', start), ptx.size()) + 1) {
-        std::string_view line = ptx.substr(start, ptx.find_first_of("\n([=;", start) - start);
-        if (!line.starts_with('.') || std::ranges::none_of(directives, [&](std::string_view word) {
-                return line.find(word) != std::string_view::npos;
-            }))
-            continue;
-        line = kernel::trimmed(line);
-        symbols.emplace_back(line.substr(line.rfind(' ') + 1));
-    }
-    return symbols;
 }
 
 std::string parameters_in(std::string_view demangled) {
@@ -118,16 +102,6 @@ kernel::Record to_record(const Image& image) {
     return record;
 }
 
-Image from_record(const kernel::Record& record) {
-    Image image{record.at(0), record.at(1), record.at(2), {}, kernel::unseal(record.at(3)).value_or(kernel::Record()),
-                true};
-    for (size_t i = leading_fields; i + 2 < record.size(); i += 3) {
-        image.kernels.push_back(
-            {record[i], record[i + 1], record[i + 2].empty() ? std::nullopt : std::optional(record[i + 2].substr(1))});
-    }
-    return image;
-}
-
 template <class T>
 std::optional<T> read_at(std::string_view bytes, uint64_t offset) {
     if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) return std::nullopt;
@@ -157,6 +131,31 @@ bool is_whole_cubin(std::string_view bytes) {
 
 }  // namespace
 
+std::vector<std::string> declared_in(std::string_view ptx, std::initializer_list<std::string_view> directives) {
+    std::vector<std::string> symbols;
+    for (size_t start = 0; start < ptx.size(); start = std::min(ptx.find('\n', start), ptx.size()) + 1) {
+        std::string_view line = ptx.substr(start, ptx.find_first_of("\n([=;", start) - start);
+        if (!line.starts_with('.') || std::ranges::none_of(directives, [&](std::string_view word) {
+                return line.find(word) != std::string_view::npos;
+            }))
+            continue;
+        line = kernel::trimmed(line);
+        symbols.emplace_back(line.substr(line.rfind(' ') + 1));
+    }
+    return symbols;
+}
+
+std::optional<Image> from_record(const kernel::Record& record) {
+    if (record.size() < leading_fields) return std::nullopt;
+    Image image{record.at(0), record.at(1), record.at(2), {}, kernel::unseal(record.at(3)).value_or(kernel::Record()),
+                true};
+    for (size_t i = leading_fields; i + 2 < record.size(); i += 3) {
+        image.kernels.push_back(
+            {record[i], record[i + 1], record[i + 2].empty() ? std::nullopt : std::optional(record[i + 2].substr(1))});
+    }
+    return image;
+}
+
 std::string source_name(const std::string& symbol) { return symbol.starts_with("_Z") ? demangle(symbol) : symbol; }
 
 std::vector<Listing> list_kernels(const std::vector<std::string>& symbols) {
@@ -183,8 +182,7 @@ Image compile_program(const Compiler& compiler, const Recipe& recipe) {
     kernel::Record key{record_layout,  compiler.identity(),         request.name,
                        request.source, kernel::seal(request.flags), kernel::seal(request.expressions)};
     for (const auto& [name, content] : recipe.headers) key.insert(key.end(), {name, content});
-    if (const auto found = kernel::cache::find(key); found && found->size() >= leading_fields)
-        return from_record(*found);
+    if (auto kept = from_record(kernel::cache::find(key).value_or(kernel::Record()))) return std::move(*kept);
     Image image = compile(request, compiler.capability());
     kernel::cache::store(key, to_record(image));
     return image;

@@ -3,6 +3,7 @@
 
 #include "backends/cuda/compiler.hpp"
 #include "kernel/backend.hpp"
+#include "kernel/cache.hpp"
 
 namespace culvert::cuda {
 
@@ -16,6 +17,12 @@ struct Image {
 };
 
 Image compile_program(const Compiler& compiler, const kernel::Recipe& recipe);
+
+/// The image in an entry of the cache, or nothing if that has too few fields.
+std::optional<Image> from_record(const kernel::Record& record);
+
+/// The names that follow a word at the start of a line of PTX, past any other directives.
+std::vector<std::string> declared_in(std::string_view ptx, std::initializer_list<std::string_view> directives);
 
 /// Refuses a binary that is cut off: the driver takes no length, and would read past its end. It lists no kernels.
 Image image_of_binary(const std::string& binary);

@@ -1,5 +1,6 @@
 #include "backends/opencl/backend.hpp"
 
+#include "backends/opencl/exit.hpp"
 #include "backends/opencl/queue.hpp"
 #include "core/device_registry.hpp"
 
@@ -75,7 +76,11 @@ bool OpenclDevice::inspect_foreign(const void* /*address*/, int64_t /*bytes*/) c
     fail(CULVERT_UNSUPPORTED, "the memory of ", *this, " has no addresses, so it can borrow none");
 }
 
-std::unique_ptr<Queue> OpenclDevice::make_queue() { return std::make_unique<OpenclQueue>(*this); }
+std::unique_ptr<Queue> OpenclDevice::make_queue() {
+    auto queue = std::make_unique<OpenclQueue>(*this);
+    finish_at_exit(*queue);
+    return queue;
+}
 
 SharedKernel& OpenclDevice::kernel(const std::string& key, const std::function<std::string()>& source) {
     const std::scoped_lock lock(kernels_mutex_);

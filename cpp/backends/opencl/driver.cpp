@@ -5,7 +5,6 @@
 #include <atomic>
 #include <chrono>
 #include <filesystem>
-#include <sstream>
 
 #include "backends/opencl/signals.hpp"
 #include "kernel/cache.hpp"
@@ -39,8 +38,7 @@ std::string pocl_linker() {
     std::vector<std::string> candidates;
     for (const std::filesystem::path library : loaded_libraries("libpocl.so"))
         candidates.push_back(library.parent_path() / "../bin/x86_64-conda-linux-gnu-ld");
-    std::istringstream folders(environment("PATH"));
-    for (std::string folder; std::getline(folders, folder, ':');) candidates.push_back(folder + "/ld");
+    for (const std::string& folder : split(environment("PATH"), ':')) candidates.push_back(folder + "/ld");
     const auto found =
         std::ranges::find_if(candidates, [](const std::string& path) { return access(path.c_str(), X_OK) == 0; });
     return found != candidates.end() ? *found : "";
@@ -118,7 +116,7 @@ std::shared_ptr<HeldProgram> Driver::compile(const std::string& source, const st
 std::shared_ptr<HeldProgram> Driver::compile(cl_context context, const std::string& source,
                                              const std::string& flags) const {
     const char* start = source.c_str();
-    auto program = std::make_shared<HeldProgram>(CL_CREATE(clCreateProgramWithSource, context, 1, &start, nullptr));
+    auto program = HeldProgram::shared(CL_CREATE(clCreateProgramWithSource, context, 1, &start, nullptr));
     build(*program, flags);
     return program;
 }
@@ -126,8 +124,7 @@ std::shared_ptr<HeldProgram> Driver::compile(cl_context context, const std::stri
 std::shared_ptr<HeldProgram> Driver::load(const std::string& binary) {
     const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
     const size_t size = binary.size();
-    auto program =
-        std::make_shared<HeldProgram>(CL_CREATE(clCreateProgramWithBinary, context(), 1, &id, &size, &start, nullptr));
+    auto program = HeldProgram::shared(CL_CREATE(clCreateProgramWithBinary, context(), 1, &id, &size, &start, nullptr));
     build(*program, "");
     return program;
 }

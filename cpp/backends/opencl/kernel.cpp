@@ -104,13 +104,12 @@ private:
     [[nodiscard]] std::shared_ptr<HeldMemory> memory_for(const View& array) const {
         if (array.size() == 0) return std::make_shared<HeldMemory>();
         if (host_queue_)
-            return std::make_shared<HeldMemory>(
+            return HeldMemory::shared(
                 CL_CREATE(clCreateBuffer, driver_.context(), CL_MEM_USE_HOST_PTR, array.bytes(), array.data()));
         cl_mem whole = OpenclBuffer::of(array.buffer);
         if (array.offset > 0) {
             const cl_buffer_region region{static_cast<size_t>(array.offset), static_cast<size_t>(array.bytes())};
-            return std::make_shared<HeldMemory>(
-                CL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region));
+            return HeldMemory::shared(CL_CREATE(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region));
         }
         auto held = std::make_shared<HeldMemory>();
         CL(clRetainMemObject)(whole);
@@ -145,7 +144,7 @@ class OpenclModule final : public kernel::Module {
 public:
     OpenclModule(Device& device, Driver& driver, std::shared_ptr<HeldProgram> program)
         : Module(device), driver_(driver), program_(std::move(program)) {
-        if (device.is_host()) host_queue_ = std::make_shared<HeldQueue>(driver.new_queue());
+        if (device.is_host()) host_queue_ = HeldQueue::shared(driver.new_queue());
     }
 
     static std::string identity(const Driver& driver) {
@@ -154,7 +153,7 @@ public:
 
     // Made once, because what a driver gives may grow as kernels run.
     [[nodiscard]] std::string binary() const override {
-        std::call_once(sealed_, [&] {
+        sealed_([&] {
             std::string bytes(value_of<size_t>(CL(clGetProgramInfo), *program_, CL_PROGRAM_BINARY_SIZES), '\0');
             char* start = bytes.data();
             CL(clGetProgramInfo)(*program_, CL_PROGRAM_BINARIES, sizeof start, static_cast<void*>(&start), nullptr);
@@ -176,7 +175,7 @@ private:
     Driver& driver_;
     std::shared_ptr<HeldProgram> program_;
     std::shared_ptr<HeldQueue> host_queue_;
-    mutable std::once_flag sealed_;
+    mutable Once sealed_;
     mutable std::string binary_;
 };
 

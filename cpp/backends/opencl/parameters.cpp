@@ -2,8 +2,6 @@
 // second program asks the compiler itself.
 #include "backends/opencl/parameters.hpp"
 
-#include <sstream>
-
 namespace culvert::opencl {
 namespace {
 
@@ -68,8 +66,7 @@ std::vector<kernel::Listing> list_kernels(Driver& driver, cl_program program, co
                                           const std::string& flags) {
     std::map<std::string, std::vector<Declared>> parameters;
     std::vector<std::string> unknown;
-    std::istringstream names(text_of(CL(clGetProgramInfo), program, CL_PROGRAM_KERNEL_NAMES));
-    for (std::string name; std::getline(names, name, ';');) {
+    for (const std::string& name : split(text_of(CL(clGetProgramInfo), program, CL_PROGRAM_KERNEL_NAMES), ';')) {
         const HeldKernel kernel(CL_CREATE(clCreateKernel, program, name.c_str()));
         std::vector<Declared>& list = parameters[name];
         for (cl_uint i = 0; i < value_of<cl_uint>(CL(clGetKernelInfo), kernel, CL_KERNEL_NUM_ARGS); ++i) {

@@ -49,20 +49,11 @@ private:
     std::vector<OpenclQueue::Command> commands_;
 };
 
+using Notice = std::function<void(cl_int)>;
+
 // On a thread of the driver's, where nothing may wait.
 void pass_on(cl_event /*event*/, cl_int status, void* user) {
-    quietly([&] {
-        housekeeping().post([status, user] {
-            const std::unique_ptr<Continuation> then(static_cast<Continuation*>(user));
-            std::exception_ptr failure;
-            try {
-                if (status < 0) Khronos::raise(status, "the stream's work");
-            } catch (...) {
-                failure = std::current_exception();
-            }
-            (*then)(failure);
-        });
-    });
+    (*std::unique_ptr<Notice>(static_cast<Notice*>(user)))(status);
 }
 
 }  // namespace
@@ -108,7 +99,11 @@ void OpenclQueue::wait(const Marker& marker) {
 }
 
 void OpenclQueue::notify(Continuation then) {
-    auto kept = std::make_unique<Continuation>(std::move(then));
+    auto kept = std::make_unique<Notice>(housekeeping().relay<cl_int>([then = std::move(then)](cl_int status) {
+        then(failure_of([&] {
+            if (status < 0) Khronos::raise(status, "the stream's work");
+        }));
+    }));
     CL(clSetEventCallback)(Point(queue_).event, CL_COMPLETE, pass_on, kept.get());
     std::ignore = kept.release();
 }

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
+
 namespace culvert::opencl {
 namespace {
 
@@ -37,11 +39,12 @@ private:
 
 std::vector<std::string> loaded_libraries(std::string_view part_of_name) {
     std::vector<std::string> paths;
+    // No exception may pass through glibc.
     const auto visit = [](dl_phdr_info* object, size_t /*size*/, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
-        return 0;
+        return failure_of([&] { static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name); }) ? 1
+                                                                                                                  : 0;
     };
-    dl_iterate_phdr(visit, &paths);
+    if (dl_iterate_phdr(visit, &paths) != 0) throw std::bad_alloc();
     std::erase_if(paths, [&](const std::string& path) { return path.find(part_of_name) == std::string::npos; });
     return paths;
 }

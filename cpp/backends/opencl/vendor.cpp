@@ -19,23 +19,23 @@ void Khronos::raise(cl_int status, const char* routine) {
     {               \
         code, #code \
     }
-    static const std::map<cl_int, const char*> names{NAMED(CL_DEVICE_NOT_AVAILABLE),
-                                                     NAMED(CL_COMPILER_NOT_AVAILABLE),
-                                                     NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-                                                     NAMED(CL_OUT_OF_RESOURCES),
-                                                     NAMED(CL_OUT_OF_HOST_MEMORY),
-                                                     NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
-                                                     NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
-                                                     NAMED(CL_INVALID_VALUE),
-                                                     NAMED(CL_INVALID_COMMAND_QUEUE),
-                                                     NAMED(CL_INVALID_BINARY),
-                                                     NAMED(CL_INVALID_ARG_VALUE),
-                                                     NAMED(CL_INVALID_ARG_SIZE),
-                                                     NAMED(CL_INVALID_KERNEL_ARGS),
-                                                     NAMED(CL_INVALID_WORK_GROUP_SIZE),
-                                                     NAMED(CL_INVALID_BUFFER_SIZE),
-                                                     NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
-                                                     NAMED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)};
+    const std::map<cl_int, const char*> names{NAMED(CL_DEVICE_NOT_AVAILABLE),
+                                              NAMED(CL_COMPILER_NOT_AVAILABLE),
+                                              NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+                                              NAMED(CL_OUT_OF_RESOURCES),
+                                              NAMED(CL_OUT_OF_HOST_MEMORY),
+                                              NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
+                                              NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+                                              NAMED(CL_INVALID_VALUE),
+                                              NAMED(CL_INVALID_COMMAND_QUEUE),
+                                              NAMED(CL_INVALID_BINARY),
+                                              NAMED(CL_INVALID_ARG_VALUE),
+                                              NAMED(CL_INVALID_ARG_SIZE),
+                                              NAMED(CL_INVALID_KERNEL_ARGS),
+                                              NAMED(CL_INVALID_WORK_GROUP_SIZE),
+                                              NAMED(CL_INVALID_BUFFER_SIZE),
+                                              NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+                                              NAMED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE)};
 #undef NAMED
     const std::string name = names.contains(status) ? names.at(status) : text("OpenCL's status ", status);
     throw vendor_error(status, name.c_str(), routine,

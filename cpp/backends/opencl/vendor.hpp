@@ -33,6 +33,14 @@ template <class Handle, auto Release>
 struct Held : Owned<Handle, Release> {
     Held() = default;
     explicit Held(Handle handle) { *this->out() = handle; }
+
+    /// Unlike std::make_shared, this releases the handle if there is no memory to hold it.
+    static std::shared_ptr<Held> shared(Handle handle) {
+        Held own(handle);
+        auto held = std::make_shared<Held>();
+        std::swap(*held->out(), *own.out());
+        return held;
+    }
 };
 
 using HeldContext = Held<cl_context, CL(clReleaseContext)>;

@@ -1,0 +1,47 @@
+#include "backends/opencl/exit.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+namespace culvert::opencl {
+namespace {
+
+// A kernel that never ends must not keep the process alive.
+constexpr std::chrono::seconds longest_wait{30};
+
+struct Watched {
+    std::mutex mutex;
+    std::vector<Queue*> queues;
+    pid_t process = getpid();
+};
+
+Watched& watched() {
+    static auto* const all = new Watched;
+    return *all;
+}
+
+void finish() {
+    // The child of a fork has none of the driver's threads.
+    if (getpid() != watched().process) return;
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
+    const std::scoped_lock lock(watched().mutex);
+    for (Queue* queue : watched().queues) {
+        quietly([&] {
+            const std::shared_ptr<Marker> end = queue->mark(Timing::untimed);
+            while (!end->is_done() && std::chrono::steady_clock::now() < deadline)
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+        });
+    }
+}
+
+}  // namespace
+
+void finish_at_exit(Queue& queue) {
+    const std::scoped_lock lock(watched().mutex);
+    watched().queues.push_back(&queue);
+    if (watched().queues.size() == 1) std::atexit(finish);
+}
+
+}  // namespace culvert::opencl

@@ -59,7 +59,7 @@ TEST_P(Arrays, transfers_of_every_size_keep_every_byte) {
         std::vector<uint64_t> sent((size + 7) / 8);
         std::ranges::generate(sent, std::ref(generator));
         std::vector<uint64_t> received = sent;
-        std::memset(received.data(), 0, size);
+        if (size > 0) std::memset(received.data(), 0, size);
         culvert_array x = create(CULVERT_UINT8, {size});
         ok(culvert_array_upload(stream, CULVERT_ANY_TYPE, sent.data(), size, x));
         ok(culvert_array_download(stream, x, CULVERT_ANY_TYPE, received.data(), size));

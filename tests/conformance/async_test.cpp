@@ -7,7 +7,8 @@ class Async : public OnDevice {
 protected:
     // Queues some milliseconds of work, which adds 50 to every element.
     culvert_array busy(culvert_stream on) {
-        constexpr int64_t size = 1 << 22;
+        // The CPU has done its work by the time that it is queued, however much there is.
+        const int64_t size = OnDevice::on("cpu") ? 1 << 16 : 1 << 22;
         culvert_array x = create(CULVERT_FLOAT32, {size});
         culvert_array one = create(CULVERT_FLOAT32, {size});
         ok(culvert_array_fill(on, culvert_real(0), x));
@@ -56,7 +57,7 @@ TEST_P(Async, a_completion_comes_after_the_work_on_another_thread_and_may_call_c
 
 TEST_P(Async, a_download_gets_the_values_of_its_own_moment_even_if_all_is_closed) {
     culvert_array x = busy(stream);
-    std::vector<float> host(1 << 22);
+    std::vector<float> host(shape_of(x)[0]);
     Outcome outcome;
     ok(culvert_array_download_async(stream, x, CULVERT_FLOAT32, host.data(), 4 * host.size(), Outcome::call, &outcome,
                                     Outcome::release));

@@ -142,7 +142,11 @@ Triplets Triplets::laplacian(int64_t side, bool neumann) {
 
 Options::Options(std::initializer_list<std::pair<culvert_option, int64_t>> settings)
     : handle_(get(culvert_options_create)) {
-    for (const auto& [key, value] : settings) ok(culvert_options_set_integer(handle_, key, value));
+    for (const auto& [key, value] : settings) {
+        const culvert_status status = culvert_options_set_integer(handle_, key, value);
+        if (status != CULVERT_OK) culvert_discard(handle_);
+        ok(status);
+    }
 }
 
 std::vector<std::string> device_ids() {

@@ -74,7 +74,7 @@ TEST_P(Lifetime, closing_during_use_gives_an_error_or_a_finished_call) {
 TEST_P(Lifetime, writes_from_many_streams_to_one_array_all_land) {
     constexpr int threads = 6;
     constexpr int rounds = 200;
-    constexpr int64_t size = 100000;
+    const int64_t size = on("cpu") ? 5000 : 100000;
     culvert_array one = ones(CULVERT_FLOAT64, size);
     culvert_array total = place(CULVERT_FLOAT64, {size}, Numbers(size));
     std::vector<std::jthread> workers;
@@ -93,7 +93,7 @@ TEST_P(Lifetime, writes_from_many_streams_to_one_array_all_land) {
 }
 
 TEST_P(Lifetime, memory_closed_under_another_streams_work_is_not_reused_early) {
-    constexpr int64_t size = 1 << 22;
+    const int64_t size = on("cpu") ? 1 << 16 : 1 << 22;
     culvert_stream other = get(culvert_stream_create, context);
     culvert_array total = create(CULVERT_FLOAT32, {size});
     ok(culvert_array_fill(stream, culvert_real(0), total));

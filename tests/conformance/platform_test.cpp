@@ -39,19 +39,23 @@ TEST_F(Platforms, each_describes_itself_and_its_devices) {
     EXPECT_FAILS(culvert_platform_text(99, CULVERT_PLATFORM_NAME, &text), CULVERT_INVALID_ARGUMENT, "platform is 99");
 }
 
+auto signal_handlers() noexcept {
+    constexpr std::array signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGUSR2, SIGINT};
+    std::array<void (*)(int), signals.size()> found{};
+    for (size_t i = 0; i < signals.size(); ++i) {
+        struct sigaction action{};
+        sigaction(signals[i], nullptr, &action);
+        found[i] = action.sa_handler;
+    }
+    return found;
+}
+
+// OpenCL starts when the tests are listed. A sanitizer has its own handlers before that.
+const auto handlers_at_start = signal_handlers();
+
 TEST_F(Platforms, a_build_leaves_the_signal_handlers_alone) {
-    const auto handlers = [] {
-        std::vector<void (*)(int)> found;
-        for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGUSR2, SIGINT}) {
-            struct sigaction action{};
-            sigaction(signal, nullptr, &action);
-            found.push_back(action.sa_handler);
-        }
-        return found;
-    };
-    // The tests install none, and OpenCL was started when they were listed.
     ok(build_on_cpu());
-    for (const auto handler : handlers()) EXPECT_TRUE(handler == SIG_DFL || handler == SIG_IGN);
+    EXPECT_EQ(signal_handlers(), handlers_at_start);
 }
 
 TEST_F(Platforms, with_no_ld_on_the_path_a_driver_has_its_own_or_is_refused) {

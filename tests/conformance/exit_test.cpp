@@ -1,0 +1,111 @@
+// Each test is a process that exits with contexts open and work queued. It must end with its own code, and in silence.
+#include <atomic>
+
+#include "outcome.hpp"
+
+namespace {
+
+constexpr int own_code = 42;
+
+class Exit : public OnDevice {
+protected:
+    template <class F>
+    static void expect_clean(F before_exit) {
+        GTEST_FLAG_SET(death_test_style, "threadsafe");
+        const auto leave = [&] {
+            alarm(120);
+            before_exit();
+            std::exit(own_code);
+        };
+        EXPECT_EXIT(leave(), testing::ExitedWithCode(own_code), "^$");
+    }
+
+    void queue_formula(culvert_array x, const std::string& formula) {
+        const culvert_scalar argument = culvert_on_device(x);
+        ok(culvert_kernel_map_into(stream, formula.c_str(), "x", &argument, 1, nullptr, x));
+    }
+};
+ALSO_ON_OPENCL(Exit);
+
+TEST_P(Exit, with_transfers_callbacks_and_a_recording_under_way) {
+    expect_clean([&] {
+        static std::array<double, 1 << 16> host;
+        culvert_array x = create(CULVERT_FLOAT64, {host.size()});
+        for (int i = 0; i < 100; ++i) {
+            ok(culvert_array_fill(stream, culvert_real(i), x));
+            ok(culvert_array_download_async(
+                stream, x, CULVERT_FLOAT64, host.data(), sizeof host, [](void*, culvert_status) {}, nullptr, nullptr));
+        }
+        ok(culvert_graph_begin(stream, nullptr));
+        queue_formula(x, "x + 1");
+    });
+}
+
+// PoCL ends a kernel's compilation on a thread of its own, at the first launch.
+TEST_P(Exit, while_the_driver_compiles) {
+    const Variable no_cache("POCL_KERNEL_CACHE", "0");
+    for (const int milliseconds : {0, 30}) {
+        expect_clean([&] {
+            queue_formula(create(CULVERT_FLOAT64, {1000}), "sin(x) + erf(x) * tanh(x)");
+            std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+        });
+    }
+}
+
+// OpenBLAS stops its threads at exit, and can hang if they are at work.
+TEST_P(Exit, while_callbacks_compute) {
+    expect_clean([&] {
+        static std::atomic<bool> begun = false;
+        const auto multiply = [](void* array, culvert_status) {
+            auto* a = static_cast<culvert_array>(array);
+            culvert_stream own = get(culvert_context_stream, get(culvert_context_open, get(culvert_array_device, a)));
+            culvert_array product = nullptr;
+            culvert_blas_gemm(own, a, a, nullptr, &product);
+            begun = true;
+        };
+        culvert_array a = create(CULVERT_FLOAT64, {300, 300});
+        ok(culvert_array_fill(stream, culvert_real(1), a));
+        for (int i = 0; i < 100; ++i) ok(culvert_stream_on_completion(stream, multiply, a, nullptr));
+        while (!begun) std::this_thread::yield();
+    });
+}
+
+TEST_P(Exit, from_a_callback) {
+    expect_clean([&] {
+        ok(culvert_stream_on_completion(stream, [](void*, culvert_status) { std::exit(own_code); }, nullptr, nullptr));
+        for (;;) pause();
+    });
+}
+
+TEST_P(Exit, with_a_callback_that_never_returns) {
+    expect_clean([&] {
+        static std::atomic<bool> begun = false;
+        const auto hang = [](void*, culvert_status) {
+            for (begun = true;;) pause();
+        };
+        ok(culvert_stream_on_completion(stream, hang, nullptr, nullptr));
+        while (!begun) std::this_thread::yield();
+    });
+}
+
+// By then the thread's own variables are gone. It is how a global object closes its context.
+TEST_P(Exit, with_a_handler_that_calls_culvert) {
+    expect_clean([&] {
+        static culvert_context open = context;
+        const auto use_texts = [] {
+            if (!failed(culvert_array_close(nullptr), CULVERT_INVALID_HANDLE, "array is null; it must be an array") ||
+                !std::string_view(get(culvert_context_describe, open)).starts_with("array 1000"))
+                std::abort();
+        };
+        static void (*const again)() = use_texts;
+        std::atexit([] {
+            if (!std::string_view(culvert_error_message()).starts_with("array.close: ")) std::abort();
+            again();
+            ok(culvert_context_close(open));
+        });
+        queue_formula(create(CULVERT_FLOAT64, {1000}), "x + 1");
+        use_texts();
+    });
+}
+
+}  // namespace

@@ -25,7 +25,7 @@ files "${native[@]}" | xargs -0 clang-format --dry-run --Werror
 files dev .ci/run '*.sh' | xargs -0 shellcheck
 files '*.py' | xargs -0 ruff format --check --no-cache
 files '*.py' | xargs -0 ruff check --no-cache
-files 'bench/*.py' 'bindings/*.py' 'packaging/*.py' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
+files 'bench/*.py' 'bindings/*.py' 'packaging/*.py' 'tests/hostile/*.py' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir "$build/mypy"
 maven -P lint spotless:check test-compile
 # The .NET analysers and nullable checks also run in every build.
 dotnet_format --verify-no-changes

@@ -43,32 +43,6 @@ protected:
 };
 INSTANTIATE_TEST_SUITE_P(Fake, Cuda, testing::Values("cuda:0"));
 
-TEST_P(Cuda, each_vendor_call_may_fail_with_an_error_and_no_leak) {
-    typical_run();
-    typical_run();
-    const int64_t before = fake_live_resources();
-    int64_t errors = 0;
-    for (int64_t n = 1; n == 1 || fake_failed_call() != nullptr; ++n) {
-        fake_fail_call(n);
-        try {
-            typical_run();
-            // Only the markers that speed up a pipeline, and the waits before a free, may fail unseen.
-            const std::string name = fake_failed_call() != nullptr ? fake_failed_call() : "cuEvent";
-            EXPECT_TRUE(name.starts_with("cuEvent") || name == "cuStreamWaitEvent" || name == "cuStreamQuery") << name;
-        } catch (const std::runtime_error&) {
-            ++errors;
-            ASSERT_NE(fake_failed_call(), nullptr) << culvert_error_message();
-            EXPECT_FAILS(culvert_error_status(), CULVERT_VENDOR_ERROR, fake_failed_call());
-            EXPECT_NE(culvert_error_vendor_code(), 0);
-            EXPECT_STRNE(culvert_error_vendor_name(), "");
-        }
-        ASSERT_EQ(fake_live_resources(), before) << "after " << fake_failed_call();
-    }
-    fake_fail_call(0);
-    EXPECT_GT(errors, 100);
-    EXPECT_EQ(fake_calls_without_context(), 0);
-}
-
 TEST_P(Cuda, the_callers_context_is_left_as_it_was) {
     int foreign = 0;
     for (void* callers : {static_cast<void*>(&foreign), static_cast<void*>(nullptr)}) {
@@ -200,8 +174,8 @@ TEST_P(Cuda, a_lost_device_keeps_its_first_cause_and_still_closes) {
 }
 
 TEST(Driver, an_unusable_one_leaves_the_cpu_and_says_why) {
-    const auto explain = [](const char* variable) {
-        setenv(variable, "1", 1);
+    const auto explain = [](const char* variable, const char* value = "1") {
+        setenv(variable, value, 1);
         std::cerr << get(culvert_device_text, get(culvert_device_default), CULVERT_DEVICE_ID) << ": ";
         std::cerr << get(culvert_device_default_reason);
         std::exit(0);
@@ -209,6 +183,11 @@ TEST(Driver, an_unusable_one_leaves_the_cpu_and_says_why) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_EXIT(explain("FAKE_OLD_DRIVER"), testing::ExitedWithCode(0), "cpu: .*CUDA 12.4.*install driver 580");
     EXPECT_EXIT(explain("FAKE_NO_GPU"), testing::ExitedWithCode(0), "cpu: .*CUDA_ERROR_NO_DEVICE");
+    for (const char* call : {"cuDriverGetVersion", "cuInit", "cuDeviceGetCount", "cuDeviceGet", "cuDeviceGetName",
+                             "cuDeviceGetAttribute", "cuDeviceTotalMem_v2"}) {
+        EXPECT_EXIT(explain("FAKE_FAILING_DISCOVERY", call), testing::ExitedWithCode(0),
+                    std::string("cpu: .*") + call + " failed with CUDA_ERROR_UNKNOWN");
+    }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-/* Controls the fake that stands in for the CUDA driver, cuBLAS, cuSPARSE and cuSOLVER. */
+/* Controls the fake that stands in for NVIDIA's libraries. The injector chooses which of its calls fails. */
 #ifndef CULVERT_FAKE_VENDOR_H
 #define CULVERT_FAKE_VENDOR_H
 
@@ -7,20 +7,17 @@
 #pragma GCC visibility push(default)
 extern "C" {
 
-/* Makes the nth call from now fail, counting from 1. With 0, none does. Calls that release things never fail. */
-void fake_fail_call(int64_t n);
+/* What new memory holds. As a float64 it is about 0.0005. */
+constexpr int64_t fake_small_number = 0x3f3f3f3f3f3f3f3f;
 
-/* The name of the call that was made to fail, or null if it has not come yet. */
-const char* fake_failed_call(void);
+/* Kernels do nothing, but from now on a total that one sends to the host starts with these two words. */
+void fake_set_totals(int64_t first, int64_t second);
 
 /* From now on every call on the device fails, as after a kernel's fault. */
 void fake_poison(void);
 
 /* From now on, stream callbacks are told that the work before them faulted. */
 void fake_fault_in_queued_work(void);
-
-/* Allocations of device memory, and descriptors, that are alive. */
-int64_t fake_live_resources(void);
 
 /* Calls that needed a current context and had none of the fake's. */
 int64_t fake_calls_without_context(void);

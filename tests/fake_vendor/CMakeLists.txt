@@ -1,0 +1,30 @@
+add_library(injector SHARED injector.cpp)
+target_include_directories(injector PUBLIC .)
+set_target_properties(injector PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# One library under several vendors' file names, in a folder of its own that only these tests search.
+function(add_fake target)
+  cmake_parse_arguments(PARSE_ARGV 1 more "" "" "SOURCES;NAMES")
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.libraries)
+  add_library(${target} SHARED fake_driver.cpp fake_libraries.cpp ${more_SOURCES})
+  target_link_libraries(${target} PUBLIC injector)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
+  file(MAKE_DIRECTORY ${folder})
+  foreach(name cuda.so.1 cublas.so.13 cusparse.so.12 cusolver.so.12 curand.so.10 cudnn.so.9 ${more_NAMES})
+    file(CREATE_LINK lib${target}.so ${folder}/lib${name} SYMBOLIC)
+  endforeach()
+  set(${target}_environment CULVERT_LIBRARY_PATH=${folder} CACHE INTERNAL "")
+endfunction()
+
+# This one leaves NVRTC real, and lacks cuDNN's parts.
+add_fake(fake_vendor)
+add_fake(fake_toolkit SOURCES fake_nvrtc.cpp NAMES nvrtc.so.13 cudnn_graph.so.9 cudnn_ops.so.9 cudnn_cnn.so.9
+  cudnn_heuristic.so.9 cudnn_engines_precompiled.so.9 cudnn_engines_runtime_compiled.so.9)
+
+add_executable(cuda_paths cuda_paths_test.cpp)
+set_target_properties(cuda_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cuda_paths PRIVATE harness fake_vendor)
+if(CUDA_INCLUDE_DIR)
+  add_test(NAME cuda_paths COMMAND cuda_paths)
+  set_tests_properties(cuda_paths PROPERTIES ENVIRONMENT "${fake_vendor_environment};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
+endif()

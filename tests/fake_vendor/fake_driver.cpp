@@ -1,0 +1,238 @@
+// One GPU whose memory is the host's. Copies and allocations are real, and kernels do nothing.
+#include <array>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <string_view>
+
+#include "fake_vendor.h"
+#include "injector.hpp"
+#include "routines.hpp"
+
+using fake::Word;
+
+namespace {
+
+constexpr int invalid_value = 1;
+constexpr int out_of_memory = 2;
+constexpr int illegal_address = 700;
+constexpr int unknown_error = 999;
+constexpr size_t memory_bytes = size_t{1} << 30;
+
+std::atomic<bool> poisoned = false;
+std::atomic<int> callback_status = 0;
+std::atomic<int64_t> without_context = 0;
+std::atomic<int64_t> waits = 0;
+int the_context = 0;
+thread_local void* current = nullptr;
+thread_local std::array<void*, 16> beneath{};
+thread_local size_t depth = 0;
+
+// Culvert's kernels leave their totals at the end of a block of pinned memory.
+class Totals {
+public:
+    void set(int64_t first, int64_t second) {
+        const std::scoped_lock lock(mutex_);
+        words_ = {first, second};
+        for (const auto& [block, bytes] : blocks_) write(block, bytes);
+    }
+
+    void* add(size_t bytes) {
+        void* block = fake::acquire(bytes);
+        const std::scoped_lock lock(mutex_);
+        blocks_[block] = bytes;
+        write(block, bytes);
+        return block;
+    }
+
+    void* remove(void* block) {
+        const std::scoped_lock lock(mutex_);
+        blocks_.erase(block);
+        return block;
+    }
+
+private:
+    void write(void* block, size_t bytes) const {
+        for (size_t back = sizeof words_; bytes > 1024 && back <= 1024; back += sizeof words_)
+            std::memcpy(static_cast<char*>(block) + bytes - back, words_.data(), sizeof words_);
+    }
+
+    std::mutex mutex_;
+    std::map<void*, size_t> blocks_;
+    std::array<int64_t, 2> words_{fake_small_number, fake_small_number};
+};
+
+Totals& totals() {
+    static auto* const one = new Totals;
+    return *one;
+}
+
+// In each library, one that is nobody's fault and that no other call could mend.
+int failure_of(std::string_view name, int drivers) {
+    if (name.starts_with("cudnn")) return 5000;
+    if (name.starts_with("nvrtc")) return 11;
+    return name[2] >= 'A' && name[2] <= 'Z' ? drivers : 6;
+}
+
+// A GPU that is not found is not looked for again, so each of these calls needs a process of its own to fail in.
+int discovery(std::string_view name) {
+    const char* failing = std::getenv("FAKE_FAILING_DISCOVERY");
+    return failing != nullptr && name == failing ? unknown_error : 0;
+}
+
+template <class T>
+int answer(T* output, T value) {
+    *output = value;
+    return 0;
+}
+
+}  // namespace
+
+int fake::on_host(const char* name, const std::function<void()>& effect) {
+    if (injector::is_due(injector::Source::vendor, name)) return failure_of(name, unknown_error);
+    effect();
+    return 0;
+}
+
+int fake::on_device(const char* name, const std::function<void()>& effect) {
+    if (current != &the_context) ++without_context;
+    return poisoned ? failure_of(name, illegal_address) : on_host(name, effect);
+}
+
+// Not zeros, so that a solver takes what a kernel never wrote for a sound matrix.
+void* fake::acquire(size_t bytes) {
+    void* resource = std::memset(std::malloc(bytes), 0x3f, bytes);
+    injector::acquired(injector::Source::vendor, resource);
+    return resource;
+}
+
+int fake::release(const char* name, void* resource) {
+    if (!injector::released(injector::Source::vendor, resource)) {
+        std::fprintf(stderr, "%s was given what is not alive\n", name);
+        std::abort();
+    }
+    std::free(resource);
+    return on_host(name, [] {});
+}
+
+#define DESCRIBES(name, parameters, effect) \
+    int name parameters {                   \
+        effect;                             \
+        return discovery(#name);            \
+    }
+#define ALLOCATES(name) DOES(name, (void** memory, size_t bytes), *memory = fake::acquire(bytes))
+#define COPIES(name) DOES(name, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void fake_set_totals(int64_t first, int64_t second) { totals().set(first, second); }
+void fake_poison() { poisoned = true; }
+void fake_fault_in_queued_work() { callback_status = illegal_address; }
+int64_t fake_calls_without_context() { return without_context; }
+int64_t fake_stream_waits() { return waits; }
+void* fake_current_context() { return current; }
+void fake_set_current_context(void* context) { current = context; }
+
+int cuInit() { return std::getenv("FAKE_NO_GPU") != nullptr ? 100 : discovery("cuInit"); }
+// NVRTC asks for this to reach the driver's cache.
+int cuGetExportTable(void** table) { return answer<void*>(table, nullptr) + unknown_error; }
+DESCRIBES(cuDriverGetVersion, (int* version), *version = std::getenv("FAKE_OLD_DRIVER") != nullptr ? 12040 : 13000)
+DESCRIBES(cuDeviceGetCount, (int* count), *count = 1)
+DESCRIBES(cuDeviceGet, (int* device), *device = 0)
+DESCRIBES(cuDeviceTotalMem_v2, (size_t* bytes), *bytes = memory_bytes)
+DESCRIBES(cuDeviceGetName, (char* name), std::strcpy(name, "Fake GPU"))
+ANSWERS(cuDevicePrimaryCtxRetain, (void** context), *context = &the_context)
+ANSWERS(cuCtxGetCurrent, (void** context), *context = current)
+ANSWERS(cuCtxPushCurrent_v2, (void* context), beneath.at(depth++) = current; current = context)
+ANSWERS(cuThreadExchangeStreamCaptureMode, (), )
+
+int cuCtxPopCurrent_v2() {
+    current = beneath.at(--depth);
+    return fake::on_host("cuCtxPopCurrent_v2", [] {});
+}
+
+int cuDeviceGetAttribute(int* value, int attribute) {
+    constexpr int capability_major = 75;
+    constexpr int capability_minor = 76;
+    *value = attribute == capability_major ? 9 : attribute == capability_minor ? 0 : 32;
+    return discovery("cuDeviceGetAttribute");
+}
+
+int cuGetErrorName(int status, const char** name) {
+    if (status == 100) return answer(name, "CUDA_ERROR_NO_DEVICE");
+    return answer(name, status == illegal_address ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_UNKNOWN");
+}
+
+int cuMemAllocFromPoolAsync(void** memory, size_t bytes) {
+    if (bytes > memory_bytes / 2) return out_of_memory;
+    return fake::on_device("cuMemAllocFromPoolAsync", [&] { *memory = fake::acquire(bytes); });
+}
+
+ALLOCATES(cuMemAlloc_v2)
+ALLOCATES(cuMemAllocManaged)
+DOES(cuMemHostAlloc, (void** memory, size_t bytes), *memory = totals().add(bytes))
+RELEASES(cuMemFreeAsync)
+int cuMemFreeHost(void* memory) { return fake::release("cuMemFreeHost", totals().remove(memory)); }
+RELEASES(cuMemFree_v2)
+MAKES(cuMemPoolCreate)
+RELEASES(cuMemPoolDestroy)
+DOES_NOTHING(cuMemPoolGetAttribute)
+DOES_NOTHING(cuMemPoolSetAttribute)
+DOES_NOTHING(cuMemPoolTrimTo)
+DOES_NOTHING(cuMemAdvise_v2)
+DOES_NOTHING(cuMemPrefetchAsync_v2)
+DOES_NOTHING(cuStreamAttachMemAsync)
+DOES(cuMemGetInfo_v2, (size_t* free), *free = memory_bytes / 2)
+DOES(cuPointerGetAttributes, (Word, Word, int** values), *values[0] = 2)
+DOES(cuMemsetD8Async, (void* target, unsigned char value, size_t bytes), std::memset(target, value, bytes))
+COPIES(cuMemcpyAsync)
+COPIES(cuMemcpyHtoDAsync_v2)
+COPIES(cuMemcpyDtoHAsync_v2)
+DOES_NOTHING(cuMemcpy3DAsync_v2)
+
+MAKES(cuStreamCreate)
+RELEASES(cuStreamDestroy_v2)
+DOES(cuStreamGetCtx, (Word, void** context), *context = &the_context)
+DOES(cuStreamWaitEvent, (), ++waits)
+DOES(cuStreamAddCallback, (void* stream, void (*callback)(void*, int, void*), void* user),
+     callback(stream, callback_status, user))
+DOES_NOTHING(cuStreamQuery)
+DOES_NOTHING(cuStreamSynchronize)
+MAKES(cuEventCreate)
+RELEASES(cuEventDestroy_v2)
+DOES_NOTHING(cuEventRecord)
+DOES_NOTHING(cuEventQuery)
+DOES_NOTHING(cuEventSynchronize)
+DOES_NOTHING(cuEventElapsedTime_v2)
+
+DOES_NOTHING(cuStreamBeginCapture_v2)
+DOES(cuStreamEndCapture, (Word, void** graph), *graph = fake::acquire())
+RELEASES(cuGraphDestroy)
+MAKES(cuGraphInstantiateWithFlags)
+RELEASES(cuGraphExecDestroy)
+DOES_NOTHING(cuGraphLaunch)
+
+// Every module has one kernel, scale(double*), and any variable of eight bytes.
+MAKES(cuModuleLoadData)
+DOES(cuModuleLoadDataEx, (void** module), *module = fake::acquire(8))
+RELEASES(cuModuleUnload)
+DOES(cuModuleGetFunction, (void** function, void* module), *function = module)
+DOES(cuModuleGetFunctionCount, (unsigned* count), *count = 1)
+DOES(cuModuleEnumerateFunctions, (void** functions, Word, void* module), *functions = module)
+DOES(cuModuleGetGlobal_v2, (void** address, size_t* bytes, void* module), *address = module; *bytes = 8)
+DOES(cuFuncGetName, (const char** name), *name = "_Z5scalePd")
+DOES(cuFuncGetAttribute, (int* value), *value = 16)
+DOES_NOTHING(cuFuncSetAttribute)
+DOES_NOTHING(cuOccupancyMaxActiveBlocksPerMultiprocessor)
+DOES_NOTHING(cuLaunchKernel)
+
+int cuFuncGetParamInfo(Word /*function*/, size_t index, size_t* /*offset*/, size_t* size) {
+    const int status = fake::on_device("cuFuncGetParamInfo", [&] { *size = 8; });
+    return status == 0 && index > 0 ? invalid_value : status;
+}
+}
+#pragma GCC visibility pop

@@ -1,0 +1,133 @@
+// cuBLAS, cuSPARSE, cuSOLVER, cuRAND and cuDNN for float64. They keep count of their handles, and compute nothing.
+#include <algorithm>
+
+#include "routines.hpp"
+
+using fake::Word;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+const char* cublasGetStatusName() { return "CUBLAS_STATUS_FAKE"; }
+MAKES(cublasCreate_v2)
+RELEASES(cublasDestroy_v2)
+DOES_NOTHING(cublasSetStream_v2)
+DOES_NOTHING(cublasSetWorkspace_v2)
+DOES_NOTHING(cublasSetPointerMode_v2)
+DOES_NOTHING(cublasDscal_v2_64)
+DOES_NOTHING(cublasDaxpy_v2_64)
+DOES_NOTHING(cublasDdot_v2_64)
+DOES_NOTHING(cublasDnrm2_v2_64)
+DOES_NOTHING(cublasDgemv_v2_64)
+DOES_NOTHING(cublasDsymv_v2_64)
+DOES_NOTHING(cublasDsymm_v2_64)
+DOES_NOTHING(cublasDsyrk_v2_64)
+DOES_NOTHING(cublasDtrmv_v2_64)
+DOES_NOTHING(cublasDtrmm_v2_64)
+DOES_NOTHING(cublasDtrsv_v2_64)
+DOES_NOTHING(cublasDtrsm_v2_64)
+DOES_NOTHING(cublasGemmEx_64)
+DOES_NOTHING(cublasGemmBatchedEx_64)
+DOES_NOTHING(cublasGemmStridedBatchedEx_64)
+DOES_NOTHING(cublasDgetrfBatched)
+DOES_NOTHING(cublasDgetrsBatched)
+
+const char* cusparseGetErrorName() { return "CUSPARSE_STATUS_FAKE"; }
+MAKES(cusparseCreate)
+RELEASES(cusparseDestroy)
+DOES_NOTHING(cusparseSetStream)
+MAKES(cusparseCreateCsr)
+MAKES(cusparseCreateDnVec)
+MAKES(cusparseCreateDnMat)
+MAKES(cusparseSpGEMM_createDescr)
+MAKES(cusparseSpSV_createDescr)
+RELEASES(cusparseDestroySpMat)
+RELEASES(cusparseDestroyDnVec)
+RELEASES(cusparseDestroyDnMat)
+RELEASES(cusparseSpGEMM_destroyDescr)
+RELEASES(cusparseSpSV_destroyDescr)
+DOES_NOTHING(cusparseSpMV_bufferSize)
+DOES_NOTHING(cusparseSpMV)
+DOES_NOTHING(cusparseSpMM_bufferSize)
+DOES_NOTHING(cusparseSpMM)
+DOES_NOTHING(cusparseSparseToDense_bufferSize)
+DOES_NOTHING(cusparseSparseToDense)
+DOES_NOTHING(cusparseCsr2cscEx2_bufferSize)
+DOES_NOTHING(cusparseCsr2cscEx2)
+DOES_NOTHING(cusparseSpGEMM_workEstimation)
+DOES_NOTHING(cusparseSpGEMM_compute)
+DOES_NOTHING(cusparseSpGEMM_copy)
+DOES_NOTHING(cusparseSpMatGetSize)
+DOES_NOTHING(cusparseSpMatSetAttribute)
+DOES_NOTHING(cusparseCsrSetPointers)
+DOES_NOTHING(cusparseSpSV_bufferSize)
+DOES_NOTHING(cusparseSpSV_analysis)
+DOES_NOTHING(cusparseSpSV_solve)
+
+#define TWELVE_WORDS Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word
+MAKES(cusolverDnCreate)
+MAKES(cusolverDnCreateParams)
+RELEASES(cusolverDnDestroy)
+RELEASES(cusolverDnDestroyParams)
+DOES_NOTHING(cusolverDnSetStream)
+DOES_NOTHING(cusolverDnXpotrf_bufferSize)
+DOES(cusolverDnXpotrf, (TWELVE_WORDS, int* info), *info = 0)
+DOES_NOTHING(cusolverDnXgetrf_bufferSize)
+DOES(cusolverDnXgetrf,
+     (Word, Word, int64_t rows, int64_t columns, Word, Word, Word, int64_t* pivots, Word, Word, Word, Word, Word,
+      int* info),
+     std::fill_n(pivots, std::min(rows, columns), 1);
+     *info = 0)
+DOES_NOTHING(cusolverDnXgetrs)
+DOES_NOTHING(cusolverDnXgeqrf_bufferSize)
+DOES_NOTHING(cusolverDnXgeqrf)
+DOES_NOTHING(cusolverDnDormqr_bufferSize)
+DOES_NOTHING(cusolverDnDormqr)
+DOES_NOTHING(cusolverDnXsyevd_bufferSize)
+DOES(cusolverDnXsyevd, (TWELVE_WORDS, Word, Word, Word, int* info), *info = 0)
+DOES_NOTHING(cusolverDnXgesvd_bufferSize)
+DOES(cusolverDnXgesvd, (TWELVE_WORDS, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, int* info), *info = 0)
+
+MAKES(curandCreateGenerator)
+RELEASES(curandDestroyGenerator)
+DOES_NOTHING(curandSetPseudoRandomGeneratorSeed)
+DOES_NOTHING(curandSetQuasiRandomGeneratorDimensions)
+DOES_NOTHING(curandSetGeneratorOffset)
+DOES_NOTHING(curandSetStream)
+DOES_NOTHING(curandGenerate)
+DOES_NOTHING(curandGenerateUniformDouble)
+DOES_NOTHING(curandGenerateNormalDouble)
+DOES_NOTHING(curandGenerateLogNormalDouble)
+
+size_t cudnnGetCudartVersion() { return 13000; }
+const char* cudnnGetErrorString() { return "CUDNN_STATUS_FAKE"; }
+void cudnnGetLastErrorString() {}
+MAKES(cudnnCreate)
+MAKES(cudnnCreateTensorDescriptor)
+MAKES(cudnnCreateFilterDescriptor)
+MAKES(cudnnCreateConvolutionDescriptor)
+RELEASES(cudnnDestroy)
+RELEASES(cudnnDestroyTensorDescriptor)
+RELEASES(cudnnDestroyFilterDescriptor)
+RELEASES(cudnnDestroyConvolutionDescriptor)
+DOES_NOTHING(cudnnSetStream)
+DOES_NOTHING(cudnnSetTensorNdDescriptor)
+DOES_NOTHING(cudnnSetFilterNdDescriptor)
+DOES_NOTHING(cudnnSetConvolutionNdDescriptor)
+DOES_NOTHING(cudnnSetConvolutionGroupCount)
+DOES_NOTHING(cudnnSetConvolutionMathType)
+DOES_NOTHING(cudnnGetConvolutionForwardAlgorithm_v7)
+DOES_NOTHING(cudnnGetConvolutionBackwardDataAlgorithm_v7)
+DOES_NOTHING(cudnnGetConvolutionBackwardFilterAlgorithm_v7)
+DOES_NOTHING(cudnnGetConvolutionForwardWorkspaceSize)
+DOES_NOTHING(cudnnGetConvolutionBackwardDataWorkspaceSize)
+DOES_NOTHING(cudnnGetConvolutionBackwardFilterWorkspaceSize)
+DOES_NOTHING(cudnnConvolutionForward)
+DOES_NOTHING(cudnnConvolutionBackwardData)
+DOES_NOTHING(cudnnConvolutionBackwardFilter)
+DOES_NOTHING(cudnnSoftmaxForward)
+DOES_NOTHING(cudnnSoftmaxBackward)
+DOES_NOTHING(cudnnBatchNormalizationForwardTraining)
+DOES_NOTHING(cudnnBatchNormalizationBackward)
+}
+#pragma GCC visibility pop

@@ -85,7 +85,7 @@ void solve(const std::string& name) {
     const auto work = [&] {
         culvert_factorization factors = nullptr;
         ok(culvert_solver_factor_sparse(stream, a, CULVERT_METHOD_CHOLESKY, nullptr, &factors));
-        ok(culvert_solver_solve(stream, factors, b, &x));
+        ok(culvert_solver_solve(stream, factors, b, nullptr, &x));
         ok(culvert_factorization_close(factors));
         ok(culvert_stream_synchronize(stream));
     };

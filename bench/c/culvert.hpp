@@ -19,7 +19,7 @@ inline culvert_sparse upload(culvert_stream stream, const Laplacian& grid) {
     culvert_sparse a = nullptr;
     ok(culvert_sparse_from_csr(stream, grid.size, grid.size, CULVERT_INT32, grid.offsets.data(),
                                4 * grid.offsets.size(), grid.columns.data(), 4 * grid.columns.size(), CULVERT_FLOAT64,
-                               grid.values.data(), 8 * grid.values.size(), &a));
+                               grid.values.data(), 8 * grid.values.size(), nullptr, &a));
     return a;
 }
 

@@ -51,7 +51,7 @@ private:
 bool on_cuda() {
     culvert_device device = nullptr;
     const char* backend = "";
-    ok(culvert_device_default(&device));
+    ok(culvert_device_current(&device));
     ok(culvert_device_text(device, CULVERT_DEVICE_BACKEND, &backend));
     return std::string(backend) == "cuda";
 }
@@ -68,7 +68,7 @@ double launch() {
                                culvert_integer(launch_items)};
     const auto call = [&] {
         ok(culvert_kernel_launch(on.stream, axpy, 1, 1, 1, launch_items, 1, 1, 0, arguments.data(), arguments.size(),
-                                 nullptr, 0));
+                                 nullptr, 0, nullptr));
     };
     return time_launches(
         call, [&] { on.wait(); },

@@ -157,7 +157,7 @@ double lu_checked() {
     culvert_array x = nullptr;
     double size = 0;
     ok(culvert_array_index(a, 1, lu_size - 1, &column));
-    ok(culvert_solver_solve(gpu.stream, factors, column, &x));
+    ok(culvert_solver_solve(gpu.stream, factors, column, nullptr, &x));
     ok(culvert_blas_asum(gpu.stream, x, &size));
     demand(std::fabs(gpu.at(x, {lu_size - 1}).real - 1) + std::fabs(size - 1) < 1e-4, "the factors are wrong");
     return time;

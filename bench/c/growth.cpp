@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
@@ -193,7 +194,7 @@ struct Job {
     Work (*prepare)(const Place&, int64_t);
 };
 
-const std::vector<Job> jobs{
+constexpr auto jobs = std::to_array<Job>({
     {"arrays", 20'000, arrays},
     {"views", 20'000, views},
     {"scopes", 20'000, scopes},
@@ -214,7 +215,7 @@ const std::vector<Job> jobs{
     {"lu/strip", 10'000, [](const Place& at, int64_t n) { return solve(at, grid(n, 10), CULVERT_METHOD_LU); }},
     {"qr/strip", 5'000, [](const Place& at, int64_t n) { return solve(at, grid(n, 10), CULVERT_METHOD_QR); }},
     {"formula", 50, formula},
-};
+});
 
 struct Cost {
     double milliseconds;

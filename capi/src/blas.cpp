@@ -159,8 +159,9 @@ culvert_status culvert_blas_hemv(culvert_stream stream, culvert_triangle triangl
 
 culvert_status culvert_blas_symm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                  culvert_scalar alpha, culvert_array a, culvert_array b, culvert_scalar beta,
-                                 culvert_array c) {
+                                 culvert_options options, culvert_array c) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         blas::symm(*use(stream), blas::Symmetry::symmetric, blas::to_side(side), blas::to_triangle(triangle),
                    *use(alpha, "alpha"), *use(a, "a"), *use(b, "b"), *use(beta, "beta"), *use(c, "c"));
     });
@@ -168,24 +169,27 @@ culvert_status culvert_blas_symm(culvert_stream stream, culvert_side side, culve
 
 culvert_status culvert_blas_hemm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                  culvert_scalar alpha, culvert_array a, culvert_array b, culvert_scalar beta,
-                                 culvert_array c) {
+                                 culvert_options options, culvert_array c) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         blas::symm(*use(stream), blas::Symmetry::hermitian, blas::to_side(side), blas::to_triangle(triangle),
                    *use(alpha, "alpha"), *use(a, "a"), *use(b, "b"), *use(beta, "beta"), *use(c, "c"));
     });
 }
 
 culvert_status culvert_blas_syrk(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
-                                 culvert_array a, culvert_scalar beta, culvert_array c) {
+                                 culvert_array a, culvert_scalar beta, culvert_options options, culvert_array c) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         blas::syrk(*use(stream), blas::Symmetry::symmetric, blas::to_triangle(triangle), *use(alpha, "alpha"),
                    *use(a, "a"), *use(beta, "beta"), *use(c, "c"));
     });
 }
 
 culvert_status culvert_blas_herk(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
-                                 culvert_array a, culvert_scalar beta, culvert_array c) {
+                                 culvert_array a, culvert_scalar beta, culvert_options options, culvert_array c) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         blas::syrk(*use(stream), blas::Symmetry::hermitian, blas::to_triangle(triangle), *use(alpha, "alpha"),
                    *use(a, "a"), *use(beta, "beta"), *use(c, "c"));
     });
@@ -203,8 +207,9 @@ culvert_status culvert_blas_trsv(culvert_stream stream, culvert_triangle triangl
 }
 
 culvert_status culvert_blas_trmm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
-                                 culvert_scalar alpha, culvert_array a, culvert_array b) {
+                                 culvert_scalar alpha, culvert_array a, culvert_options options, culvert_array b) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         blas::trmm(*use(stream), blas::to_side(side), blas::to_part(triangle), *use(alpha, "alpha"), *use(a, "a"),
                    *use(b, "b"));
     });

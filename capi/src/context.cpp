@@ -41,7 +41,7 @@ culvert_status culvert_context_count(culvert_context context, culvert_kind kind,
     return give(library, __func__, count, [&] { return use(context)->count(kind); });
 }
 
-culvert_status culvert_context_describe(culvert_context context, const char** text) {
+culvert_status culvert_context_describe_live(culvert_context context, const char** text) {
     return give(library, __func__, text, [&] { return lend(use(context)->list()); });
 }
 
@@ -53,8 +53,11 @@ culvert_status culvert_context_set_memory_budget(culvert_context context, int64_
     return guard(library, __func__, [&] { use(context)->set_budget(bytes); });
 }
 
-culvert_status culvert_stream_create(culvert_context context, culvert_stream* stream) {
-    return give(library, __func__, stream, [&] { return use(context)->create_stream(); });
+culvert_status culvert_stream_create(culvert_context context, culvert_options options, culvert_stream* stream) {
+    return give(library, __func__, stream, [&] {
+        expect_none(options);
+        return use(context)->create_stream();
+    });
 }
 
 culvert_status culvert_stream_close(culvert_stream stream) {

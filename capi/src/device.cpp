@@ -39,11 +39,11 @@ culvert_status culvert_device_fastest(culvert_device* device) {
     return discover(__func__, device, [] { return devices::fastest().device->handle(); });
 }
 
-culvert_status culvert_device_default(culvert_device* device) {
+culvert_status culvert_device_current(culvert_device* device) {
     return discover(__func__, device, [] { return devices::by_default().device->handle(); });
 }
 
-culvert_status culvert_device_default_reason(const char** text) {
+culvert_status culvert_device_current_reason(const char** text) {
     return discover(__func__, text, [] { return lend(devices::by_default().reason); });
 }
 

@@ -113,8 +113,9 @@ culvert_status culvert_kernel_cover(culvert_kernel kernel, const int64_t* items,
 culvert_status culvert_kernel_launch(culvert_stream stream, culvert_kernel kernel, int64_t grid_x, int64_t grid_y,
                                      int64_t grid_z, int64_t block_x, int64_t block_y, int64_t block_z,
                                      int64_t shared_bytes, const culvert_scalar* arguments, size_t count,
-                                     const void* host, size_t bytes) {
+                                     const void* host, size_t bytes, culvert_options options) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         use(kernel)->launch(*use(stream), {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes},
                             *PinnedArguments(arguments, count), use(host, bytes, "host"));
     });

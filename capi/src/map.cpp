@@ -52,8 +52,9 @@ culvert_status culvert_kernel_reduce_into(culvert_stream stream, culvert_reducti
 
 culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                     const char* names, const culvert_scalar* arguments, size_t count,
-                                    culvert_scalar* result) {
+                                    culvert_options options, culvert_scalar* result) {
     return give(library, __func__, result, [&] {
+        expect_none(options);
         return kernel::total(*use(stream), reduction,
                              {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, {});
     });
@@ -61,8 +62,10 @@ culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction red
 
 culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                           const char* names, const culvert_scalar* arguments, size_t count,
-                                          culvert_result_callback callback, void* user, culvert_release release) {
+                                          culvert_options options, culvert_result_callback callback, void* user,
+                                          culvert_release release) {
     return guard_async(library, __func__, callback, user, release, [&](const blas::Destination& to) {
+        expect_none(options);
         kernel::total(*use(stream), reduction,
                       {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, to);
     });

@@ -39,16 +39,22 @@ culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_spa
 }
 
 culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization, culvert_array b,
-                                    culvert_array* x) {
+                                    culvert_options options, culvert_array* x) {
     return produce(
         library, __func__, stream,
-        [&](Stream& on, Result made) { solver::solve(on, *use(factorization), *use(b, "b"), made); }, x);
+        [&](Stream& on, Result made) {
+            expect_none(options);
+            solver::solve(on, *use(factorization), *use(b, "b"), made);
+        },
+        x);
 }
 
 culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization, culvert_array b,
-                                         culvert_array x) {
-    return guard(library, __func__,
-                 [&] { solver::solve(*use(stream), *use(factorization), *use(b, "b"), *use(x, "x")); });
+                                         culvert_options options, culvert_array x) {
+    return guard(library, __func__, [&] {
+        expect_none(options);
+        solver::solve(*use(stream), *use(factorization), *use(b, "b"), *use(x, "x"));
+    });
 }
 
 culvert_status culvert_factorization_close(culvert_factorization factorization) {

@@ -13,8 +13,9 @@ constexpr culvert_library library = CULVERT_LIBRARY_SPARSE;
 culvert_status culvert_sparse_from_csr(culvert_stream stream, int64_t rows, int64_t columns, culvert_type index_type,
                                        const void* offsets, size_t offsets_bytes, const void* column_indices,
                                        size_t column_bytes, culvert_type value_type, const void* values,
-                                       size_t values_bytes, culvert_sparse* matrix) {
+                                       size_t values_bytes, culvert_options options, culvert_sparse* matrix) {
     return give(library, __func__, matrix, [&] {
+        expect_none(options);
         const auto on = use(stream);
         return on->adopt(sparse::from_csr(
             *on, {rows, columns, to_type(index_type, "index_type"), use(offsets, offsets_bytes, "offsets"),
@@ -26,8 +27,9 @@ culvert_status culvert_sparse_from_csr(culvert_stream stream, int64_t rows, int6
 culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_t rows, int64_t columns, culvert_type index_type,
                                        const void* row_indices, size_t row_bytes, const void* column_indices,
                                        size_t column_bytes, culvert_type value_type, const void* values,
-                                       size_t values_bytes, culvert_sparse* matrix) {
+                                       size_t values_bytes, culvert_options options, culvert_sparse* matrix) {
     return give(library, __func__, matrix, [&] {
+        expect_none(options);
         const auto on = use(stream);
         return on->adopt(sparse::from_coo(
             *on, {rows, columns, to_type(index_type, "index_type"), use(row_indices, row_bytes, "row_indices"),
@@ -153,10 +155,12 @@ culvert_status culvert_sparse_diagonal_into(culvert_stream stream, culvert_spars
 }
 
 culvert_status culvert_sparse_solve_triangular(culvert_stream stream, culvert_triangle triangle, culvert_sparse a,
-                                               culvert_form form, culvert_array b, culvert_array* x) {
+                                               culvert_form form, culvert_array b, culvert_options options,
+                                               culvert_array* x) {
     return produce(
         library, __func__, stream,
         [&](Stream& on, Result made) {
+            expect_none(options);
             sparse::solve_triangular(on, blas::to_part(triangle), *use(a, "a"), sparse::to_form(form), *use(b, "b"),
                                      made);
         },
@@ -164,8 +168,10 @@ culvert_status culvert_sparse_solve_triangular(culvert_stream stream, culvert_tr
 }
 
 culvert_status culvert_sparse_solve_triangular_into(culvert_stream stream, culvert_triangle triangle, culvert_sparse a,
-                                                    culvert_form form, culvert_array b, culvert_array x) {
+                                                    culvert_form form, culvert_array b, culvert_options options,
+                                                    culvert_array x) {
     return guard(library, __func__, [&] {
+        expect_none(options);
         sparse::solve_triangular(*use(stream), blas::to_part(triangle), *use(a, "a"), sparse::to_form(form),
                                  *use(b, "b"), *use(x, "x"));
     });

@@ -74,7 +74,7 @@ std::string Device::describe() const {
         line("most threads in a block", integer(CULVERT_DEVICE_MAX_BLOCK_THREADS));
         line("largest block", three(CULVERT_DEVICE_MAX_BLOCK_X));
         line("largest grid", three(CULVERT_DEVICE_MAX_GRID_X));
-        line("most shared memory in a block", bytes(CULVERT_DEVICE_MAX_SHARED_MEMORY));
+        line("most shared memory in a block", bytes(CULVERT_DEVICE_MAX_SHARED_BYTES));
     }
     if (integer(CULVERT_DEVICE_WARP_SIZE) > 0) line("warp size", integer(CULVERT_DEVICE_WARP_SIZE));
     if (integer(CULVERT_DEVICE_PLATFORM) < 0) return out;

@@ -57,7 +57,7 @@ void Program::build(const Options& options) {
     recipe_.instances = std::move(instances);
     const auto replace = [&](std::shared_ptr<Module> module, std::string log) {
         for (const auto& child : children()) std::const_pointer_cast<Object>(child)->close();
-        status_ = module ? CULVERT_BUILD_SUCCEEDED : CULVERT_BUILD_ERROR;
+        status_ = module ? CULVERT_BUILD_STATUS_SUCCEEDED : CULVERT_BUILD_STATUS_FAILED;
         module_ = std::move(module);
         log_ = std::move(log);
     };
@@ -76,7 +76,7 @@ void Program::build(const Options& options) {
 
 std::shared_ptr<Module> Program::built() const {
     const std::scoped_lock lock(mutex_);
-    require(module_ != nullptr, status_ == CULVERT_BUILD_NONE
+    require(module_ != nullptr, status_ == CULVERT_BUILD_STATUS_NONE
                                     ? "the program has not been built; build it first"
                                     : "the program's last build failed, so it has no kernels");
     return module_;

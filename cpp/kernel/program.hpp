@@ -36,7 +36,7 @@ private:
     mutable std::recursive_mutex mutex_;
     Recipe recipe_;
     std::shared_ptr<Module> module_;
-    culvert_build_status_value status_ = CULVERT_BUILD_NONE;
+    culvert_build_status_value status_ = CULVERT_BUILD_STATUS_NONE;
     std::string log_;
 };
 

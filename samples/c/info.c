@@ -67,10 +67,10 @@ int main(int argc, char** argv) {
         if (*text != '\0') printf("    built with %s\n", text);
     }
 
-    culvert_device_default(&device);
+    culvert_device_current(&device);
     culvert_device_text(device, CULVERT_DEVICE_ID, &text);
     printf("\ndefault device: %s\n", text);
-    culvert_device_default_reason(&text);
+    culvert_device_current_reason(&text);
     printf("  because %s\n", text);
     return 0;
 }

@@ -47,9 +47,10 @@ int main(int argc, char** argv) {
     const culvert_scalar arguments[] = {culvert_on_device(rows), culvert_integer(width), culvert_integer(height),
                                         culvert_real(pixel)};
     culvert_kernel_cover(draw, (int64_t[]){width, height}, 2, NULL, 0, grid, 6);
-    culvert_kernel_launch(stream, draw, grid[0], grid[1], grid[2], grid[3], grid[4], grid[5], 0, arguments, 4, NULL, 0);
+    culvert_kernel_launch(stream, draw, grid[0], grid[1], grid[2], grid[3], grid[4], grid[5], 0, arguments, 4, NULL, 0,
+                          NULL);
     culvert_scalar zeros = culvert_integer(0);
-    culvert_kernel_total(stream, CULVERT_REDUCTION_SUM, "grey == 0", "grey", arguments, 1, &zeros);
+    culvert_kernel_total(stream, CULVERT_REDUCTION_SUM, "grey == 0", "grey", arguments, 1, NULL, &zeros);
     culvert_array_download(stream, rows, CULVERT_UINT8, host, sizeof host);
     culvert_context_close(context);
 

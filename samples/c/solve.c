@@ -98,7 +98,7 @@ static culvert_sparse laplacian(culvert_stream stream) {
     }
     culvert_sparse a = NULL;
     culvert_sparse_from_coo(stream, size, size, CULVERT_INT32, rows, count * sizeof *rows, columns,
-                            count * sizeof *columns, CULVERT_FLOAT64, values, count * sizeof *values, &a);
+                            count * sizeof *columns, CULVERT_FLOAT64, values, count * sizeof *values, NULL, &a);
     return a;
 }
 
@@ -129,7 +129,7 @@ static double factor(culvert_stream stream, const settings* given, culvert_spars
     } else {
         culvert_solver_factor_sparse(stream, a, given->method, options, &factors);
     }
-    culvert_solver_solve_into(stream, factors, b, x);
+    culvert_solver_solve_into(stream, factors, b, NULL, x);
     culvert_stream_synchronize(stream);
     const double elapsed = seconds() - start;
     culvert_options_close(options);

@@ -35,7 +35,7 @@ int main(void) {
     for (int i = 0; i < 2; ++i) culvert_array_upload(stream, CULVERT_FLOAT32, host[i], sizeof host[i], x[i]);
     const culvert_scalar arguments[] = {culvert_on_device(x[0]), culvert_on_device(x[1]), culvert_on_device(x[2]),
                                         culvert_integer(count)};
-    culvert_kernel_launch(stream, add, (count + group - 1) / group, 1, 1, group, 1, 1, 0, arguments, 4, NULL, 0);
+    culvert_kernel_launch(stream, add, (count + group - 1) / group, 1, 1, group, 1, 1, 0, arguments, 4, NULL, 0, NULL);
     culvert_array_download(stream, x[2], CULVERT_FLOAT32, host[2], sizeof host[2]);
     culvert_context_close(context);
 

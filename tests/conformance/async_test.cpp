@@ -20,7 +20,7 @@ protected:
 ALSO_ON_OPENCL(Async);
 
 TEST_P(Async, events_order_streams_and_time_work) {
-    culvert_stream other = get(culvert_stream_create, context);
+    culvert_stream other = get(culvert_stream_create, context, nullptr);
     const auto before = std::chrono::steady_clock::now();
     culvert_event start = get(culvert_event_record, stream);
     busy(stream);
@@ -70,8 +70,8 @@ TEST_P(Async, a_download_gets_the_values_of_its_own_moment_even_if_all_is_closed
 TEST_P(Async, reductions_pass_their_results) {
     const culvert_scalar x = culvert_on_device(ones(CULVERT_FLOAT32, 9));
     Outcome total;
-    ok(culvert_kernel_total_async(stream, CULVERT_REDUCTION_SUM, "2 * x", "x", &x, 1, Outcome::call_with, &total,
-                                  Outcome::release));
+    ok(culvert_kernel_total_async(stream, CULVERT_REDUCTION_SUM, "2 * x", "x", &x, 1, nullptr, Outcome::call_with,
+                                  &total, Outcome::release));
     EXPECT_TRUE(total.succeeded() && total.result.real == 18);
     if (on("opencl")) return;
     culvert_array z = place(CULVERT_COMPLEX128, {1}, {{3, 4}});

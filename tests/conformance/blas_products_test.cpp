@@ -148,8 +148,9 @@ TEST_P(BlasProducts, symmetric_and_hermitian_products_read_one_triangle) {
         Dense stored = a.only(triangle);
         for (int64_t i = 0; hermitian && is_complex(type) && i < a.rows; ++i) stored(i, i).imag(9);
         culvert_array result = put(type, c);
-        ok((hermitian ? culvert_blas_hemm : culvert_blas_symm)(
-            stream, side, triangle, scalar(type, alpha), put(type, stored), put(type, b), scalar(type, beta), nullptr, result));
+        ok((hermitian ? culvert_blas_hemm : culvert_blas_symm)(stream, side, triangle, scalar(type, alpha),
+                                                               put(type, stored), put(type, b), scalar(type, beta),
+                                                               nullptr, result));
         EXPECT_TRUE(holds(result, alpha * from_side(side, a, b) + beta * c, 16 * epsilon(type)));
 
         const Dense x = matrix(type, a.rows, 1);
@@ -174,7 +175,8 @@ TEST_P(BlasProducts, rank_updates_write_one_triangle) {
         for (int64_t i = 0; hermitian && i < a.rows; ++i) expected(i, i).imag(0);
         culvert_array result = put(type, c);
         ok((hermitian ? culvert_blas_herk : culvert_blas_syrk)(stream, triangle, scalar(type, alpha), put(type, a),
-                                                               scalar(hermitian ? real_type(type) : type, beta), nullptr, result));
+                                                               scalar(hermitian ? real_type(type) : type, beta),
+                                                               nullptr, result));
         EXPECT_TRUE(holds(result, expected, 8 * epsilon(type)));
     });
 }
@@ -191,7 +193,7 @@ TEST_P(BlasProducts, triangular_products_and_solves_read_one_triangle) {
         culvert_array stored = put(type, a.only(triangle));
 
         culvert_array result = put(type, b);
-        ok(culvert_blas_trmm(stream, side, triangle, scalar(type, alpha), stored, result));
+        ok(culvert_blas_trmm(stream, side, triangle, scalar(type, alpha), stored, nullptr, result));
         EXPECT_TRUE(holds(result, alpha * from_side(side, a, b), tolerance));
         result = put(type, from_side(side, a, b));
         ok(culvert_blas_trsm(stream, side, triangle, scalar(type, alpha), stored, nullptr, result));
@@ -231,15 +233,17 @@ TEST_P(BlasProducts, an_output_may_be_an_input) {
     };
     EXPECT_TRUE(close_to(after([&](auto x) { return culvert_blas_gemm_into(stream, one, x, x, one, nullptr, x); }),
                          (a * a + a).values, 1e-15));
+    EXPECT_TRUE(close_to(after([&](auto x) {
+                             return culvert_blas_trmm(stream, CULVERT_SIDE_LEFT, CULVERT_TRIANGLE_LOWER, one, x,
+                                                      nullptr, x);
+                         }),
+                         (lower * a).values, 1e-15));
     EXPECT_TRUE(close_to(
-        after([&](auto x) { return culvert_blas_trmm(stream, CULVERT_SIDE_LEFT, CULVERT_TRIANGLE_LOWER, one, x, x); }),
-        (lower * a).values, 1e-15));
-    EXPECT_TRUE(
-        close_to(after([&](auto x) { return culvert_blas_syrk(stream, CULVERT_TRIANGLE_UPPER, one, x, zero, x); }),
-                 (a * a.transpose()).within(CULVERT_TRIANGLE_UPPER, a).values, 1e-15));
+        after([&](auto x) { return culvert_blas_syrk(stream, CULVERT_TRIANGLE_UPPER, one, x, zero, nullptr, x); }),
+        (a * a.transpose()).within(CULVERT_TRIANGLE_UPPER, a).values, 1e-15));
     EXPECT_TRUE(close_to(after([&](auto x) {
                              return culvert_blas_symm(stream, CULVERT_SIDE_LEFT, CULVERT_TRIANGLE_LOWER, one, x, x,
-                                                      zero, x);
+                                                      zero, nullptr, x);
                          }),
                          (a.within(CULVERT_TRIANGLE_LOWER, a.transpose()) * a).values, 1e-15));
 }
@@ -270,15 +274,17 @@ TEST_P(BlasProducts, mismatched_arguments_are_refused) {
                  invalid, "batch of 2 but b of 3");
     EXPECT_FAILS(culvert_blas_gemm_into(stream, one, square, a, zero, nullptr, square), invalid, "must have shape 3×4");
     EXPECT_FAILS(culvert_blas_gemm(stream, square, a, Options{{CULVERT_OPTION_FULL, 1}}, &made), invalid, "no option");
-    EXPECT_FAILS(culvert_blas_symm(stream, CULVERT_SIDE_RIGHT, CULVERT_TRIANGLE_LOWER, one, square, a, zero, a),
-                 invalid, "inner sizes");
-    EXPECT_FAILS(culvert_blas_syrk(stream, CULVERT_TRIANGLE_UNIT_LOWER, one, a, zero, square), invalid,
+    EXPECT_FAILS(
+        culvert_blas_symm(stream, CULVERT_SIDE_RIGHT, CULVERT_TRIANGLE_LOWER, one, square, a, zero, nullptr, a),
+        invalid, "inner sizes");
+    EXPECT_FAILS(culvert_blas_syrk(stream, CULVERT_TRIANGLE_UNIT_LOWER, one, a, zero, nullptr, square), invalid,
                  "unit diagonal");
-    EXPECT_FAILS(culvert_blas_trmm(stream, 2, CULVERT_TRIANGLE_LOWER, one, square, a), invalid, "names no side");
+    EXPECT_FAILS(culvert_blas_trmm(stream, 2, CULVERT_TRIANGLE_LOWER, one, square, nullptr, a), invalid,
+                 "names no side");
     EXPECT_FAILS(culvert_blas_trmv(stream, 4, square, ones(CULVERT_FLOAT32, 3)), invalid, "names no triangle");
     EXPECT_FAILS(culvert_blas_trmv(stream, CULVERT_TRIANGLE_LOWER, a, ones(CULVERT_FLOAT32, 3)), invalid, "square");
     culvert_array z = create(CULVERT_COMPLEX64, {1, 1});
-    EXPECT_FAILS(culvert_blas_herk(stream, CULVERT_TRIANGLE_LOWER, culvert_complex(1, 1), z, zero, z), invalid,
+    EXPECT_FAILS(culvert_blas_herk(stream, CULVERT_TRIANGLE_LOWER, culvert_complex(1, 1), z, zero, nullptr, z), invalid,
                  "imaginary part");
     EXPECT_EQ(made, nullptr);
 

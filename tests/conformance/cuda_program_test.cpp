@@ -59,7 +59,7 @@ TEST_P(CudaPrograms, all_of_the_shared_memory_works_and_no_more) {
         __global__ void last(int* x, int n) { extern __shared__ int s[]; s[n - 1] = 5; __syncthreads(); *x = ((volatile int*)s)[n - 1]; })")),
                                  "last");
     const int64_t most = get(culvert_kernel_integer, last, CULVERT_KERNEL_MAX_SHARED_BYTES);
-    EXPECT_EQ(most, get(culvert_device_integer, device, CULVERT_DEVICE_MAX_SHARED_MEMORY));
+    EXPECT_EQ(most, get(culvert_device_integer, device, CULVERT_DEVICE_MAX_SHARED_BYTES));
     culvert_array x = zeros(CULVERT_INT32, 1);
     const Values arguments{culvert_on_device(x), culvert_integer(most / 4)};
     ok(launch(last, 1, 1, arguments, most));

@@ -24,8 +24,8 @@ TEST(Discovery, the_cpu_comes_last_and_a_gpu_is_preferred) {
     EXPECT_STREQ(get(culvert_device_text, get(culvert_device_fastest), CULVERT_DEVICE_BACKEND),
                  has_gpu() ? "cuda" : "cpu");
     const Variable unset("CULVERT_DEVICE", "");
-    EXPECT_EQ(get(culvert_device_default), get(culvert_device_fastest));
-    const std::string reason = get(culvert_device_default_reason);
+    EXPECT_EQ(get(culvert_device_current), get(culvert_device_fastest));
+    const std::string reason = get(culvert_device_current_reason);
     EXPECT_NE(reason.find(has_gpu() ? "fastest" : "there is no cuda device"), std::string::npos) << reason;
 }
 
@@ -40,7 +40,7 @@ TEST(Discovery, an_unknown_id_lists_the_devices) {
 
 TEST(Discovery, the_environment_names_the_default_and_never_falls_back) {
     const Variable cpu("CULVERT_DEVICE", "CPU");
-    EXPECT_EQ(get(culvert_device_default), get(culvert_device_find, "cpu"));
+    EXPECT_EQ(get(culvert_device_current), get(culvert_device_find, "cpu"));
     const Variable absent("CULVERT_DEVICE", has_gpu() ? "cuda:99" : "cuda");
     culvert_context context = nullptr;
     EXPECT_FAILS(culvert_context_open(nullptr, &context), CULVERT_UNAVAILABLE, "CULVERT_DEVICE is 'cuda");
@@ -76,11 +76,11 @@ TEST_P(Devices, the_current_device_is_per_thread_and_beats_the_environment) {
     EXPECT_EQ(get(culvert_device_is_current, device), 1);
     std::thread([] {
         culvert_device other = nullptr;
-        EXPECT_FAILS(culvert_device_default(&other), CULVERT_INVALID_ARGUMENT, "'tpu'");
+        EXPECT_FAILS(culvert_device_current(&other), CULVERT_INVALID_ARGUMENT, "'tpu'");
     }).join();
     ok(culvert_device_set_current(nullptr));
     culvert_device cleared = nullptr;
-    EXPECT_FAILS(culvert_device_default(&cleared), CULVERT_INVALID_ARGUMENT, "'tpu'");
+    EXPECT_FAILS(culvert_device_current(&cleared), CULVERT_INVALID_ARGUMENT, "'tpu'");
 }
 
 TEST_P(Devices, the_memory_budget_comes_from_the_environment) {
@@ -107,7 +107,7 @@ TEST_P(Devices, objects_of_another_device_are_refused) {
     culvert_array y = nullptr;
     EXPECT_FAILS(culvert_blas_scal(on_host, culvert_real(2), x), CULVERT_INVALID_ARGUMENT, "x is on " + GetParam());
     EXPECT_FAILS(culvert_sparse_to_dense(on_host, a, &y), CULVERT_INVALID_ARGUMENT, "a is on " + GetParam());
-    EXPECT_FAILS(culvert_solver_solve(on_host, f, x, &y), CULVERT_INVALID_ARGUMENT, "factorization is on");
+    EXPECT_FAILS(culvert_solver_solve(on_host, f, x, nullptr, &y), CULVERT_INVALID_ARGUMENT, "factorization is on");
     ok(culvert_context_close(host));
 }
 

@@ -94,7 +94,7 @@ TEST_P(Exit, with_a_handler_that_calls_culvert) {
         static culvert_context open = context;
         const auto use_texts = [] {
             if (!failed(culvert_array_close(nullptr), CULVERT_INVALID_HANDLE, "array is null; it must be an array") ||
-                !std::string_view(get(culvert_context_describe, open)).starts_with("array 1000"))
+                !std::string_view(get(culvert_context_describe_live, open)).starts_with("array 1000"))
                 std::abort();
         };
         static void (*const again)() = use_texts;

@@ -23,7 +23,7 @@ TEST_P(Graphs, recording_runs_nothing_and_each_replay_reads_scalar_arrays_again)
     EXPECT_EQ(read(x), Numbers(3, 1));
     ok(culvert_graph_replay(stream, graph));
     ok(culvert_array_fill(stream, culvert_real(3), alpha));
-    ok(culvert_graph_replay(get(culvert_stream_create, context), graph));
+    ok(culvert_graph_replay(get(culvert_stream_create, context, nullptr), graph));
     ok(culvert_graph_close(graph));
     EXPECT_EQ(read(x), Numbers(3, 600));
     ok(culvert_graph_replay(stream, record([] {})));
@@ -86,10 +86,10 @@ TEST_P(Graphs, what_needs_the_host_is_refused_and_the_recording_survives) {
         refused(culvert_array_download_async(stream, x, CULVERT_FLOAT64, &host, 8, Outcome::call, nullptr, nullptr));
         refused(culvert_blas_dot(stream, x, x, &sum));
         refused(culvert_blas_nrm2_async(stream, x, Outcome::call_with, nullptr, nullptr));
-        refused(
-            culvert_sparse_from_coo(stream, 1, 1, CULVERT_INT32, &zero, 4, &zero, 4, CULVERT_FLOAT64, &host, 8, &a));
+        refused(culvert_sparse_from_coo(stream, 1, 1, CULVERT_INT32, &zero, 4, &zero, 4, CULVERT_FLOAT64, &host, 8,
+                                        nullptr, &a));
         refused(culvert_solver_factor_sparse(stream, a, CULVERT_METHOD_LU, nullptr, &factors));
-        refused(culvert_solver_solve_into(stream, factors, x, x));
+        refused(culvert_solver_solve_into(stream, factors, x, nullptr, x));
         refused(culvert_stream_synchronize(stream));
         refused(culvert_stream_on_completion(stream, Outcome::call, nullptr, nullptr));
         refused(culvert_stream_wait_for(stream, event));
@@ -118,7 +118,7 @@ TEST_P(Graphs, other_streams_work_and_objects_close_during_a_recording) {
     culvert_graph graph = record([&] {
         ok(culvert_blas_axpy(stream, culvert_real(1), used, x));
         std::thread([&] {
-            culvert_stream other = get(culvert_stream_create, context);
+            culvert_stream other = get(culvert_stream_create, context, nullptr);
             EXPECT_EQ(get(culvert_blas_dot, other, doomed[0], doomed[1]).real, 1 << 20);
             for (culvert_array array : doomed) ok(culvert_array_close(array));
             ok(culvert_array_close(used));
@@ -133,11 +133,11 @@ TEST_P(Graphs, other_streams_work_and_objects_close_during_a_recording) {
 TEST_P(Graphs, a_cancelled_or_closed_recording_leaves_its_queue_fit_for_use) {
     culvert_array x = ones(CULVERT_FLOAT32, 2);
     for (const bool cancel : {true, false}) {
-        culvert_stream own = get(culvert_stream_create, context);
+        culvert_stream own = get(culvert_stream_create, context, nullptr);
         ok(culvert_graph_begin(own, nullptr));
         ok(culvert_blas_scal(own, culvert_real(100), x));
         ok(cancel ? culvert_graph_cancel(own) : culvert_stream_close(own));
-        ok(culvert_blas_scal(cancel ? own : get(culvert_stream_create, context), culvert_real(2), x));
+        ok(culvert_blas_scal(cancel ? own : get(culvert_stream_create, context, nullptr), culvert_real(2), x));
     }
     EXPECT_EQ(read(x), Numbers(2, 4));
 }
@@ -151,7 +151,7 @@ TEST_P(Graphs, threads_replay_one_graph_on_their_own_streams) {
     {
         std::array<std::jthread, 4> threads;
         for (std::jthread& thread : threads) {
-            thread = std::jthread([&, own = get(culvert_stream_create, context)] {
+            thread = std::jthread([&, own = get(culvert_stream_create, context, nullptr)] {
                 for (int i = 0; i < 50; ++i) ok(culvert_graph_replay(own, graph));
             });
         }

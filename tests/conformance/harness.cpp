@@ -247,7 +247,7 @@ culvert_sparse OnDevice::sparse(culvert_type type, const Triplets& matrix) {
     const auto values = encode(type, matrix.values);
     const size_t bytes = matrix.values.size() * sizeof(int64_t);
     return get(culvert_sparse_from_coo, stream, matrix.rows, matrix.columns, CULVERT_INT64, matrix.row_indices.data(),
-               bytes, matrix.column_indices.data(), bytes, type, values.data(), values.size());
+               bytes, matrix.column_indices.data(), bytes, type, values.data(), values.size(), nullptr);
 }
 
 Numbers OnDevice::read(culvert_array array) {

@@ -25,9 +25,9 @@ TEST_P(Interop, wrapped_memory_is_used_in_place_and_handed_back_after_its_work) 
     auto* address = static_cast<double*>(get(culvert_array_address, stream, owner));
     Outcome outcome;
     culvert_array wrapped = get(culvert_array_wrap, stream, address + 2, 16, CULVERT_FLOAT64, Extents{2}.data(), 1,
-                                Outcome::call, &outcome, Outcome::release);
+                                nullptr, Outcome::call, &outcome, Outcome::release);
     EXPECT_EQ(get(culvert_array_integer, wrapped, CULVERT_ARRAY_MEMORY), CULVERT_MEMORY_BORROWED);
-    ok(culvert_blas_scal(get(culvert_stream_create, context), culvert_real(10), wrapped));
+    ok(culvert_blas_scal(get(culvert_stream_create, context, nullptr), culvert_real(10), wrapped));
     EXPECT_FALSE(outcome.wait(std::chrono::milliseconds(20)));
     ok(culvert_array_close(wrapped));
     ASSERT_TRUE(outcome.succeeded());
@@ -39,8 +39,8 @@ TEST_P(Interop, memory_that_cannot_hold_the_array_is_refused) {
     const auto refuses = [&](void* start, int64_t bytes, const char* words) {
         Outcome outcome;
         culvert_array array = nullptr;
-        EXPECT_FAILS(culvert_array_wrap(stream, start, bytes, CULVERT_FLOAT64, Extents{2}.data(), 1, Outcome::call,
-                                        &outcome, Outcome::release, &array),
+        EXPECT_FAILS(culvert_array_wrap(stream, start, bytes, CULVERT_FLOAT64, Extents{2}.data(), 1, nullptr,
+                                        Outcome::call, &outcome, Outcome::release, &array),
                      CULVERT_INVALID_ARGUMENT, words);
         EXPECT_TRUE(outcome.wait({}) && outcome.calls == 0);
     };
@@ -52,7 +52,7 @@ TEST_P(Interop, memory_that_cannot_hold_the_array_is_refused) {
 }
 
 TEST_P(Interop, a_wrapped_stream_carries_the_work_and_is_handed_back) {
-    culvert_stream owner = get(culvert_stream_create, context);
+    culvert_stream owner = get(culvert_stream_create, context, nullptr);
     culvert_array x = ones(CULVERT_FLOAT32, 100);
     for (void* native : {get(culvert_stream_native, owner), static_cast<void*>(nullptr)}) {
         Outcome outcome;
@@ -85,7 +85,7 @@ TEST_P(Interop, a_dlpack_tensor_keeps_its_strides_and_its_memory) {
     ok(culvert_array_upload(stream, CULVERT_INT16, std::array<int16_t, 6>{1, 2, 3, 4, 5, 6}.data(), 12, a));
     void* tensor = get(culvert_array_to_dlpack, stream, get(culvert_array_slice, a, 1, 2, -1, -2));
     ok(culvert_array_close(a));
-    culvert_array back = get(culvert_array_from_dlpack, get(culvert_stream_create, context), tensor);
+    culvert_array back = get(culvert_array_from_dlpack, get(culvert_stream_create, context, nullptr), tensor);
     EXPECT_EQ(read(back), (Numbers{3, 1, 6, 4}));
     EXPECT_EQ(get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED), used + 12);
 

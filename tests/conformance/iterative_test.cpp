@@ -306,15 +306,16 @@ TEST_P(Iterative, threads_share_a_preconditioner) {
     EXPECT_LT(alone, iterate(CULVERT_ITERATION_CG, a, b, create(CULVERT_FLOAT64, {grid.rows})).steps * 2 / 3);
     std::vector<std::jthread> threads;
     for (int i = 0; i < 4; ++i) {
-        threads.emplace_back([&, own = get(culvert_stream_create, context), x = create(CULVERT_FLOAT64, {grid.rows})] {
-            int64_t steps = 0;
-            double residual = 0;
-            EXPECT_EQ(culvert_solver_iterate(own, CULVERT_ITERATION_CG, a, b, shared, nullptr, nullptr, nullptr,
-                                             nullptr, x, &steps, &residual),
-                      CULVERT_OK);
-            EXPECT_EQ(steps, alone);
-            EXPECT_EQ(culvert_solver_refresh(own, a, shared), CULVERT_OK);
-        });
+        threads.emplace_back(
+            [&, own = get(culvert_stream_create, context, nullptr), x = create(CULVERT_FLOAT64, {grid.rows})] {
+                int64_t steps = 0;
+                double residual = 0;
+                EXPECT_EQ(culvert_solver_iterate(own, CULVERT_ITERATION_CG, a, b, shared, nullptr, nullptr, nullptr,
+                                                 nullptr, x, &steps, &residual),
+                          CULVERT_OK);
+                EXPECT_EQ(steps, alone);
+                EXPECT_EQ(culvert_solver_refresh(own, a, shared), CULVERT_OK);
+            });
     }
 }
 

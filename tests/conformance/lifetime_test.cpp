@@ -27,8 +27,8 @@ TEST_P(Lifetime, a_context_lists_and_closes_what_it_owns) {
     culvert_array x = create(CULVERT_FLOAT32, {3, 4});
     culvert_array view = get(culvert_array_index, x, 0, 1);
     culvert_sparse a = sparse(CULVERT_FLOAT64, Triplets::from_rows({{2}}));
-    culvert_stream second = get(culvert_stream_create, context);
-    EXPECT_STREQ(get(culvert_context_describe, context),
+    culvert_stream second = get(culvert_stream_create, context, nullptr);
+    EXPECT_STREQ(get(culvert_context_describe_live, context),
                  "array 3×4 float32\nsparse matrix 1×1 float64, 1 entries\nstream\n");
     EXPECT_EQ(get(culvert_context_count, context, CULVERT_KIND_ANY), 3);
     ok(culvert_sparse_close(a));
@@ -94,7 +94,7 @@ TEST_P(Lifetime, writes_from_many_streams_to_one_array_all_land) {
 
 TEST_P(Lifetime, memory_closed_under_another_streams_work_is_not_reused_early) {
     const int64_t size = on("cpu") ? 1 << 16 : 1 << 22;
-    culvert_stream other = get(culvert_stream_create, context);
+    culvert_stream other = get(culvert_stream_create, context, nullptr);
     culvert_array total = create(CULVERT_FLOAT32, {size});
     ok(culvert_array_fill(stream, culvert_real(0), total));
     for (int round = 1; round <= 10; ++round) {

@@ -19,7 +19,7 @@ class Limits : public WithPrograms {
 protected:
     culvert_status total(const std::string& formula, const std::string& names, const Values& values) {
         return culvert_kernel_total(stream, CULVERT_REDUCTION_SUM, formula.c_str(), names.c_str(), values.data(),
-                                    values.size(), &result);
+                                    values.size(), nullptr, &result);
     }
 
     // Binds v0, v1 and so on to one value, and adds up the first few.
@@ -80,7 +80,7 @@ TEST_P(Limits, a_sparse_matrix_has_fewer_than_2_to_the_31_rows_and_columns) {
     for (const auto& [rows, columns] : {std::pair<int64_t, int64_t>{past_32_bits, 1}, {1, past_32_bits}}) {
         culvert_sparse a = nullptr;
         EXPECT_FAILS(culvert_sparse_from_coo(stream, rows, columns, CULVERT_INT64, nullptr, 0, nullptr, 0,
-                                             CULVERT_FLOAT32, nullptr, 0, &a),
+                                             CULVERT_FLOAT32, nullptr, 0, nullptr, &a),
                      CULVERT_UNSUPPORTED, "is 2147483648, past the limit");
     }
 }
@@ -232,7 +232,7 @@ protected:
 
     culvert_array untouchable(const Extents& shape) {
         return get(culvert_array_wrap, stream, addresses, bytes, CULVERT_FLOAT32, shape.data(), shape.size(), nullptr,
-                   nullptr, nullptr);
+                   nullptr, nullptr, nullptr);
     }
 
     static constexpr int64_t bytes = 5 * past_32_bits;
@@ -245,7 +245,7 @@ TEST_P(HugeInputs, a_sparse_matrix_has_fewer_than_2_to_the_31_entries) {
     constexpr size_t each = 4 * past_32_bits;
     culvert_sparse a = nullptr;
     EXPECT_FAILS(culvert_sparse_from_coo(stream, 1, 1, CULVERT_INT32, addresses, each, addresses, each, CULVERT_FLOAT32,
-                                         addresses, each, &a),
+                                         addresses, each, nullptr, &a),
                  CULVERT_UNSUPPORTED, "entries is 2147483648");
 }
 

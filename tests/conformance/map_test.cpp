@@ -122,12 +122,12 @@ TEST_P(Maps, reductions_agree_with_a_reference_along_each_axis) {
 TEST_P(Maps, nan_wins_and_only_a_sum_reduces_nothing) {
     const culvert_scalar x = bound(CULVERT_FLOAT32, {4}, {1, NAN, 9, NAN});
     EXPECT_TRUE(std::isnan(read(reduce(CULVERT_REDUCTION_MIN, "x", x))[0].real()));
-    EXPECT_EQ(get(culvert_kernel_total, stream, CULVERT_REDUCTION_ARGMAX, "x", "x", &x, 1).integer, 1);
+    EXPECT_EQ(get(culvert_kernel_total, stream, CULVERT_REDUCTION_ARGMAX, "x", "x", &x, 1, nullptr).integer, 1);
     const culvert_scalar bytes = bound(CULVERT_UINT8, {300}, Numbers(300, 200));
-    EXPECT_EQ(get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, "x", "x", &bytes, 1).integer, 60000);
+    EXPECT_EQ(get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, "x", "x", &bytes, 1, nullptr).integer, 60000);
     const culvert_scalar none = bound(CULVERT_FLOAT32, {0}, {});
     culvert_scalar result{};
-    EXPECT_FAILS(culvert_kernel_total(stream, CULVERT_REDUCTION_MAX, "x", "x", &none, 1, &result),
+    EXPECT_FAILS(culvert_kernel_total(stream, CULVERT_REDUCTION_MAX, "x", "x", &none, 1, nullptr, &result),
                  CULVERT_INVALID_ARGUMENT, "only a sum");
 }
 

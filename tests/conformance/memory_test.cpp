@@ -26,7 +26,7 @@ TEST_P(Memory, the_host_sees_mapped_and_managed_memory_in_place_after_queued_wor
         EXPECT_EQ(get(culvert_array_integer, x, CULVERT_ARRAY_MEMORY), kind);
         culvert_lease whole = get(culvert_array_lease, x, 0, -1);
         std::ranges::fill(span_of<float>(whole), 1);
-        culvert_stream other = get(culvert_stream_create, context);
+        culvert_stream other = get(culvert_stream_create, context, nullptr);
         for (int i = 0; i < 10; ++i) ok(culvert_blas_scal(other, culvert_real(2), x));
         culvert_lease end = get(culvert_array_lease, x, 4 * (size - 2), 8);
         EXPECT_EQ(span_of<float>(end).data(), span_of<float>(whole).data() + size - 2);

@@ -30,7 +30,7 @@ TEST_F(Platforms, each_describes_itself_and_its_devices) {
         culvert_device device = get(culvert_platform_fastest, platform);
         EXPECT_EQ(get(culvert_device_find, get(culvert_device_text, device, CULVERT_DEVICE_ID)), device);
         EXPECT_EQ(get(culvert_device_integer, device, CULVERT_DEVICE_PLATFORM), platform);
-        for (const int key : {CULVERT_DEVICE_TYPE, CULVERT_DEVICE_MAX_ALLOCATION, CULVERT_DEVICE_MAX_SHARED_MEMORY,
+        for (const int key : {CULVERT_DEVICE_TYPE, CULVERT_DEVICE_MAX_ALLOCATION, CULVERT_DEVICE_MAX_SHARED_BYTES,
                               CULVERT_DEVICE_MAX_CONSTANT_BYTES, CULVERT_DEVICE_FLOAT32_ABILITIES,
                               CULVERT_DEVICE_MAX_BLOCK_X, CULVERT_DEVICE_PROFILING_QUEUES})
             EXPECT_GT(get(culvert_device_integer, device, key), 0) << key;

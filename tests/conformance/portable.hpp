@@ -11,5 +11,5 @@ inline void add_into(culvert_stream stream, culvert_array x, culvert_array total
 inline culvert_status total_of(culvert_stream stream, culvert_reduction reduction, culvert_array x,
                                culvert_scalar* result) {
     const culvert_scalar value = culvert_on_device(x);
-    return culvert_kernel_total(stream, reduction, "x", "x", &value, 1, result);
+    return culvert_kernel_total(stream, reduction, "x", "x", &value, 1, nullptr, result);
 }

@@ -92,7 +92,7 @@ TEST_P(Programs, the_grid_counts_blocks_in_three_dimensions) {
         })");
     culvert_array x = zeros(CULVERT_INT32, 192);
     const culvert_scalar argument = culvert_on_device(x);
-    ok(culvert_kernel_launch(stream, where, 2, 3, 2, 4, 2, 2, 0, &argument, 1, nullptr, 0));
+    ok(culvert_kernel_launch(stream, where, 2, 3, 2, 4, 2, 2, 0, &argument, 1, nullptr, 0, nullptr));
     Numbers expected;
     for (int i = 0; i < 192; ++i) expected.emplace_back(i % 8 / 4 + 10 * (i / 8 % 2) + 100 * (i / 96) + 3000);
     EXPECT_EQ(read(x), expected);
@@ -102,7 +102,7 @@ TEST_P(Programs, a_program_tells_its_state_and_a_rebuild_closes_its_kernels) {
     const std::string source = "kernel void k(global int* x) { *x = VALUE; }\nkernel void b(int n) {}";
     culvert_program made = opencl(source);
     culvert_kernel function = nullptr;
-    EXPECT_EQ(get(culvert_program_integer, made, CULVERT_PROGRAM_BUILD_STATUS), CULVERT_BUILD_NONE);
+    EXPECT_EQ(get(culvert_program_integer, made, CULVERT_PROGRAM_BUILD_STATUS), CULVERT_BUILD_STATUS_NONE);
     EXPECT_FAILS(culvert_program_kernel(made, "k", nullptr, &function), CULVERT_INVALID_ARGUMENT, "not been built");
     EXPECT_EQ(first_int(built(made, {"-DVALUE=5"})), Number(5));
     EXPECT_EQ(get(culvert_program_text, made, CULVERT_PROGRAM_SOURCE), source);
@@ -120,7 +120,7 @@ TEST_P(Programs, a_failed_build_names_the_users_own_line) {
     culvert_program made = opencl("#include \"a.h\"\n\nkernel void k(global int* x) {\n  *x = missing;\n}\n");
     ok(culvert_program_set_header(made, "a.h", "\n\n\n\n\n\n#define UNUSED 1\n"));
     EXPECT_FAILS(try_build(made), CULVERT_BUILD_FAILED, "missing");
-    EXPECT_EQ(get(culvert_program_integer, made, CULVERT_PROGRAM_BUILD_STATUS), CULVERT_BUILD_ERROR);
+    EXPECT_EQ(get(culvert_program_integer, made, CULVERT_PROGRAM_BUILD_STATUS), CULVERT_BUILD_STATUS_FAILED);
     const std::string log = get(culvert_program_text, made, CULVERT_PROGRAM_LOG);
     EXPECT_TRUE(log.find("program.cl:4") != std::string::npos || log.find("program.cl(4)") != std::string::npos) << log;
     ok(culvert_program_set_header(made, "a.h", "#define missing 7"));

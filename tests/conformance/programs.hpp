@@ -49,7 +49,7 @@ protected:
     culvert_status launch(culvert_kernel function, int64_t blocks, int64_t block, const Values& arguments,
                           int64_t shared_bytes = 0, const std::vector<std::byte>& data = {}) {
         return culvert_kernel_launch(stream, function, blocks, 1, 1, block, 1, 1, shared_bytes, arguments.data(),
-                                     arguments.size(), data.data(), data.size());
+                                     arguments.size(), data.data(), data.size(), nullptr);
     }
 
     culvert_array zeros(culvert_type type, int64_t count) { return place(type, {count}, Numbers(count)); }

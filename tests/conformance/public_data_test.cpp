@@ -41,8 +41,8 @@ protected:
         ASSERT_EQ(status, CULVERT_OK) << culvert_error_message();
         const auto expect_norm = [&](culvert_array b, const char* key) {
             const double expected = std::stod(row.at(key));
-            EXPECT_NEAR(get(culvert_blas_nrm2, stream, get(culvert_solver_solve, stream, factors, b)), expected,
-                        1e-6 * expected);
+            EXPECT_NEAR(get(culvert_blas_nrm2, stream, get(culvert_solver_solve, stream, factors, b, nullptr)),
+                        expected, 1e-6 * expected);
         };
         const int64_t rows = std::stol(row.at("rows"));
         expect_norm(ones(type, rows), "x_norm2");

@@ -221,7 +221,7 @@ TEST_P(Random, concurrent_fills_take_disjoint_ranges) {
         std::vector<std::jthread> threads;
         for (int64_t i = 0; i < 4; ++i) {
             threads.emplace_back(
-                [&, own = get(culvert_stream_create, context), part = get(culvert_array_index, all, 0, i)] {
+                [&, own = get(culvert_stream_create, context, nullptr), part = get(culvert_array_index, all, 0, i)] {
                     for (int64_t j = 0; j < 25; ++j)
                         EXPECT_EQ(culvert_random_bits(own, shared, get(culvert_array_index, part, 0, j)), CULVERT_OK);
                 });

@@ -30,7 +30,7 @@ protected:
     Numbers solve(culvert_type type, const Numbers& b, int64_t sides = 1) {
         const int64_t rows = property(CULVERT_FACTORIZATION_ROWS);
         return read(get(culvert_solver_solve, stream, factors,
-                        place(type, sides == 1 ? Extents{rows} : Extents{rows, sides}, b)));
+                        place(type, sides == 1 ? Extents{rows} : Extents{rows, sides}, b), nullptr));
     }
 
     int64_t property(culvert_factorization_key key) { return get(culvert_factorization_integer, factors, key); }
@@ -257,15 +257,16 @@ TEST_P(Solver, bad_arguments_are_refused_and_leave_the_factorization_usable) {
     EXPECT_FAILS(attempt(CULVERT_FLOAT64, a, CULVERT_METHOD_LU, 9), CULVERT_INVALID_ARGUMENT, "ordering option is 9");
     ok(attempt(CULVERT_FLOAT64, a, CULVERT_METHOD_AUTO, CULVERT_ORDERING_AUTO));
     culvert_array x = nullptr;
-    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT64, 3), &x), CULVERT_INVALID_ARGUMENT,
+    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT64, 3), nullptr, &x), CULVERT_INVALID_ARGUMENT,
                  "b has 3 rows");
-    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT32, 2), &x), CULVERT_INVALID_ARGUMENT,
+    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT32, 2), nullptr, &x), CULVERT_INVALID_ARGUMENT,
                  "b is float32");
-    EXPECT_FAILS(culvert_solver_solve_into(stream, factors, ones(CULVERT_FLOAT64, 2), ones(CULVERT_FLOAT64, 1)),
-                 CULVERT_INVALID_ARGUMENT, "x has shape 1");
+    EXPECT_FAILS(
+        culvert_solver_solve_into(stream, factors, ones(CULVERT_FLOAT64, 2), nullptr, ones(CULVERT_FLOAT64, 1)),
+        CULVERT_INVALID_ARGUMENT, "x has shape 1");
     EXPECT_TRUE(close_to(solve(CULVERT_FLOAT64, {1, 1}), {0.5, 0.25}, 1e-15));
     ok(culvert_factorization_close(factors));
-    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT64, 2), &x), CULVERT_INVALID_HANDLE,
+    EXPECT_FAILS(culvert_solver_solve(stream, factors, ones(CULVERT_FLOAT64, 2), nullptr, &x), CULVERT_INVALID_HANDLE,
                  "factorization is closed");
 }
 
@@ -307,8 +308,9 @@ TEST_P(Solver, a_factorization_outlives_its_matrix_and_solves_in_place_from_many
             std::vector<std::jthread> threads;
             for (const Placement placement : placements) {
                 culvert_array b = sides.emplace_back(place(CULVERT_FLOAT64, {a.rows, 2}, a.times(x, 2), placement));
-                threads.emplace_back(
-                    [&, b] { ok(culvert_solver_solve_into(get(culvert_stream_create, context), factors, b, b)); });
+                threads.emplace_back([&, b] {
+                    ok(culvert_solver_solve_into(get(culvert_stream_create, context, nullptr), factors, b, nullptr, b));
+                });
             }
             threads.clear();
             for (culvert_array b : sides) EXPECT_TRUE(close_to(read(b), x, 1e-13));

@@ -135,15 +135,16 @@ TEST_P(SparseAlgebra, triangular_solves_read_one_triangle_in_any_form) {
         const Dense x = matrix(type, n, below(4));
         const Dense b = Dense(a).triangle(triangle).in_form(form) * x;
         culvert_array sides = x.columns == 1 ? put(type, b.values) : put(type, b);
-        EXPECT_TRUE(holds(get(culvert_sparse_solve_triangular, stream, triangle, sparse(type, a), form, sides), x,
-                          8 * epsilon(type)));
-        ok(culvert_sparse_solve_triangular_into(stream, triangle, sparse(type, a), form, sides, sides));
+        EXPECT_TRUE(holds(get(culvert_sparse_solve_triangular, stream, triangle, sparse(type, a), form, sides, nullptr),
+                          x, 8 * epsilon(type)));
+        ok(culvert_sparse_solve_triangular_into(stream, triangle, sparse(type, a), form, sides, nullptr, sides));
         EXPECT_TRUE(holds(sides, x, 8 * epsilon(type)));
     });
     culvert_array b = ones(CULVERT_FLOAT64, 2);
     culvert_sparse gap = sparse(CULVERT_FLOAT64, Triplets::from_rows({{1, 0}, {1, 0}}));
-    EXPECT_FAILS(culvert_sparse_solve_triangular_into(stream, CULVERT_TRIANGLE_LOWER, gap, CULVERT_FORM_PLAIN, b, b),
-                 CULVERT_SINGULAR, "zero in row 1");
+    EXPECT_FAILS(
+        culvert_sparse_solve_triangular_into(stream, CULVERT_TRIANGLE_LOWER, gap, CULVERT_FORM_PLAIN, b, nullptr, b),
+        CULVERT_SINGULAR, "zero in row 1");
 }
 
 TEST_P(SparseAlgebra, new_values_come_in_the_order_of_construction) {
@@ -220,7 +221,7 @@ TEST_P(SparseAlgebra, refactoring_reuses_the_analysis_and_survives_a_failure) {
             culvert_factorization factors = get(culvert_solver_factor_sparse, stream, a, method, nullptr);
             const Numbers x = random(type, grid.rows);
             const auto solves = [&] {
-                return close_to(read(get(culvert_solver_solve, stream, factors, put(type, grid.times(x)))), x,
+                return close_to(read(get(culvert_solver_solve, stream, factors, put(type, grid.times(x)), nullptr)), x,
                                 64 * epsilon(type));
             };
 
@@ -247,8 +248,8 @@ TEST_P(SparseAlgebra, an_automatic_refactoring_chooses_again_and_another_pattern
         get(culvert_solver_factor_sparse, stream, of({{2, 1}, {1, 2}}), CULVERT_METHOD_AUTO, nullptr);
     ok(culvert_solver_refactor_sparse(stream, of({{1, 3}, {3, 1}}), factors));
     EXPECT_EQ(property(factors, CULVERT_FACTORIZATION_METHOD), CULVERT_METHOD_LU);
-    EXPECT_TRUE(
-        close_to(read(get(culvert_solver_solve, stream, factors, ones(CULVERT_FLOAT64, 2))), {0.25, 0.25}, 1e-15));
+    EXPECT_TRUE(close_to(read(get(culvert_solver_solve, stream, factors, ones(CULVERT_FLOAT64, 2), nullptr)),
+                         {0.25, 0.25}, 1e-15));
 
     factors = get(culvert_solver_factor_sparse, stream, of({{1, 0}, {0, 1}}), CULVERT_METHOD_LU, nullptr);
     EXPECT_FAILS(culvert_solver_refactor_sparse(stream, of({{0, 1}, {1, 0}}), factors), CULVERT_INVALID_ARGUMENT,
@@ -261,7 +262,8 @@ TEST_P(SparseAlgebra, an_automatic_refactoring_chooses_again_and_another_pattern
     factors = get(culvert_solver_factor_dense, stream, place(CULVERT_FLOAT64, {2, 2}, {1, 0, 0, 1}), CULVERT_METHOD_LU,
                   nullptr);
     ok(culvert_solver_refactor_dense(stream, dense, factors));
-    EXPECT_EQ(read(get(culvert_solver_solve, stream, factors, ones(CULVERT_FLOAT64, 2))), (Numbers{0.25, 0.5}));
+    EXPECT_EQ(read(get(culvert_solver_solve, stream, factors, ones(CULVERT_FLOAT64, 2), nullptr)),
+              (Numbers{0.25, 0.5}));
 }
 
 }  // namespace

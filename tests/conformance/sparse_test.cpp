@@ -8,7 +8,7 @@ protected:
                             const std::vector<double>& values, int64_t rows = 2) {
         return culvert_sparse_from_csr(stream, rows, 3, CULVERT_INT32, offsets.data(), 4 * offsets.size(),
                                        columns.data(), 4 * columns.size(), CULVERT_FLOAT64, values.data(),
-                                       8 * values.size(), &made);
+                                       8 * values.size(), nullptr, &made);
     }
 
     culvert_sparse made = nullptr;

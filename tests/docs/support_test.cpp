@@ -73,7 +73,7 @@ private:
     void map(culvert_type type) {
         const culvert_scalar x = culvert_on_device(filled({2}, type));
         get(culvert_kernel_map, stream, "sin(x)", "x", &x, 1, nullptr);
-        get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, "x^2", "x", &x, 1);
+        get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, "x^2", "x", &x, 1, nullptr);
     }
 
     void square(culvert_type type) {
@@ -81,7 +81,7 @@ private:
     }
 
     void solve(culvert_factorization factors) {
-        get(culvert_solver_solve, stream, factors, vector());
+        get(culvert_solver_solve, stream, factors, vector(), nullptr);
         ran_on = get(culvert_factorization_ran_on, factors);
     }
     void solve_dense(culvert_method by) { solve(get(culvert_solver_factor_dense, stream, matrix(), by, nullptr)); }
@@ -128,7 +128,7 @@ std::map<std::string, Attempts> Support::attempts() {
           [&] { create(CULVERT_FLOAT32, {2}, CULVERT_MEMORY_MANAGED); }}},
         {"Streams, timed events and graphs",
          {[&] {
-              culvert_stream other = get(culvert_stream_create, context);
+              culvert_stream other = get(culvert_stream_create, context, nullptr);
               culvert_event start = get(culvert_event_record, other);
               culvert_event end = get(culvert_event_record, other);
               ok(culvert_event_synchronize(end));

@@ -9,7 +9,7 @@ protected:
     void SetUp() override {
         OnDevice::SetUp();
         ASSERT_STREQ(get(culvert_device_text, device, CULVERT_DEVICE_NAME), "Fake GPU");
-        if (get(culvert_device_fastest) != device) GTEST_SKIP() << get(culvert_device_default_reason);
+        if (get(culvert_device_fastest) != device) GTEST_SKIP() << get(culvert_device_current_reason);
     }
 
     // Throws at the first failure, having closed what it opened.
@@ -24,14 +24,14 @@ protected:
         for (culvert_factorization factors :
              {get(culvert_solver_factor_sparse, stream, a, CULVERT_METHOD_CHOLESKY, nullptr),
               get(culvert_solver_factor_dense, stream, dense, CULVERT_METHOD_LU, nullptr)}) {
-            ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b), b));
+            ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b, nullptr), b));
         }
         get(culvert_blas_gemm, stream, dense, dense, nullptr);
         get(culvert_sparse_multiply, stream, a, CULVERT_FORM_TRANSPOSED, b);
         for (const culvert_generator kind : {CULVERT_GENERATOR_PHILOX, CULVERT_GENERATOR_XORWOW}) {
             ok(culvert_random_normal(stream, get(culvert_random_create, stream, kind, 1, nullptr), 0, 1, b));
         }
-        get(culvert_blas_dot, get(culvert_stream_create, own.get()), b, b);
+        get(culvert_blas_dot, get(culvert_stream_create, own.get(), nullptr), b, b);
         ok(culvert_graph_begin(stream, nullptr));
         ok(culvert_blas_scal(stream, culvert_real(2), b));
         ok(culvert_graph_replay(stream, get(culvert_graph_end, stream)));
@@ -54,7 +54,7 @@ TEST_P(Cuda, the_callers_context_is_left_as_it_was) {
 }
 
 TEST_P(Cuda, streams_wait_only_for_conflicting_uses) {
-    culvert_stream other = get(culvert_stream_create, context);
+    culvert_stream other = get(culvert_stream_create, context, nullptr);
     culvert_array x = create(CULVERT_FLOAT64, {100});
     culvert_array left = get(culvert_array_slice, x, 0, 0, 50, 1);
     culvert_array right = get(culvert_array_slice, x, 0, 50, 100, 1);
@@ -176,8 +176,8 @@ TEST_P(Cuda, a_lost_device_keeps_its_first_cause_and_still_closes) {
 TEST(Driver, an_unusable_one_leaves_the_cpu_and_says_why) {
     const auto explain = [](const char* variable, const char* value = "1") {
         setenv(variable, value, 1);
-        std::cerr << get(culvert_device_text, get(culvert_device_default), CULVERT_DEVICE_ID) << ": ";
-        std::cerr << get(culvert_device_default_reason);
+        std::cerr << get(culvert_device_text, get(culvert_device_current), CULVERT_DEVICE_ID) << ": ";
+        std::cerr << get(culvert_device_current_reason);
         std::exit(0);
     };
     GTEST_FLAG_SET(death_test_style, "threadsafe");

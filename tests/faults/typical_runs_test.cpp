@@ -23,7 +23,7 @@ protected:
             culvert_sparse a = laplacian();
             culvert_factorization factors =
                 get(culvert_solver_factor_sparse, stream, a, method, static_cast<culvert_options>(options));
-            return read(get(culvert_solver_solve, stream, factors, vector(4)));
+            return read(get(culvert_solver_solve, stream, factors, vector(4), nullptr));
         });
     }
 
@@ -65,7 +65,7 @@ TEST_P(Runtime, arrays) {
         ok(culvert_context_keep(scope, turned));
         ok(culvert_context_close(scope));
         ok(culvert_array_fill(stream, culvert_real(7), get(culvert_array_index, turned, 1, 0)));
-        get(culvert_context_describe, context);
+        get(culvert_context_describe_live, context);
         get(culvert_device_describe, device);
         return read(turned);
     });
@@ -82,7 +82,7 @@ TEST_P(Runtime, large_transfers) {
 
 TEST_P(Runtime, streams_events_and_callbacks) {
     sweep([&] {
-        culvert_stream other = get(culvert_stream_create, context);
+        culvert_stream other = get(culvert_stream_create, context, nullptr);
         culvert_array x = upload({2}, {1, 2});
         culvert_array y = upload({2}, {3, 4});
         culvert_event start = get(culvert_event_record, stream);
@@ -123,7 +123,7 @@ TEST_P(Runtime, formulas) {
         const char* names = "x, a_rather_long_name";
         Numbers values = read(get(culvert_kernel_map, stream, formula, names, arguments.data(), 2, nullptr));
         Outcome* total = outcome();
-        ok(culvert_kernel_total_async(stream, CULVERT_REDUCTION_SUM, formula, names, arguments.data(), 2,
+        ok(culvert_kernel_total_async(stream, CULVERT_REDUCTION_SUM, formula, names, arguments.data(), 2, nullptr,
                                       Outcome::call_with, total, Outcome::release));
         await(total);
         values.emplace_back(total->result.real);
@@ -150,7 +150,7 @@ TEST_P(Libraries, users_kernels) {
         }
         const culvert_scalar x = culvert_on_device(vector());
         ok(culvert_kernel_launch(stream, get(culvert_program_kernel, program, "scale", nullptr), 1, 1, 1, 1, 1, 1, 0,
-                                 &x, 1, nullptr, 0));
+                                 &x, 1, nullptr, 0, nullptr));
         return read(x.array);
     });
 }
@@ -163,7 +163,7 @@ TEST_P(Libraries, mapped_and_managed_memory) {
         ok(culvert_array_prefetch(stream, device, managed));
         ok(culvert_array_attach(stream, CULVERT_ATTACH_STREAM, managed));
         ok(culvert_array_copy(stream, vector(), managed));
-        ok(culvert_array_copy(get(culvert_stream_create, context), managed, mapped));
+        ok(culvert_array_copy(get(culvert_stream_create, context, nullptr), managed, mapped));
         ok(culvert_array_close(managed));
         ok(culvert_lease_close(get(culvert_array_lease, mapped, 0, -1)));
         return read(mapped);
@@ -182,7 +182,7 @@ TEST_P(Libraries, memory_and_streams_of_other_libraries) {
         culvert_stream wrapped = get(culvert_stream_wrap, context, nullptr, Outcome::call, returned, Outcome::release);
         Outcome* freed = outcome();
         culvert_array x = get(culvert_array_wrap, wrapped, host_memory(), 16, CULVERT_FLOAT64, Extents{2}.data(), 1,
-                              Outcome::call, freed, Outcome::release);
+                              nullptr, Outcome::call, freed, Outcome::release);
         ok(culvert_array_copy(stream, vector(), x));
         auto* tensor = static_cast<Tensor*>(get(culvert_array_to_dlpack, stream, x));
         culvert_array again = nullptr;
@@ -207,7 +207,7 @@ TEST_P(Libraries, blas) {
         fake_set_totals(0, 0);
         culvert_array c = get(culvert_blas_gemm, stream, a, a, nullptr);
         ok(culvert_blas_gemm_lists(stream, culvert_real(1), &a, 1, &a, 1, culvert_real(1), nullptr, &c, 1));
-        ok(culvert_blas_syrk(stream, CULVERT_TRIANGLE_UPPER, culvert_real(1), a, culvert_real(1), c));
+        ok(culvert_blas_syrk(stream, CULVERT_TRIANGLE_UPPER, culvert_real(1), a, culvert_real(1), nullptr, c));
         ok(culvert_graph_begin(stream, nullptr));
         ok(culvert_blas_scal(stream, culvert_real(2), x));
         ok(culvert_graph_replay(stream, get(culvert_graph_end, stream)));
@@ -220,7 +220,7 @@ TEST_P(Libraries, dense_solvers) {
     for (const culvert_method method : {CULVERT_METHOD_AUTO, CULVERT_METHOD_LU, CULVERT_METHOD_QR}) {
         sweep([&] {
             culvert_factorization factors = get(culvert_solver_factor_dense, stream, matrix(), method, nullptr);
-            return read(get(culvert_solver_solve, stream, factors, vector()));
+            return read(get(culvert_solver_solve, stream, factors, vector(), nullptr));
         });
     }
 }
@@ -241,7 +241,8 @@ TEST_P(Libraries, sparse_algebra) {
     sweep([&] {
         culvert_sparse a = laplacian();
         culvert_array x = get(culvert_sparse_multiply, stream, a, CULVERT_FORM_TRANSPOSED, vector(4));
-        x = get(culvert_sparse_solve_triangular, stream, CULVERT_TRIANGLE_UNIT_LOWER, a, CULVERT_FORM_PLAIN, x);
+        x = get(culvert_sparse_solve_triangular, stream, CULVERT_TRIANGLE_UNIT_LOWER, a, CULVERT_FORM_PLAIN, x,
+                nullptr);
         get(culvert_sparse_transpose, stream, a);
         fake_set_totals(4, 0);
         get(culvert_sparse_multiply_sparse, stream, a, a);

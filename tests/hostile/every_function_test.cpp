@@ -49,7 +49,7 @@ protected:
     }
 
     const Function& function = *GetParam();
-    culvert_device device = get(culvert_device_default);
+    culvert_device device = get(culvert_device_current);
     const SoundCall& sound = sound_call(device, function);
     std::string shown;
 };
@@ -120,7 +120,7 @@ TEST(SoundCalls, are_found_for_most_functions) {
     std::string without;
     size_t count = 0;
     for (const Function& function : catalogue()) {
-        if (sound_call(get(culvert_device_default), function).found) continue;
+        if (sound_call(get(culvert_device_current), function).found) continue;
         without.append(" ").append(function.name);
         ++count;
     }

@@ -14,7 +14,7 @@ culvert_program built_program(const Scene& scene) {
     static std::map<culvert_device, culvert_program> programs;
     culvert_program& program = programs[scene.device];
     if (culvert_is_open(program) == 0 ||
-        get(culvert_program_integer, program, CULVERT_PROGRAM_BUILD_STATUS) != CULVERT_BUILD_SUCCEEDED) {
+        get(culvert_program_integer, program, CULVERT_PROGRAM_BUILD_STATUS) != CULVERT_BUILD_STATUS_SUCCEEDED) {
         culvert_stream stream = get(culvert_context_stream, get(culvert_context_open, scene.device));
         program = get(culvert_program_create, stream, CULVERT_LANGUAGE_OPENCL, kernel_source);
         ok(culvert_program_build(program, nullptr));
@@ -35,9 +35,9 @@ Choices arrays() {
 
 Choices streams() {
     return {made("the stream", [](Scene& scene) { return scene.stream; }),
-            made("a new stream", [](Scene& scene) { return get(culvert_stream_create, scene.context); }),
+            made("a new stream", [](Scene& scene) { return get(culvert_stream_create, scene.context, nullptr); }),
             made("a recording stream", [](Scene& scene) {
-                culvert_stream stream = get(culvert_stream_create, scene.context);
+                culvert_stream stream = get(culvert_stream_create, scene.context, nullptr);
                 ok(culvert_graph_begin(stream, nullptr));
                 return stream;
             })};

@@ -20,7 +20,7 @@ TEST(Crowd, ten_thousand_short_lived_threads_leak_nothing) {
                 if (made == 0) all_open.arrive_and_wait();
                 culvert_array x = own.upload(Doubles(100, index + 1), {100});
                 require_near(own.sum(x), 100 * (index + 1));
-                EXPECT_STREQ(get(culvert_context_describe, own.context), "array 100 float64\n");
+                EXPECT_STREQ(get(culvert_context_describe_live, own.context), "array 100 float64\n");
                 ok(culvert_array_close(x));
                 EXPECT_FAILS(culvert_blas_scal(own.stream, culvert_real(2), x), CULVERT_INVALID_HANDLE, "x is closed");
             });
@@ -73,7 +73,7 @@ TEST(Crowd, eleven_hundred_streams_on_one_array_stay_in_order) {
     culvert_array x = own.filled(0, {streams});
     culvert_array ballast = own.filled(0, {1 << 20});
     std::vector<culvert_stream> all(streams);
-    for (culvert_stream& stream : all) stream = get(culvert_stream_create, own.context);
+    for (culvert_stream& stream : all) stream = get(culvert_stream_create, own.context, nullptr);
     for (int i = 0; i < 200; ++i) ok(culvert_array_fill(all[0], culvert_real(i), ballast));
     for (int64_t i = 0; i < streams; ++i) ok(culvert_array_set(all[i], culvert_real(i + 1), &i, 1, x));
     EXPECT_EQ(own.sum(x), streams * (streams + 1) / 2);

@@ -38,7 +38,7 @@ culvert_device device_under_load() {
     const char* setting = std::getenv("CULVERT_REQUIRE");
     const std::string required = setting != nullptr ? setting : "";
     const std::string first = required.substr(0, required.find(','));
-    return first.empty() ? get(culvert_device_default) : get(culvert_device_find, first.c_str());
+    return first.empty() ? get(culvert_device_current) : get(culvert_device_find, first.c_str());
 }
 
 int64_t process_status(const std::string& field) {

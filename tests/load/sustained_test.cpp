@@ -27,7 +27,7 @@ culvert_sparse second_difference(const Owner& owner, double k) {
     }
     const size_t bytes = values.size() * 8;
     return get(culvert_sparse_from_coo, owner.stream, size, size, CULVERT_INT64, rows.data(), bytes, columns.data(),
-               bytes, CULVERT_FLOAT64, values.data(), bytes);
+               bytes, CULVERT_FLOAT64, values.data(), bytes, nullptr);
 }
 constexpr double sum_of_solution = size * (size + 1) * (size + 2) / 12.0;
 
@@ -66,9 +66,9 @@ void copy_through_a_view(const Owner& scope, double k) {
 void solve_sparse(const Owner& scope, double k, const Shared& shared) {
     culvert_array b = scope.filled(k, {size});
     culvert_factorization own = cholesky(scope, second_difference(scope, k));
-    require_near(scope.sum(get(culvert_solver_solve, scope.stream, own, b)), sum_of_solution);
+    require_near(scope.sum(get(culvert_solver_solve, scope.stream, own, b, nullptr)), sum_of_solution);
     ok(culvert_factorization_close(own));
-    require_near(scope.sum(get(culvert_solver_solve, scope.stream, shared.factors, b)), k * sum_of_solution);
+    require_near(scope.sum(get(culvert_solver_solve, scope.stream, shared.factors, b, nullptr)), k * sum_of_solution);
 }
 
 void replay_a_graph(const Owner& scope, double k) {
@@ -107,7 +107,7 @@ void outlive_a_mapped_array(const Owner& scope, double k) {
 void serve_a_request(culvert_device device, double k) {
     const Owner request(device);
     culvert_array x = request.upload(Doubles(size, 1), {size});
-    culvert_stream side = get(culvert_stream_create, request.context);
+    culvert_stream side = get(culvert_stream_create, request.context, nullptr);
     ok(culvert_array_fill(side, culvert_real(k), x));
     ok(culvert_stream_wait_for(request.stream, get(culvert_event_record, side)));
     require_near(request.sum(x), k * size);

@@ -52,7 +52,7 @@ public:
 
     [[nodiscard]] double sum(culvert_array x, const char* formula = "x") const {
         const culvert_scalar bound = culvert_on_device(x);
-        return get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, formula, "x", &bound, 1).real;
+        return get(culvert_kernel_total, stream, CULVERT_REDUCTION_SUM, formula, "x", &bound, 1, nullptr).real;
     }
 
     /// With A = J + k·I, where J is all ones, A·J is n + k everywhere, and solving for that gives J again.
@@ -63,7 +63,7 @@ public:
         culvert_array b = get(culvert_blas_gemm, stream, a, filled(1, {n, n}), nullptr);
         require_near(sum(b), n * n * (n + k));
         culvert_factorization lu = get(culvert_solver_factor_dense, stream, a, CULVERT_METHOD_LU, nullptr);
-        require_near(sum(get(culvert_solver_solve, stream, lu, b), "1 + abs(x - 1)"), n * n);
+        require_near(sum(get(culvert_solver_solve, stream, lu, b, nullptr), "1 + abs(x - 1)"), n * n);
     }
 
     culvert_context context;

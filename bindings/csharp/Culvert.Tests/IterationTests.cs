@@ -84,7 +84,7 @@ internal sealed class IterationTests : OnDevice
     public void ATokenCancels()
     {
         using var source = new CancellationTokenSource();
-        Holds(solver.Cg(a, b, cancellation: source.Token).X, 1, 2, 3);
+        Holds(solver.Cg(a, b, cancellationToken: source.Token).X, 1, 2, 3);
         bool Cancel(long steps, double residual)
         {
             source.Cancel();
@@ -92,7 +92,7 @@ internal sealed class IterationTests : OnDevice
         }
         OperationCanceledException failure = Throws<OperationCanceledException>("", () => solver.Cg(a, b, new() { Progress = Cancel }, source.Token));
         True(failure.CancellationToken == source.Token && failure.InnerException is NotConvergedException { Steps: 1, LastIterate.IsOpen: true });
-        Throws<OperationCanceledException>("", () => solver.Gmres(a, b, cancellation: source.Token));
+        Throws<OperationCanceledException>("", () => solver.Gmres(a, b, cancellationToken: source.Token));
     }
 
     public void TheCallbacksExceptionCancelsAndIsRethrown()

@@ -70,7 +70,7 @@ internal sealed class MemoryTests : OnDevice
         Refused("y is float64", () => BlasApi.Dot(Gpu.StreamHandle, four.Handle, doubles.Handle, out _));
         Throws<DeviceOutOfMemoryException>(" free", () => Gpu.Allocate<byte>(Gpu.Device.TotalMemory + 1));
         Refused("overflows", () => Gpu.Allocate<float>(long.MaxValue, 2));
-        True(Gpu.Device.Pool is { Used: >= 48, Limit: long.MaxValue });
+        True(Gpu.Device.MemoryPool is { Used: >= 48, Limit: long.MaxValue });
         GC.KeepAlive(four);
     }
 

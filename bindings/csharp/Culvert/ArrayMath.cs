@@ -55,19 +55,19 @@ public sealed partial class ArrayMath
     public T Total<T>(Reduction reduction, string formula, params Values values) where T : INumberBase<T>
     {
         var bound = new BoundValues(values);
-        Check(KernelApi.Total(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, out Scalar result), on, bound);
+        Check(KernelApi.Total(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, 0, out Scalar result), on, bound);
         return As<T>(result);
     }
 
     /// <summary><see cref="Total"/>, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<T> TotalAsync<T>(Reduction reduction, string formula, Values values, CancellationToken cancellation = default)
+    public Task<T> TotalAsync<T>(Reduction reduction, string formula, Values values, CancellationToken cancellationToken = default)
         where T : INumberBase<T>
     {
         // A conversion can throw, so it is kept out of the callback.
         static async Task<T> Converted(Task<Scalar> result) => As<T>(await result.ConfigureAwait(false));
         var bound = new BoundValues(values);
         return Converted(Tasks.Of(
-            callback => KernelApi.TotalAsync(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, callback), result => result, cancellation));
+            callback => KernelApi.TotalAsync(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, 0, callback), result => result, cancellationToken));
     }
 
     /// <summary>Makes a reduction over everything or along an axis, with the type that follows from the arrays, and does not wait.</summary>

@@ -8,8 +8,8 @@ public sealed partial class Blas
     public float Dot(DeviceArray<Half> x, DeviceArray<Half> y) => DotAs<float>(x, y);
 
     /// <summary>The dot product of two Half vectors, summed in float, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<float> DotAsync(DeviceArray<Half> x, DeviceArray<Half> y, CancellationToken cancellation = default) =>
-        DotAsAsync<float>(x, y, cancellation);
+    public Task<float> DotAsync(DeviceArray<Half> x, DeviceArray<Half> y, CancellationToken cancellationToken = default) =>
+        DotAsAsync<float>(x, y, cancellationToken);
 
     /// <summary>Makes the float product of a Half matrix and vector.</summary>
     public DeviceArray<float> Gemv(DeviceArray<Half> a, DeviceArray<Half> x) => NewGemv<Half, float>(a, x);
@@ -21,8 +21,8 @@ public sealed partial class Blas
     public float Dot(DeviceArray<BrainFloat16> x, DeviceArray<BrainFloat16> y) => DotAs<float>(x, y);
 
     /// <summary>The dot product of two BrainFloat16 vectors, summed in float, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<float> DotAsync(DeviceArray<BrainFloat16> x, DeviceArray<BrainFloat16> y, CancellationToken cancellation = default) =>
-        DotAsAsync<float>(x, y, cancellation);
+    public Task<float> DotAsync(DeviceArray<BrainFloat16> x, DeviceArray<BrainFloat16> y, CancellationToken cancellationToken = default) =>
+        DotAsAsync<float>(x, y, cancellationToken);
 
     /// <summary>Makes the float product of a BrainFloat16 matrix and vector.</summary>
     public DeviceArray<float> Gemv(DeviceArray<BrainFloat16> a, DeviceArray<BrainFloat16> x) => NewGemv<BrainFloat16, float>(a, x);

@@ -36,49 +36,49 @@ public sealed partial class Blas
     public void Symm<T>(ProductSide side, Triangle triangle, T alpha, DeviceArray<T> a, DeviceArray<T> b, T beta, DeviceArray<T> c)
         where T : unmanaged =>
         Check(BlasApi.Symm(on.StreamHandle, (int)side, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, b.Handle,
-            Element<T>.ToScalar(beta), c.Handle), on, a, b, c);
+            Element<T>.ToScalar(beta), 0, c.Handle), on, a, b, c);
 
     /// <summary>Sets c to alpha a b + beta c, or alpha b a + beta c, where a is one triangle of a symmetric matrix, with device scalars.</summary>
     public void Symm<T>(ProductSide side, Triangle triangle, DeviceArray<T> alpha, DeviceArray<T> a, DeviceArray<T> b, DeviceArray<T> beta,
         DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Symm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, b.Handle, beta.AsScalar, c.Handle),
+        Check(BlasApi.Symm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, b.Handle, beta.AsScalar, 0, c.Handle),
             on, alpha, a, b, beta, c);
 
     /// <summary>Sets c to alpha a b + beta c, or alpha b a + beta c, where a is one triangle of a Hermitian matrix.</summary>
     public void Hemm<T>(ProductSide side, Triangle triangle, T alpha, DeviceArray<T> a, DeviceArray<T> b, T beta, DeviceArray<T> c)
         where T : unmanaged =>
         Check(BlasApi.Hemm(on.StreamHandle, (int)side, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, b.Handle,
-            Element<T>.ToScalar(beta), c.Handle), on, a, b, c);
+            Element<T>.ToScalar(beta), 0, c.Handle), on, a, b, c);
 
     /// <summary>Sets c to alpha a b + beta c, or alpha b a + beta c, where a is one triangle of a Hermitian matrix, with device scalars.</summary>
     public void Hemm<T>(ProductSide side, Triangle triangle, DeviceArray<T> alpha, DeviceArray<T> a, DeviceArray<T> b, DeviceArray<T> beta,
         DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Hemm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, b.Handle, beta.AsScalar, c.Handle),
+        Check(BlasApi.Hemm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, b.Handle, beta.AsScalar, 0, c.Handle),
             on, alpha, a, b, beta, c);
 
     /// <summary>Sets one triangle of c to alpha a aᵀ + beta c. For aᵀ a, transpose a.</summary>
     public void Syrk<T>(Triangle triangle, T alpha, DeviceArray<T> a, T beta, DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Syrk(on.StreamHandle, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, Element<T>.ToScalar(beta), c.Handle), on, a, c);
+        Check(BlasApi.Syrk(on.StreamHandle, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, Element<T>.ToScalar(beta), 0, c.Handle), on, a, c);
 
     /// <summary>Sets one triangle of c to alpha a aᵀ + beta c, with device scalars.</summary>
     public void Syrk<T>(Triangle triangle, DeviceArray<T> alpha, DeviceArray<T> a, DeviceArray<T> beta, DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Syrk(on.StreamHandle, (int)triangle, alpha.AsScalar, a.Handle, beta.AsScalar, c.Handle), on, alpha, a, beta, c);
+        Check(BlasApi.Syrk(on.StreamHandle, (int)triangle, alpha.AsScalar, a.Handle, beta.AsScalar, 0, c.Handle), on, alpha, a, beta, c);
 
     /// <summary>Sets one triangle of c to alpha a aᴴ + beta c. The coefficients are real, and the diagonal becomes real.</summary>
     public void Herk<T>(Triangle triangle, double alpha, DeviceArray<T> a, double beta, DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Herk(on.StreamHandle, (int)triangle, Scalar.OfReal(alpha), a.Handle, Scalar.OfReal(beta), c.Handle), on, a, c);
+        Check(BlasApi.Herk(on.StreamHandle, (int)triangle, Scalar.OfReal(alpha), a.Handle, Scalar.OfReal(beta), 0, c.Handle), on, a, c);
 
     /// <summary>Sets one triangle of c to alpha a aᴴ + beta c, with device scalars.</summary>
     public void Herk<T>(Triangle triangle, DeviceArray alpha, DeviceArray<T> a, DeviceArray beta, DeviceArray<T> c) where T : unmanaged =>
-        Check(BlasApi.Herk(on.StreamHandle, (int)triangle, alpha.AsScalar, a.Handle, beta.AsScalar, c.Handle), on, alpha, a, beta, c);
+        Check(BlasApi.Herk(on.StreamHandle, (int)triangle, alpha.AsScalar, a.Handle, beta.AsScalar, 0, c.Handle), on, alpha, a, beta, c);
 
     /// <summary>Replaces the matrix b by alpha a b, or alpha b a, where a is triangular.</summary>
     public void Trmm<T>(ProductSide side, Triangle triangle, T alpha, DeviceArray<T> a, DeviceArray<T> b) where T : unmanaged =>
-        Check(BlasApi.Trmm(on.StreamHandle, (int)side, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, b.Handle), on, a, b);
+        Check(BlasApi.Trmm(on.StreamHandle, (int)side, (int)triangle, Element<T>.ToScalar(alpha), a.Handle, 0, b.Handle), on, a, b);
 
     /// <summary>Replaces the matrix b by alpha a b, or alpha b a, where a is triangular, with a device scalar.</summary>
     public void Trmm<T>(ProductSide side, Triangle triangle, DeviceArray<T> alpha, DeviceArray<T> a, DeviceArray<T> b) where T : unmanaged =>
-        Check(BlasApi.Trmm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, b.Handle), on, alpha, a, b);
+        Check(BlasApi.Trmm(on.StreamHandle, (int)side, (int)triangle, alpha.AsScalar, a.Handle, 0, b.Handle), on, alpha, a, b);
 
     /// <summary>Replaces the matrix b by alpha a⁻¹ b, or alpha b a⁻¹, where a is triangular. By default it waits to check the diagonal.</summary>
     public void Trsm<T>(ProductSide side, Triangle triangle, T alpha, DeviceArray<T> a, DeviceArray<T> b, BlasOptions? options = null)

@@ -12,8 +12,8 @@ public sealed partial class Blas
     public void Dot<T>(DeviceArray<T> x, DeviceArray<T> y, DeviceArray<T> result) where T : unmanaged => DotInto(x, y, result);
 
     /// <summary>The dot product, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<T> DotAsync<T>(DeviceArray<T> x, DeviceArray<T> y, CancellationToken cancellation = default) where T : unmanaged =>
-        DotAsAsync<T>(x, y, cancellation);
+    public Task<T> DotAsync<T>(DeviceArray<T> x, DeviceArray<T> y, CancellationToken cancellationToken = default) where T : unmanaged =>
+        DotAsAsync<T>(x, y, cancellationToken);
 
     /// <summary>Waits for the Euclidean length of a vector.</summary>
     public double Nrm2(DeviceArray x)
@@ -26,8 +26,8 @@ public sealed partial class Blas
     public void Nrm2(DeviceArray x, DeviceArray result) => Check(BlasApi.Nrm2Into(on.StreamHandle, x.Handle, result.Handle), on, x, result);
 
     /// <summary>The length, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<double> Nrm2Async(DeviceArray x, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => BlasApi.Nrm2Async(on.StreamHandle, x.Handle, callback), length => length.Real, cancellation);
+    public Task<double> Nrm2Async(DeviceArray x, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => BlasApi.Nrm2Async(on.StreamHandle, x.Handle, callback), length => length.Real, cancellationToken);
 
     /// <summary>Waits for the sum of the sizes of a vector's elements. As in BLAS, a complex size is |re| + |im|.</summary>
     public double Asum(DeviceArray x)
@@ -40,8 +40,8 @@ public sealed partial class Blas
     public void Asum(DeviceArray x, DeviceArray result) => Check(BlasApi.AsumInto(on.StreamHandle, x.Handle, result.Handle), on, x, result);
 
     /// <summary>The sum, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<double> AsumAsync(DeviceArray x, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => BlasApi.AsumAsync(on.StreamHandle, x.Handle, callback), sum => sum.Real, cancellation);
+    public Task<double> AsumAsync(DeviceArray x, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => BlasApi.AsumAsync(on.StreamHandle, x.Handle, callback), sum => sum.Real, cancellationToken);
 
     /// <summary>
     /// Waits for the index of the first element of largest size as Asum measures it, or of the first NaN. It is -1 for an
@@ -57,8 +57,8 @@ public sealed partial class Blas
     public void Iamax(DeviceArray x, DeviceArray<long> result) => Check(BlasApi.IamaxInto(on.StreamHandle, x.Handle, result.Handle), on, x, result);
 
     /// <summary>The index, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<long> IamaxAsync(DeviceArray x, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => BlasApi.IamaxAsync(on.StreamHandle, x.Handle, callback), index => index.Bits, cancellation);
+    public Task<long> IamaxAsync(DeviceArray x, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => BlasApi.IamaxAsync(on.StreamHandle, x.Handle, callback), index => index.Bits, cancellationToken);
 
     /// <summary>
     /// Waits for the index of the first element of smallest size as Asum measures it, or of the first NaN. It is -1 for an
@@ -74,8 +74,8 @@ public sealed partial class Blas
     public void Iamin(DeviceArray x, DeviceArray<long> result) => Check(BlasApi.IaminInto(on.StreamHandle, x.Handle, result.Handle), on, x, result);
 
     /// <summary>The index, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<long> IaminAsync(DeviceArray x, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => BlasApi.IaminAsync(on.StreamHandle, x.Handle, callback), index => index.Bits, cancellation);
+    public Task<long> IaminAsync(DeviceArray x, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => BlasApi.IaminAsync(on.StreamHandle, x.Handle, callback), index => index.Bits, cancellationToken);
 
     /// <summary>Waits for a norm of a vector or a matrix. It is NaN if an element is.</summary>
     public double Norm(DeviceArray a, NormKind kind) => Get<double>((out norm) => BlasApi.Norm(on.StreamHandle, a.Handle, (int)kind, out norm));
@@ -85,8 +85,8 @@ public sealed partial class Blas
         Check(BlasApi.NormInto(on.StreamHandle, a.Handle, (int)kind, result.Handle), on, a, result);
 
     /// <summary>The norm, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<double> NormAsync(DeviceArray a, NormKind kind, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => BlasApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellation);
+    public Task<double> NormAsync(DeviceArray a, NormKind kind, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => BlasApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellationToken);
 
     private T DotAs<T>(DeviceArray x, DeviceArray y) where T : unmanaged
     {
@@ -97,6 +97,6 @@ public sealed partial class Blas
     private void DotInto(DeviceArray x, DeviceArray y, DeviceArray result) =>
         Check(BlasApi.DotInto(on.StreamHandle, x.Handle, y.Handle, result.Handle), on, x, y, result);
 
-    private Task<T> DotAsAsync<T>(DeviceArray x, DeviceArray y, CancellationToken cancellation) where T : unmanaged =>
-        Tasks.Of(callback => BlasApi.DotAsync(on.StreamHandle, x.Handle, y.Handle, callback), Element<T>.FromScalar, cancellation);
+    private Task<T> DotAsAsync<T>(DeviceArray x, DeviceArray y, CancellationToken cancellationToken) where T : unmanaged =>
+        Tasks.Of(callback => BlasApi.DotAsync(on.StreamHandle, x.Handle, y.Handle, callback), Element<T>.FromScalar, cancellationToken);
 }

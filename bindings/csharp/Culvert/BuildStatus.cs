@@ -6,11 +6,11 @@ namespace Culvert;
 public enum BuildStatus
 {
     /// <summary>It has not been built.</summary>
-    None = KernelApi.CULVERT_BUILD_NONE,
+    None = KernelApi.CULVERT_BUILD_STATUS_NONE,
 
     /// <summary>It succeeded.</summary>
-    Succeeded = KernelApi.CULVERT_BUILD_SUCCEEDED,
+    Succeeded = KernelApi.CULVERT_BUILD_STATUS_SUCCEEDED,
 
     /// <summary>It failed, and the log says why.</summary>
-    Failed = KernelApi.CULVERT_BUILD_ERROR,
+    Failed = KernelApi.CULVERT_BUILD_STATUS_FAILED,
 }

@@ -16,10 +16,10 @@ public sealed record Device
     public static Device Fastest => From(RuntimeApi.DeviceFastest);
 
     /// <summary>The default: the one set for this thread, else the one that <c>CULVERT_DEVICE</c> names, else the fastest.</summary>
-    public static Device Current => From(RuntimeApi.DeviceDefault);
+    public static Device Current => From(RuntimeApi.DeviceCurrent);
 
     /// <summary>Why <see cref="Current"/> is what it is. For the CPU, that includes why no GPU could be used.</summary>
-    public static string CurrentReason => Get<string>(RuntimeApi.DeviceDefaultReason);
+    public static string CurrentReason => Get<string>(RuntimeApi.DeviceCurrentReason);
 
     /// <summary>Its handle in the flat layer.</summary>
     public nint Handle { get; }
@@ -73,13 +73,13 @@ public sealed record Device
     public LaunchExtents MaxGrid => Extents(RuntimeApi.CULVERT_DEVICE_MAX_GRID_X);
 
     /// <summary>The most bytes of shared memory in a block, which OpenCL calls local memory.</summary>
-    public long MaxSharedMemory => Number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
+    public long MaxSharedBytes => Number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_BYTES);
 
     /// <summary>The threads in a warp.</summary>
     public int WarpSize => (int)Number(RuntimeApi.CULVERT_DEVICE_WARP_SIZE);
 
     /// <summary>The state of its memory pool.</summary>
-    public PoolStatistics Pool => new(
+    public MemoryPoolStatistics MemoryPool => new(
         Number(RuntimeApi.CULVERT_DEVICE_POOL_USED),
         Number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
         Number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),

@@ -121,10 +121,10 @@ public sealed class DeviceArray<T> : DeviceArray where T : unmanaged
     }
 
     /// <summary><see cref="ToArray"/>, blocking no thread.</summary>
-    public Task<T[]> ToArrayAsync(CancellationToken cancellation = default)
+    public Task<T[]> ToArrayAsync(CancellationToken cancellationToken = default)
     {
         T[] result = NewHostArray();
-        return Context.DownloadAsync(this, result, result, cancellation);
+        return Context.DownloadAsync(this, result, result, cancellationToken);
     }
 
     /// <summary>

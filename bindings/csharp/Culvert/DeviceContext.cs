@@ -29,7 +29,7 @@ public sealed class DeviceContext : DeviceStream
     /// <summary>Makes another stream.</summary>
     public DeviceStream CreateStream()
     {
-        nint made = Create((out stream) => RuntimeApi.StreamCreate(Handle, out stream));
+        nint made = Create((out stream) => RuntimeApi.StreamCreate(Handle, 0, out stream));
         return new DeviceStream(made, made, this);
     }
 
@@ -56,5 +56,5 @@ public sealed class DeviceContext : DeviceStream
 
     /// <summary>Describes each open object that it owns, oldest first.</summary>
     public IReadOnlyList<string> DescribeLive() =>
-        Get<string>((out text) => RuntimeApi.ContextDescribe(Handle, out text)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+        Get<string>((out text) => RuntimeApi.ContextDescribeLive(Handle, out text)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 }

@@ -15,8 +15,8 @@ public sealed class DeviceEvent : DeviceResource
     public void Synchronize() => Check(RuntimeApi.EventSynchronize(Handle), this);
 
     /// <summary>Completes once it has happened. No thread waits meanwhile.</summary>
-    public Task Completion(CancellationToken cancellation = default) =>
-        Tasks.Of(callback => RuntimeApi.EventOnCompletion(Handle, callback), cancellation);
+    public Task Completion(CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => RuntimeApi.EventOnCompletion(Handle, callback), cancellationToken);
 
     /// <summary>Waits for both events, and gives the device's time between them.</summary>
     public TimeSpan ElapsedSince(DeviceEvent start) =>

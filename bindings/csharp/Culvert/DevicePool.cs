@@ -51,12 +51,12 @@ public sealed class DevicePool : IDisposable
     /// Queues a task. What it throws reaches its own <see cref="Task"/> alone, and cancelling skips one that has not started.
     /// A disposed pool throws <see cref="ObjectDisposedException"/>.
     /// </summary>
-    public Task<T> Submit<T>(Func<DeviceContext, KernelProgram, T> task, CancellationToken cancellation = default)
+    public Task<T> Submit<T>(Func<DeviceContext, KernelProgram, T> task, CancellationToken cancellationToken = default)
     {
         lock (unfinished)
         {
             ObjectDisposedException.ThrowIf(closing is not null, this);
-            Task<T> running = Run(task, cancellation);
+            Task<T> running = Run(task, cancellationToken);
             unfinished.Add(running);
             running.ContinueWith(Forget, TaskScheduler.Default);
             return running;
@@ -64,21 +64,21 @@ public sealed class DevicePool : IDisposable
     }
 
     /// <summary>Queues a task with no result.</summary>
-    public Task Submit(Action<DeviceContext, KernelProgram> task, CancellationToken cancellation = default) => Submit(
+    public Task Submit(Action<DeviceContext, KernelProgram> task, CancellationToken cancellationToken = default) => Submit(
         (context, program) =>
         {
             task(context, program);
             return true;
         },
-        cancellation);
+        cancellationToken);
 
     /// <summary>Queues an asynchronous task, which holds its context until it completes.</summary>
-    public Task<T> Submit<T>(Func<DeviceContext, KernelProgram, Task<T>> task, CancellationToken cancellation = default) =>
-        Submit((context, program) => task(context, program).GetAwaiter().GetResult(), cancellation);
+    public Task<T> Submit<T>(Func<DeviceContext, KernelProgram, Task<T>> task, CancellationToken cancellationToken = default) =>
+        Submit((context, program) => task(context, program).GetAwaiter().GetResult(), cancellationToken);
 
     /// <summary>Queues an asynchronous task with no result.</summary>
-    public Task Submit(Func<DeviceContext, KernelProgram, Task> task, CancellationToken cancellation = default) =>
-        Submit((context, program) => task(context, program).GetAwaiter().GetResult(), cancellation);
+    public Task Submit(Func<DeviceContext, KernelProgram, Task> task, CancellationToken cancellationToken = default) =>
+        Submit((context, program) => task(context, program).GetAwaiter().GetResult(), cancellationToken);
 
     /// <summary>Queues tasks, waits until every one has succeeded or failed, and gives them in order.</summary>
     public IReadOnlyList<Task<T>> InvokeAll<T>(IEnumerable<Func<DeviceContext, KernelProgram, T>> tasks) =>
@@ -110,14 +110,14 @@ public sealed class DevicePool : IDisposable
         return tasks;
     }
 
-    private async Task<T> Run<T>(Func<DeviceContext, KernelProgram, T> task, CancellationToken cancellation)
+    private async Task<T> Run<T>(Func<DeviceContext, KernelProgram, T> task, CancellationToken cancellationToken)
     {
-        PoolMember member = await free.Reader.ReadAsync(cancellation).ConfigureAwait(false);
+        PoolMember member = await free.Reader.ReadAsync(cancellationToken).ConfigureAwait(false);
         try
         {
             Serving.Value = this;
             // A task waits for its device, so it gets a thread of its own and starves no shared one.
-            return await Task.Factory.StartNew(() => member.Run(task), cancellation, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+            return await Task.Factory.StartNew(() => member.Run(task), cancellationToken, TaskCreationOptions.LongRunning, TaskScheduler.Default)
                 .ConfigureAwait(false);
         }
         finally

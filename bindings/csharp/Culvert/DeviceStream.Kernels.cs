@@ -44,7 +44,7 @@ public unsafe partial class DeviceStream
         fixed (byte* host = data)
         {
             Check(KernelApi.Launch(StreamHandle, grid.Kernel.Handle, grid.Blocks.X, grid.Blocks.Y, grid.Blocks.Z,
-                grid.Block.X, grid.Block.Y, grid.Block.Z, grid.SharedBytes, scalars, (nint)host, (nuint)bytes), this, grid.Kernel);
+                grid.Block.X, grid.Block.Y, grid.Block.Z, grid.SharedBytes, scalars, (nint)host, (nuint)bytes, 0), this, grid.Kernel);
         }
         foreach (ref readonly KernelArgument argument in arguments)
         {

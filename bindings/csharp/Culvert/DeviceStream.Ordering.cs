@@ -9,8 +9,8 @@ public partial class DeviceStream
     public void Synchronize() => Check(RuntimeApi.StreamSynchronize(StreamHandle), this);
 
     /// <summary>Completes once the work queued so far is done. No thread waits meanwhile.</summary>
-    public Task Completion(CancellationToken cancellation = default) =>
-        Tasks.Of(callback => RuntimeApi.StreamOnCompletion(StreamHandle, callback), cancellation);
+    public Task Completion(CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => RuntimeApi.StreamOnCompletion(StreamHandle, callback), cancellationToken);
 
     /// <summary>Makes an event that happens when the work queued so far is done.</summary>
     public DeviceEvent RecordEvent() => new(Create((out made) => RuntimeApi.EventRecord(StreamHandle, out made)), Context);

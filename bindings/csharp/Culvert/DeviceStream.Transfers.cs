@@ -73,12 +73,12 @@ public unsafe partial class DeviceStream
     /// Downloads what an array holds at this point of the stream, and blocks no thread. Cancelling abandons only the
     /// wait: the target is still written.
     /// </summary>
-    public Task DownloadAsync<T>(DeviceArray<T> source, Memory<T> target, CancellationToken cancellation = default) where T : unmanaged =>
-        DownloadAsync(source, target, true, cancellation);
+    public Task DownloadAsync<T>(DeviceArray<T> source, Memory<T> target, CancellationToken cancellationToken = default) where T : unmanaged =>
+        DownloadAsync(source, target, true, cancellationToken);
 
     internal static nuint BytesOf<T>(long length) where T : unmanaged => checked((nuint)(length * sizeof(T)));
 
-    internal Task<TResult> DownloadAsync<T, TResult>(DeviceArray<T> source, Memory<T> target, TResult result, CancellationToken cancellation)
+    internal Task<TResult> DownloadAsync<T, TResult>(DeviceArray<T> source, Memory<T> target, TResult result, CancellationToken cancellationToken)
         where T : unmanaged
     {
         MemoryHandle pin = target.Pin();
@@ -90,7 +90,7 @@ public unsafe partial class DeviceStream
             });
         try
         {
-            return Tasks.Of(Start, _ => result, cancellation);
+            return Tasks.Of(Start, _ => result, cancellationToken);
         }
         catch
         {

@@ -25,7 +25,7 @@ public sealed class Interop
     /// Culvert's once the array is disposed and its work is done.
     /// </summary>
     public DeviceArray<T> Wrap<T>(nint address, long bytes, Action? whenDone, params long[] shape) where T : unmanaged =>
-        on.NewArray<T>((out array) => RuntimeApi.ArrayWrap(on.StreamHandle, address, bytes, Element<T>.Code, shape, Callback(whenDone), out array));
+        on.NewArray<T>((out array) => RuntimeApi.ArrayWrap(on.StreamHandle, address, bytes, Element<T>.Code, shape, 0, Callback(whenDone), out array));
 
     /// <summary>The address of a <c>DLManagedTensorVersioned</c>, which keeps the memory alive until its deleter is called.</summary>
     public nint ToDlpack(DeviceArray array) => Get<nint>((out tensor) => RuntimeApi.ArrayToDlpack(on.StreamHandle, array.Handle, out tensor));

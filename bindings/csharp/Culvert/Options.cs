@@ -98,9 +98,9 @@ public sealed record IterationOptions
         (SolverApi.CULVERT_OPTION_RESTART, (long?)Restart),
         (SolverApi.CULVERT_OPTION_PROGRESS_STEPS, ProgressSteps));
 
-    internal IterationOptions Watching(CancellationToken cancellation) => this with
+    internal IterationOptions Watching(CancellationToken cancellationToken) => this with
     {
-        Progress = (steps, residual) => (Progress?.Invoke(steps, residual) ?? true) && !cancellation.IsCancellationRequested,
+        Progress = (steps, residual) => (Progress?.Invoke(steps, residual) ?? true) && !cancellationToken.IsCancellationRequested,
         ProgressSteps = ProgressSteps ?? (Progress is null ? 32 : null),
     };
 }

@@ -6,28 +6,28 @@ namespace Culvert;
 public sealed partial class Solver
 {
     /// <summary>Iterates by conjugate gradients, for a symmetric or Hermitian definite matrix.</summary>
-    public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellation = default)
-        where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, options, cancellation);
+    public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellationToken = default)
+        where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, options, cancellationToken);
 
     /// <summary>Iterates by conjugate gradients, for a symmetric or Hermitian definite matrix, into a given x.</summary>
     public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
-        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, x, options, cancellation);
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, x, options, cancellationToken);
 
     /// <summary>Iterates by BiCGSTAB.</summary>
     public IterationResult<T> Bicgstab<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
-        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, options, cancellation);
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, options, cancellationToken);
 
     /// <summary>Iterates by BiCGSTAB, into a given x.</summary>
     public IterationResult<T> Bicgstab<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
-        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, x, options, cancellation);
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, x, options, cancellationToken);
 
     /// <summary>Iterates by restarted GMRES.</summary>
-    public IterationResult<T> Gmres<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellation = default)
-        where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, options, cancellation);
+    public IterationResult<T> Gmres<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null, CancellationToken cancellationToken = default)
+        where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, options, cancellationToken);
 
     /// <summary>Iterates by restarted GMRES, into a given x.</summary>
     public IterationResult<T> Gmres<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
-        CancellationToken cancellation = default) where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, x, options, cancellation);
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Gmres, a, b, x, options, cancellationToken);
 
     /// <summary>
     /// Makes the solution of a x = b for a vector b. Unless the true relative residual meets the tolerance, it throws
@@ -35,13 +35,13 @@ public sealed partial class Solver
     /// <see cref="OperationCanceledException"/> with that as its inner exception.
     /// </summary>
     public IterationResult<T> Iterate<T>(IterativeMethod method, SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
-        CancellationToken cancellation = default) where T : unmanaged
+        CancellationToken cancellationToken = default) where T : unmanaged
     {
         // A warm start reads x.
         DeviceArray<T> x = on.Zeros<T>(b.Shape);
         try
         {
-            IterationResult<T> result = Iterate(method, a, b, x, options, cancellation);
+            IterationResult<T> result = Iterate(method, a, b, x, options, cancellationToken);
             return new(x, result.Steps, result.Residual, ownsX: true);
         }
         catch (Exception failure)
@@ -56,10 +56,10 @@ public sealed partial class Solver
 
     /// <summary>Writes the solution of a x = b for a vector b to a given x, which for a warm start holds the first guess.</summary>
     public IterationResult<T> Iterate<T>(IterativeMethod method, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x,
-        IterationOptions? options = null, CancellationToken cancellation = default) where T : unmanaged
+        IterationOptions? options = null, CancellationToken cancellationToken = default) where T : unmanaged
     {
-        cancellation.ThrowIfCancellationRequested();
-        options = cancellation.CanBeCanceled ? (options ?? new()).Watching(cancellation) : options;
+        cancellationToken.ThrowIfCancellationRequested();
+        options = cancellationToken.CanBeCanceled ? (options ?? new()).Watching(cancellationToken) : options;
         using NativeOptions settings = options?.ToNative() ?? default;
         try
         {
@@ -72,9 +72,9 @@ public sealed partial class Solver
         catch (NotConvergedException failure) when (failure.LastIterate is null)
         {
             failure.LastIterate = x;
-            if (failure.Status == ErrorStatus.Cancelled && cancellation.IsCancellationRequested)
+            if (failure.Status == ErrorStatus.Cancelled && cancellationToken.IsCancellationRequested)
             {
-                throw new OperationCanceledException(failure.Message, failure, cancellation);
+                throw new OperationCanceledException(failure.Message, failure, cancellationToken);
             }
             throw;
         }

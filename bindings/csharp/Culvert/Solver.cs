@@ -58,11 +58,11 @@ public sealed partial class Solver
     /// a matrix with one right-hand side in each column.
     /// </summary>
     public DeviceArray<T> Solve<T>(Factorization factorization, DeviceArray<T> b) where T : unmanaged =>
-        on.NewArray<T>((out x) => SolverApi.Solve(on.StreamHandle, factorization.Handle, b.Handle, out x));
+        on.NewArray<T>((out x) => SolverApi.Solve(on.StreamHandle, factorization.Handle, b.Handle, 0, out x));
 
     /// <summary>Writes the solution of A x = b to x, which may be b itself.</summary>
     public void Solve<T>(Factorization factorization, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged =>
-        Check(SolverApi.SolveInto(on.StreamHandle, factorization.Handle, b.Handle, x.Handle), on, factorization, b, x);
+        Check(SolverApi.SolveInto(on.StreamHandle, factorization.Handle, b.Handle, 0, x.Handle), on, factorization, b, x);
 
     /// <summary>Factors a dense matrix and solves with it once.</summary>
     public DeviceArray<T> Solve<T>(DeviceArray<T> a, DeviceArray<T> b) where T : unmanaged

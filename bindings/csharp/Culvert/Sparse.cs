@@ -58,8 +58,8 @@ public sealed class Sparse
         Check(SparseApi.NormInto(on.StreamHandle, a.Handle, (int)kind, result.Handle), on, a, result);
 
     /// <summary>The norm, blocking no thread. Cancelling abandons only the wait.</summary>
-    public Task<double> NormAsync(SparseMatrix a, NormKind kind, CancellationToken cancellation = default) =>
-        Tasks.Of(callback => SparseApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellation);
+    public Task<double> NormAsync(SparseMatrix a, NormKind kind, CancellationToken cancellationToken = default) =>
+        Tasks.Of(callback => SparseApi.NormAsync(on.StreamHandle, a.Handle, (int)kind, callback), norm => norm.Real, cancellationToken);
 
     /// <summary>Makes the dense form, within the context's memory budget. T is the matrix's own type.</summary>
     public DeviceArray<T> ToDense<T>(SparseMatrix a) where T : unmanaged
@@ -165,7 +165,7 @@ public sealed class Sparse
 
     /// <summary>Makes the solution of T x = b, where T is a form of one triangle of a, and b is a vector or a matrix.</summary>
     public DeviceArray<T> SolveTriangular<T>(Triangle triangle, SparseMatrix a, SparseForm form, DeviceArray<T> b) where T : unmanaged =>
-        on.NewArray<T>((out x) => SparseApi.SolveTriangular(on.StreamHandle, (int)triangle, a.Handle, (int)form, b.Handle, out x));
+        on.NewArray<T>((out x) => SparseApi.SolveTriangular(on.StreamHandle, (int)triangle, a.Handle, (int)form, b.Handle, 0, out x));
 
     /// <summary>Writes the solution of T x = b to x, which may be b itself.</summary>
     public void SolveTriangular<T>(Triangle triangle, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged =>
@@ -173,7 +173,7 @@ public sealed class Sparse
 
     /// <summary>Writes the solution of T x = b, where T is a form of the triangle, to x, which may be b itself.</summary>
     public void SolveTriangular<T>(Triangle triangle, SparseMatrix a, SparseForm form, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged =>
-        Check(SparseApi.SolveTriangularInto(on.StreamHandle, (int)triangle, a.Handle, (int)form, b.Handle, x.Handle), on, a, b, x);
+        Check(SparseApi.SolveTriangularInto(on.StreamHandle, (int)triangle, a.Handle, (int)form, b.Handle, 0, x.Handle), on, a, b, x);
 
     private SparseMatrix NewMatrix(Query<nint> call) => new(Create(call), on.Context);
 

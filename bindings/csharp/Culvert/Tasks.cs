@@ -5,10 +5,10 @@ namespace Culvert;
 /// <summary>Turns callbacks into tasks. Their continuations run elsewhere, so that they hold up no callback.</summary>
 internal static class Tasks
 {
-    internal static Task Of(Func<Action<int>, int> call, CancellationToken cancellation) =>
-        Of(callback => call(status => callback(status, default)), _ => true, cancellation);
+    internal static Task Of(Func<Action<int>, int> call, CancellationToken cancellationToken) =>
+        Of(callback => call(status => callback(status, default)), _ => true, cancellationToken);
 
-    internal static Task<T> Of<T>(Func<Action<int, Scalar>, int> call, Func<Scalar, T> value, CancellationToken cancellation)
+    internal static Task<T> Of<T>(Func<Action<int, Scalar>, int> call, Func<Scalar, T> value, CancellationToken cancellationToken)
     {
         var source = new TaskCompletionSource<T>(TaskCreationOptions.RunContinuationsAsynchronously);
         void Complete(int status, Scalar result)
@@ -23,6 +23,6 @@ internal static class Tasks
             }
         }
         Calls.Check(call(Complete), call);
-        return source.Task.WaitAsync(cancellation);
+        return source.Task.WaitAsync(cancellationToken);
     }
 }

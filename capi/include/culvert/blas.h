@@ -195,24 +195,27 @@ CULVERT_API culvert_status culvert_blas_gemm_lists(culvert_stream stream, culver
 /** Sets `c` to alpha a b + beta c, or alpha b a + beta c, where `a` is one triangle of a symmetric matrix. */
 CULVERT_API culvert_status culvert_blas_symm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                              culvert_scalar alpha, culvert_array a, culvert_array b,
-                                             culvert_scalar beta, culvert_array c);
+                                             culvert_scalar beta, culvert_options options, culvert_array c);
 
 /** The same as symm for a Hermitian matrix, whose diagonal is taken to be real. */
 CULVERT_API culvert_status culvert_blas_hemm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                              culvert_scalar alpha, culvert_array a, culvert_array b,
-                                             culvert_scalar beta, culvert_array c);
+                                             culvert_scalar beta, culvert_options options, culvert_array c);
 
 /** Sets one triangle of `c` to alpha a aᵀ + beta c. For aᵀ a, transpose `a`. */
 CULVERT_API culvert_status culvert_blas_syrk(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
-                                             culvert_array a, culvert_scalar beta, culvert_array c);
+                                             culvert_array a, culvert_scalar beta, culvert_options options,
+                                             culvert_array c);
 
 /** Sets one triangle of `c` to alpha a aᴴ + beta c. The coefficients are real, and the diagonal becomes real. */
 CULVERT_API culvert_status culvert_blas_herk(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
-                                             culvert_array a, culvert_scalar beta, culvert_array c);
+                                             culvert_array a, culvert_scalar beta, culvert_options options,
+                                             culvert_array c);
 
 /** Replaces the matrix `b` by alpha a b, or alpha b a, where `a` is triangular. */
 CULVERT_API culvert_status culvert_blas_trmm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
-                                             culvert_scalar alpha, culvert_array a, culvert_array b);
+                                             culvert_scalar alpha, culvert_array a, culvert_options options,
+                                             culvert_array b);
 
 /**
  * Replaces the matrix `b` by alpha a⁻¹ b, or alpha b a⁻¹, where `a` is triangular. Its option is

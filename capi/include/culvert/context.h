@@ -46,7 +46,7 @@ CULVERT_API culvert_status culvert_context_stream(culvert_context context, culve
 CULVERT_API culvert_status culvert_context_count(culvert_context context, culvert_kind kind, int64_t* count);
 
 /** Lists the open objects that a context owns, one to a line, oldest first. */
-CULVERT_API culvert_status culvert_context_describe(culvert_context context, const char** text);
+CULVERT_API culvert_status culvert_context_describe_live(culvert_context context, const char** text);
 
 /** Gives the most bytes that one matrix or one factorization made through a context may need. */
 CULVERT_API culvert_status culvert_context_memory_budget(culvert_context context, int64_t* bytes);
@@ -58,7 +58,8 @@ CULVERT_API culvert_status culvert_context_memory_budget(culvert_context context
 CULVERT_API culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes);
 
 /** Makes another stream in a context. Work on different streams overlaps unless it touches the same memory. */
-CULVERT_API culvert_status culvert_stream_create(culvert_context context, culvert_stream* stream);
+CULVERT_API culvert_status culvert_stream_create(culvert_context context, culvert_options options,
+                                                 culvert_stream* stream);
 
 /** Closes a stream. Work already queued still runs. */
 CULVERT_API culvert_status culvert_stream_close(culvert_stream stream);

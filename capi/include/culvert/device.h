@@ -39,7 +39,7 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_MAX_GRID_Y = 17,
     CULVERT_DEVICE_MAX_GRID_Z = 18,
     /** The most bytes of shared memory in a block, which OpenCL calls local memory. */
-    CULVERT_DEVICE_MAX_SHARED_MEMORY = 19,
+    CULVERT_DEVICE_MAX_SHARED_BYTES = 19,
     CULVERT_DEVICE_WARP_SIZE = 20,
     /** Bytes of the pool that objects are using. */
     CULVERT_DEVICE_POOL_USED = 21,
@@ -49,7 +49,7 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_POOL_RESERVED = 23,
     /** The most bytes that may be in use, which at first is INT64_MAX. */
     CULVERT_DEVICE_POOL_LIMIT = 24,
-    /** Its culvert_device_type. */
+    /** Its culvert_device_type_value. */
     CULVERT_DEVICE_TYPE = 25,
     /** The index of its OpenCL platform, or -1. The keys below are OpenCL's, and are 0 or empty on other devices. */
     CULVERT_DEVICE_PLATFORM = 26,
@@ -77,7 +77,7 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_PROFILING_QUEUES = 37,
     /** The resolution of that timer, in nanoseconds. */
     CULVERT_DEVICE_TIMER_NANOSECONDS = 38,
-    /** The sum of its culvert_float_ability values for float16, or 0 if it cannot compute in that type. */
+    /** The sum of its culvert_float_ability_value values for float16, or 0 if it cannot compute in that type. */
     CULVERT_DEVICE_FLOAT16_ABILITIES = 39,
     /** The same for float32. */
     CULVERT_DEVICE_FLOAT32_ABILITIES = 40,
@@ -85,7 +85,7 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_FLOAT64_ABILITIES = 41
 };
 
-enum culvert_device_type {
+enum culvert_device_type_value {
     /** None of the kinds below. */
     CULVERT_DEVICE_TYPE_OTHER = 0,
     CULVERT_DEVICE_TYPE_CPU = 1,
@@ -94,7 +94,7 @@ enum culvert_device_type {
 };
 
 /* The values are OpenCL's own bits. */
-enum culvert_float_ability {
+enum culvert_float_ability_value {
     CULVERT_FLOAT_DENORMALS = 1,
     CULVERT_FLOAT_INFINITY_AND_NAN = 2,
     CULVERT_FLOAT_ROUND_TO_NEAREST = 4,
@@ -118,10 +118,10 @@ CULVERT_API culvert_status culvert_device_find(const char* id, culvert_device* d
 CULVERT_API culvert_status culvert_device_fastest(culvert_device* device);
 
 /** Gives the thread's current device, else the one that the variable CULVERT_DEVICE names, else the fastest. */
-CULVERT_API culvert_status culvert_device_default(culvert_device* device);
+CULVERT_API culvert_status culvert_device_current(culvert_device* device);
 
 /** Says why the default device is the default. For the CPU, that includes why no GPU could be used. */
-CULVERT_API culvert_status culvert_device_default_reason(const char** text);
+CULVERT_API culvert_status culvert_device_current_reason(const char** text);
 
 /** Makes a device this thread's default, or with null clears the choice. CUDA's own current device is left alone. */
 CULVERT_API culvert_status culvert_device_set_current(culvert_device device);

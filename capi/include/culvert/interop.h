@@ -33,8 +33,9 @@ CULVERT_API culvert_status culvert_array_address(culvert_stream stream, culvert_
  * Culvert never frees it. The callback, which may be null, says when the array is closed and its work is done.
  */
 CULVERT_API culvert_status culvert_array_wrap(culvert_stream stream, void* address, int64_t bytes, culvert_type type,
-                                              const int64_t* shape, size_t rank, culvert_callback callback, void* user,
-                                              culvert_release release, culvert_array* array);
+                                              const int64_t* shape, size_t rank, culvert_options options,
+                                              culvert_callback callback, void* user, culvert_release release,
+                                              culvert_array* array);
 
 /**
  * Gives a DLManagedTensorVersioned of DLPack 1 for an array, ready for work on a stream. It keeps the memory alive,

@@ -19,11 +19,11 @@ enum culvert_language_value {
 
 enum culvert_build_status_value {
     /** It has not been built. */
-    CULVERT_BUILD_NONE = 0,
+    CULVERT_BUILD_STATUS_NONE = 0,
     /** Its last build succeeded. */
-    CULVERT_BUILD_SUCCEEDED = 1,
+    CULVERT_BUILD_STATUS_SUCCEEDED = 1,
     /** Its last build failed, and the log says why. */
-    CULVERT_BUILD_ERROR = 2
+    CULVERT_BUILD_STATUS_FAILED = 2
 };
 
 enum culvert_kernel_option {
@@ -67,7 +67,7 @@ enum culvert_kernel_key_value {
     CULVERT_KERNEL_SIGNATURE = 4
 };
 
-enum culvert_parameter_kind {
+enum culvert_parameter_kind_value {
     /** A pointer, which takes an array. */
     CULVERT_PARAMETER_POINTER = 0,
     /** A pointer to local memory, which takes a size. */
@@ -80,7 +80,7 @@ enum culvert_parameter_kind {
 
 typedef int32_t culvert_parameter_key;
 enum culvert_parameter_key_value {
-    /** Its culvert_parameter_kind. */
+    /** Its culvert_parameter_kind_value. */
     CULVERT_PARAMETER_KIND = 0,
     /** The culvert_type of its elements, or of those that it points to. For void or a struct it is CULVERT_ANY_TYPE. */
     CULVERT_PARAMETER_TYPE = 1,
@@ -178,6 +178,6 @@ CULVERT_API culvert_status culvert_kernel_cover(culvert_kernel kernel, const int
 CULVERT_API culvert_status culvert_kernel_launch(culvert_stream stream, culvert_kernel kernel, int64_t grid_x,
                                                  int64_t grid_y, int64_t grid_z, int64_t block_x, int64_t block_y,
                                                  int64_t block_z, int64_t shared_bytes, const culvert_scalar* arguments,
-                                                 size_t count, const void* host, size_t bytes);
+                                                 size_t count, const void* host, size_t bytes, culvert_options options);
 
 #endif

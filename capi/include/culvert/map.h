@@ -68,14 +68,14 @@ CULVERT_API culvert_status culvert_kernel_reduce_into(culvert_stream stream, cul
  */
 CULVERT_API culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                                 const char* names, const culvert_scalar* arguments, size_t count,
-                                                culvert_scalar* result);
+                                                culvert_options options, culvert_scalar* result);
 
 /** Passes a reduction over everything to a callback, and does not wait. */
 CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reduction reduction,
                                                       const char* formula, const char* names,
                                                       const culvert_scalar* arguments, size_t count,
-                                                      culvert_result_callback callback, void* user,
-                                                      culvert_release release);
+                                                      culvert_options options, culvert_result_callback callback,
+                                                      void* user, culvert_release release);
 
 /**
  * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place.

@@ -79,11 +79,11 @@ CULVERT_API culvert_status culvert_solver_refactor_sparse(culvert_stream stream,
 
 /** Makes the solution of A x = b. `b` is a vector, or a matrix with one right-hand side in each column. */
 CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization,
-                                                culvert_array b, culvert_array* x);
+                                                culvert_array b, culvert_options options, culvert_array* x);
 
 /** Writes the solution of A x = b to `x`, which may be `b` itself. */
 CULVERT_API culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization,
-                                                     culvert_array b, culvert_array x);
+                                                     culvert_array b, culvert_options options, culvert_array x);
 
 /** Closes a factorization. */
 CULVERT_API culvert_status culvert_factorization_close(culvert_factorization factorization);

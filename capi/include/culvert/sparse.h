@@ -39,14 +39,14 @@ CULVERT_API culvert_status culvert_sparse_from_csr(culvert_stream stream, int64_
                                                    culvert_type index_type, const void* offsets, size_t offsets_bytes,
                                                    const void* column_indices, size_t column_bytes,
                                                    culvert_type value_type, const void* values, size_t values_bytes,
-                                                   culvert_sparse* matrix);
+                                                   culvert_options options, culvert_sparse* matrix);
 
 /** Makes a sparse matrix from coordinates in host memory, in any order. The rest is as for compressed rows. */
 CULVERT_API culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_t rows, int64_t columns,
                                                    culvert_type index_type, const void* row_indices, size_t row_bytes,
                                                    const void* column_indices, size_t column_bytes,
                                                    culvert_type value_type, const void* values, size_t values_bytes,
-                                                   culvert_sparse* matrix);
+                                                   culvert_options options, culvert_sparse* matrix);
 
 /** Makes a sparse matrix of the elements of a dense one that are not zero, and waits. */
 CULVERT_API culvert_status culvert_sparse_from_dense(culvert_stream stream, culvert_array dense,
@@ -113,12 +113,12 @@ CULVERT_API culvert_status culvert_sparse_diagonal_into(culvert_stream stream, c
  */
 CULVERT_API culvert_status culvert_sparse_solve_triangular(culvert_stream stream, culvert_triangle triangle,
                                                            culvert_sparse a, culvert_form form, culvert_array b,
-                                                           culvert_array* x);
+                                                           culvert_options options, culvert_array* x);
 
 /** Writes the solution of T x = b to `x`, which may be `b` itself. */
 CULVERT_API culvert_status culvert_sparse_solve_triangular_into(culvert_stream stream, culvert_triangle triangle,
                                                                 culvert_sparse a, culvert_form form, culvert_array b,
-                                                                culvert_array x);
+                                                                culvert_options options, culvert_array x);
 
 /** Gives a norm of a sparse matrix, and waits. */
 CULVERT_API culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sparse a, culvert_norm norm,

@@ -95,7 +95,7 @@ enum culvert_type_value {
     CULVERT_COMPLEX128 = 14
 };
 
-enum culvert_scalar_kind {
+enum culvert_scalar_kind_value {
     CULVERT_SCALAR_REAL = 0,
     CULVERT_SCALAR_COMPLEX = 1,
     CULVERT_SCALAR_INTEGER = 2,

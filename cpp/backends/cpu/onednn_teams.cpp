@@ -21,7 +21,8 @@ bool may_lead() {
     static const bool keyed = pthread_key_create(&key, [](void* /*held*/) { --leaders; }) == 0;
     if (!keyed) return false;
     if (pthread_getspecific(key) != nullptr) return true;
-    if (++leaders <= most_leaders && pthread_setspecific(key, &leaders) == 0) return true;
+    const int place = ++leaders;
+    if (place <= most_leaders && pthread_setspecific(key, &leaders) == 0) return true;
     --leaders;
     return false;
 }

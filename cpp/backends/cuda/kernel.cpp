@@ -20,7 +20,7 @@ public:
         }
         most_threads = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
         most_shared_bytes =
-            device.integer(CULVERT_DEVICE_MAX_SHARED_MEMORY) - attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+            device.integer(CULVERT_DEVICE_MAX_SHARED_BYTES) - attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
         // Without this, a launch may use only 48 KiB.
         CUDA(cuFuncSetAttribute)(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                  static_cast<int>(most_shared_bytes));

@@ -17,7 +17,7 @@ std::vector<std::shared_ptr<Device>> discover(const Backend& backend) {
     return found;
 }
 
-culvert_device_type type_of(cl_device_type bits) {
+culvert_device_type_value type_of(cl_device_type bits) {
     if ((bits & CL_DEVICE_TYPE_GPU) != 0) return CULVERT_DEVICE_TYPE_GPU;
     if ((bits & CL_DEVICE_TYPE_CPU) != 0) return CULVERT_DEVICE_TYPE_CPU;
     return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? CULVERT_DEVICE_TYPE_ACCELERATOR : CULVERT_DEVICE_TYPE_OTHER;
@@ -46,7 +46,7 @@ OpenclDevice::OpenclDevice(const Backend& backend, Driver& driver, int ordinal)
     for (const auto& [key, info] : {std::pair{CULVERT_DEVICE_PROCESSORS, CL_DEVICE_MAX_COMPUTE_UNITS},
                                     {CULVERT_DEVICE_TOTAL_MEMORY, CL_DEVICE_GLOBAL_MEM_SIZE},
                                     {CULVERT_DEVICE_MAX_BLOCK_THREADS, CL_DEVICE_MAX_WORK_GROUP_SIZE},
-                                    {CULVERT_DEVICE_MAX_SHARED_MEMORY, CL_DEVICE_LOCAL_MEM_SIZE},
+                                    {CULVERT_DEVICE_MAX_SHARED_BYTES, CL_DEVICE_LOCAL_MEM_SIZE},
                                     {CULVERT_DEVICE_MAX_ALLOCATION, CL_DEVICE_MAX_MEM_ALLOC_SIZE},
                                     {CULVERT_DEVICE_CACHE_BYTES, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE},
                                     {CULVERT_DEVICE_CACHE_LINE_BYTES, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE},

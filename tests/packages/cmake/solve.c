@@ -35,7 +35,7 @@ int main(void) {
     float solution[3];
     float sum = 0;
     check(culvert_solver_factor_dense(stream, a, CULVERT_METHOD_AUTO, NULL, &factors));
-    check(culvert_solver_solve(stream, factors, upload((const float[]){6, 12, 14}, 3, square, 1), &x));
+    check(culvert_solver_solve(stream, factors, upload((const float[]){6, 12, 14}, 3, square, 1), NULL, &x));
     check(culvert_array_download(stream, x, CULVERT_FLOAT32, solution, sizeof solution));
     check(culvert_dnn_convolution(stream, upload(solution, 3, signal, 3),
                                   upload((const float[]){1, 1, 1}, 3, signal, 3), NULL, NULL, &y));

@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
         }
         putchar('\n');
     }
-    culvert_device_default_reason(&text);
+    culvert_device_current_reason(&text);
     printf("default device\t%s\n", text);
 
     char line[4096];

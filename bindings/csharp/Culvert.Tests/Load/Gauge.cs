@@ -21,11 +21,11 @@ internal sealed class Gauge(Device device)
             // This also waits for the frees that are queued behind work.
             device.TrimPool();
         }
-        while (device.Pool.Used > 0 && ++collections < 10);
+        while (device.MemoryPool.Used > 0 && ++collections < 10);
         GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, true, true);
         _ = TrimNativeHeap(0);
-        used.Add(device.Pool.Used);
-        reserved.Add(device.Pool.Reserved);
+        used.Add(device.MemoryPool.Used);
+        reserved.Add(device.MemoryPool.Reserved);
         heap.Add(GC.GetTotalMemory(false));
         resident.Add(Environment.WorkingSet);
     }

@@ -222,7 +222,7 @@ public final class ArrayMath {
 
     private Scalar totalScalar(Reduction reduction, String formula, Map<String, ?> values) {
         Scalar[] result = new Scalar[1];
-        check(KernelApi.total(on.stream, reduction.code, formula, names(values), scalars(values), result), on, values);
+        check(KernelApi.total(on.stream, reduction.code, formula, names(values), scalars(values), 0, result), on, values);
         return result[0];
     }
 
@@ -230,7 +230,7 @@ public final class ArrayMath {
             Reduction reduction, String formula, Map<String, ?> values, Function<Scalar, T> convert) {
         return Futures.ofScalar(
                 callback -> KernelApi.totalAsync(
-                        on.stream, reduction.code, formula, names(values), scalars(values), callback),
+                        on.stream, reduction.code, formula, names(values), scalars(values), 0, callback),
                 convert);
     }
 

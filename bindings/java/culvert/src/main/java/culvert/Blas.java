@@ -382,7 +382,7 @@ public final class Blas {
                 a.handle,
                 b.handle,
                 Scalar.ofReal(beta),
-                c.handle);
+                0, c.handle);
         check(status, on, a, b, c);
     }
 
@@ -399,7 +399,7 @@ public final class Blas {
             Coefficient beta,
             DeviceArray c) {
         int status = BlasApi.symm(
-                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), c.handle);
+                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), 0, c.handle);
         check(keeping(status, alpha, beta), on, a, b, c);
     }
 
@@ -423,7 +423,7 @@ public final class Blas {
                 a.handle,
                 b.handle,
                 Scalar.ofReal(beta),
-                c.handle);
+                0, c.handle);
         check(status, on, a, b, c);
     }
 
@@ -440,39 +440,39 @@ public final class Blas {
             Coefficient beta,
             DeviceArray c) {
         int status = BlasApi.hemm(
-                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), c.handle);
+                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), 0, c.handle);
         check(keeping(status, alpha, beta), on, a, b, c);
     }
 
     /** Sets one triangle of {@code c} to alpha a aᵀ + beta c. For aᵀ a, transpose {@code a}. */
     public void syrk(Triangle triangle, double alpha, DeviceArray a, double beta, DeviceArray c) {
         int status =
-                BlasApi.syrk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), c.handle);
+                BlasApi.syrk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
         check(status, on, a, c);
     }
 
     /** Sets one triangle of {@code c} to alpha a aᵀ + beta c, with complex or device scalars. */
     public void syrk(Triangle triangle, Coefficient alpha, DeviceArray a, Coefficient beta, DeviceArray c) {
-        int status = BlasApi.syrk(on.stream, triangle.code, Scalars.of(alpha), a.handle, Scalars.of(beta), c.handle);
+        int status = BlasApi.syrk(on.stream, triangle.code, Scalars.of(alpha), a.handle, Scalars.of(beta), 0, c.handle);
         check(status, on, a, c, alpha, beta);
     }
 
     /** Sets one triangle of {@code c} to alpha a aᴴ + beta c. The diagonal becomes real. */
     public void herk(Triangle triangle, double alpha, DeviceArray a, double beta, DeviceArray c) {
         int status =
-                BlasApi.herk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), c.handle);
+                BlasApi.herk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
         check(status, on, a, c);
     }
 
     /** Sets one triangle of {@code c} to alpha a aᴴ + beta c, with real device scalars. */
     public void herk(Triangle triangle, DeviceArray alpha, DeviceArray a, DeviceArray beta, DeviceArray c) {
-        int status = BlasApi.herk(on.stream, triangle.code, Scalars.of(alpha), a.handle, Scalars.of(beta), c.handle);
+        int status = BlasApi.herk(on.stream, triangle.code, Scalars.of(alpha), a.handle, Scalars.of(beta), 0, c.handle);
         check(status, on, a, c, alpha, beta);
     }
 
     /** Replaces the matrix {@code b} by alpha a b, or alpha b a, where {@code a} is triangular. */
     public void trmm(ProductSide side, Triangle triangle, double alpha, DeviceArray a, DeviceArray b) {
-        check(BlasApi.trmm(on.stream, side.code, triangle.code, Scalar.ofReal(alpha), a.handle, b.handle), on, a, b);
+        check(BlasApi.trmm(on.stream, side.code, triangle.code, Scalar.ofReal(alpha), a.handle, 0, b.handle), on, a, b);
     }
 
     /**
@@ -480,7 +480,7 @@ public final class Blas {
      * scalar.
      */
     public void trmm(ProductSide side, Triangle triangle, Coefficient alpha, DeviceArray a, DeviceArray b) {
-        int status = BlasApi.trmm(on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle);
+        int status = BlasApi.trmm(on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, 0, b.handle);
         check(status, on, a, b, alpha);
     }
 

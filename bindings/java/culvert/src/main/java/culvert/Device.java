@@ -43,12 +43,12 @@ public final class Device {
 
     /** The default: the one set for this thread, else the one that {@code CULVERT_DEVICE} names, else the fastest. */
     public static Device current() {
-        return from(RuntimeApi::deviceDefault);
+        return from(RuntimeApi::deviceCurrent);
     }
 
     /** Why {@link #current()} is what it is. For the CPU, that includes why no GPU could be used. */
     public static String currentReason() {
-        return text(RuntimeApi::deviceDefaultReason);
+        return text(RuntimeApi::deviceCurrentReason);
     }
 
     /** Undoes {@link #setCurrent()} on this thread. */
@@ -144,8 +144,8 @@ public final class Device {
     }
 
     /** The most bytes of shared memory in a block, which OpenCL calls local memory. */
-    public long maxSharedMemory() {
-        return number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_MEMORY);
+    public long maxSharedBytes() {
+        return number(RuntimeApi.CULVERT_DEVICE_MAX_SHARED_BYTES);
     }
 
     /** The threads in a warp. */
@@ -159,8 +159,8 @@ public final class Device {
     }
 
     /** The state of its memory pool. */
-    public PoolStatistics pool() {
-        return new PoolStatistics(
+    public MemoryPoolStatistics memoryPool() {
+        return new MemoryPoolStatistics(
                 number(RuntimeApi.CULVERT_DEVICE_POOL_USED),
                 number(RuntimeApi.CULVERT_DEVICE_POOL_PEAK),
                 number(RuntimeApi.CULVERT_DEVICE_POOL_RESERVED),

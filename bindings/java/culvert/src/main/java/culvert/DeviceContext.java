@@ -50,7 +50,7 @@ public final class DeviceContext extends DeviceStream {
 
     /** Makes another stream. */
     public DeviceStream createStream() {
-        long made = newHandle(out -> RuntimeApi.streamCreate(handle, out));
+        long made = newHandle(out -> RuntimeApi.streamCreate(handle, 0, out));
         return new DeviceStream(made, made, this);
     }
 
@@ -90,6 +90,6 @@ public final class DeviceContext extends DeviceStream {
 
     /** Describes each open object that it owns, oldest first. */
     public List<String> describeLive() {
-        return text(out -> RuntimeApi.contextDescribe(handle, out)).lines().toList();
+        return text(out -> RuntimeApi.contextDescribeLive(handle, out)).lines().toList();
     }
 }

@@ -331,7 +331,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
                         block.z(),
                         grid.sharedBytes(),
                         packed.scalars,
-                        packed.data()),
+                        packed.data(), 0),
                 this,
                 grid.kernel(),
                 arguments);

@@ -33,7 +33,7 @@ public final class Interop {
      */
     public DeviceArray wrap(long address, long bytes, Runnable whenDone, ElementType type, long... shape) {
         return on.newArray(
-                out -> RuntimeApi.arrayWrap(on.stream, address, bytes, type.code, shape, callback(whenDone), out));
+                out -> RuntimeApi.arrayWrap(on.stream, address, bytes, type.code, shape, 0, callback(whenDone), out));
     }
 
     /** The address of a {@code DLManagedTensorVersioned}, which keeps the memory alive until its deleter is called. */

@@ -101,12 +101,12 @@ public final class Solver {
      * vector, or a matrix with one right-hand side in each column.
      */
     public DeviceArray solve(Factorization factorization, DeviceArray b) {
-        return on.newArray(out -> SolverApi.solve(on.stream, factorization.handle, b.handle, out));
+        return on.newArray(out -> SolverApi.solve(on.stream, factorization.handle, b.handle, 0, out));
     }
 
     /** Writes the solution of A x = b to {@code x}, which may be {@code b} itself. */
     public void solve(Factorization factorization, DeviceArray b, DeviceArray x) {
-        check(SolverApi.solveInto(on.stream, factorization.handle, b.handle, x.handle), on, factorization, b, x);
+        check(SolverApi.solveInto(on.stream, factorization.handle, b.handle, 0, x.handle), on, factorization, b, x);
     }
 
     /** Factors a dense matrix and solves with it once. */

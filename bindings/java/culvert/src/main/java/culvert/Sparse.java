@@ -267,7 +267,7 @@ public final class Sparse {
      */
     public DeviceArray solveTriangular(Triangle triangle, SparseMatrix a, SparseForm form, DeviceArray b) {
         return on.newArray(
-                out -> SparseApi.solveTriangular(on.stream, triangle.code, a.handle, form.code, b.handle, out));
+                out -> SparseApi.solveTriangular(on.stream, triangle.code, a.handle, form.code, b.handle, 0, out));
     }
 
     /** Writes the solution of T x = b to {@code x}, which may be {@code b} itself. */
@@ -279,7 +279,7 @@ public final class Sparse {
      * Writes the solution of T x = b, where T is a form of the triangle, to {@code x}, which may be {@code b} itself.
      */
     public void solveTriangular(Triangle triangle, SparseMatrix a, SparseForm form, DeviceArray b, DeviceArray x) {
-        int status = SparseApi.solveTriangularInto(on.stream, triangle.code, a.handle, form.code, b.handle, x.handle);
+        int status = SparseApi.solveTriangularInto(on.stream, triangle.code, a.handle, form.code, b.handle, 0, x.handle);
         check(status, on, a, b, x);
     }
 

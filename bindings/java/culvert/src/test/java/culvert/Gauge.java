@@ -32,9 +32,9 @@ final class Gauge {
             Reaper.collect();
             // This also waits for the frees that are queued behind work.
             device.trimPool();
-        } while (device.pool().used() > 0 && ++collections < 10);
-        used.add(device.pool().used());
-        reserved.add(device.pool().reserved());
+        } while (device.memoryPool().used() > 0 && ++collections < 10);
+        used.add(device.memoryPool().used());
+        reserved.add(device.memoryPool().reserved());
         heap.add(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
         for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
             if (line.startsWith("VmRSS:")) {

@@ -69,7 +69,7 @@ class MemoryTest extends OnDevice {
 
     @Test
     void atThePoolsLimitForgottenArraysMakeRoom() {
-        device.setPoolLimit(device.pool().used() + (40 << 20));
+        device.setPoolLimit(device.memoryPool().used() + (40 << 20));
         try {
             for (int i = 0; i < 5; i++) {
                 gpu.allocate(ElementType.INT8, 32 << 20);

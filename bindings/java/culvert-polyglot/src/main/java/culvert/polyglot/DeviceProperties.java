@@ -1,7 +1,7 @@
 package culvert.polyglot;
 
 import culvert.Device;
-import culvert.PoolStatistics;
+import culvert.MemoryPoolStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -83,7 +83,7 @@ final class DeviceProperties {
 
     /** What the pool keeps for reuse counts as free, so that this falls by the size of any allocation. */
     private static long freeMemory(Device device) {
-        PoolStatistics pool = device.pool();
+        MemoryPoolStatistics pool = device.memoryPool();
         return device.freeMemory() + Math.max(pool.reserved() - pool.used(), 0);
     }
 }

@@ -171,13 +171,13 @@ class RuntimeTest extends InContext {
 
     @Test
     void closingTheContextFreesItsDeviceMemory() {
-        long before = device.pool().used();
+        long before = device.memoryPool().used();
         Value address = eval("cudaMalloc(67108864)");
         Value matrix = call("SPARSE::fromCoo", 1, 1, List.of(0), List.of(0), List.of(2));
-        assertTrue(device.pool().used() > before + (64 << 20));
+        assertTrue(device.memoryPool().used() > before + (64 << 20));
         context.close();
-        assertEquals(before, device.pool().used());
-        assertTrue(device.pool().reserved() < before + (64 << 20));
+        assertEquals(before, device.memoryPool().used());
+        assertTrue(device.memoryPool().reserved() < before + (64 << 20));
         Reference.reachabilityFence(List.of(address, matrix));
     }
 
@@ -188,9 +188,9 @@ class RuntimeTest extends InContext {
         List<Value> arrays = List.of(call("DeviceArray", "char", bytes), call("DeviceArray", "char", bytes));
         device.trimPool();
         arrays.get(0).invokeMember("free");
-        assertEquals(bytes, device.pool().reserved() - device.pool().used());
+        assertEquals(bytes, device.memoryPool().reserved() - device.memoryPool().used());
         context.close();
-        assertEquals(2L * bytes, device.pool().reserved() - device.pool().used());
+        assertEquals(2L * bytes, device.memoryPool().reserved() - device.memoryPool().used());
         Reference.reachabilityFence(arrays);
     }
 

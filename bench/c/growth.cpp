@@ -57,7 +57,7 @@ struct Entries {
     [[nodiscard]] culvert_sparse assemble(const Place& at) const {
         const size_t bytes = values.size() * 8;
         return made<culvert_sparse>(culvert_sparse_from_coo, at.stream, size, size, CULVERT_INT64, rows.data(), bytes,
-                                    columns.data(), bytes, CULVERT_FLOAT64, values.data(), bytes);
+                                    columns.data(), bytes, CULVERT_FLOAT64, values.data(), bytes, nullptr);
     }
 };
 
@@ -132,7 +132,7 @@ Work streams(const Place& at, int64_t n) {
         std::vector<culvert_stream> all(n);
         for (int round = 0; round < 2; ++round) {
             for (culvert_stream& stream : all) {
-                stream = made<culvert_stream>(culvert_stream_create, at.context);
+                stream = made<culvert_stream>(culvert_stream_create, at.context, nullptr);
                 ok(culvert_array_fill(stream, culvert_real(2), x));
             }
             for (culvert_stream stream : all) ok(culvert_stream_close(stream));
@@ -143,8 +143,8 @@ Work streams(const Place& at, int64_t n) {
 Work readers(const Place& at, int64_t n) {
     return [=, x = at.ones({4})] {
         for (int64_t i = 0; i < n; ++i)
-            made<culvert_array>(culvert_array_convert, made<culvert_stream>(culvert_stream_create, at.context), x,
-                                CULVERT_FLOAT32);
+            made<culvert_array>(culvert_array_convert, made<culvert_stream>(culvert_stream_create, at.context, nullptr),
+                                x, CULVERT_FLOAT32);
     };
 }
 
@@ -174,7 +174,7 @@ Work assembly(const Place& at, Entries entries) {
 Work solve(const Place& at, const Entries& entries, culvert_method method) {
     return [=, a = entries.assemble(at), b = at.ones({entries.size})] {
         auto* factors = made<culvert_factorization>(culvert_solver_factor_sparse, at.stream, a, method, nullptr);
-        made<culvert_array>(culvert_solver_solve, at.stream, factors, b);
+        made<culvert_array>(culvert_solver_solve, at.stream, factors, b, nullptr);
     };
 }
 
@@ -184,7 +184,8 @@ Work formula(const Place& at, int64_t n) {
     return [=, x = at.ones({1000})] {
         const culvert_scalar bound = culvert_on_device(x);
         for (int i = 0; i < 500; ++i)
-            made<culvert_scalar>(culvert_kernel_total, at.stream, CULVERT_REDUCTION_SUM, sum.c_str(), "x", &bound, 1);
+            made<culvert_scalar>(culvert_kernel_total, at.stream, CULVERT_REDUCTION_SUM, sum.c_str(), "x", &bound, 1,
+                                 nullptr);
     };
 }
 

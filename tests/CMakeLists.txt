@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(harness OBJECT conformance/harness.cpp)
+add_library(harness OBJECT conformance/harness.cpp sanitizers/settings.cpp)
 target_include_directories(harness PUBLIC conformance)
 target_link_libraries(harness PUBLIC culvert GTest::gtest_main)
 target_compile_definitions(harness PRIVATE CULVERT_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")

@@ -18,7 +18,7 @@ struct Choice {
 using Choices = std::vector<Choice>;
 
 template <class F>
-Choice made(std::string label, F make) {
+Choice made(std::string label, const F& make) {
     return {std::move(label), [make](Scene& scene) { return Value::of(make(scene)); }};
 }
 

@@ -1,4 +1,5 @@
 add_test(NAME polyglot COMMAND ${stage}/run.sh test polyglot)
+add_test(NAME polyglot_fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh ${PROJECT_BINARY_DIR} -seed=1 -runs=20000)
 
 file(GLOB java_25_homes /usr/lib/jvm/*-25 /usr/lib/jvm/*-25[-.]*)
 find_program(JAVA_25 java HINTS ${java_25_homes} PATH_SUFFIXES bin NO_DEFAULT_PATH)

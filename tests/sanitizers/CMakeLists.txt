@@ -1,5 +1,5 @@
 # What the presets `address` and `thread` need beyond their flags. They are built unoptimised and from precompiled
-# headers, in a third of the time.
+# headers, to keep CI short.
 
 # The sanitizer's run-time is in the program, and must see the library's calls into libstdc++.
 get_target_property(options culvert LINK_OPTIONS)
@@ -21,8 +21,6 @@ target_precompile_headers(culvert_core PRIVATE ${standard} [["core/elementwise.h
   [["core/result.hpp"]])
 target_precompile_headers(culvert PRIVATE ${standard} ${PROJECT_SOURCE_DIR}/capi/src/guard.hpp)
 target_precompile_headers(conformance PRIVATE <fstream> <future> ../conformance/harness.hpp)
-
-target_sources(harness PRIVATE settings.cpp)
 
 if(CULVERT_SANITIZERS STREQUAL thread)
   add_custom_target(sanitized_tests DEPENDS conformance)

@@ -1,4 +1,4 @@
-// The sanitizers' settings, linked into each test so that it needs no environment.
+// The sanitizers' settings, linked into each test so that it needs no environment. Other builds ignore them.
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers choose these names.
 #pragma GCC visibility push(default)

@@ -12,6 +12,7 @@
   <properties>
     <!-- The 25.0 line runs on a stock JDK from 17 on. -->
     <graal.version>25.0.5</graal.version>
+    <jazzer.version>0.30.0</jazzer.version>
     <!-- Each set of jars has a folder of its own, so that it is on no class path that does not ask for it. -->
     <stage>${culvert.build}/stage</stage>
   </properties>
@@ -81,6 +82,28 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${stage}/truffle</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jazzer</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.code-intelligence</groupId>
+                  <artifactId>jazzer</artifactId>
+                  <version>${jazzer.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.code-intelligence</groupId>
+                  <artifactId>jazzer-api</artifactId>
+                  <version>${jazzer.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${culvert.build}/jazzer</outputDirectory>
             </configuration>
           </execution>
           <execution>

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "fake_vendor.h"
+#include "injector.hpp"
 
 namespace {
 
@@ -23,14 +24,14 @@ JNIEXPORT int cuCtxPushCurrent_v2(void* context) {
 
 JNIEXPORT void JNICALL Java_culvert_polyglot_OnFakeGpu_watch(JNIEnv* /*java*/, jclass /*type*/) {
     entered = false;
-    fake_fail_call(1);
+    injector::start_sweep();
+    injector::arm();
 }
 
 JNIEXPORT void JNICALL Java_culvert_polyglot_OnFakeGpu_poison(JNIEnv* /*java*/, jclass /*type*/) { fake_poison(); }
 
 JNIEXPORT jstring JNICALL Java_culvert_polyglot_OnFakeGpu_seen(JNIEnv* java, jclass /*type*/) {
-    const char* name = fake_failed_call();
-    fake_fail_call(0);
+    const char* name = injector::disarm().call;
     if (name == nullptr && entered) name = "cuCtxPushCurrent";
     return name != nullptr ? java->NewStringUTF(name) : nullptr;
 }

@@ -23,10 +23,10 @@ internal sealed class IterationTests : OnDevice
             solver.Cg(a, b), solver.Bicgstab(a, b), solver.Gmres(a, b), solver.Gmres(a, b, Tight with { Restart = 2 }),
             solver.Cg(a, b, Vector(9, 9, 9)), solver.Bicgstab(a, b, Vector(9, 9, 9)), solver.Gmres(a, b, Vector(9, 9, 9)),
         ];
-        foreach ((DeviceArray<double> x, long steps, double residual) in results)
+        foreach (IterationResult<double> result in results)
         {
-            Holds(x, 1, 2, 3);
-            True(steps > 0 && residual <= 1e-8);
+            Holds(result.X, 1, 2, 3);
+            True(result.Steps > 0 && result.Residual <= 1e-8);
         }
         True(results[3].Steps > results[2].Steps);
         IterationOptions warm = Tight with { WarmStart = true };

@@ -222,7 +222,10 @@ public final class ArrayMath {
 
     private Scalar totalScalar(Reduction reduction, String formula, Map<String, ?> values) {
         Scalar[] result = new Scalar[1];
-        check(KernelApi.total(on.stream, reduction.code, formula, names(values), scalars(values), 0, result), on, values);
+        check(
+                KernelApi.total(on.stream, reduction.code, formula, names(values), scalars(values), 0, result),
+                on,
+                values);
         return result[0];
     }
 

@@ -382,7 +382,8 @@ public final class Blas {
                 a.handle,
                 b.handle,
                 Scalar.ofReal(beta),
-                0, c.handle);
+                0,
+                c.handle);
         check(status, on, a, b, c);
     }
 
@@ -399,7 +400,15 @@ public final class Blas {
             Coefficient beta,
             DeviceArray c) {
         int status = BlasApi.symm(
-                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), 0, c.handle);
+                on.stream,
+                side.code,
+                triangle.code,
+                Scalars.of(alpha),
+                a.handle,
+                b.handle,
+                Scalars.of(beta),
+                0,
+                c.handle);
         check(keeping(status, alpha, beta), on, a, b, c);
     }
 
@@ -423,7 +432,8 @@ public final class Blas {
                 a.handle,
                 b.handle,
                 Scalar.ofReal(beta),
-                0, c.handle);
+                0,
+                c.handle);
         check(status, on, a, b, c);
     }
 
@@ -440,14 +450,22 @@ public final class Blas {
             Coefficient beta,
             DeviceArray c) {
         int status = BlasApi.hemm(
-                on.stream, side.code, triangle.code, Scalars.of(alpha), a.handle, b.handle, Scalars.of(beta), 0, c.handle);
+                on.stream,
+                side.code,
+                triangle.code,
+                Scalars.of(alpha),
+                a.handle,
+                b.handle,
+                Scalars.of(beta),
+                0,
+                c.handle);
         check(keeping(status, alpha, beta), on, a, b, c);
     }
 
     /** Sets one triangle of {@code c} to alpha a aᵀ + beta c. For aᵀ a, transpose {@code a}. */
     public void syrk(Triangle triangle, double alpha, DeviceArray a, double beta, DeviceArray c) {
-        int status =
-                BlasApi.syrk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
+        int status = BlasApi.syrk(
+                on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
         check(status, on, a, c);
     }
 
@@ -459,8 +477,8 @@ public final class Blas {
 
     /** Sets one triangle of {@code c} to alpha a aᴴ + beta c. The diagonal becomes real. */
     public void herk(Triangle triangle, double alpha, DeviceArray a, double beta, DeviceArray c) {
-        int status =
-                BlasApi.herk(on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
+        int status = BlasApi.herk(
+                on.stream, triangle.code, Scalar.ofReal(alpha), a.handle, Scalar.ofReal(beta), 0, c.handle);
         check(status, on, a, c);
     }
 

@@ -331,7 +331,8 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
                         block.z(),
                         grid.sharedBytes(),
                         packed.scalars,
-                        packed.data(), 0),
+                        packed.data(),
+                        0),
                 this,
                 grid.kernel(),
                 arguments);

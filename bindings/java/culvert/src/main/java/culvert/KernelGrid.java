@@ -29,7 +29,10 @@ public final class KernelGrid {
         return block;
     }
 
-    /** The size of a CUDA kernel's extern shared array, or of an OpenCL kernel's one {@code __local} parameter, which then gets no argument. */
+    /**
+     * The size of a CUDA kernel's extern shared array, or of an OpenCL kernel's one {@code __local} parameter, which
+     * then gets no argument.
+     */
     public long sharedBytes() {
         return sharedBytes;
     }
@@ -41,6 +44,7 @@ public final class KernelGrid {
 
     @Override
     public String toString() {
-        return "KernelGrid[kernel=" + kernel + ", blocks=" + blocks + ", block=" + block + ", sharedBytes=" + sharedBytes + "]";
+        return "KernelGrid[kernel=" + kernel + ", blocks=" + blocks + ", block=" + block + ", sharedBytes="
+                + sharedBytes + "]";
     }
 }

@@ -38,6 +38,7 @@ public final class KernelParameter {
 
     @Override
     public String toString() {
-        return "KernelParameter[kind=" + kind + ", type=" + type + ", bytes=" + bytes + ", isReadOnly=" + isReadOnly + "]";
+        return "KernelParameter[kind=" + kind + ", type=" + type + ", bytes=" + bytes + ", isReadOnly=" + isReadOnly
+                + "]";
     }
 }

@@ -36,6 +36,7 @@ public final class MemoryPoolStatistics {
 
     @Override
     public String toString() {
-        return "MemoryPoolStatistics[used=" + used + ", peak=" + peak + ", reserved=" + reserved + ", limit=" + limit + "]";
+        return "MemoryPoolStatistics[used=" + used + ", peak=" + peak + ", reserved=" + reserved + ", limit=" + limit
+                + "]";
     }
 }

@@ -279,7 +279,8 @@ public final class Sparse {
      * Writes the solution of T x = b, where T is a form of the triangle, to {@code x}, which may be {@code b} itself.
      */
     public void solveTriangular(Triangle triangle, SparseMatrix a, SparseForm form, DeviceArray b, DeviceArray x) {
-        int status = SparseApi.solveTriangularInto(on.stream, triangle.code, a.handle, form.code, b.handle, 0, x.handle);
+        int status =
+                SparseApi.solveTriangularInto(on.stream, triangle.code, a.handle, form.code, b.handle, 0, x.handle);
         check(status, on, a, b, x);
     }
 

@@ -91,8 +91,8 @@ class ArrayTest extends OnDevice {
         gpu.fill(5, a.diagonal());
         assertArrayEquals(new double[] {5, 0, -4, 0, 5, 0}, a.toDoubleArray());
         ArrayMath math = gpu.math();
-        assertArrayEquals(
-                new double[] {-4, 1, -4, 0, 2, 0},
-                new double[] {math.sum(before), math.mean(a), math.min(a), math.max(before), math.argmin(a), math.argmax(a)});
+        assertArrayEquals(new double[] {-4, 1, -4, 0, 2, 0}, new double[] {
+            math.sum(before), math.mean(a), math.min(a), math.max(before), math.argmin(a), math.argmax(a)
+        });
     }
 }

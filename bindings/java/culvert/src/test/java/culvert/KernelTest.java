@@ -57,7 +57,8 @@ class KernelTest extends OnDevice {
                             List.of(ParameterKind.NUMBER, Optional.of(ElementType.INT32), 4, false),
                             List.of(ParameterKind.OPAQUE, Optional.empty(), 8, false)),
                     program.kernel("values").parameters().stream()
-.map(it -> List.<Object>of(it.kind(), it.type(), (int) it.bytes(), it.isReadOnly())).toList());
+                            .map(it -> List.<Object>of(it.kind(), it.type(), (int) it.bytes(), it.isReadOnly()))
+                            .toList());
         });
     }
 

@@ -79,7 +79,7 @@ class MathTest extends OnDevice {
 
         try (TopK top = math.topK(x, 2, 1)) {
             assertHolds(top.values(), 5, 3, 6, 4);
-            math.topK(x, 2, 1, new MathOptions().smallest(true), top.values(), top.indices());
+            math.topK(x, 2, 1, top.values(), top.indices(), new MathOptions().smallest(true));
             assertHolds(top.indices(), 0, 2, 1, 0);
         }
     }

@@ -10,7 +10,8 @@ public final class ParserFuzzer {
         String text = new String(input, StandardCharsets.UTF_8);
         // A comment before a text changes nothing.
         if (parses(() -> ExpressionParser.parse(text)) != parses(() -> ExpressionParser.parse("/**/" + text))
-                || parses(() -> KernelSignature.parse("k", text)) != parses(() -> KernelSignature.parse("k", "/**/" + text))) {
+                || parses(() -> KernelSignature.parse("k", text))
+                        != parses(() -> KernelSignature.parse("k", "/**/" + text))) {
             throw new AssertionError("a comment changes whether this parses: " + text);
         }
         parses(() -> KernelSignature.parse(new Given("the name", text)));

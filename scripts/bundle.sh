@@ -60,6 +60,10 @@ fi
 
 cp -a "$build/stage" "$work/culvert"
 rm -rf "$work"/culvert/{truffle,graaljs}
+# Only the benchmarks need this peer.
+mkdir -p "$work/javacpp/java"
+mv "$work"/culvert/java/{cuda,javacpp}*.jar "$work/javacpp/java/"
+pack javacpp 0
 mv "$work/culvert/run.sh" "$output/"
 "$STRIP" --strip-unneeded "$work"/culvert/{bin,lib}/*
 pack culvert 2

@@ -39,8 +39,7 @@ void Worker::drain() {
 
 void Worker::halt() {
     std::unique_lock lock(mutex_);
-    halted_ = true;
-    if (thread_ == std::this_thread::get_id()) return;
+    if (std::exchange(halted_, true) || thread_ == std::this_thread::get_id()) return;
     // The task may be stuck in a runtime that has shut down.
     changed_.wait_for(lock, std::chrono::seconds(1), [&] { return finished_ + tasks_.size() == posted_; });
 }

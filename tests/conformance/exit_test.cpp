@@ -1,5 +1,6 @@
 // Each test is a process that exits with contexts open and work queued. It must end with its own code, and in silence.
 #include <atomic>
+#include <cstring>
 
 #include "outcome.hpp"
 
@@ -7,11 +8,16 @@ namespace {
 
 constexpr int own_code = 42;
 
+// The OpenCL loader cuts this list short in place, so a child would find only the first platform.
+constexpr const char* drivers_variable = "OCL_ICD_FILENAMES";
+const char* const drivers = std::getenv(drivers_variable) != nullptr ? strdup(std::getenv(drivers_variable)) : nullptr;
+
 class Exit : public OnDevice {
 protected:
     template <class F>
     static void expect_clean(F before_exit) {
         GTEST_FLAG_SET(death_test_style, "threadsafe");
+        if (drivers != nullptr) setenv(drivers_variable, drivers, 1);
         const auto leave = [&] {
             alarm(120);
             before_exit();

@@ -171,7 +171,7 @@ TEST_P(Limits, a_program_has_up_to_256_mib_and_64_levels_of_headers) {
         const auto include = [](int level) { return "#include \"" + std::to_string(level) + ".h\"\n"; };
         for (int level = 1; level <= levels; ++level)
             written(std::to_string(level) + ".h", level < levels ? include(level + 1) : "");
-        const std::string path = written("nested.cl", include(1) + "__kernel void k() {}\n");
+        const std::string path = written("nested.cl", include(1) + "__kernel void k(int n) {}\n");
         return try_build(get(culvert_program_read, stream, path.c_str()));
     };
     EXPECT_FAILS(build_nested(65), CULVERT_UNSUPPORTED, "limit of 64");
@@ -202,8 +202,8 @@ ON_EVERY_DEVICE(Limits);
 using DeviceLimits = WithPrograms;
 
 TEST_P(DeviceLimits, a_grid_has_fewer_than_2_to_the_31_blocks_along_an_axis) {
-    culvert_kernel idle = kernel(built(program(CULVERT_LANGUAGE_OPENCL, "__kernel void idle() {}")), "idle");
-    EXPECT_FAILS(launch(idle, past_32_bits, 1, {}), CULVERT_INVALID_ARGUMENT, "the device's limit");
+    culvert_kernel idle = kernel(built(program(CULVERT_LANGUAGE_OPENCL, "__kernel void idle(int n) {}")), "idle");
+    EXPECT_FAILS(launch(idle, past_32_bits, 1, {culvert_integer(0)}), CULVERT_INVALID_ARGUMENT, "the device's limit");
 }
 
 TEST_P(DeviceLimits, an_array_is_no_larger_than_the_device_takes) {

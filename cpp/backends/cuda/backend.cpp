@@ -2,6 +2,7 @@
 
 #include "backends/cuda/add_ons.hpp"
 #include "backends/cuda/device.hpp"
+#include "backends/cuda/exit.hpp"
 #include "core/device_registry.hpp"
 
 namespace culvert::cuda {
@@ -29,7 +30,17 @@ std::vector<std::shared_ptr<Device>> discover(const Backend& backend) {
         }
     }
     if (devices.empty()) fail(CULVERT_UNAVAILABLE, problem);
+    stop_callbacks_at_exit();
     return devices;
+}
+
+// A library adds exit handlers when its first handle is made.
+template <auto make>
+std::unique_ptr<Extension> watching_exit(Queue& queue) {
+    static std::atomic_flag watched;
+    auto made = make(queue);
+    if (!watched.test_and_set()) stop_callbacks_at_exit();
+    return made;
 }
 
 // Many machines have a driver and no toolkit. Without NVRTC a GPU cannot so much as fill an array.
@@ -42,17 +53,17 @@ std::string shortcoming() {
 
 void register_backend() {
     Backend backend{"cuda", discover, shortcoming};
-    backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
-    backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
-    backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
-    backend.libraries[CULVERT_LIBRARY_RANDOM] = make_random;
+    backend.libraries[CULVERT_LIBRARY_BLAS] = watching_exit<make_blas>;
+    backend.libraries[CULVERT_LIBRARY_SPARSE] = watching_exit<make_sparse>;
+    backend.libraries[CULVERT_LIBRARY_SOLVER] = watching_exit<make_solver>;
+    backend.libraries[CULVERT_LIBRARY_RANDOM] = watching_exit<make_random>;
     backend.libraries[CULVERT_LIBRARY_KERNEL] = make_kernels;
     vendor_libraries().insert(
         vendor_libraries().end(),
         {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
          &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{}), &library_of(curandStatus_t{})});
 #ifdef CULVERT_WITH_CUDNN
-    backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;
+    backend.libraries[CULVERT_LIBRARY_DNN] = watching_exit<make_dnn>;
     vendor_libraries().push_back(&cudnn());
 #endif
     for (VendorLibrary* library : add_on_libraries()) vendor_libraries().push_back(library);

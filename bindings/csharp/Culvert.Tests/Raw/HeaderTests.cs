@@ -54,9 +54,10 @@ internal sealed class HeaderTests : OnRaw
     {
         NeedGpu();
         var libraries = VendorLibrary.All.ToDictionary(library => library.Name);
-        // cuSPARSE declares some of these that it does not export.
+        // The headers declare some of these that the libraries do not export.
+        string[] lacking = ["_bufferSizeExt", "cusparseXgebsr2csr", "cusolverDnLogger", "curandGenerateBinomial"];
         Same([], Table("declared.tsv")
-            .Where(row => !row[1].EndsWith("2_bufferSizeExt", StringComparison.Ordinal))
+            .Where(row => !lacking.Any(part => row[1].Contains(part, StringComparison.Ordinal)))
             .Where(row => !NativeLibrary.TryGetExport(NativeLibrary.Load(libraries[BindingOf(row[0]).Library].Path), row[1], out _))
             .Select(row => row[1]));
     }

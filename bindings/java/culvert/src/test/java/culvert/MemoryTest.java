@@ -60,7 +60,7 @@ class MemoryTest extends OnDevice {
         assertEquals(5, x.asByteBuffer(size - 4, 4).get(3));
         try (HostLease whole = x.lease()) {
             assertEquals(5, whole.getByte(size - 1));
-            whole.setLong(7, size / Long.BYTES - 1);
+            whole.setLong(size / Long.BYTES - 1, 7);
         }
         assertEquals(7, x.getLong(size - Long.BYTES));
         assertThrows(IllegalArgumentException.class, x::asByteBuffer);

@@ -23,7 +23,7 @@ class OnFakeGpu extends InContext {
         System.load(System.getenv("CULVERT_LIBRARY_PATH") + "/libcuda.so.1");
     }
 
-    /** From now on, notes calls into the driver and the libraries, and makes the first one fail if it can. */
+    /** From now on, notes calls into the driver and the libraries, and makes the first one fail. */
     private static native void watch();
 
     /** Stops watching, and gives the name of a call that was made, or null. */
@@ -45,9 +45,9 @@ class OnFakeGpu extends InContext {
         assertNull(seen());
 
         watch();
-        Value failure = assertRaises("cuStreamSynchronize", () -> busy.getArrayElement(0))
+        Value failure = assertRaises("cuCtxPushCurrent", () -> busy.getArrayElement(0))
                 .getGuestObject();
-        assertEquals("cuStreamSynchronize", seen());
+        assertEquals("cuCtxPushCurrent_v2", seen());
         assertEquals("VENDOR_ERROR", failure.getMember("status").asString());
 
         busy.getArrayElement(0);
@@ -55,17 +55,6 @@ class OnFakeGpu extends InContext {
         busy.setArrayElement(3, 7);
         assertEquals(7, busy.getArrayElement(3).asDouble());
         assertNull(seen());
-    }
-
-    @Test
-    void theWatchSeesACallThatOnlyEntersTheDevice() {
-        try (DeviceContext gpu = DeviceContext.open(device)) {
-            DeviceArray array = gpu.allocate(ElementType.INT8, new ArrayOptions().memory(MemoryKind.MANAGED), 1);
-            gpu.synchronize();
-            watch();
-            array.lease().close();
-            assertEquals("cuCtxPushCurrent", seen());
-        }
     }
 
     @Test

@@ -36,14 +36,13 @@ culvert_status culvert_vendor_wait(void* native) {
     return guard(runtime, __func__, [&] { cuda::foreign::wait(native); });
 }
 
-culvert_status culvert_vendor_upload(void* native, culvert_pin pin, culvert_unpin unpin, void* source, size_t bytes,
-                                     void* address, culvert_bool* copied) {
-    return give(runtime, __func__, copied,
-                [&] { return cuda::foreign::upload(native, movable(pin, unpin, source, bytes), address); });
+culvert_status culvert_vendor_upload(void* native, const void* host, size_t bytes, void* address,
+                                     culvert_bool* copied) {
+    return give(runtime, __func__, copied, [&] { return cuda::foreign::upload(native, fixed(host, bytes), address); });
 }
 
-culvert_status culvert_vendor_download(void* native, const void* address, culvert_pin pin, culvert_unpin unpin,
-                                       void* target, size_t bytes, culvert_bool* copied) {
+culvert_status culvert_vendor_download(void* native, const void* address, void* host, size_t bytes,
+                                       culvert_bool* copied) {
     return give(runtime, __func__, copied,
-                [&] { return cuda::foreign::download(native, address, movable(pin, unpin, target, bytes)); });
+                [&] { return cuda::foreign::download(native, address, fixed(host, bytes)); });
 }

@@ -10,7 +10,7 @@ namespace Culvert.Cuda;
 internal static unsafe partial class Vendor
 {
     private const string Culvert = "libculvert.so.1";
-    private const long SmallestStaged = 1 << 20;
+    private const long SmallestStaged = 2 << 20;
     private const int Upload = 1, Download = 2, EitherWay = 4;
 
     internal static nint Symbol(string library, string name)
@@ -44,20 +44,9 @@ internal static unsafe partial class Vendor
         int copied = 0;
         fixed (byte* from = source, to = target)
         {
-            _ = upload
-                ? StageUpload(stream, &Pin, &Unpin, from, sourceBytes, to, ref copied)
-                : StageDownload(stream, from, &Pin, &Unpin, to, sourceBytes, ref copied);
+            _ = upload ? StageUpload(stream, from, sourceBytes, to, ref copied) : StageDownload(stream, from, to, sourceBytes, ref copied);
         }
         return copied != 0;
-    }
-
-    [UnmanagedCallersOnly]
-    private static void* Pin(void* memory) => memory;
-
-    [UnmanagedCallersOnly]
-    private static void Unpin(void* memory, void* address)
-    {
-        // The caller's pin outlasts the copy.
     }
 
     [LibraryImport(Culvert, EntryPoint = "culvert_vendor_symbol", StringMarshalling = StringMarshalling.Utf8)]
@@ -70,10 +59,8 @@ internal static unsafe partial class Vendor
     private static partial int WaitFor(nint stream);
 
     [LibraryImport(Culvert, EntryPoint = "culvert_vendor_upload")]
-    private static partial int StageUpload(
-        nint stream, delegate* unmanaged<void*, void*> pin, delegate* unmanaged<void*, void*, void> unpin, void* source, long bytes, void* address, ref int copied);
+    private static partial int StageUpload(nint stream, void* host, long bytes, void* address, ref int copied);
 
     [LibraryImport(Culvert, EntryPoint = "culvert_vendor_download")]
-    private static partial int StageDownload(
-        nint stream, void* address, delegate* unmanaged<void*, void*> pin, delegate* unmanaged<void*, void*, void> unpin, void* target, long bytes, ref int copied);
+    private static partial int StageDownload(nint stream, void* address, void* host, long bytes, ref int copied);
 }

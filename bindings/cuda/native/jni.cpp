@@ -11,6 +11,9 @@ namespace {
 // Frame.PINNED.
 constexpr jlong was_pinned = -2;
 
+// About 10 ms of a staged copy, for which the garbage collector waits. Each break between pieces costs about 0.7 ms.
+constexpr jlong longest_pin = jlong{256} << 20;
+
 // Never freed: a library may call back at any time.
 const glue::Kept* callbacks = nullptr;
 jmethodID dispatch = nullptr;
@@ -136,13 +139,24 @@ NATIVE(void, callPinned)(JNIEnv* env, jclass /*type*/, jint thunk, jlong functio
 // After a failure the library makes the copy itself, and gives its own status.
 NATIVE(jboolean, stage)(JNIEnv* env, jclass /*type*/, jboolean upload, jobject host, jlong offset, jlong bytes,
                         jlong address, jlong stream) {
-    using glue::Movable;
-    Movable memory(env, {host, offset, bytes});
-    culvert_bool copied = 0;
-    if (upload == JNI_TRUE) {
-        culvert_vendor_upload(at(stream), Movable::pin, Movable::unpin, &memory, bytes, at(address), &copied);
-    } else {
-        culvert_vendor_download(at(stream), at(address), Movable::pin, Movable::unpin, &memory, bytes, &copied);
+    culvert_bool capturing = 0;
+    if (culvert_vendor_capturing(at(stream), &capturing) != CULVERT_OK || capturing != 0) return JNI_FALSE;
+    // Earlier work is waited for while nothing is pinned.
+    culvert_bool copied = culvert_vendor_wait(at(stream)) == CULVERT_OK ? 1 : 0;
+    const jlong pieces = (bytes + longest_pin - 1) / longest_pin;
+    for (jlong piece = 0; piece < pieces && copied != 0; ++piece) {
+        const jlong start = bytes * piece / pieces;
+        const jlong length = bytes * (piece + 1) / pieces - start;
+        glue::Movable memory(env, {host, offset + start, length});
+        void* pinned = glue::Movable::pin(&memory);
+        if (pinned == nullptr) return JNI_FALSE;
+        copied = 0;
+        if (upload == JNI_TRUE) {
+            culvert_vendor_upload(at(stream), pinned, length, at(address + start), &copied);
+        } else {
+            culvert_vendor_download(at(stream), at(address + start), pinned, length, &copied);
+        }
+        glue::Movable::unpin(&memory, pinned);
     }
     return static_cast<jboolean>(copied);
 }

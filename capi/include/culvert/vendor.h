@@ -8,7 +8,6 @@
 #ifndef CULVERT_VENDOR_H
 #define CULVERT_VENDOR_H
 
-#include "array.h"
 #include "error.h"
 
 /**
@@ -28,12 +27,11 @@ CULVERT_API culvert_status culvert_vendor_wait(void* native);
  * `copied` is false, and nothing is done, where a plain copy is as good or would fail: for a small size, page-locked
  * host memory, a capturing stream, no context, or an address range that is not device memory.
  */
-CULVERT_API culvert_status culvert_vendor_upload(void* native, culvert_pin pin, culvert_unpin unpin, void* source,
-                                                 size_t bytes, void* address, culvert_bool* copied);
+CULVERT_API culvert_status culvert_vendor_upload(void* native, const void* host, size_t bytes, void* address,
+                                                 culvert_bool* copied);
 
 /** The same from a device address to pageable host memory. */
-CULVERT_API culvert_status culvert_vendor_download(void* native, const void* address, culvert_pin pin,
-                                                   culvert_unpin unpin, void* target, size_t bytes,
+CULVERT_API culvert_status culvert_vendor_download(void* native, const void* address, void* host, size_t bytes,
                                                    culvert_bool* copied);
 
 #endif

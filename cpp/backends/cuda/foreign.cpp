@@ -57,9 +57,7 @@ bool is_device_range(const void* address, int64_t bytes) {
 
 bool is_pageable(const HostMemory& memory) {
     const std::byte* start = nullptr;
-    memory.in_pieces([&](const std::byte* host, int64_t offset, int64_t /*bytes*/) {
-        if (offset == 0) start = host;
-    });
+    memory.in_pieces([&](const std::byte* host, int64_t /*offset*/, int64_t /*bytes*/) { start = host; });
     return allocation_at(start).type == 0;
 }
 

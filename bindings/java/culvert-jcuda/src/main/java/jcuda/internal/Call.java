@@ -22,7 +22,7 @@ public final class Call extends Arguments {
 
     private static final int LARGEST_SCALAR = 16;
     private static final int DEEPEST_LIST = 8;
-    private static final long SMALLEST_STAGED = 1 << 20;
+    private static final long SMALLEST_STAGED = 2 << 20;
     private static final int UPLOAD = 1;
     private static final int DOWNLOAD = 2;
     private static final int EITHER_WAY = 4;

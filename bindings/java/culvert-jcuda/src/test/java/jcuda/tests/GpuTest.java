@@ -158,6 +158,17 @@ class GpuTest {
     }
 
     @Test
+    void an_array_longer_than_one_pin_is_copied_whole() {
+        int[] sent = IntStream.range(0, (64 << 20) + 3).toArray();
+        int[] received = new int[sent.length];
+        long bytes = (long) Sizeof.INT * sent.length;
+        try (OnGpu gpu = new OnGpu()) {
+            cudaMemcpy(Pointer.to(received), gpu.upload(Pointer.to(sent), bytes), bytes, cudaMemcpyDeviceToHost);
+        }
+        assertArrayEquals(sent, received);
+    }
+
+    @Test
     void a_large_copy_past_the_device_memory_gets_the_vendors_status() {
         try (OnGpu gpu = new OnGpu()) {
             Pointer small = gpu.allocate(4 << 20);

@@ -39,8 +39,8 @@ culvert_status culvert_array_wrap(culvert_stream stream, void* address, int64_t 
                                   const int64_t* shape, size_t rank, culvert_options options, culvert_callback callback,
                                   void* user, culvert_release release, culvert_array* array) {
     return guard(library, __func__, [&, function = __func__] {
-        expect_none(options);
         Continuation done = continuation(library, function, callback, hold(user, release));
+        expect_none(options);
         const View layout = View::packed(to_type(type, "type"), use(shape, rank, "shape"));
         require(layout.bytes() <= bytes, "a ", layout.type, " array of shape ", layout.shape, " needs ", layout.bytes(),
                 " bytes, but the memory has ", bytes);

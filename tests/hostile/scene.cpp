@@ -40,7 +40,9 @@ Scene::~Scene() {
     culvert_device_set_current(nullptr);
     culvert_error_set_handler(nullptr, nullptr, nullptr);
     --scenes;
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+    // A test that has failed does not wait as long again for each of its other calls.
+    const auto patience = std::chrono::milliseconds(testing::Test::HasFailure() ? 10 : 20000);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     while (outermost_ && unreleased > 0 && std::chrono::steady_clock::now() < deadline)
         std::this_thread::sleep_for(std::chrono::microseconds(50));
     if (outermost_) {

@@ -31,6 +31,16 @@ internal sealed class ArrayTests : OnDevice
         Same([], Gpu.Upload<int>([]).ToArray());
     }
 
+    public void AnArrayOfUnknownTypeHasTheSameViews()
+    {
+        DeviceArray a = Gpu.Map("x + x", ("x", Gpu.Upload([0, 1, 2, 3, 4, 5], 2, 3)));
+        Equal(4, a.Type.Bytes());
+        True(!a.Type.IsComplex() && ElementType.Complex64.IsComplex());
+        Same([2, 8], ((DeviceArray<int>)a.Transpose().Index(0, 1)).ToArray());
+        Same([0, 8], ((DeviceArray<int>)a.Diagonal()).ToArray());
+        Same([4u, 6u], a.Reshape(-1).Slice(0, 2, 4).Reinterpret<uint>().ToArray());
+    }
+
     public void ViewsDescribeAndShareTheirArray()
     {
         DeviceArray<int> a = Gpu.Upload([0, 1, 2, 3, 4, 5], 2, 3);

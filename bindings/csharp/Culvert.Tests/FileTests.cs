@@ -9,6 +9,7 @@ internal sealed class FileTests : OnDevice
         Equal("%%MatrixMarket matrix array integer symmetric\n2 2\n1\n2\n3\n", File.ReadAllText(path));
         Gpu.WriteSparse(Gpu.ReadSparse(path), path);
         Same([1, 2, 2, 3], Gpu.ReadDense<float>(path).ToArray());
+        Same([1, 2, 2, 3], ((DeviceArray<double>)Gpu.ReadDense(path)).ToArray());
     }
 
     public void ABadFileGivesItsNameAndLine()

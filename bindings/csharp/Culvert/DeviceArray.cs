@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Culvert.Flat;
 using static Culvert.Calls;
@@ -41,6 +42,29 @@ public abstract class DeviceArray : DeviceResource
 
     /// <summary>The number of elements along an axis.</summary>
     public long Extent(int axis) => Get<long>((out extent) => RuntimeApi.ArrayExtent(Handle, axis, out extent));
+
+    /// <summary>Views an axis from a start up to but not including a stop. A negative step walks backwards, and its stop may be -1.</summary>
+    [SuppressMessage("Naming", "CA1716", Justification = "No other assembly can override it.")]
+    public abstract DeviceArray Slice(int axis, long start, long stop, long step = 1);
+
+    /// <summary>Views one position of an axis, which the view then lacks: a matrix's row is an index on axis 0.</summary>
+    public abstract DeviceArray Index(int axis, long index);
+
+    /// <summary>Views the same elements with another shape, in which one extent may be -1. It never copies.</summary>
+    public abstract DeviceArray Reshape(params long[] shape);
+
+    /// <summary>Views the axes in the given order, or with none given, reversed.</summary>
+    public abstract DeviceArray Transpose(params int[] axes);
+
+    /// <summary>Views a matrix's main diagonal as a vector.</summary>
+    public abstract DeviceArray Diagonal();
+
+    /// <summary>Views the complex conjugates of the elements.</summary>
+    public abstract DeviceArray Conjugate();
+
+    /// <summary>Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes.</summary>
+    public DeviceArray<TOther> Reinterpret<TOther>() where TOther : unmanaged =>
+        new(Get<nint>((out view) => RuntimeApi.ArrayReinterpret(Handle, Element<TOther>.Code, out view)), Owner as DeviceArray ?? this);
 
     /// <inheritdoc/>
     public override string ToString() => IsOpen ? $"DeviceArray [{string.Join(", ", Shape)}] {Type} on {Device}" : "closed DeviceArray";
@@ -89,28 +113,24 @@ public sealed class DeviceArray<T> : DeviceArray where T : unmanaged
         set => Check(RuntimeApi.ArraySet(Context.StreamHandle, Element<T>.ToScalar(value), index, Handle), this);
     }
 
-    /// <summary>Views an axis from a start up to but not including a stop. A negative step walks backwards, and its stop may be -1.</summary>
-    public DeviceArray<T> Slice(int axis, long start, long stop, long step = 1) =>
+    /// <inheritdoc/>
+    public override DeviceArray<T> Slice(int axis, long start, long stop, long step = 1) =>
         View((out view) => RuntimeApi.ArraySlice(Handle, axis, start, stop, step, out view));
 
-    /// <summary>Views one position of an axis, which the view then lacks: a matrix's row is an index on axis 0.</summary>
-    public DeviceArray<T> Index(int axis, long index) => View((out view) => RuntimeApi.ArrayIndex(Handle, axis, index, out view));
+    /// <inheritdoc/>
+    public override DeviceArray<T> Index(int axis, long index) => View((out view) => RuntimeApi.ArrayIndex(Handle, axis, index, out view));
 
-    /// <summary>Views the same elements with another shape, in which one extent may be -1. It never copies.</summary>
-    public DeviceArray<T> Reshape(params long[] shape) => View((out view) => RuntimeApi.ArrayReshape(Handle, shape, out view));
+    /// <inheritdoc/>
+    public override DeviceArray<T> Reshape(params long[] shape) => View((out view) => RuntimeApi.ArrayReshape(Handle, shape, out view));
 
-    /// <summary>Views the axes in the given order, or with none given, reversed.</summary>
-    public DeviceArray<T> Transpose(params int[] axes) => View((out view) => RuntimeApi.ArrayTranspose(Handle, [.. axes], out view));
+    /// <inheritdoc/>
+    public override DeviceArray<T> Transpose(params int[] axes) => View((out view) => RuntimeApi.ArrayTranspose(Handle, [.. axes], out view));
 
-    /// <summary>Views a matrix's main diagonal as a vector.</summary>
-    public DeviceArray<T> Diagonal() => View((out view) => RuntimeApi.ArrayDiagonal(Handle, out view));
+    /// <inheritdoc/>
+    public override DeviceArray<T> Diagonal() => View((out view) => RuntimeApi.ArrayDiagonal(Handle, out view));
 
-    /// <summary>Views the complex conjugates of the elements.</summary>
-    public DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
-
-    /// <summary>Views the same bytes as another type. If the sizes differ, the last axis must be contiguous, and its extent changes.</summary>
-    public DeviceArray<TOther> Reinterpret<TOther>() where TOther : unmanaged =>
-        new(Get<nint>((out view) => RuntimeApi.ArrayReinterpret(Handle, Element<TOther>.Code, out view)), Owner as DeviceArray ?? this);
+    /// <inheritdoc/>
+    public override DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
 
     /// <summary>Waits for the elements and returns them in row-major order.</summary>
     public T[] ToArray()

@@ -9,7 +9,11 @@ public partial class DeviceStream
     public SparseMatrix ReadSparse(string path, ElementType type = ElementType.Any) =>
         new(Create((out matrix) => IoApi.ReadSparse(StreamHandle, path, (int)type, 0, out matrix)), Context);
 
-    /// <summary>Reads a Matrix Market file, plain or gzipped, as an array with two axes.</summary>
+    /// <summary>Reads a Matrix Market file, plain or gzipped, as an array with two axes, of double or Complex.</summary>
+    public DeviceArray ReadDense(string path) =>
+        DeviceArray.OfItsOwnType(Create((out array) => IoApi.ReadDense(StreamHandle, path, RuntimeApi.CULVERT_ANY_TYPE, 0, out array)), Context);
+
+    /// <summary>Reads a Matrix Market file, plain or gzipped, as an array of T with two axes.</summary>
     public DeviceArray<T> ReadDense<T>(string path) where T : unmanaged =>
         NewArray<T>((out array) => IoApi.ReadDense(StreamHandle, path, Element<T>.Code, 0, out array));
 

@@ -44,7 +44,7 @@ final class AddressSpace {
         }
     }
 
-    /** The address as one in the script's own memory, if it is. */
+    /** The address as one in the script's own memory, if it is. So is the one just past an end, to be refused. */
     Optional<Address> find(Given given) {
         if (given.value() instanceof Address address) {
             return Optional.of(address);
@@ -52,7 +52,7 @@ final class AddressSpace {
         long number = given.asAddress();
         synchronized (this) {
             return Optional.ofNullable(ranges.floorEntry(number))
-                    .filter(entry -> number - entry.getKey() < entry.getValue().bytes())
+                    .filter(entry -> number - entry.getKey() <= entry.getValue().bytes())
                     .map(entry -> new Address(number, entry.getValue().allocation(), number - entry.getKey()));
         }
     }

@@ -46,7 +46,7 @@ final class ArrayCopies {
     }
 
     private DeviceArray start(Work work, Given given, long count) {
-        GuestArray array = given.as(GuestArray.class, "a device array or an address");
+        GuestArray array = given.as(GuestArray.class, "a device array or an address, of this context");
         if (array.type() != receiver.type()) {
             throw given.mustBe("an array of " + receiver.type() + "; DeviceArray.map converts one");
         }

@@ -151,6 +151,9 @@ final class Given {
 
     /** A number, or another language's pointer. */
     long asAddress() {
+        if (!isAddress()) {
+            throw mustBe("an address, such as an array's pointer");
+        }
         return interop.isPointer(value) ? read("an address", () -> interop.asPointer(value)) : asCount();
     }
 
@@ -167,7 +170,7 @@ final class Given {
     }
 
     Given element(long index) {
-        GuestList.requireIndex(index, size());
+        Indices.require(index, size());
         return new Given(
                 () -> label.get() + "[" + index + "]",
                 read("readable at each index", () -> interop.readArrayElement(value, index)));

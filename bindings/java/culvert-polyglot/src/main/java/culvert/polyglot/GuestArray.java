@@ -11,7 +11,6 @@ import culvert.DeviceArray;
 import culvert.MemoryKind;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -24,9 +23,6 @@ final class GuestArray extends GuestObject implements Resident {
     static final int MOST_AXES = 8;
 
     private static final ArrayOptions MANAGED = new ArrayOptions().memory(MemoryKind.MANAGED);
-
-    /** JavaScript makes a member's name of an index such as -1 or 0.5, and would let it pass unseen. */
-    private static final Pattern WRONG_INDEX = Pattern.compile("-\\d.*|\\d+[.e].*|NaN|-?Infinity");
 
     /** What an array shares with its views. */
     private static final class Whole {
@@ -88,7 +84,7 @@ final class GuestArray extends GuestObject implements Resident {
     }
 
     static GuestArray of(Given given) {
-        return given.as(GuestArray.class, "a device array, which DeviceArray.map makes from any other");
+        return given.as(GuestArray.class, "a device array of this context, which DeviceArray.map makes from any other");
     }
 
     @Override
@@ -163,26 +159,32 @@ final class GuestArray extends GuestObject implements Resident {
 
     @Override
     boolean has(String name) {
-        return super.has(name) || WRONG_INDEX.matcher(name).matches();
+        return super.has(name) || Indices.isName(name);
     }
 
     @Override
     Object read(String name) {
-        refuseWrongIndex(name);
-        return super.read(name);
+        return Indices.isName(name) ? readArrayElement(Indices.named(name, getArraySize())) : super.read(name);
     }
 
-    @ExportMessage(name = "isMemberModifiable")
-    @ExportMessage(name = "isMemberInsertable")
-    boolean isMemberWritable(String name) {
+    @ExportMessage
+    @TruffleBoundary
+    boolean isMemberModifiable(String name) {
+        return rank() == 1 && Indices.isNameInside(name, getArraySize());
+    }
+
+    @ExportMessage
+    boolean isMemberInsertable(String name) {
         return false;
     }
 
     @ExportMessage
     @TruffleBoundary
     void writeMember(String name, Object value) throws UnsupportedMessageException {
-        refuseWrongIndex(name);
-        throw UnsupportedMessageException.create();
+        if (!Indices.isName(name)) {
+            throw UnsupportedMessageException.create();
+        }
+        writeArrayElement(Indices.named(name, getArraySize()), value);
     }
 
     @ExportMessage
@@ -235,18 +237,12 @@ final class GuestArray extends GuestObject implements Resident {
                 + Arrays.stream(shape()).mapToObj(extent -> "[" + extent + "]").collect(Collectors.joining());
     }
 
-    private void refuseWrongIndex(String name) {
-        if (WRONG_INDEX.matcher(name).matches()) {
-            throw GuestList.wrongIndex(name, getArraySize());
-        }
-    }
-
     private long[] shape() {
         return Arrays.copyOfRange(whole.shape, axis, whole.shape.length);
     }
 
     private long place(long index) {
-        GuestList.requireIndex(index, getArraySize());
+        Indices.require(index, getArraySize());
         return offset + index * whole.strides[axis];
     }
 

@@ -48,6 +48,10 @@ final class GuestException extends AbstractTruffleException {
         } catch (IllegalArgumentException | IllegalStateException failure) {
             throw new GuestException(
                     failure.getMessage(), ErrorStatus.INVALID_ARGUMENT, ExceptionType.RUNTIME_ERROR, failure);
+        } catch (OutOfMemoryError failure) {
+            // A script's sizes decide how large a Java array is asked for.
+            String message = "Java has too little memory for this call: " + failure.getMessage();
+            throw new GuestException(message, ErrorStatus.OUT_OF_MEMORY, ExceptionType.RUNTIME_ERROR, failure);
         }
     }
 

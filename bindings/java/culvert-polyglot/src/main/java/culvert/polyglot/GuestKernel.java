@@ -56,10 +56,11 @@ final class GuestKernel {
         List<String> names =
                 declared.stream().map(KernelSignature.Declared::name).toList();
         GuestFunction function = new GuestFunction(name, List.of("grid", "block", "sharedBytes"), 2, 3, call -> {
-            KernelGrid grid = kernel.grid(
-                    extents(call.get(0)),
-                    extents(call.get(1)),
-                    call.has(2) ? call.get(2).asCount() : 0);
+            long sharedBytes = call.has(2) ? call.get(2).asCount() : 0;
+            KernelGrid grid = kernel.grid(extents(call.get(0)), extents(call.get(1)), sharedBytes);
+            if (sharedBytes == 0 && kernel.parameters().size() > real.size()) {
+                throw new GuestException(name + " has a local parameter; give sharedBytes after the block, to size it");
+            }
             return new GuestFunction(name, names, names.size(), names.size(), arguments -> launch(grid, arguments));
         });
         function.members().value("name", name).live("ptx", program::ptx).live("launchCount", launches::get);
@@ -121,8 +122,11 @@ final class GuestKernel {
 
     private DeviceArray array(Work work, Given given, int position) {
         DeviceArray elements;
-        if (given.value() instanceof Address address) {
-            elements = address.rest(work);
+        if (given.isAddress()) {
+            elements = CulvertLanguage.session()
+                    .ownAddress(given)
+                    .orElseThrow(() -> given.mustBe("a device array, or an address in memory that this context gave"))
+                    .rest(work);
         } else {
             GuestArray array = GuestArray.of(given);
             if (!declared.get(position)
@@ -133,10 +137,14 @@ final class GuestKernel {
             }
             elements = array.flat(work);
         }
-        return real.get(position)
+        DeviceArray typed = real.get(position)
                 .type()
                 .map(type -> work.retyped(elements, type))
                 .orElse(elements);
+        if (typed.size() == 0) {
+            throw given.refusal("its " + elements.bytes() + " bytes hold no element of the parameter's type");
+        }
+        return typed;
     }
 
     private Object number(Given given, int position) {

@@ -22,15 +22,14 @@ final class GuestList extends GuestObject {
         return new GuestList(values.size(), index -> values.get((int) index));
     }
 
-    /** Truffle's own exception for a wrong index would reach JavaScript as {@code undefined}. */
-    static void requireIndex(long index, long size) {
-        if (index < 0 || index >= size) {
-            throw wrongIndex(index, size);
-        }
+    @Override
+    boolean has(String name) {
+        return Indices.isName(name);
     }
 
-    static GuestException wrongIndex(Object index, long size) {
-        return new GuestException("the index is " + index + " but the array has " + size + " elements");
+    @Override
+    Object read(String name) {
+        return element.apply(Indices.named(name, size));
     }
 
     @ExportMessage
@@ -51,7 +50,7 @@ final class GuestList extends GuestObject {
     @ExportMessage
     @TruffleBoundary
     Object readArrayElement(long index) {
-        requireIndex(index, size);
+        Indices.require(index, size);
         return element.apply(index);
     }
 

@@ -24,7 +24,6 @@ final class Lane implements AutoCloseable {
     private final Set<HostLease> leases = Collections.newSetFromMap(new WeakHashMap<>());
 
     private DeviceContext context;
-    private boolean trimsOnClose;
 
     /** On some systems the host must keep off all managed memory while any kernel runs. */
     private volatile boolean waitsForAllWork;
@@ -81,11 +80,6 @@ final class Lane implements AutoCloseable {
         finished.accumulateAndGet(ticket, Math::max);
     }
 
-    /** Makes closing give the pool's spare memory back to the system. */
-    synchronized void trimOnClose() {
-        trimsOnClose = true;
-    }
-
     @Override
     public synchronized void close() {
         if (context == null) {
@@ -94,9 +88,7 @@ final class Lane implements AutoCloseable {
         leases.forEach(HostLease::close);
         context.close();
         try {
-            if (trimsOnClose) {
-                device.trimPool();
-            }
+            device.trimPool();
         } catch (CulvertException failure) {
             // The memory is back in the pool, and the polyglot context must close even if the device is lost.
         }

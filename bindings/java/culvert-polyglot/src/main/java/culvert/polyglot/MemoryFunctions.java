@@ -28,7 +28,6 @@ final class MemoryFunctions {
         }
         Lane lane = session.current();
         DeviceArray array = lane.context().allocate(ElementType.INT8, new ArrayOptions().memory(memory), bytes);
-        lane.trimOnClose();
         // The pool's memory is ready in stream order, and an address may be used anywhere.
         lane.synchronize();
         return addresses.publish(new Allocation(lane, array, null), 0);

@@ -55,12 +55,19 @@ enum ScalarType {
         return switch (element) {
             case FLOAT32 -> given.asFloat();
             case FLOAT64 -> given.asDouble();
-            case UINT64 ->
-                given.asNumber() instanceof BigInteger large && large.signum() > 0 ? large : (Number) given.asCount();
+            case UINT64 -> unsigned(given);
             case UINT8, UINT16, UINT32 -> given.asLong(0, 2 * half - 1);
             case INT64 -> given.asLong();
             default -> given.asLong(-half, half - 1);
         };
+    }
+
+    private static Number unsigned(Given given) {
+        Number number = given.asNumber();
+        if (number.doubleValue() < 0 || (number instanceof Double && number.doubleValue() != 0)) {
+            throw given.mustBe("an integer from 0 to " + Long.toUnsignedString(-1));
+        }
+        return number instanceof BigInteger ? number : (Number) given.asCount();
     }
 
     @Override

@@ -7,6 +7,7 @@ import culvert.ErrorStatus;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -79,7 +80,12 @@ final class Session implements AutoCloseable {
         allocation.free();
     }
 
-    /** Every use of a raw address comes through here. */
+    /** Without native access a script has been given none. */
+    Optional<Address> ownAddress(Given given) {
+        return addresses.find(given);
+    }
+
+    /** Every other use of a raw address comes through here. */
     AddressSpace addresses() {
         if (!env.isNativeAccessAllowed()) {
             throw new GuestException(

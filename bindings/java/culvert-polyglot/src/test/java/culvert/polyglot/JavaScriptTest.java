@@ -79,6 +79,10 @@ class JavaScriptTest extends InContext {
                 raises('index is -1', () => a[-1]);
                 raises('index is -1', () => a[-1] = 0);
                 raises('index is 0.5', () => a[a.length / 4]);
+                raises('index is 4294967296', () => a[2 ** 32]);
+                raises('index is 4294967295', () => a[-1 >>> 0] = 0);
+                raises('index is undefined', () => a[undefined] = 0);
+                raises('index is -1', () => cu.getdevices()[-1]);
                 raises('count is 3', () => a.copyFrom(a, 3));
                 raises('at least 1', () => DeviceArray());
                 raises('type is 5', () => DeviceArray(5, 5));

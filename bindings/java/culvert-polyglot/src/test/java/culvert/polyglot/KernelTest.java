@@ -81,6 +81,7 @@ class KernelTest extends InContext {
         Value out = eval("int[3]");
         kernel.execute(List.of(2, 3, 4), List.of(5, 2), 12).execute(out);
         assertHolds(out, 25, 32, 41);
+        assertRaises("give sharedBytes", () -> kernel.execute(1, 1));
         assertRaises("an array of one to three", () -> kernel.execute(List.of(1, 1, 1, 1), 1));
         assertRaises("grid is -1", () -> kernel.execute(-1, 1));
         assertRaises("block[0] is 'x'", () -> kernel.execute(1, List.of("x")));
@@ -133,6 +134,20 @@ class KernelTest extends InContext {
             wrong[i + 1] = cases.get(i).unfit();
             assertRaises("argument " + (i + 1) + " is", () -> launch.execute(wrong));
         }
+    }
+
+    @Test
+    void aPointerTakesANumberInsideTheContextsMemoryIfAnElementFitsThere() {
+        Value values = vector("int", 1, 2);
+        long address = values.getMember("pointer").asLong();
+        Value launch = increment("pointer, sint32").execute(1, 1);
+        launch.execute(address + 4, 1);
+        assertHolds(values, 1, 3);
+        assertRaises("its 0 bytes hold no element", () -> launch.execute(address + 8, 1));
+        assertRaises("its 3 bytes hold no element", () -> launch.execute(eval("char[3]"), 1));
+        assertRaises("memory that this context gave", () -> launch.execute(16, 1));
+        assertRaises("ends after 0 bytes", () -> call("cudaMemcpy", address, address + 8, 4));
+        assertRaises("must be an address", () -> call("cudaMemcpy", address, values, 4));
     }
 
     @Test

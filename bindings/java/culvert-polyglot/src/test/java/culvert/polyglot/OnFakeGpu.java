@@ -3,11 +3,6 @@ package culvert.polyglot;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import culvert.ArrayOptions;
-import culvert.DeviceArray;
-import culvert.DeviceContext;
-import culvert.ElementType;
-import culvert.MemoryKind;
 import java.lang.ref.Reference;
 import org.graalvm.polyglot.Context;
 import org.graalvm.polyglot.Value;
@@ -45,8 +40,8 @@ class OnFakeGpu extends InContext {
         assertNull(seen());
 
         watch();
-        Value failure = assertRaises("cuCtxPushCurrent", () -> busy.getArrayElement(0))
-                .getGuestObject();
+        Value failure =
+                assertRaises("cuCtxPushCurrent", () -> busy.getArrayElement(0)).getGuestObject();
         assertEquals("cuCtxPushCurrent_v2", seen());
         assertEquals("VENDOR_ERROR", failure.getMember("status").asString());
 

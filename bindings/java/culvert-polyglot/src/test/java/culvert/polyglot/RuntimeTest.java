@@ -190,8 +190,8 @@ class RuntimeTest extends InContext {
         arrays.get(0).invokeMember("free");
         assertEquals(bytes, device.memoryPool().reserved() - device.memoryPool().used());
         context.close();
-        assertEquals(
-                2L * bytes, device.memoryPool().reserved() - device.memoryPool().used());
+        assertEquals(device.memoryPool().used(), device.memoryPool().reserved());
+        assertTrue(device.memoryPool().used() < bytes);
         Reference.reachabilityFence(arrays);
     }
 

@@ -241,6 +241,10 @@ CUresult cuLinkCreate(unsigned numOptions, CUjit_option* options, void** values,
     }));
 }
 
+CUresult cuLinkAddFile(CUlinkState, CUjitInputType, const char*, unsigned, CUjit_option*, void**) {
+    return CUDA_SUCCESS;
+}
+
 // cuBLAS
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) { return cublasStatus_t(cudaHostAlloc((void**)handle, 64, 0)); }

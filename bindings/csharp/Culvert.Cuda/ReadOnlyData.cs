@@ -3,6 +3,8 @@ namespace Culvert.Cuda;
 /// <summary>A <c>const void*</c> argument: an address, an array, a span or one value. The default is NULL.</summary>
 public readonly ref partial struct ReadOnlyData
 {
+    private const string NoInteger = "Say what the integer is: a real, as in 1f or 1d, data, as in new[] { n }, or an address, as in new CUdeviceptr(n).";
+
     internal readonly Region Region;
 
     private ReadOnlyData(Region region) => Region = region;
@@ -27,6 +29,18 @@ public readonly ref partial struct ReadOnlyData
 
     /// <summary>One value, such as an alpha. Its type must be the one that the call expects.</summary>
     public static implicit operator ReadOnlyData(cuDoubleComplex value) => new(Region.Holding(value));
+
+    /// <summary>Does not compile. C# would otherwise make a float of the integer.</summary>
+    [Obsolete(NoInteger, error: true)]
+    public static implicit operator ReadOnlyData(int value) => throw new NotSupportedException(NoInteger);
+
+    /// <summary>Does not compile. C# would otherwise make a float of the integer.</summary>
+    [Obsolete(NoInteger, error: true)]
+    public static implicit operator ReadOnlyData(long value) => throw new NotSupportedException(NoInteger);
+
+    /// <summary>Does not compile. C# would otherwise make a float of the integer.</summary>
+    [Obsolete(NoInteger, error: true)]
+    public static implicit operator ReadOnlyData(ulong value) => throw new NotSupportedException(NoInteger);
 
     /// <summary>A span of any element type. The usual ones convert by themselves.</summary>
     public static ReadOnlyData Of<T>(ReadOnlySpan<T> values) where T : unmanaged => new(Region.Over<T>(values));

@@ -12,12 +12,16 @@ internal readonly unsafe ref struct Region
     private readonly Int128 value;
     private readonly bool holdsValue;
 
+    // An empty span may be NULL, and still has a size.
+    private readonly bool isSized;
+
     internal Region(CUdeviceptr address) => start = ref Unsafe.AsRef<byte>((void*)address.Value);
 
     private Region(ref byte start, long bytes)
     {
         this.start = ref start;
         spanBytes = bytes;
+        isSized = true;
         IsSpan = !Unsafe.IsNullRef(ref start);
     }
 
@@ -25,14 +29,14 @@ internal readonly unsafe ref struct Region
     {
         this.value = value;
         spanBytes = bytes;
-        IsSpan = holdsValue = true;
+        IsSpan = isSized = holdsValue = true;
     }
 
     /// <summary>Whether it stays still only for the length of a call.</summary>
     internal bool IsSpan { get; }
 
     /// <summary>The largest long, for an address.</summary>
-    internal long Bytes => IsSpan ? spanBytes : long.MaxValue;
+    internal long Bytes => isSized ? spanBytes : long.MaxValue;
 
     internal static Region Over<T>(ReadOnlySpan<T> span) where T : unmanaged =>
         new(ref Unsafe.As<T, byte>(ref MemoryMarshal.GetReference(span)), (long)span.Length * sizeof(T));

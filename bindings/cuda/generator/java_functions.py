@@ -122,11 +122,11 @@ class _Method:
             hooks = (hook for name, hook in rules.JAVA_AFTER.items() if matches(name, function.name))
             return [
                 *(f"if ($.succeeded()) {{ {hook.format(*self.parameters)} }}" for hook in hooks),
-                "return $.status();",
+                "return $.statusOrDeferred();" if function.name == "cublasGetError" else "return $.status();",
             ]
         lines = ["$.throwIfRefused();"]
         if function.library.key == "legacy":
-            lines.append("if ($LIBRARY.exceptionsEnabled()) cublasGetError();")
+            lines = ["$.deferIfRefused();", "if ($LIBRARY.exceptionsEnabled()) cublasGetError();"]
         return lines if isinstance(function.result, Void) else [*lines, f"return {decode(function.result, '0')};"]
 
     def _count(self, argument: Argument) -> str:

@@ -6,6 +6,7 @@ from . import layout, rules
 from .java_names import accessor, identifier, literal, qualified, simple, value
 from .layout import Slot, Union
 from .model import Address, Array, Callback, Enum, Handle, Model, Named, Number, Pointer, Record, Type, Void
+from .plan import is_stream
 from .plan import is_text
 
 _CALL = "jcuda.internal.Call"
@@ -155,7 +156,7 @@ class Struct:
         shown = [f'"{slot.name}", {self._shown(slot)}' for slot in self.slots] + [f'"{it}", {it}' for it in dropped]
         return [
             _doc(record),
-            f"public class {name} extends jcuda.internal.Struct {{",
+            f"public class {name} extends jcuda.NativeStruct {{",
             *(f"public {self._type(slot)} {identifier(slot.name)}{self._initial(slot)};" for slot in self.slots),
             *(f"/** CUDA 13 has no such field, so the binding fills it in. */ public int {it};" for it in dropped),
             "/** Its nested structs, arrays and handles are made too. */",
@@ -223,6 +224,9 @@ class Struct:
             return f'$.inline({at}, {name}, {kind.length}, "{name}");'
         if isinstance(kind, Record):
             return f"$.write({at}, {name});"
+        if is_stream(kind):
+            # As null, a destroyed one would be the default stream.
+            return f'$.handle({at}, {name}, "{name}");'
         if isinstance(kind, Handle):
             return f"$.handleField({at}, {name}, {kind.size});"
         if isinstance(kind, Callback):

@@ -82,7 +82,7 @@ IN_AND_OUT = r"\w+(ExchangeStreamCaptureMode:mode|LogsDump\w+:(iterator|size)|Co
 STRUCT_OUTPUTS = r"\w*(Get|Malloc3D|Export|TensorMapEncode|Split)\w*:(?!location)\w+|\w+:resultInfo"
 OPTIONAL = (
     r"\w+:(ctxCreateParams|pResViewDesc|args|iterator|pbase|P|devIpiv|workspace|devInfoArray|mantissaBitCount"
-    r"|paddingFill|[io]nembed)|\w+SplitByCount:result"
+    r"|paddingFill|[io]nembed|pad(Before|After)A|foldA)|\w+SplitByCount:result"
 )
 
 # A pointer to numbers is the host's for the driver, the runtime and NVRTC. For the others it may be the device's,
@@ -105,6 +105,8 @@ HOST_NUMBERS = {
 DEVICE_ONLY = {
     "cublas": r"(?!cublas[SG]et)\w+:([ABCxy](array)?|AP|Ainv)",
     "legacy": r"(?!cublas[SG]et)\w+:([ABCxy]|AP)",
+    "cusparse": r"(?!\w+[bB]ufferSize)\w+:(([bc]s[cr]|coo)\w+|pBuffer|externalBuffer\d?|[ABCXxy])",
+    "cusolverSp": r"(?!\w+Host:)\w+:(csr\w+|[bx]|pBuffer)",
     "cusolverDn": r"(?!\w+_bufferSize)\w+:([AB]|devInfo|d_info|devIpiv)",
     "cudnn": r"\w+:(d?[xyw]|workSpace)",
     "cufft": r"\w+:[io]data",
@@ -133,7 +135,7 @@ LISTS = {
     r"\w+_array|group_size": r"group_count",
     r"perfResults": r"requestedAlgoCount",
     r"seqLengthArray": r"\w+(Size|Length)Requested seqLengthArraySize batchSize",
-    r"\w+A|axes": r"\w+(Dims|Length)Requested nbDims arrayLength",
+    r"(?!foldA)\w+A|axes": r"\w+(Dims|Length)Requested nbDims arrayLength",
 }
 FIXED_LISTS = {"pBorderColor": 4, "luid": 8}
 # These are lists only for several GPUs, and results that may go to the device. C# also has them as one `out` value.

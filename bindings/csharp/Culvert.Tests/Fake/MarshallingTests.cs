@@ -38,6 +38,23 @@ internal sealed class MarshallingTests : OnRaw
         }
     }
 
+    public static void AnEmptySpanHasNoRoom()
+    {
+        Fails("dst has 0 bytes, but the call needs 8", () => cudaMemcpy(Span<float>.Empty, new float[2], 8, Up));
+        Fails("src has 0 bytes, but the call needs 8", () => cudaMemcpy(new float[2], (float[])null!, 8, Up));
+        Fails("result has 0 bytes", () => cublasSdot(default, 0, default, 1, default, 1, Span<float>.Empty));
+        Equal(cudaError_t.cudaSuccess, cudaMemcpy(Span<float>.Empty, Span<float>.Empty, 0, Up));
+    }
+
+    public static void NoIntegerPassesForUntypedData()
+    {
+        foreach (Type integer in (Type[])[typeof(int), typeof(long), typeof(ulong)])
+        {
+            object[] marks = typeof(ReadOnlyData).GetMethod("op_Implicit", [integer])!.GetCustomAttributes(false);
+            True(marks.OfType<ObsoleteAttribute>().Single().IsError);
+        }
+    }
+
     public static void StructsPassByValueAndComeBack()
     {
         cudaMalloc3D(out cudaPitchedPtr pitched, new cudaExtent(1L << 33, 2, 3));

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import jcuda.Pointer;
-import jcuda.internal.Struct;
+import jcuda.internal.Arguments;
 import jcuda.internal.Values;
 
 /**
@@ -15,6 +15,9 @@ import jcuda.internal.Values;
  */
 public final class JITOptions {
     private final Map<Integer, Option> options = new LinkedHashMap<>();
+
+    /** A link state goes on writing to the list that it was given, so the list stays until an option changes. */
+    private Listed listed;
 
     /** The driver writes to an option until a link state is destroyed, so each lives outside the heap. */
     private static final class Option {
@@ -33,6 +36,7 @@ public final class JITOptions {
     /** Removes an option. */
     public void remove(int key) {
         options.remove(key);
+        listed = null;
     }
 
     /** Adds an option that has no value. */
@@ -79,7 +83,7 @@ public final class JITOptions {
 
     /** The text in an option's buffer, or null if it has none. */
     public String getString(int key) {
-        return has(key, byte[].class) ? Struct.text(getBytes(key)) : null;
+        return has(key, byte[].class) ? Arguments.textOf(getBytes(key)) : null;
     }
 
     /** The options, one to a line. */
@@ -94,17 +98,22 @@ public final class JITOptions {
 
     /** Null stands for no options. The library must have been loaded. */
     static Listed list(JITOptions given) {
-        Map<Integer, Option> options = given != null ? given.options : Map.of();
+        JITOptions options = given != null ? given : new JITOptions();
+        if (options.listed == null) {
+            options.listed = options.layOut();
+        }
+        options.limit(CUjit_option.CU_JIT_INFO_LOG_BUFFER, CUjit_option.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES);
+        options.limit(CUjit_option.CU_JIT_ERROR_LOG_BUFFER, CUjit_option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+        return options.listed;
+    }
+
+    private Listed layOut() {
         ByteBuffer words = direct(Long.BYTES * options.size());
         int at = 0;
         for (Option option : options.values()) {
             long word = option.buffer != null ? Values.address(Pointer.to(option.buffer), "") : option.word.getLong(0);
             option.word = words.putLong(at, word).slice(at, Long.BYTES).order(ByteOrder.nativeOrder());
             at += Long.BYTES;
-        }
-        if (given != null) {
-            given.limit(CUjit_option.CU_JIT_INFO_LOG_BUFFER, CUjit_option.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES);
-            given.limit(CUjit_option.CU_JIT_ERROR_LOG_BUFFER, CUjit_option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
         }
         int[] keys = options.keySet().stream().mapToInt(Integer::intValue).toArray();
         return new Listed(keys.length, keys, Pointer.to(words), options.values().toArray());
@@ -121,6 +130,7 @@ public final class JITOptions {
         Option option = new Option();
         option.type = type;
         options.put(key, option);
+        listed = null;
         return option;
     }
 

@@ -247,6 +247,15 @@ public abstract class Arguments extends Frame {
         return address != 0 ? new String(Natives.text(address), StandardCharsets.UTF_8) : null;
     }
 
+    /** The characters before the first NUL. */
+    public static String textOf(byte[] characters) {
+        int length = 0;
+        while (length < characters.length && characters[length] != 0) {
+            length++;
+        }
+        return new String(characters, 0, length, StandardCharsets.UTF_8);
+    }
+
     private int place(int at, boolean given, long size, int alignment) {
         putLong(at, 0);
         if (!given) {

@@ -32,6 +32,7 @@ public final class Call extends Arguments {
     private final List<Object> reachable = new ArrayList<>();
     private Call nested;
     private boolean busy;
+    private int deferred;
 
     private Library library;
     private String name;
@@ -209,6 +210,20 @@ public final class Call extends Arguments {
         }
     }
 
+    /** For the legacy cuBLAS, whose next cublasGetError gives the status. The result is zero. */
+    public void deferIfRefused() {
+        if (refusal != null) {
+            bytes.put(0, new byte[LARGEST_SCALAR]);
+            deferred = status();
+        }
+    }
+
+    public int statusOrDeferred() {
+        int earlier = deferred;
+        deferred = 0;
+        return earlier != 0 ? library.failed(name, earlier) : status();
+    }
+
     public boolean isRefused() {
         return refusal != null;
     }
@@ -286,17 +301,22 @@ public final class Call extends Arguments {
                 known(list + i * Long.BYTES, entry, name, flags, 0, depth + 1);
             } else if (entry != null && !entry.destroyed) {
                 putLong(list + i * Long.BYTES, entry.address());
+            } else if (entry != null && (flags & WRITTEN) == 0) {
+                refuse(true, name + " leads to a handle that has been destroyed");
             }
         }
         if ((flags & NATIVE) == 0) {
-            pointers.afterwards((flags & WRITTEN) != 0 ? () -> writeBack(list, entries) : null);
+            pointers.afterwards((flags & WRITTEN) != 0 ? () -> writeBack(list, entries, name) : null);
         }
     }
 
-    private void writeBack(int list, Value[] entries) {
+    private void writeBack(int list, Value[] entries, String name) {
         for (int i = 0; i < entries.length; i++) {
             long word = getLong(list + i * Long.BYTES);
             Value entry = entries[i];
+            if (entry == null && word != 0) {
+                throw new NullPointerException(name + " has a null at " + i + ", which cannot receive an address");
+            }
             if (entry != null && (word != 0 || !entry.destroyed) && changed(list + i * Long.BYTES, entry, Long.BYTES)) {
                 entry.set(word);
             }

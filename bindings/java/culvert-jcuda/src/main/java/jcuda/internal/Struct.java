@@ -1,7 +1,6 @@
 package jcuda.internal;
 
 import java.lang.reflect.Array;
-import java.nio.charset.StandardCharsets;
 import java.util.StringJoiner;
 
 /** A C struct or union, whose subclass has a public field for each of its own. */
@@ -28,25 +27,15 @@ public abstract class Struct {
         return join(new StringJoiner("\n    ", getClass().getSimpleName() + ":\n    ", ""));
     }
 
-    @Override
-    public String toString() {
+    protected final String line() {
         return join(new StringJoiner(",", getClass().getSimpleName() + "[", "]"));
-    }
-
-    /** The characters before the first NUL. */
-    public static String text(byte[] characters) {
-        int length = 0;
-        while (length < characters.length && characters[length] != 0) {
-            length++;
-        }
-        return new String(characters, 0, length, StandardCharsets.UTF_8);
     }
 
     private String join(StringJoiner joiner) {
         Object[] fields = fields();
         for (int i = 0; i < fields.length; i += 2) {
             boolean isText = fields[i].equals("name") && fields[i + 1] instanceof byte[];
-            joiner.add(fields[i] + "=" + (isText ? text((byte[]) fields[i + 1]) : show(fields[i + 1])));
+            joiner.add(fields[i] + "=" + (isText ? Arguments.textOf((byte[]) fields[i + 1]) : show(fields[i + 1])));
         }
         return joiner.toString();
     }

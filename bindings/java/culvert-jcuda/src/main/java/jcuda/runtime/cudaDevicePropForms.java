@@ -2,7 +2,7 @@ package jcuda.runtime;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import jcuda.internal.Struct;
+import jcuda.internal.Arguments;
 
 /** JCuda's methods of {@link cudaDeviceProp}. */
 final class cudaDevicePropForms {
@@ -10,7 +10,7 @@ final class cudaDevicePropForms {
 
     /** The letters, digits and spaces of the name, as in JCuda. */
     public static String getName(cudaDeviceProp self) {
-        return Struct.text(self.name).replaceAll("[^\\p{L}\\p{Nd}\\s]", "");
+        return Arguments.textOf(self.name).replaceAll("[^\\p{L}\\p{Nd}\\s]", "");
     }
 
     /** Sets the name, which is cut to fit. */

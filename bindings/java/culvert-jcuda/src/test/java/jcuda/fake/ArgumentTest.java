@@ -31,6 +31,7 @@ import jcuda.driver.CUfunction;
 import jcuda.driver.CUjit_option;
 import jcuda.driver.CUlinkState;
 import jcuda.driver.CUmodule;
+import jcuda.driver.JCudaDriver;
 import jcuda.driver.JITOptions;
 import jcuda.jcublas.JCublas;
 import jcuda.jcublas.cublasComputeType;
@@ -203,7 +204,10 @@ class ArgumentTest extends OnFake {
         JITOptions options = new JITOptions();
         options.putBytes(CUjit_option.CU_JIT_INFO_LOG_BUFFER, new byte[4]);
         options.putInt(CUjit_option.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, 1000);
-        cuLinkCreate(options, new CUlinkState());
+        CUlinkState state = new CUlinkState();
+        cuLinkCreate(options, state);
+        // A later call with the same options must not hide what the link state writes.
+        JCudaDriver.cuLinkAddFile(state, 0, "a.ptx", options);
         cudaDeviceSynchronize();
         assertEquals("JITOptions[CU_JIT_INFO_LOG_BUFFER=xxxx,CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES=3]", options.toString());
     }

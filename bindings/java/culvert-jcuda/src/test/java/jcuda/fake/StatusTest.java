@@ -24,6 +24,9 @@ import jcuda.jcusparse.JCusparse;
 import jcuda.jcusparse.cusparseDnVecDescr;
 import jcuda.jcusparse.cusparseStatus;
 import jcuda.runtime.JCuda;
+import jcuda.runtime.cudaKernel;
+import jcuda.runtime.cudaLaunchConfig;
+import jcuda.runtime.dim3;
 import jcuda.tests.Host;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +67,28 @@ class StatusTest extends OnFake {
     }
 
     @Test
+    void a_destroyed_handle_does_not_become_null_in_a_struct_or_a_list() {
+        cudaLaunchConfig config = new cudaLaunchConfig();
+        config.stream = stream;
+        cudaStreamDestroy(stream);
+        refused("stream has been destroyed", () -> JCuda.cudaLaunchKernelExC(config, new cudaKernel(), null));
+        Pointer arguments = Pointer.to(Pointer.to(stream));
+        refused(
+                "args leads to a handle that has been destroyed",
+                () -> JCuda.cudaLaunchKernel(new cudaKernel(), new dim3(), new dim3(), arguments, 0, null));
+    }
+
+    @Test
+    void a_null_in_a_list_cannot_receive_an_address() {
+        Pointer addresses = Pointer.to(new long[] {0, 0x1000});
+        Pointer list = Pointer.to(new Pointer[2]);
+        assertEquals(
+                "dst has a null at 1, which cannot receive an address",
+                assertThrows(NullPointerException.class, () -> cudaMemcpy(list, addresses, 16, DOWN))
+                        .getMessage());
+    }
+
+    @Test
     void a_required_null_throws_and_a_null_stream_passes() {
         assertEquals(
                 "devPtr is null",
@@ -96,7 +121,13 @@ class StatusTest extends OnFake {
         wrong.run();
         received("gemv t 1 2 3 4 9");
         assertEquals(cublasStatus.CUBLAS_STATUS_INVALID_VALUE, JCublas.cublasGetError());
+        Pointer heap = Pointer.to(new float[2]);
+        JCublas.cublasCdotu(5, none, 6, none, 1);
+        assertEquals(0, JCublas.cublasCdotu(5, heap, 6, heap, 1).x);
+        assertEquals(cublasStatus.CUBLAS_STATUS_INVALID_VALUE, JCublas.cublasGetError());
+        assertEquals(cublasStatus.CUBLAS_STATUS_SUCCESS, JCublas.cublasGetError());
         JCublas.setExceptionsEnabled(true);
+        refused("x points to Java's heap", () -> JCublas.cublasCdotu(5, heap, 6, heap, 1));
         Host.refused("CUBLAS_STATUS_INVALID_VALUE", wrong::run);
         assertEquals(
                 "cuComplex[x=5.0,y=6.0]",

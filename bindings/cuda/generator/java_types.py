@@ -6,8 +6,7 @@ from . import layout, rules
 from .java_names import accessor, identifier, literal, qualified, simple, value
 from .layout import Slot, Union
 from .model import Address, Array, Callback, Enum, Handle, Model, Named, Number, Pointer, Record, Type, Void
-from .plan import is_stream
-from .plan import is_text
+from .plan import is_stream, is_text
 
 _CALL = "jcuda.internal.Call"
 _VALUES = "jcuda.internal.Values"

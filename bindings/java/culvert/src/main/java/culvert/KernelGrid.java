@@ -44,7 +44,8 @@ public final class KernelGrid {
 
     @Override
     public String toString() {
-        return "KernelGrid[kernel=" + kernel + ", blocks=" + blocks + ", block=" + block + ", sharedBytes="
-                + sharedBytes + "]";
+        String name = kernel.isOpen() ? kernel.name() : "(closed)";
+        return "KernelGrid[kernel=" + name + ", blocks=" + blocks + ", block=" + block + ", sharedBytes=" + sharedBytes
+                + "]";
     }
 }

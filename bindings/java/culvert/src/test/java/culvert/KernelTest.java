@@ -123,6 +123,7 @@ class KernelTest extends OnDevice {
             DeviceKernel reverse = program.kernel("reverse");
             on.launch(reverse.grid(1, 3, 12), x);
             on.launch(reverse.over(2, 2).withSharedBytes(8), x);
+            assertTrue(reverse.grid(1, 3).toString().startsWith("KernelGrid[kernel=reverse, blocks="));
             on.launch(reverse.grid(1, 3), x, KernelArgument.local(12));
             assertArrayEquals(new int[] {34, 11, 22}, x.toIntArray());
             assertEquals(List.of("reverse", 2), List.of(reverse.name(), reverse.parameterCount()));

@@ -28,6 +28,7 @@ public final class JITOptions {
     }
 
     /** The options as the driver takes them. It must stay reachable for as long as the driver may write to it. */
+    @SuppressWarnings("ArrayRecordComponent") // Lists are never compared.
     record Listed(int count, int[] keys, Pointer values, Object buffers) {}
 
     /** No options. */

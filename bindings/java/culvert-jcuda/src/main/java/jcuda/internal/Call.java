@@ -55,7 +55,10 @@ public final class Call extends Arguments {
     static Call begin(Library library, String name, long function, int thunk, int arguments) {
         Call call = OWN.get();
         while (call.busy) {
-            call = call.nested != null ? call.nested : (call.nested = new Call());
+            if (call.nested == null) {
+                call.nested = new Call();
+            }
+            call = call.nested;
         }
         call.open(arguments);
         call.busy = true;

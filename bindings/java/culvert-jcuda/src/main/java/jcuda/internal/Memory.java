@@ -38,7 +38,10 @@ sealed interface Memory permits HeapArray, Memory.Direct, Memory.Addresses, Memo
         }
 
         long address() {
-            return address != 0 ? address : (address = Natives.address(buffer));
+            if (address == 0) {
+                address = Natives.address(buffer);
+            }
+            return address;
         }
 
         @Override

@@ -8,6 +8,7 @@ import jcuda.CudaException;
 
 /** The JNI library. A call starts with {@link #symbol} or {@link #address}, which say if it is missing. */
 final class Natives {
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It is only ever the cause of a new exception.
     private static final Throwable FAILURE = load();
 
     private Natives() {}

@@ -56,11 +56,13 @@ final class JCudaForms {
     }
 
     /** It throws {@link UnsupportedOperationException}, as in JCuda: CUDA finds no symbol by its name. */
+    @SuppressWarnings("DoNotCallSuggester") // A JCuda program that calls it must still compile.
     public static int cudaMemcpyToSymbol(String symbol, Pointer src, long count, long offset, int kind) {
         throw noSymbol(symbol);
     }
 
     /** It throws {@link UnsupportedOperationException}, as in JCuda: CUDA finds no symbol by its name. */
+    @SuppressWarnings("DoNotCallSuggester") // A JCuda program that calls it must still compile.
     public static int cudaMemcpyFromSymbol(Pointer dst, String symbol, long count, long offset, int kind) {
         throw noSymbol(symbol);
     }

@@ -6,7 +6,8 @@ They are declared again, and not inherited, because Scala and reflection do not 
 import re
 from pathlib import Path
 
-_METHOD = re.compile(r"(/\*\*(?:(?!\*/).)*\*/)\s*public static (\S+) (\w+)\(([^)]*)\)", re.DOTALL)
+_HEADING = r"/\*\*(?:(?!\*/).)*\*/(?:\s*@[^\n]*)*"
+_METHOD = re.compile(rf"({_HEADING})\s*public static (\S+) (\w+)\(([^)]*)\)", re.DOTALL)
 
 
 class Forms:
@@ -21,9 +22,13 @@ class Forms:
         return re.findall(r"^import (?!static).*;$", self._text(name), re.MULTILINE)
 
     def methods(self, name: str) -> list[str]:
-        """A method whose first parameter is named self becomes an instance method."""
+        """Each keeps its Javadoc and annotations. One whose first parameter is named self is an instance method."""
+        text = self._text(name)
+        found = _METHOD.findall(text)
+        if len(found) != len(re.findall(r"^\s*public ", text, re.MULTILINE)):
+            raise SystemExit(f"{name}Forms has a public member that is not a plain static method with Javadoc")
         lines = []
-        for doc, result, method, listed in _METHOD.findall(self._text(name)):
+        for heading, result, method, listed in found:
             parameters = [" ".join(parameter.split()) for parameter in listed.split(",") if parameter.strip()]
             arguments = [parameter.split()[-1] for parameter in parameters]
             static = "static "
@@ -31,5 +36,5 @@ class Forms:
                 parameters, arguments, static = parameters[1:], ["this", *arguments[1:]], ""
             call = f"{name}Forms.{method}({', '.join(arguments)})"
             body = f"{call};" if result == "void" else f"return {call};"
-            lines += [doc, f"public {static}{result} {method}({', '.join(parameters)}) {{ {body} }}"]
+            lines += [heading, f"public {static}{result} {method}({', '.join(parameters)}) {{ {body} }}"]
         return lines

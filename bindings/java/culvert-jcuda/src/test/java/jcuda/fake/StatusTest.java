@@ -113,6 +113,21 @@ class StatusTest extends OnFake {
     }
 
     @Test
+    void a_symbol_given_by_name_is_unsupported() {
+        Pointer host = Pointer.to(new int[1]);
+        String advice = "the runtime cannot find 'table' by name; get its address from cuModuleGetGlobal";
+        Class<UnsupportedOperationException> unsupported = UnsupportedOperationException.class;
+        assertEquals(
+                advice,
+                assertThrows(unsupported, () -> JCuda.cudaMemcpyToSymbol("table", host, 4, 0, UP))
+                        .getMessage());
+        assertEquals(
+                advice,
+                assertThrows(unsupported, () -> JCuda.cudaMemcpyFromSymbol(host, "table", 4, 0, DOWN))
+                        .getMessage());
+    }
+
+    @Test
     void the_legacy_api_reports_through_get_error_or_an_exception() {
         cuDoubleComplex alpha = cuDoubleComplex.cuCmplx(1, 2);
         cuDoubleComplex beta = cuDoubleComplex.cuCmplx(3, 4);

@@ -10,10 +10,21 @@ usage() {
   exit 2
 }
 
-for part in "$here"/*.tar.xz; do
-  [[ -f $part && ! $part.unpacked -nt $part ]] && tar -xJf "$part" -C "$here" && touch "$part.unpacked" &
-done
-wait
+# Several commands may start at once, and none may load a file that another is still writing.
+unpack() {
+  local part
+  flock 9
+  for part; do
+    [[ $part.unpacked -nt $part ]] || { tar -xJf "$part" -C "$here" && touch -r "$part" -d '+1 second' "$part.unpacked"; } &
+  done
+  wait
+  for part; do
+    [[ $part.unpacked -nt $part ]] || { echo "$part could not be unpacked" >&2 && exit 1; }
+  done
+}
+
+parts=("$here"/*.tar.xz)
+[[ ! -f ${parts[0]} ]] || unpack "${parts[@]}" 9<"${BASH_SOURCE[0]}"
 
 export LD_LIBRARY_PATH=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 [[ -d $here/jre ]] && export PATH=$here/jre/bin:$PATH
@@ -119,7 +130,10 @@ contender() {
   # A small young generation, so that collections run all through the pause case.
   java) run_java -Xmn32m culvert.bench.Bench "${@:2}" ;;
   csharp) exec dotnet "$here/csharp/Culvert.Bench.dll" "${@:2}" ;;
-  javacpp) [[ ! -d $here/java ]] || run_java culvert.bench.JavaCppPeer "${@:2}" ;;
+  javacpp)
+    compgen -G "$here/java/javacpp*.jar" >/dev/null && run_java culvert.bench.JavaCppPeer "${@:2}"
+    echo "skipped: JavaCPP, because its jars are absent" >&2
+    ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;
   esac
 }

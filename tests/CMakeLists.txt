@@ -25,6 +25,8 @@ endif()
 
 add_test(NAME library_needs_only_glibc_and_exports_only_its_api
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library_test.sh $<TARGET_FILE:culvert> ${CMAKE_READELF})
+add_test(NAME bundle_unpacks_once_and_names_a_damaged_part
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh ${stage}/run.sh)
 
 foreach(language c java csharp)
   string(TOUPPER ${language} name)

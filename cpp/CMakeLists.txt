@@ -1,4 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
+# GoogleTest asks for the flag and the cache keeps it. Unless this does too, a second configure rebuilds everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 # Only headers are needed from the rest. The libraries are opened at run time.

@@ -25,8 +25,8 @@ target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
 
 # What is compiled at run time: the kernels, the jobs, and the headers that those share with the host.
 file(GLOB kernel_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} backends/cuda/kernels/* */*jobs.hpp)
-list(APPEND kernel_headers core/numeric.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp random/philox.hpp
-  solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp backends/opencl/steps.cl)
+list(APPEND kernel_headers core/numeric.hpp core/divisor.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp
+  random/philox.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp backends/opencl/steps.cl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded}

@@ -147,6 +147,19 @@ TEST_P(Huge, an_array_past_32_bits_copies_and_slices) {
     EXPECT_EQ(read(get(culvert_array_slice, x, 0, 1, size, size - 3)), (Numbers{5, 1}));
 }
 
+TEST_P(Huge, a_broadcast_finds_its_elements_on_both_sides_of_32_bits) {
+    constexpr int64_t columns = 1001;
+    culvert_array whole = create(CULVERT_INT8, {INT32_MAX / columns + 1, columns});
+    Numbers row(columns);
+    for (const int64_t rows : {INT32_MAX / columns, INT32_MAX / columns + 1}) {
+        for (int64_t j = 0; j < columns; ++j) row[j] = static_cast<long double>((rows + j) % 100);
+        const culvert_scalar source = culvert_on_device(place(CULVERT_INT8, {columns}, row));
+        ok(culvert_kernel_map_into(stream, "x", "x", &source, 1, nullptr,
+                                   get(culvert_array_slice, whole, 0, 0, rows, 1)));
+        EXPECT_EQ(read(get(culvert_array_index, whole, 0, rows - 1)), row);
+    }
+}
+
 TEST_P(Huge, an_array_past_32_bits_reduces) {
     culvert_array x = create(CULVERT_FLOAT32, {size});
     ok(culvert_array_fill(stream, culvert_real(1), x));

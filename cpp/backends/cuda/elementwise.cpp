@@ -20,9 +20,15 @@ bool wants_tiles(const Evaluation& plan) {
     });
 }
 
+// Over several axes, as in a broadcast, finding each element by division would take longer than fetching it.
+bool wants_divisors(const Evaluation& plan) {
+    return plan.reducer == Reducer::none && plan.kept > 1 && plan.outputs() <= INT32_MAX;
+}
+
 const char* loop_name(const Evaluation& plan) {
     if (plan.reducer != Reducer::none) return "reduce";
-    return wants_tiles(plan) ? "map_tiles" : "map";
+    if (wants_tiles(plan)) return "map_tiles";
+    return wants_divisors(plan) ? "map_short" : "map";
 }
 
 std::string kernel_source(const Evaluation& plan) {
@@ -47,6 +53,7 @@ std::string kernel_source(const Evaluation& plan) {
 Loops loops_of(const Evaluation& plan) {
     Loops loops{.outputs = plan.outputs(), .terms = plan.terms()};
     std::ranges::copy(plan.shape, loops.shape);
+    if (wants_divisors(plan)) std::ranges::transform(plan.shape, loops.divisors, Divisor::of);
     int64_t* word = loops.words;
     for (const Element& constant : plan.constants)
         word = std::ranges::copy(constant.as<std::array<int64_t, 2>>(), word).out;

@@ -25,10 +25,24 @@ struct Cursor {
                 index = (index | extent) >> 32 == 0 ? uint32_t(index) / uint32_t(extent) : index / extent;
                 position -= index * extent;
             }
-#pragma unroll
-            for (int i = 0; i < Operands; ++i) result.offsets[i] += position * loops.words[first_word(i) + 1 + axis];
+            result.step(loops, axis, position);
         }
         return result;
+    }
+
+    /// The same from the start, over all axes, with no division and no branch.
+    static Cursor at_short(const Loops& loops, int index) {
+        Cursor result;
+#pragma unroll
+        for (int axis = Rank - 1; axis > 0; --axis)
+            result.step(loops, axis, uint32_t(loops.divisors[axis].take(index)));
+        result.step(loops, 0, uint32_t(index));
+        return result;
+    }
+
+    void step(const Loops& loops, int axis, uint64_t count) {
+#pragma unroll
+        for (int i = 0; i < Operands; ++i) offsets[i] += count * loops.words[first_word(i) + 1 + axis];
     }
 
     template <class T>
@@ -80,6 +94,15 @@ void map(const typename Formula::Loops& loops) {
                     typename Formula::Cursor().template moved<0, Formula::kept>(loops, first + turn * Loops::threads);
             });
     }
+}
+
+/// For fewer than 2³¹ outputs, and a grid that covers them.
+template <class Formula>
+void map_short(const typename Formula::Loops& loops) {
+    const uint32_t first = blockIdx.x * Loops::threads * Loops::batch + threadIdx.x;
+    map_batch<Formula>(
+        loops, [&](int turn) { return first + turn * Loops::threads < uint32_t(loops.outputs); },
+        [&](int turn) { return Formula::Cursor::at_short(loops, first + turn * Loops::threads); });
 }
 
 /// A block takes a square of the last two axes at a time, so that the cache serves operands that lie either way.

@@ -1,7 +1,7 @@
 // The argument of every element-wise kernel, for the host compiler and NVRTC alike.
 #pragma once
 
-#include "core/numeric.hpp"
+#include "core/divisor.hpp"
 
 namespace culvert::cuda {
 
@@ -15,6 +15,7 @@ struct SizedLoops {
     static constexpr int batch = 4;
 
     int64_t shape[8];
+    Divisor divisors[8];  // The shape again, where the outputs number less than 2³¹.
     int64_t outputs;
     int64_t terms;
 

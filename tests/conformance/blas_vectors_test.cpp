@@ -97,6 +97,27 @@ TEST_P(BlasVectors, the_first_nan_is_both_extremes_even_among_millions) {
     EXPECT_TRUE(std::isnan(get(culvert_blas_asum, stream, x)));
 }
 
+TEST_P(BlasVectors, scal_and_axpy_agree_on_both_sides_of_the_longest_short_vector) {
+    for (const culvert_type type : {CULVERT_FLOAT32, CULVERT_FLOAT64, CULVERT_COMPLEX64, CULVERT_COMPLEX128}) {
+        for (const int64_t n : {262144, 262145}) {
+            SCOPED_TRACE(testing::Message() << "type " << type << ", length " << n);
+            culvert_array pairs = create(type, {n, 2});
+            culvert_array x = column(pairs, 0);
+            culvert_array y = column(pairs, 1);
+            const auto ends = [&] { return read(get(culvert_array_slice, pairs, 0, 0, n, n - 1)); };
+            ok(culvert_array_fill(stream, culvert_real(1), pairs));
+            ok(culvert_blas_scal(stream, culvert_real(2), x));
+            ok(culvert_blas_axpy(stream, culvert_real(3), x, y));
+            EXPECT_EQ(ends(), (Numbers{2, 7, 2, 7}));
+            EXPECT_EQ(get(culvert_blas_asum, stream, y), 7 * n);
+
+            ok(culvert_array_fill(stream, culvert_real(NAN), x));
+            ok(culvert_blas_scal(stream, culvert_real(0), x));
+            EXPECT_TRUE(std::isnan(ends()[2].real()));
+        }
+    }
+}
+
 TEST_P(BlasVectors, a_conjugated_view_gives_the_inner_product) {
     culvert_array x = place(CULVERT_COMPLEX64, {2}, {{1, 2}, {0, 3}});
     const culvert_scalar inner = get(culvert_blas_dot, stream, get(culvert_array_conjugate, x), x);

@@ -159,7 +159,8 @@ TEST_P(Cuda, objects_of_another_device_are_refused) {
 // In a process of its own, because the device never comes back.
 TEST_P(Cuda, a_lost_device_keeps_its_first_cause_and_still_closes) {
     const auto lose = [&] {
-        culvert_array x = create(CULVERT_FLOAT64, {4});
+        // Long enough to go to cuBLAS, whose own status does not name the fault.
+        culvert_array x = create(CULVERT_FLOAT64, {1 << 20});
         ok(culvert_blas_scal(stream, culvert_real(2), x));
         fake_poison();
         const char* cause = "cublasDscal_v2_64 failed with CUDA_ERROR_ILLEGAL_ADDRESS";

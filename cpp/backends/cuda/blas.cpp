@@ -1,5 +1,6 @@
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/cublas.hpp"
+#include "backends/cuda/short_vectors.hpp"
 #include "blas/backend.hpp"
 
 namespace culvert::cuda {
@@ -11,8 +12,6 @@ using blas::step;
 // For real types, the Hermitian routine is the symmetric one.
 #define HERMITIAN(T, real, complex) \
     form<T>(CUDA(cublasS##real), CUDA(cublasD##real), CUDA(cublasC##complex), CUDA(cublasZ##complex))
-
-constexpr int64_t longest_short_dot = 16384;
 
 cublasOperation_t operation(blas::Transpose transpose) {
     if (transpose == blas::Transpose::none) return CUBLAS_OP_N;
@@ -42,21 +41,25 @@ Address at(const Coefficient& coefficient) {
 
 class CudaBlas final : public blas::Routines {
 public:
-    explicit CudaBlas(CudaQueue& queue) : queue_(queue), binding_(queue) { CUDA(cublasCreate)(handle_.out()); }
+    explicit CudaBlas(CudaQueue& queue) : queue_(queue), binding_(queue), short_vectors_(queue) {
+        CUDA(cublasCreate)(handle_.out());
+    }
 
     void scal(const Coefficient& alpha, const View& x) override {
+        if (ShortVectors::suits(alpha, x)) return short_vectors_.scal(alpha, x);
         dispatch(x.type,
                  [&]<class T>() { CUBLAS(T, scal_64)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x)); });
     }
 
     void axpy(const Coefficient& alpha, const View& x, const View& y) override {
+        if (ShortVectors::suits(alpha, x)) return short_vectors_.axpy(alpha, x, y);
         dispatch(x.type, [&]<class T>() {
             CUBLAS(T, axpy_64)(handle_for(alpha), x.shape[0], at(alpha), at(x), step(x), at(y), step(y));
         });
     }
 
     void dot(const View& x, const View& y, const View& result) override {
-        if (x.shape[0] <= longest_short_dot) return short_dot(x, y, result);
+        if (ShortVectors::suits_dot(x)) return short_vectors_.dot(x, y, result);
         const auto run = [&](auto routine) {
             routine(handle_in(CUBLAS_POINTER_MODE_DEVICE), x.shape[0], at(x), step(x), at(y), step(y), at(result));
         };
@@ -185,19 +188,6 @@ private:
                 Matrix(b).leading, output...);
     }
 
-    void short_dot(const View& x, const View& y, const View& result) {
-        CUfunction kernel = queue_.cuda_device().compiler.kernel(text("dot ", x.type), [&] {
-            return text("#include \"backends/cuda/kernels/short_dot.cuh\"\n", "using namespace culvert;\n",
-                        "using T = ", facts(x.type).source_name, ";\n",
-                        "extern \"C\" __global__ void entry(int n, const T* x, int64_t i, const T* y, int64_t j, bool "
-                        "c, T* r) {\n",
-                        "  cuda::short_dot(n, x, i, y, j, c, r);\n", "}\n");
-        });
-        const auto size = static_cast<int>(x.shape[0]);
-        const auto threads = static_cast<int>(std::min<int64_t>(divide_up(size, 32) * 32, 1024));
-        queue_.launch(kernel, {1, 1, threads}, size, x.data(), step(x), y.data(), step(y), x.conjugated, result.data());
-    }
-
     cublasHandle_t handle_in(cublasPointerMode_t mode) {
         binding_.refresh([&](CUstream stream) {
             CUDA(cublasSetStream)(handle_, stream);
@@ -217,6 +207,7 @@ private:
 
     CudaQueue& queue_;
     Binding binding_;
+    ShortVectors short_vectors_;
     Owned<cublasHandle_t, CUDA(cublasDestroy)> handle_;
     cublasPointerMode_t mode_ = CUBLAS_POINTER_MODE_HOST;
 };

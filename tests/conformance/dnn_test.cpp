@@ -246,6 +246,48 @@ TEST_P(Dnn, an_algorithm_runs_when_it_is_asked_for_or_says_that_it_does_not_fit)
                  CULVERT_UNSUPPORTED, "no FFT algorithm");
 }
 
+TEST_P(Dnn, a_large_batch_with_few_channels_agrees_with_the_matrix_product) {
+    if (on_cpu()) GTEST_SKIP() << "only cuda has a kernel of its own for this";
+    struct Case {
+        Extents x;
+        Extents weights;
+        int64_t stride;
+        int64_t padding;
+        int64_t dilation;
+    };
+    const std::array<Case, 6> cases{{
+        {{59, 1, 28, 28}, {20, 1, 5, 5}, 1, 0, 1},
+        {{7, 3, 131, 150}, {26, 3, 7, 3}, 2, 3, 1},
+        {{3, 4, 110, 101}, {1, 4, 11, 11}, 1, 5, 1},
+        {{5, 2, 80, 90}, {7, 2, 2, 3}, 1, 9, 4},
+        {{1, 3, 100003}, {10, 3, 4}, 3, 2, 2},
+        {{33001, 2, 1, 1}, {49, 2, 1, 1}, 1, 0, 1},
+    }};
+    for (size_t i = 0; i < cases.size(); ++i) {
+        SCOPED_TRACE(i);
+        const Case& c = cases.at(i);
+        Tensor input = tensor(c.x);
+        input.values[below(static_cast<int32_t>(input.values.size()))] = NAN;
+        culvert_array x = place(CULVERT_FLOAT32, c.x, input.numbers());
+        culvert_array weights = floats(c.weights);
+        culvert_array bias = i % 3 == 2 ? nullptr : floats({c.weights[0]});
+        const auto run = [&](culvert_algorithm asked, culvert_algorithm used) {
+            const Options options{{CULVERT_OPTION_ALGORITHM, asked},
+                                  {CULVERT_OPTION_STRIDE, c.stride},
+                                  {CULVERT_OPTION_PADDING, c.padding},
+                                  {CULVERT_OPTION_DILATION, c.dilation}};
+            ok(culvert_dnn_convolution(stream, x, weights, bias, options, &made));
+            EXPECT_EQ(get(culvert_dnn_last_algorithm, CULVERT_PASS_FORWARD), used);
+            // A NaN becomes a number far from any other, so that it is compared too.
+            Numbers values = read(made);
+            std::ranges::replace_if(values, [](const Number& value) { return std::isnan(value.real()); }, -100);
+            return values;
+        };
+        EXPECT_TRUE(close_to(run(CULVERT_ALGORITHM_AUTO, CULVERT_ALGORITHM_DIRECT),
+                             run(CULVERT_ALGORITHM_GEMM, CULVERT_ALGORITHM_GEMM), 1e-5));
+    }
+}
+
 TEST_P(Dnn, a_workspace_keeps_within_the_budget) {
     culvert_array x = floats({8, 16, 20, 20});
     culvert_array weights = floats({16, 16, 5, 5});

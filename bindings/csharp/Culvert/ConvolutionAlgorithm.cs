@@ -5,7 +5,7 @@ namespace Culvert;
 /// <summary>A way to compute a convolution.</summary>
 public enum ConvolutionAlgorithm
 {
-    /// <summary>The vendor's choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local.</summary>
+    /// <summary>A choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local.</summary>
     Auto = DnnApi.CULVERT_ALGORITHM_AUTO,
 
     /// <summary>A matrix product, explicit or implicit.</summary>

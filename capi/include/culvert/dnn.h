@@ -17,7 +17,7 @@
 
 typedef int32_t culvert_algorithm;
 enum culvert_algorithm_value {
-    /** The vendor's choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local. */
+    /** A choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local. */
     CULVERT_ALGORITHM_AUTO = 0,
     /** A matrix product, explicit or implicit. */
     CULVERT_ALGORITHM_GEMM = 1,

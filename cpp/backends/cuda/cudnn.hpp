@@ -38,4 +38,7 @@ cudnnHandle_t cudnn_handle(Operation& op);
 
 std::unique_ptr<dnn::Plan> plan_convolution(Operation& op, const dnn::Convolution& convolution);
 
+/// Null unless Culvert's own kernel can do it, and is the faster.
+std::unique_ptr<dnn::Plan> plan_thin_convolution(Operation& op, const dnn::Convolution& convolution);
+
 }  // namespace culvert::cuda

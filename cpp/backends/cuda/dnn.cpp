@@ -33,7 +33,8 @@ public:
     }
 
     std::unique_ptr<dnn::Plan> plan(Operation& op, const dnn::Convolution& convolution) override {
-        return plan_convolution(op, convolution);
+        auto own = plan_thin_convolution(op, convolution);
+        return own ? std::move(own) : plan_convolution(op, convolution);
     }
 
     [[nodiscard]] Type working_type(Type type) const override { return type == Type::bfloat16 ? Type::float32 : type; }

@@ -4,7 +4,7 @@ import culvert.flat.DnnApi;
 
 /** A way to compute a convolution. */
 public enum ConvolutionAlgorithm {
-    /** The vendor's choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local. */
+    /** A choice among the direct and GEMM algorithms, which keep full precision and keep a NaN local. */
     AUTO(DnnApi.CULVERT_ALGORITHM_AUTO),
     /** A matrix product, explicit or implicit. */
     GEMM(DnnApi.CULVERT_ALGORITHM_GEMM),

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "harness.hpp"
+#include "moving_memory.hpp"
 
 namespace {
 
@@ -97,26 +97,7 @@ TEST_P(Arrays, an_upload_is_done_with_host_memory_when_it_returns) {
     EXPECT_TRUE(read(x) == expected);
 }
 
-TEST_P(Arrays, movable_memory_is_pinned_in_bounded_pieces) {
-    struct Movable {
-        std::vector<char> bytes = std::vector<char>(130 << 20, 'a');
-        int pins = 0;
-        int unpins = 0;
-    } memory;
-    const auto pin = [](void* user) -> void* {
-        auto* movable = static_cast<Movable*>(user);
-        ++movable->pins;
-        return movable->bytes.data();
-    };
-    const auto unpin = [](void* user, void*) { ++static_cast<Movable*>(user)->unpins; };
-    culvert_array x = create(CULVERT_INT8, {std::ssize(memory.bytes)});
-    ok(culvert_array_upload_movable(stream, CULVERT_INT8, pin, unpin, &memory, memory.bytes.size(), x));
-    EXPECT_GE(memory.pins, 3);
-    std::ranges::fill(memory.bytes, 0);
-    ok(culvert_array_download_movable(stream, x, CULVERT_INT8, pin, unpin, &memory, memory.bytes.size()));
-    EXPECT_EQ(std::ranges::count(memory.bytes, 'a'), std::ssize(memory.bytes));
-    EXPECT_EQ(memory.pins, memory.unpins);
-}
+TEST_P(Arrays, movable_memory_is_pinned_in_bounded_pieces) { MovingMemory::expect_round_trip(stream); }
 
 TEST_P(Arrays, host_memory_of_the_wrong_length_or_type_is_refused_untouched) {
     culvert_array x = ones(CULVERT_FLOAT32, 4);

@@ -1,5 +1,6 @@
 // The cuda back end's error paths, with no GPU. NVRTC is the real one, so every kernel that is reached is compiled.
 #include "fake_vendor.h"
+#include "moving_memory.hpp"
 #include "outcome.hpp"
 
 namespace {
@@ -148,6 +149,8 @@ TEST_P(Cuda, a_fault_in_queued_work_reaches_the_callback) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_EXIT(fault(), testing::ExitedWithCode(CULVERT_DEVICE_LOST), "cuda:0 is lost.*ILLEGAL_ADDRESS");
 }
+
+TEST_P(Cuda, a_staged_copy_goes_on_where_the_last_pin_left_it) { MovingMemory::expect_round_trip(stream); }
 
 TEST_P(Cuda, objects_of_another_device_are_refused) {
     culvert_context host = get(culvert_context_open, get(culvert_device_find, "cpu"));

@@ -19,31 +19,39 @@ constexpr int64_t bytes_per_thread = int64_t{1} << 20;
 constexpr int most_threads = 12;
 constexpr int most_lanes = 24;
 
-// Copies to aligned pinned memory past the cache, because the device reads lines that a core holds at half the speed.
-// Above about a mebibyte memcpy does that itself, with wider stores.
-void stage(std::byte* pinned, const std::byte* source, int64_t bytes) {
+// A download of this size would push its own start out of the cache, so it is written past it.
+constexpr int64_t smallest_uncached_download = int64_t{32} << 20;
+
+// Uploads stage with this, because the device reads lines that a core holds at half the speed. memcpy passes the cache
+// by only for sizes far above a chunk's.
+void copy_past_cache(std::byte* target, const std::byte* source, int64_t bytes) {
     int64_t done = 0;
 #ifdef __SSE2__
-    if (bytes >= int64_t{16} << 10 && bytes < int64_t{1} << 20) {
-        for (; done + 64 <= bytes; done += 64) {
+    if (bytes >= int64_t{16} << 10) {
+        constexpr int64_t line = 64;
+        done = static_cast<int64_t>(-reinterpret_cast<uintptr_t>(target) % line);
+        std::memcpy(target, source, done);
+        for (; done + line <= bytes; done += line) {
             const auto* from = reinterpret_cast<const __m128i*>(source + done);
-            auto* to = reinterpret_cast<__m128i*>(pinned + done);
+            auto* to = reinterpret_cast<__m128i*>(target + done);
             for (int i = 0; i < 4; ++i) _mm_stream_si128(to + i, _mm_loadu_si128(from + i));
         }
         _mm_sfence();
     }
 #endif
-    std::memcpy(pinned + done, source + done, bytes - done);
+    std::memcpy(target + done, source + done, bytes - done);
 }
 
-// Deals out the chunks of one piece of host memory.
+// What one pinned buffer holds of a copy.
+struct Chunk {
+    int64_t offset;
+    int64_t bytes;
+    int64_t copied = 0;  // To or from the host's memory.
+};
+
+// Deals out the chunks of a copy.
 class Chunks {
 public:
-    struct Chunk {
-        int64_t offset;
-        int64_t bytes;
-    };
-
     // Each thread gets the same number, so that none is left alone with a last one.
     Chunks(int64_t bytes, int64_t threads) : bytes_(bytes) {
         const int64_t rounds = std::max<int64_t>(divide_up(bytes, threads * largest_chunk), 2);
@@ -62,6 +70,31 @@ private:
     std::atomic<int64_t> next_ = 0;
 };
 
+// The bytes that the threads may copy during one pin of the host's memory. They take them in short slices, so that all
+// stop together, in the middle of their chunks, and the link stays busy until they go on. The last pin has no stop.
+class Allowance {
+public:
+    Allowance(std::byte* host, int64_t bytes, bool last)
+        : host_(host), slice_(last ? largest_chunk : smallest_chunk), left_(bytes) {}
+
+    // Calls copy(host, offset in the chunk, bytes) for what remains of a chunk. Returns false if it has to stop.
+    template <class F>
+    bool finish(Chunk& chunk, F copy) {
+        while (chunk.copied < chunk.bytes) {
+            const int64_t bytes = std::min(slice_, chunk.bytes - chunk.copied);
+            if (left_.fetch_sub(bytes, std::memory_order_relaxed) <= 0) return false;
+            copy(host_ + chunk.offset + chunk.copied, chunk.copied, bytes);
+            chunk.copied += bytes;
+        }
+        return true;
+    }
+
+private:
+    std::byte* host_;
+    int64_t slice_;
+    std::atomic<int64_t> left_;
+};
+
 }  // namespace
 
 std::byte* Ring::take(CUstream stream, int64_t bytes) {
@@ -76,7 +109,8 @@ std::byte* Ring::take(CUstream stream, int64_t bytes) {
 
 void Ring::upload(CUstream stream, const HostMemory& source, std::byte* target) {
     std::byte* slot = take(stream, source.bytes());
-    source.in_pieces([&](const std::byte* host, int64_t offset, int64_t bytes) { stage(slot + offset, host, bytes); });
+    source.in_pieces(
+        [&](const std::byte* host, int64_t offset, int64_t bytes) { copy_past_cache(slot + offset, host, bytes); });
     CUDA(cuMemcpyHtoDAsync)(device_pointer(target), slot, source.bytes(), stream);
 }
 
@@ -94,6 +128,10 @@ struct Staging::Lane {
 
     PinnedMemory memory{2 * largest_chunk};
     std::array<Event, 2> done;
+
+    // Where the present copy stands: the chunk in each buffer, and the buffer that the thread is at.
+    std::array<std::optional<Chunk>, 2> chunks;
+    int side = 0;
 };
 
 // The lanes of one copy: at least one, and as many more as are free and worth a thread.
@@ -113,7 +151,7 @@ public:
             staging.idle_.push_back(std::make_unique<Lane>());
         }
         for (; lanes_.size() < wanted && !staging.idle_.empty(); staging.idle_.pop_back()) {
-            lanes_.push_back(std::move(staging.idle_.back()));
+            lanes_.emplace_back(std::move(staging.idle_.back()))->chunks = {};
         }
     }
     Crew(const Crew&) = delete;
@@ -125,14 +163,15 @@ public:
         staging_.lane_returned_.notify_all();
     }
 
-    // Calls work(lane, chunks, host, offset) on each thread, for each piece of the host's memory.
+    // Calls work(lane, chunks, allowance) for each lane, during each pin of the host's memory.
     template <class F>
     void run(const HostMemory& memory, F work) {
-        memory.in_pieces([&](std::byte* host, int64_t offset, int64_t bytes) {
-            Chunks chunks(bytes, std::ssize(lanes_));
+        Chunks chunks(memory.bytes(), std::ssize(lanes_));
+        memory.in_pieces([&](std::byte* piece, int64_t offset, int64_t bytes) {
+            Allowance allowance(piece - offset, bytes, offset + bytes == memory.bytes());
             parallel_for(std::ssize(lanes_), [&](int64_t lane) {
                 const Pushed pushed(context_);
-                work(*lanes_[lane], chunks, host, offset);
+                work(*lanes_[lane], chunks, allowance);
             });
         });
     }
@@ -148,36 +187,48 @@ Staging::Staging() = default;
 Staging::~Staging() = default;
 
 void Staging::upload(CUstream stream, const HostMemory& source, std::byte* target) {
-    Crew(*this, stream, source.bytes())
-        .run(source, [&](Lane& lane, Chunks& chunks, const std::byte* host, int64_t offset) {
-            for (int side = 0; const auto chunk = chunks.next(); side = 1 - side) {
-                lane.done[side].synchronize();
-                stage(lane.buffer(side), host + chunk->offset, chunk->bytes);
-                CUDA(cuMemcpyHtoDAsync)(device_pointer(target + offset + chunk->offset), lane.buffer(side),
-                                        chunk->bytes, stream);
-                lane.done[side].record(stream);
-            }
-        });
+    Crew(*this, stream, source.bytes()).run(source, [&](Lane& lane, Chunks& chunks, Allowance& allowance) {
+        for (int& side = lane.side;; side = 1 - side) {
+            std::optional<Chunk>& chunk = lane.chunks[side];
+            if (!chunk) chunk = chunks.next();
+            if (!chunk) return;
+            lane.done[side].synchronize();
+            const auto fill = [&](const std::byte* host, int64_t at, int64_t bytes) {
+                copy_past_cache(lane.buffer(side) + at, host, bytes);
+            };
+            if (!allowance.finish(*chunk, fill)) return;
+            CUDA(cuMemcpyHtoDAsync)(device_pointer(target + chunk->offset), lane.buffer(side), chunk->bytes, stream);
+            lane.done[side].record(stream);
+            chunk.reset();
+        }
+    });
 }
 
 void Staging::download(CUstream stream, const std::byte* source, const HostMemory& target) {
-    Crew(*this, stream, target.bytes()).run(target, [&](Lane& lane, Chunks& chunks, std::byte* host, int64_t offset) {
+    Crew(*this, stream, target.bytes()).run(target, [&](Lane& lane, Chunks& chunks, Allowance& allowance) {
         const auto request = [&](int side) {
-            const auto chunk = chunks.next();
-            if (!chunk) return chunk;
+            std::optional<Chunk>& chunk = lane.chunks[side];
+            if (chunk) return;
+            chunk = chunks.next();
+            if (!chunk) return;
             // The buffer may still be feeding another stream's upload.
             lane.done[side].synchronize();
-            CUDA(cuMemcpyDtoHAsync)(lane.buffer(side), device_pointer(source + offset + chunk->offset), chunk->bytes,
-                                    stream);
+            CUDA(cuMemcpyDtoHAsync)(lane.buffer(side), device_pointer(source + chunk->offset), chunk->bytes, stream);
             lane.done[side].record(stream);
-            return chunk;
         };
-        auto arriving = request(0);
-        for (int side = 0; arriving; side = 1 - side) {
-            const Chunks::Chunk chunk = *arriving;
-            arriving = request(1 - side);
+        for (int& side = lane.side;; side = 1 - side) {
+            request(side);
+            request(1 - side);
+            std::optional<Chunk>& chunk = lane.chunks[side];
+            if (!chunk) return;
             lane.done[side].synchronize();
-            std::memcpy(host + chunk.offset, lane.buffer(side), chunk.bytes);
+            const auto empty = [&](std::byte* host, int64_t at, int64_t bytes) {
+                if (target.bytes() >= smallest_uncached_download)
+                    return copy_past_cache(host, lane.buffer(side) + at, bytes);
+                std::memcpy(host, lane.buffer(side) + at, bytes);
+            };
+            if (!allowance.finish(*chunk, empty)) return;
+            chunk.reset();
         }
     });
 }

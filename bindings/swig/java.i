@@ -92,7 +92,7 @@
 %typemap(jtype) culvert_scalar "int $1_name_kind, double $1_name_real, double $1_name_imaginary, long"
 %typemap(jstype) culvert_scalar "Scalar"
 %typemap(javain) culvert_scalar "$javainput.kind(), $javainput.real(), $javainput.imaginary(), $javainput.bits()"
-%typemap(in) culvert_scalar "$1 = {$1_name_kind, $1_name_real, $1_name_imaginary, $input, (culvert_array)$input};"
+%typemap(in) culvert_scalar "$1 = glue::scalar($1_name_kind, $1_name_real, $1_name_imaginary, $input);"
 %passed(culvert_scalar*, "jobjectArray", "Scalar[]")
 %typemap(in) culvert_scalar* (culvert_scalar value) "$1 = glue::has_room(jenv, $input) ? &value : nullptr;"
 %typemap(argout) culvert_scalar* "if (result == CULVERT_OK) glue::set_scalar(jenv, $input, value$argnum);"

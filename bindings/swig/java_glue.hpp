@@ -45,6 +45,20 @@ inline void set_scalar(JNIEnv* env, jobjectArray output, const culvert_scalar& v
     store(env, "([Lculvert/flat/Scalar;IDDJ)V", output, value.kind, value.real, value.imaginary, value.integer);
 }
 
+/// It is written in the 16-byte pieces in which a call will copy it. Reading those back from narrower writes stalls the
+/// processor for a tenth of a short call.
+inline culvert_scalar scalar(jint kind, jdouble real, jdouble imaginary, jlong bits) {
+    static_assert(std::endian::native == std::endian::little);
+    using Pair [[gnu::vector_size(16)]] = jlong;
+    const Pair first{kind, std::bit_cast<jlong>(real)};
+    const Pair second{std::bit_cast<jlong>(imaginary), bits};
+    culvert_scalar made;
+    std::memcpy(&made, &first, sizeof first);
+    std::memcpy(reinterpret_cast<char*>(&made) + sizeof first, &second, sizeof second);
+    made.array = std::bit_cast<culvert_array>(bits);
+    return made;
+}
+
 inline void set_buffer(JNIEnv* env, jobjectArray output, void* address, size_t bytes) {
     if (bytes > INT32_MAX) {
         env->ThrowNew(env->FindClass("java/lang/IllegalArgumentException"),
@@ -141,7 +155,7 @@ private:
     }
 
     Movable source_;
-    alignas(16) std::array<char, 128> small_{};
+    alignas(16) std::array<char, 128> small_;  // Left unset, as in ScalarList.
     std::unique_ptr<char, Free> large_;
     char* data_ = nullptr;
 };

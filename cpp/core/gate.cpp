@@ -1,6 +1,7 @@
 #include "core/gate.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace culvert::gate {
 namespace {
@@ -66,6 +67,13 @@ bool record(std::vector<Use>& uses, const Use& use, std::vector<Use>& conflicts)
     return shared;
 }
 
+// The usual case, in which a buffer's one use is this queue's and the new one takes its place.
+bool replace_only_use(std::vector<Use>& uses, const Use& use) {
+    if (uses.size() != 1 || uses.front().queue != use.queue || !supersedes(use, uses.front())) return false;
+    uses.front() = use;
+    return true;
+}
+
 std::shared_ptr<Marker> marker_after(const Use& use) {
     const std::shared_ptr<Marker> remembered = use.outside ? nullptr : use.queue->timeline.marker_after(use.ticket);
     return remembered ? remembered : use.queue->mark(Timing::untimed);
@@ -74,21 +82,24 @@ std::shared_ptr<Marker> marker_after(const Use& use) {
 }  // namespace
 
 bool pass(Queue& queue, uint64_t ticket) {
+    const auto use_of = [&](const Access& access) {
+        return Use{&queue, ticket, access.range.begin, access.range.end, access.write, access.outside};
+    };
     bool shared = false;
     queue.conflicts.clear();
     {
         const std::scoped_lock lock(queue.device.gate_lock);
+        std::span<const Access> rest = queue.accesses;
+        while (!rest.empty() && replace_only_use(rest.front().buffer->uses, use_of(rest.front())))
+            rest = rest.subspan(1);
         // Room is made first, so that running out of memory leaves every record whole.
         size_t most_conflicts = 0;
-        for (const Access& access : queue.accesses) {
-            access.buffer->uses.reserve(access.buffer->uses.size() + queue.accesses.size());
+        for (const Access& access : rest) {
+            access.buffer->uses.reserve(access.buffer->uses.size() + rest.size());
             most_conflicts += access.buffer->uses.size();
         }
         queue.conflicts.reserve(most_conflicts);
-        for (const Access& access : queue.accesses) {
-            const Use use{&queue, ticket, access.range.begin, access.range.end, access.write, access.outside};
-            shared |= record(access.buffer->uses, use, queue.conflicts);
-        }
+        for (const Access& access : rest) shared |= record(access.buffer->uses, use_of(access), queue.conflicts);
     }
     for (const Use& use : queue.conflicts) {
         use.queue->timeline.await_submission(use.ticket);

@@ -38,7 +38,7 @@ T fit_scalar(const culvert_scalar& value, const char* name) {
 
 }  // namespace
 
-Element to_element(const culvert_scalar& value, Type type, const char* name) {
+[[gnu::flatten]] Element to_element(const culvert_scalar& value, Type type, const char* name) {
     return dispatch_all(type, [&]<class T>() { return Element::of(fit_scalar<T>(value, name)); });
 }
 

@@ -192,7 +192,9 @@ Argument Kernel::bind(Operation& op, size_t index, const culvert_scalar& value, 
     return {nullptr, std::memcpy(room, element.data(), sizeof element), parameter.size, false};
 }
 
-void Kernel::launch(Stream& stream, Geometry geometry, const Arguments& given, std::span<const std::byte> data) const {
+// Flattened, because passing each Argument back through memory costs more than checking it.
+[[gnu::flatten]] void Kernel::launch(Stream& stream, const Geometry& geometry, const Arguments& given,
+                                     std::span<const std::byte> data) const {
     Operation op(stream);
     op.read(token_, "kernel");
     require_block(geometry.block);
@@ -216,8 +218,8 @@ void Kernel::launch(Stream& stream, Geometry geometry, const Arguments& given, s
     // Left unset, because clearing them would cost more than the rest of the checks.
     std::array<Argument, most_parameters> bound;
     std::array<Complex<double>, most_parameters> numbers;
-    const culvert_scalar local = culvert_local(sizes_local ? std::exchange(geometry.shared_bytes, 0) : 0);
-    int64_t shared = std::min(geometry.shared_bytes, INT64_MAX / 2);
+    const culvert_scalar local = culvert_local(geometry.shared_bytes);
+    int64_t shared = sizes_local ? 0 : std::min(geometry.shared_bytes, INT64_MAX / 2);
     for (size_t i = 0, next = 0; i < parameters_.size(); ++i) {
         const bool is_local = parameters_[i].kind == Kind::local;
         const bool implied = is_local && sizes_local;
@@ -229,8 +231,10 @@ void Kernel::launch(Stream& stream, Geometry geometry, const Arguments& given, s
     require(data.empty(), "the launch's data has ", data.size(), " bytes that no argument takes");
     require(shared <= most_shared, "the launch wants ", shared, " bytes of shared memory, past the limit of ",
             most_shared, " that ", name_, " has on ", op.device());
-    if (std::ranges::count(geometry.grid, 0) == 0)
-        function_->launch(op, geometry, std::span(bound).first(parameters_.size()));
+    if (std::ranges::count(geometry.grid, 0) > 0) return;
+    const std::span arguments = std::span(bound).first(parameters_.size());
+    if (sizes_local) return function_->launch(op, {geometry.grid, geometry.block, 0}, arguments);
+    function_->launch(op, geometry, arguments);
 }
 
 }  // namespace culvert::kernel

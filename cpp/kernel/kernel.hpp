@@ -27,7 +27,8 @@ public:
     /// `block` may have no axes.
     [[nodiscard]] Geometry cover(const Shape& items, const Shape& block) const;
 
-    void launch(Stream& stream, Geometry geometry, const Arguments& given, std::span<const std::byte> data) const;
+    void launch(Stream& stream, const Geometry& geometry, const Arguments& given,
+                std::span<const std::byte> data) const;
 
 private:
     void settle_sizes();

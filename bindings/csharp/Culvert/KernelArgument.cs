@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Culvert.Flat;
 
@@ -7,13 +8,23 @@ namespace Culvert;
 /// <summary>An argument of a kernel or a formula. Arrays, numbers and booleans become one by themselves, with no allocation.</summary>
 public readonly struct KernelArgument
 {
+    // The JIT keeps a struct of up to four fields in registers. A whole Scalar would be copied through memory.
+    private readonly long word;
+    private readonly double imaginary;
+    private readonly int kind;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private KernelArgument(Scalar scalar, object? holder = null)
     {
-        Scalar = scalar;
+        // At most one of the three is set.
+        word = BitConverter.DoubleToInt64Bits(scalar.Real) | scalar.Bits | (long)scalar.Array;
+        imaginary = scalar.Imaginary;
+        kind = scalar.Kind;
         Holder = holder;
     }
 
-    internal Scalar Scalar { get; }
+    /// <summary>Its kind says which field counts.</summary>
+    internal Scalar Scalar => new(kind, BitConverter.Int64BitsToDouble(word), imaginary, word, (nint)word);
 
     /// <summary>The array that must stay reachable, or a struct's bytes.</summary>
     internal object? Holder { get; }

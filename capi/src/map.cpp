@@ -88,6 +88,20 @@ culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, 
     });
 }
 
+culvert_status culvert_kernel_arange(culvert_stream stream, culvert_type type, int64_t count, culvert_options options,
+                                     culvert_array* y) {
+    return produce(
+        library, __func__, stream,
+        [&](Stream& on, Result made) { kernel::arange(on, to_type(type, "type"), {count}, use(options), made); }, y);
+}
+
+culvert_status culvert_kernel_arange_into(culvert_stream stream, culvert_options options, culvert_array y) {
+    return guard(library, __func__, [&] {
+        const auto target = use(y, "y");
+        kernel::arange(*use(stream), target->type, target->shape, use(options), *target);
+    });
+}
+
 culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                      culvert_array* y) {
     return produce(

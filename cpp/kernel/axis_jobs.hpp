@@ -50,6 +50,14 @@ struct Take {
     }
 };
 
+template <class T>
+struct Count {
+    static constexpr const char* header = axis_jobs;
+    T* y;
+
+    void operator()(int64_t item) const { y[item] = convert<T>(item); }
+};
+
 /// An item is a piece of a line. With `totals` it leaves the piece's sum there. Otherwise it writes the running sums,
 /// from those of the earlier pieces in `carried`, which is null if there is only one.
 template <class T, class Sum>

@@ -25,6 +25,7 @@ void reduce(Stream& stream, culvert_reduction reduction, const Bound& bound, con
 culvert_scalar total(Stream& stream, culvert_reduction reduction, const Bound& bound, const blas::Destination& result);
 
 void take(Stream& stream, const Block& x, const Block& indices, int axis, const Options& options, Result y);
+void arange(Stream& stream, Type type, const Shape& shape, const Options& options, Result y);
 void cumsum(Stream& stream, const Block& x, int axis, const Options& options, Result y);
 void top_k(Stream& stream, const Block& x, int64_t k, int axis, const Options& options, Result values, Result indices);
 

@@ -33,6 +33,31 @@ TEST_P(Axes, a_stray_index_is_refused_or_gives_zeros) {
     EXPECT_EQ(read(y), (Numbers{8, 0, 0}));
 }
 
+TEST_P(Axes, arange_numbers_any_type_and_layout) {
+    for (culvert_type type = CULVERT_INT8; type <= CULVERT_COMPLEX128; ++type) {
+        culvert_array y = get(culvert_kernel_arange, stream, type, 4, nullptr);
+        EXPECT_EQ(read(get(culvert_array_convert, stream, y, CULVERT_COMPLEX128)), (Numbers{0, 1, 2, 3})) << type;
+    }
+    for (const Placement placement : placements) {
+        culvert_array y = place(CULVERT_INT16, {2, 3}, Numbers(6, 9), placement);
+        ok(culvert_kernel_arange_into(stream, nullptr, y));
+        EXPECT_EQ(read(y), (Numbers{0, 1, 2, 3, 4, 5}));
+    }
+    EXPECT_EQ(shape_of(get(culvert_kernel_arange, stream, CULVERT_UINT8, 0, nullptr)), Extents{0});
+    EXPECT_EQ(read(get(culvert_kernel_arange, stream, CULVERT_INT32, 100'001, nullptr)).back(), Number(100'000));
+}
+
+TEST_P(Axes, arange_refuses_a_count_that_its_type_cannot_reach) {
+    EXPECT_EQ(read(get(culvert_kernel_arange, stream, CULVERT_INT8, 128, nullptr)).back(), Number(127));
+    culvert_array y = ones(CULVERT_INT8, 129);
+    EXPECT_FAILS(culvert_kernel_arange_into(stream, nullptr, y), CULVERT_INVALID_ARGUMENT,
+                 "the last element is 128, which does not fit int8");
+    EXPECT_EQ(read(y), Numbers(129, 1));
+    EXPECT_FAILS(culvert_kernel_arange(stream, CULVERT_FLOAT16, 70'000, nullptr, &y), CULVERT_INVALID_ARGUMENT,
+                 "too large for float16");
+    EXPECT_FAILS(culvert_kernel_arange(stream, CULVERT_INT32, -1, nullptr, &y), CULVERT_INVALID_ARGUMENT, "negative");
+}
+
 TEST_P(Axes, running_sums_agree_with_a_reference) {
     for (const auto& [rows, columns] : {std::pair<int64_t, int64_t>{3, 5}, {2, 70'001}, {3000, 7}, {0, 4}}) {
         const Numbers values = random(CULVERT_COMPLEX128, rows * columns);

@@ -41,6 +41,14 @@ internal sealed class MathTests : OnDevice
         Same([0, 1], rows.ToArray());
     }
 
+    public void ArangeNumbersANewVectorOrAGivenArray()
+    {
+        Same([0, 1, 2], Gpu.Math.Arange<int>(3).ToArray());
+        DeviceArray<double> y = Gpu.Zeros<double>(2, 3);
+        Gpu.Math.Arange(y.Transpose());
+        Holds(y, 0, 2, 4, 1, 3, 5);
+    }
+
     public void TakeCumsumAndTopKWorkAlongAnAxis()
     {
         DeviceArray<double> taken = Gpu.Math.Take(X, Gpu.Upload([2, 0]), 1);

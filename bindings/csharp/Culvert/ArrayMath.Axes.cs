@@ -7,7 +7,7 @@ public sealed partial class ArrayMath
 {
     /// <summary>
     /// Makes the slices of x along an axis that an integer array of any shape names. That shape takes the axis's place. It
-    /// runs on cuda and cpu, as Cumsum and TopK do.
+    /// runs on cuda and cpu, as Arange, Cumsum and TopK do.
     /// </summary>
     public DeviceArray<T> Take<T>(DeviceArray<T> x, DeviceArray indices, int axis, MathOptions? options = null) where T : unmanaged
     {
@@ -21,6 +21,13 @@ public sealed partial class ArrayMath
         using NativeOptions settings = MathOptions.ToNative(options);
         Check(KernelApi.TakeInto(on.StreamHandle, x.Handle, indices.Handle, axis, settings.Handle, y.Handle), on, x, indices, y);
     }
+
+    /// <summary>Makes the vector 0, 1, 2 and so on. Its elements round to a floating-point type, but must all fit.</summary>
+    public DeviceArray<T> Arange<T>(long count) where T : unmanaged =>
+        on.NewArray<T>((out y) => KernelApi.Arange(on.StreamHandle, Element<T>.Code, count, 0, out y));
+
+    /// <summary>Numbers the elements of a given array of any shape in the same way, in row-major order.</summary>
+    public void Arange(DeviceArray y) => Check(KernelApi.ArangeInto(on.StreamHandle, 0, y.Handle), on, y);
 
     /// <summary>Makes the running sums along an axis. T is a sum's type: 64 bits for integers, and float for 16-bit floats.</summary>
     public DeviceArray<T> Cumsum<T>(DeviceArray x, int axis) where T : unmanaged => DeviceStream.Initialized(

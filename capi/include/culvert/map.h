@@ -88,6 +88,13 @@ CULVERT_API culvert_status culvert_kernel_take(culvert_stream stream, culvert_ar
 CULVERT_API culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, culvert_array indices,
                                                     int32_t axis, culvert_options options, culvert_array y);
 
+/** Makes the vector 0, 1, 2 and so on, of `count` elements. They round to a floating-point type, but must all fit. */
+CULVERT_API culvert_status culvert_kernel_arange(culvert_stream stream, culvert_type type, int64_t count,
+                                                 culvert_options options, culvert_array* y);
+
+/** Numbers the elements of a given array of any shape in the same way, in row-major order. */
+CULVERT_API culvert_status culvert_kernel_arange_into(culvert_stream stream, culvert_options options, culvert_array y);
+
 /** Makes the running sums along an axis. Their type is a sum's: 64 bits for integers, and float32 for 16-bit floats. */
 CULVERT_API culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis,
                                                  culvert_options options, culvert_array* y);

@@ -177,6 +177,16 @@ public final class ArrayMath {
                 y);
     }
 
+    /** Makes the vector 0, 1, 2 and so on. Its elements round to a floating-point type, but must all fit. */
+    public DeviceArray arange(ElementType type, long count) {
+        return on.newArray(out -> KernelApi.arange(on.stream, type.code, count, 0, out));
+    }
+
+    /** Numbers the elements of a given array of any shape in the same way, in row-major order. */
+    public void arange(DeviceArray y) {
+        check(KernelApi.arangeInto(on.stream, 0, y.handle), on, y);
+    }
+
     /** Makes the running sums along an axis. Their type has 64 bits for integers, and is float32 for 16-bit floats. */
     public DeviceArray cumsum(DeviceArray x, int axis) {
         return on.newArray(out -> KernelApi.cumsum(on.stream, x.handle, axis, 0, out));

@@ -64,6 +64,13 @@ class MathTest extends OnDevice {
     }
 
     @Test
+    void arangeNumbersANewVectorOrAGivenArray() {
+        assertHolds(math.arange(ElementType.FLOAT64, 3), 0, 1, 2);
+        math.arange(x.transpose());
+        assertHolds(x, 0, 2, 4, 1, 3, 5);
+    }
+
+    @Test
     void takeCumsumAndTopKWorkAlongAnAxis() {
         DeviceArray taken = math.take(x, gpu.upload(new int[] {2, 0}), 1);
         assertHolds(taken, 3, 1, 6, 4);

@@ -8,11 +8,29 @@ output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
   lenet/{1,10000} launch map reduce cache jcuda/{call,upload,download})
+close_cases='call|scal|launch|cpu-gemm|jcuda/call'
+contenders="baseline openblas peers $LANGUAGES javacpp"
 export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 leave_out() { mapfile -t cases < <(printf '%s\n' "${cases[@]}" | grep -Evx "$1|"); }
+
+# Of an odd number of rows, the one with the median time.
+middle_row() { sort -k 3g | awk '{ rows[NR] = $0 } END { if (NR > 0) print rows[(NR + 1) / 2] }'; }
+
+# Usage: in_turns CASE... Two processes of one program differ by more than these cases' margins. So the contenders take
+# turns, each in five fresh processes, and the median of the five counts.
+in_turns() {
+  local round contender name
+  for round in 1 2 3 4 5; do
+    echo "Round $round of $*" >&2
+    for contender in $contenders; do "$here/run.sh" contender "$contender" - "$@" >>"$work/$contender.turns"; done
+  done
+  for contender in $contenders; do
+    for name; do awk -v name="$name" '$1 == name' "$work/$contender.turns" | middle_row; done
+  done
+}
 
 # Usage: cache_case LANGUAGE. Three new kernels are each compiled by one process and loaded by the next, in a cache that
 # starts empty. The first process only caches the program that the others warm up with.
@@ -23,7 +41,7 @@ cache_case() {
     [[ $step == load ]] || nonce=$((RANDOM << 15 | RANDOM))
     "$here/run.sh" contender "$1" - "cache/$step/$nonce" >>"$work/$1.$step"
   done
-  for step in compile load; do sort -k 3g "$work/$1.$step" | sed -n 2p; done
+  for step in compile load; do middle_row <"$work/$1.$step"; done
 }
 
 # A name selects itself and every case below it: solve stands for solve/300 and solve/1000.
@@ -54,10 +72,13 @@ if [[ " ${cases[*]} " == *' cache '* ]]; then
   done
   leave_out cache
 fi
-for contender in baseline openblas peers $LANGUAGES javacpp; do
+mapfile -t close < <(printf '%s\n' "${cases[@]}" | grep -Ex "$close_cases")
+[[ ${#close[@]} == 0 ]] || in_turns "${close[@]}" >>"$output"
+leave_out "$close_cases"
+for contender in $contenders; do
   [[ ${#cases[@]} -gt 0 ]] || break
   echo "Running $contender" >&2
-  "$here/run.sh" contender "$contender" "$work/read.mtx" "${cases[@]}"  >>"$output"
+  "$here/run.sh" contender "$contender" "$work/read.mtx" "${cases[@]}" >>"$output"
 done
 awk -f "$here/table.awk" "$output"
 echo "The figures are in $output" >&2

@@ -1,9 +1,9 @@
 // Nested dissection, by METIS 5 with 32-bit indices.
-#include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <numeric>
 
+#include "core/signal_flags.hpp"
 #include "solver/ordering.hpp"
 
 namespace culvert::solver {
@@ -20,27 +20,17 @@ size_t index_bits() {
     return options.back() == 0 ? 32 : 64;
 }
 
-// METIS reseeds rand(). It also replaces two signal handlers, and puts them back without their flags, which would
-// leave a JVM or .NET unable to shut down in order.
-class ProcessStateGuard {
+// METIS reseeds rand().
+class GeneratorGuard {
 public:
-    ProcessStateGuard() : host_generator_(initstate(1, generator_.data(), generator_.size())) {
-        for (size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], nullptr, &actions_[i]);
-    }
-    ProcessStateGuard(const ProcessStateGuard&) = delete;
-    ProcessStateGuard& operator=(const ProcessStateGuard&) = delete;
-
-    ~ProcessStateGuard() {
-        for (size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &actions_[i], nullptr);
-        setstate(host_generator_);
-    }
+    GeneratorGuard() : host_generator_(initstate(1, generator_.data(), generator_.size())) {}
+    GeneratorGuard(const GeneratorGuard&) = delete;
+    GeneratorGuard& operator=(const GeneratorGuard&) = delete;
+    ~GeneratorGuard() { setstate(host_generator_); }
 
 private:
-    static constexpr std::array signals{SIGABRT, SIGTERM};
-
     alignas(int32_t) std::array<char, 128> generator_{};
     char* host_generator_;
-    std::array<struct sigaction, signals.size()> actions_{};
 };
 
 }  // namespace
@@ -67,7 +57,8 @@ Indices order_by_metis(const Pattern& graph) {
     Indices positions(graph.rows);
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
-    const ProcessStateGuard guard;
+    const GeneratorGuard generator;
+    const SignalFlagsGuard signal_flags;
     const int status = dissect(&graph.rows, graph.offsets.data(), graph.indices.data(), nullptr, nullptr, order.data(),
                                positions.data());
     if (status == metis_ok) return order;

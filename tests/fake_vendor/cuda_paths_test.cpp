@@ -1,4 +1,6 @@
 // The cuda back end's error paths, with no GPU. NVRTC is the real one, so every kernel that is reached is compiled.
+#include <csignal>
+
 #include "fake_vendor.h"
 #include "moving_memory.hpp"
 #include "outcome.hpp"
@@ -151,6 +153,25 @@ TEST_P(Cuda, a_fault_in_queued_work_reaches_the_callback) {
 }
 
 TEST_P(Cuda, a_staged_copy_goes_on_where_the_last_pin_left_it) { MovingMemory::expect_round_trip(stream); }
+
+// In a process of its own, because NVRTC drops the flags in its first compilation.
+TEST_P(Cuda, compiling_leaves_the_flags_of_signal_handlers_alone) {
+    const auto compile = [&] {
+        struct sigaction action{};
+        action.sa_sigaction = [](int, siginfo_t*, void*) {};
+        action.sa_flags = SA_SIGINFO;
+        for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+        ok(culvert_program_build(get(culvert_program_create, stream, CULVERT_LANGUAGE_CUDA, "__global__ void k() {}"),
+                                 nullptr));
+        for (const int signal : {SIGINT, SIGTERM}) {
+            sigaction(signal, nullptr, &action);
+            if ((action.sa_flags & SA_SIGINFO) == 0) std::exit(signal);
+        }
+        std::exit(0);
+    };
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(compile(), testing::ExitedWithCode(0), "");
+}
 
 TEST_P(Cuda, objects_of_another_device_are_refused) {
     culvert_context host = get(culvert_context_open, get(culvert_device_find, "cpu"));

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "core/signal_flags.hpp"
+
 namespace culvert::cuda {
 namespace {
 
@@ -46,6 +48,7 @@ std::vector<const char*> pointers(const std::vector<std::string>& texts) {
 }  // namespace
 
 Compilation::Compilation(const Request& request, int capability) {
+    const SignalFlagsGuard signal_flags;
     static Once builtins_loaded;
     builtins_loaded(load_builtins);
 

@@ -284,6 +284,20 @@ TEST_P(Programs, a_recorded_launch_outlives_its_program) {
     EXPECT_EQ(read(x)[0], Number(12));
 }
 
+TEST_P(Programs, a_program_closes_during_a_recording_that_does_not_use_it) {
+    culvert_program doomed = built(opencl("kernel void k(global int* x) { *x = 7; }"));
+    EXPECT_EQ(first_int(doomed), Number(7));
+    culvert_array x = zeros(CULVERT_INT32, 1);
+    ok(culvert_graph_begin(stream, nullptr));
+    ok(culvert_array_fill(stream, culvert_integer(1), x));
+    ok(culvert_program_close(doomed));
+    // This waits for what the close has left to do.
+    ok(culvert_pool_trim(device));
+    ok(culvert_array_fill(stream, culvert_integer(2), x));
+    ok(culvert_graph_replay(stream, get(culvert_graph_end, stream)));
+    EXPECT_EQ(read(x)[0], Number(2));
+}
+
 TEST_P(Programs, ten_million_ints_survive_a_chain_of_write_copy_and_read) {
     std::vector<int32_t> sent(10'000'000);
     std::ranges::generate(sent, [&] { return static_cast<int32_t>(generator()); });

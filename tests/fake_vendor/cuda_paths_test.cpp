@@ -154,6 +154,23 @@ TEST_P(Cuda, a_fault_in_queued_work_reaches_the_callback) {
 
 TEST_P(Cuda, a_staged_copy_goes_on_where_the_last_pin_left_it) { MovingMemory::expect_round_trip(stream); }
 
+TEST_P(Cuda, a_module_is_unloaded_only_after_the_last_recording) {
+    culvert_program program = get(culvert_program_create, stream, CULVERT_LANGUAGE_CUDA, "__global__ void k() {}");
+    ok(culvert_program_build(program, nullptr));
+    culvert_stream other = get(culvert_stream_create, context, nullptr);
+    const auto unloads = [&] {
+        ok(culvert_pool_trim(device));
+        return fake_unloads();
+    };
+    const int64_t before = unloads();
+    for (culvert_stream on : {stream, other}) ok(culvert_graph_begin(on, nullptr));
+    ok(culvert_program_close(program));
+    get(culvert_graph_end, stream);
+    EXPECT_EQ(unloads(), before);
+    ok(culvert_stream_close(other));
+    EXPECT_EQ(unloads(), before + 1);
+}
+
 // In a process of its own, because NVRTC drops the flags in its first compilation.
 TEST_P(Cuda, compiling_leaves_the_flags_of_signal_handlers_alone) {
     const auto compile = [&] {

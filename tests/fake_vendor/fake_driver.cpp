@@ -26,6 +26,7 @@ std::atomic<bool> poisoned = false;
 std::atomic<int> callback_status = 0;
 std::atomic<int64_t> without_context = 0;
 std::atomic<int64_t> waits = 0;
+std::atomic<int64_t> unloads = 0;
 int the_context = 0;
 thread_local void* current = nullptr;
 thread_local std::array<void*, 16> beneath{};
@@ -132,6 +133,7 @@ extern "C" {
 void fake_set_totals(int64_t first, int64_t second) { totals().set(first, second); }
 void fake_poison() { poisoned = true; }
 void fake_fault_in_queued_work() { callback_status = illegal_address; }
+int64_t fake_unloads() { return unloads; }
 int64_t fake_calls_without_context() { return without_context; }
 int64_t fake_stream_waits() { return waits; }
 void* fake_current_context() { return current; }
@@ -219,7 +221,6 @@ DOES_NOTHING(cuGraphLaunch)
 // Every module has one kernel, scale(double*), and any variable of eight bytes.
 MAKES(cuModuleLoadData)
 DOES(cuModuleLoadDataEx, (void** module), *module = fake::acquire(8))
-RELEASES(cuModuleUnload)
 DOES(cuModuleGetFunction, (void** function, void* module), *function = module)
 DOES(cuModuleGetFunctionCount, (unsigned* count), *count = 1)
 DOES(cuModuleEnumerateFunctions, (void** functions, Word, void* module), *functions = module)
@@ -229,6 +230,11 @@ DOES(cuFuncGetAttribute, (int* value), *value = 16)
 DOES_NOTHING(cuFuncSetAttribute)
 DOES_NOTHING(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 DOES_NOTHING(cuLaunchKernel)
+
+int cuModuleUnload(void* module) {
+    ++unloads;
+    return fake::release("cuModuleUnload", module);
+}
 
 int cuFuncGetParamInfo(Word /*function*/, size_t index, size_t* /*offset*/, size_t* size) {
     const int status = fake::on_device("cuFuncGetParamInfo", [&] { *size = 8; });

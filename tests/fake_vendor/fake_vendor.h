@@ -25,6 +25,9 @@ int64_t fake_calls_without_context(void);
 /* How many times one stream has been made to wait for another. */
 int64_t fake_stream_waits(void);
 
+/* How many modules have been unloaded. */
+int64_t fake_unloads(void);
+
 void* fake_current_context(void);
 void fake_set_current_context(void* context);
 }

@@ -3,6 +3,7 @@
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/pool.hpp"
 #include "backends/cuda/staging.hpp"
+#include "backends/cuda/unloader.hpp"
 #include "core/device.hpp"
 
 namespace culvert::cuda {
@@ -25,6 +26,7 @@ public:
     Compiler compiler{*this};
     Pool pool{*this};
     Staging staging;
+    Unloader unloader{*this};
 
 private:
     [[nodiscard]] int64_t attribute(CUdevice_attribute which) const;

@@ -30,12 +30,15 @@ private:
 
 void CudaQueue::start_capture() {
     if (capture_ == nullptr) CUDA(cuStreamCreate)(capture_.out(), CU_STREAM_NON_BLOCKING);
+    std::shared_lock no_unloads(cuda_device().unloader);
     // Relaxed, so that every thread may go on allocating, freeing and loading kernels.
     CUDA(cuStreamBeginCapture)(capture_, CU_STREAM_CAPTURE_MODE_RELAXED);
+    no_unloads_ = std::move(no_unloads);
     ++binding_;
 }
 
 std::unique_ptr<Replay> CudaQueue::stop_capture(bool wanted) {
+    const std::shared_lock no_unloads = std::move(no_unloads_);
     ++binding_;
     Owned<CUgraph, CUDA(cuGraphDestroy)> graph;
     CUDA(cuStreamEndCapture)(capture_, graph.out());

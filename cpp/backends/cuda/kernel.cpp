@@ -88,10 +88,9 @@ public:
     CudaModule& operator=(const CudaModule&) = delete;
 
     ~CudaModule() override {
-        device().after_uses(
-            *this, [&owner = device(), module = std::exchange(*module_.out(), nullptr)](const std::exception_ptr&) {
-                owner.clean_up([&] { CUDA(cuModuleUnload)(module); });
-            });
+        Unloader& unloader = static_cast<CudaDevice&>(device()).unloader;
+        CUmodule module = std::exchange(*module_.out(), nullptr);
+        device().after_uses(*this, [&unloader, module](const std::exception_ptr&) { unloader.unload(module); });
     }
 
     /// For a binary, which came with no list.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <shared_mutex>
 
 #include "backends/cuda/device.hpp"
 
@@ -68,6 +69,7 @@ private:
 
     Owned<CUstream, CUDA(cuStreamDestroy)> own_;
     Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
+    std::shared_lock<Unloader> no_unloads_;  // Held during a capture.
     std::atomic<CUstream> live_;
     std::mutex
         switching_;  // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.

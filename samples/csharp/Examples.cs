@@ -15,10 +15,13 @@ internal sealed record Examples(byte[] Pixels, byte[] Labels)
         int[] best = new int[scores.Length / Classes];
         for (int i = 0; i < best.Length; i++)
         {
-            for (int other = 1; other < Classes; other++)
+            ReadOnlySpan<float> row = scores.AsSpan(i * Classes, Classes);
+            int top = 0;
+            for (int other = 1; other < row.Length; other++)
             {
-                best[i] = scores[(i * Classes) + other] > scores[(i * Classes) + best[i]] ? other : best[i];
+                top = row[other] > row[top] ? other : top;
             }
+            best[i] = top;
         }
         return best;
     }

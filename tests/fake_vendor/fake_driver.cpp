@@ -212,6 +212,7 @@ DOES_NOTHING(cuEventSynchronize)
 DOES_NOTHING(cuEventElapsedTime_v2)
 
 DOES_NOTHING(cuStreamBeginCapture_v2)
+DOES_NOTHING(cuStreamIsCapturing)
 DOES(cuStreamEndCapture, (Word, void** graph), *graph = fake::acquire())
 RELEASES(cuGraphDestroy)
 MAKES(cuGraphInstantiateWithFlags)

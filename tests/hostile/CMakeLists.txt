@@ -6,7 +6,8 @@ add_custom_command(OUTPUT catalogue.cpp
   VERBATIM)
 set_source_files_properties(catalogue.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(every_function every_function_test.cpp bad_arguments.cpp scene.cpp sound_calls.cpp catalogue.cpp)
+add_executable(every_function
+  every_function_test.cpp bad_arguments.cpp hints.cpp scene.cpp sound_calls.cpp catalogue.cpp)
 target_include_directories(every_function PRIVATE .)
 target_link_libraries(every_function PRIVATE harness)
 add_dependencies(every_function fake_toolkit)

@@ -16,12 +16,6 @@ constexpr int64_t most_bytes = 16 << 20;
 std::atomic<int64_t> unreleased = 0;
 int scenes = 0;
 
-// Nothing in a header says how to free what is not a handle, such as a DLPack tensor.
-std::vector<void*>& never_freed() {
-    static auto* const addresses = new std::vector<void*>;
-    return *addresses;
-}
-
 }  // namespace
 
 Scene::Scene(culvert_device device)
@@ -64,7 +58,7 @@ Scene::Result Scene::call(const Function& function, const std::vector<const Choi
         if (parameter.passing != Passing::output || values[i].as<void*>() == nullptr) continue;
         Value& output = result.outputs[i] = *values[i].as<Value*>();
         if (parameter.role == Role::handle) own(output.as<culvert_handle>());
-        if (parameter.role == Role::memory) never_freed().push_back(output.as<void*>());
+        if (parameter.role == Role::memory) never_free(output.as<void*>());
     }
     return result;
 }
@@ -80,6 +74,11 @@ std::byte* Scene::memory() {
 culvert_release Scene::counted_release() {
     ++unreleased;
     return [](void* /*user*/) { --unreleased; };
+}
+
+void* Scene::never_free(void* address) {
+    static auto* const addresses = new std::vector<void*>;
+    return addresses->emplace_back(address);
 }
 
 culvert_device other_than(culvert_device device) {

@@ -52,6 +52,10 @@ public:
     /// A function for user data, which Culvert must call once before the scene ends.
     static culvert_release counted_release();
 
+    /// Keeps an address from counting as a leak. No header says how to free what is not a handle, such as a DLPack
+    /// tensor.
+    static void* never_free(void* address);
+
     /// Closes an object with the scene.
     template <class Handle>
     Handle own(Handle handle) {

@@ -3,6 +3,8 @@
 #include <fstream>
 #include <set>
 
+#include "hints.hpp"
+
 namespace {
 
 constexpr int most_tries = 800;
@@ -101,11 +103,12 @@ Choices plausible(culvert_device device, const Parameter& parameter) {
 
 struct Search {
     std::vector<Choices> choices;
+    Choices hinted;
     SoundCall call;
 };
 
 // First every array is of one kind. Then one argument changes at a time, in a call that was refused in a new way, since
-// that one may have come further.
+// that one may have come further. The hints are the last resort.
 void search(culvert_device device, const Function& function, Search& state) {
     for (const Parameter& parameter : function.parameters) state.choices.push_back(plausible(device, parameter));
     std::set<std::string> messages;
@@ -135,7 +138,11 @@ void search(culvert_device device, const Function& function, Search& state) {
         }
         if (succeeds(arguments)) return;
     }
-    state.call.arguments = leads.front();
+    for (size_t i = 0; i < state.choices.size(); ++i)
+        state.hinted.push_back(hint_for(function.parameters[i]).value_or(state.choices[i].front()));
+    std::vector<const Choice*> hinted;
+    for (const Choice& choice : state.hinted) hinted.push_back(&choice);
+    if (!succeeds(hinted)) state.call.arguments = leads.front();
 }
 
 }  // namespace

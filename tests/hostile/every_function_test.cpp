@@ -115,8 +115,20 @@ TEST_P(EveryFunction, survives_extreme_arguments_together) {
     }
 }
 
-// With no sound call, a function's other arguments may be refused first. One device is enough: the CPU lacks some
-// operations, and others check a result that the fake GPU does not compute.
+// A function with no sound call is still tested, but its other arguments may be refused first.
+TEST(SoundCalls, are_found_for_most_functions) {
+    std::string without;
+    size_t count = 0;
+    for (const Function& function : catalogue()) {
+        if (sound_call(get(culvert_device_current), function).found) continue;
+        without.append(" ").append(function.name);
+        ++count;
+    }
+    std::cout << count << " of " << catalogue().size() << " functions have no sound call:" << without << '\n';
+    EXPECT_LT(count, catalogue().size() / 5);
+}
+
+// One device is enough: the CPU lacks some operations, and others check a result that the fake GPU does not compute.
 TEST(SoundCalls, are_found_for_every_function) {
     culvert_device device = get(culvert_device_current);
     if (other_than(device) == device) GTEST_SKIP() << "it needs the fake GPU";

@@ -156,8 +156,9 @@
 
 %define %movable(data, base_for)
 %host_memory(%arg((culvert_pin pin, culvert_unpin unpin, void* data, size_t bytes)), base_for)
-%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* data, size_t bytes) (glue::Movable memory) {
+%typemap(in) (culvert_pin pin, culvert_unpin unpin, void* data, size_t bytes) (glue::Movable memory, glue::Hold hold) {
   memory = {jenv, {$1_name_base, $1_name_offset, $input}};
+  if (!memory.in_heap() && !hold.take(jenv, $1_name_base)) return $null;
   $1 = glue::Movable::pin;
   $2 = glue::Movable::unpin;
   $3 = &memory;
@@ -176,6 +177,13 @@
   $2 = glue::Lasting::unpin;
   $4 = glue::Lasting::release;
   $5 = $input;
+}
+%typemap(check) (void* target, culvert_release release_target, size_t bytes, culvert_callback callback, void* user, culvert_release release) {
+  if ($5 != nullptr && !glue::Callback::hold_until_called($5, jenv, glue::Lasting::base($1))) {
+    $2($1);
+    $6($5);
+    return $null;
+  }
 }
 
 %passed(%arg((void** address, size_t* bytes)), "jobjectArray", "java.nio.ByteBuffer[]")

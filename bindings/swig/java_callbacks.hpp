@@ -1,6 +1,8 @@
 // Java objects that native code calls back, or that outlive the call that passed them.
 #pragma once
 
+#include <optional>
+
 #include "java_glue.hpp"
 
 namespace glue {
@@ -63,11 +65,25 @@ public:
     Callback(JNIEnv* env, jobject callback)
         : callback_(env, callback), accept_(env->GetMethodID(env->GetObjectClass(callback), "accept", "(IIDDJ)V")) {}
 
+    Callback(const Callback&) = delete;
+    Callback& operator=(const Callback&) = delete;
+    ~Callback() { let_go(); }
+
     static void* make(JNIEnv* env, jobject callback) { return create(env, callback); }
+
+    /// Keeps a region's arena open until just before the call, so that whoever waits for that may close it at once.
+    static bool hold_until_called(void* user, JNIEnv* env, jobject base) {
+        const bool is_direct = base != nullptr && env->GetDirectBufferAddress(base) != nullptr;
+        if (jobject hold = is_direct ? Arenas::hold(env, base) : nullptr)
+            static_cast<Callback*>(user)->hold_.emplace(env, hold);
+        return env->ExceptionCheck() == JNI_FALSE;
+    }
+
     static void call(void* user, culvert_status status) { call_with_result(user, status, {}); }
 
     static void call_with_result(void* user, culvert_status status, culvert_scalar result) {
-        const Callback& self = *static_cast<Callback*>(user);
+        Callback& self = *static_cast<Callback*>(user);
+        self.let_go();
         JNIEnv* env = self.callback_.attach();
         if (env == nullptr || env->ExceptionCheck() == JNI_TRUE) return;
         env->CallVoidMethod(self.callback_.object(), self.accept_, status, result.kind, result.real, result.imaginary,
@@ -77,8 +93,15 @@ public:
     }
 
 private:
+    void let_go() {
+        if (!hold_) return;
+        if (JNIEnv* env = hold_->attach()) Arenas::release(env, hold_->object());
+        hold_.reset();
+    }
+
     Kept callback_;
     jmethodID accept_;
+    std::optional<Kept> hold_;
 };
 
 /// A ProgressCallback, for the length of one call on one thread. What it throws cancels the work, and is held until the
@@ -123,6 +146,8 @@ public:
         : base_(env, region.base), region_{base_.object(), region.offset, region.bytes} {}
 
     static void* make(JNIEnv* env, Region region) { return create(env, region); }
+
+    static jobject base(void* user) { return static_cast<Lasting*>(user)->base_.object(); }
 
     static void* pin(void* user) {
         Lasting& self = *static_cast<Lasting*>(user);

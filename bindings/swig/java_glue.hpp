@@ -12,6 +12,8 @@
 #include <memory>
 #include <new>
 
+#include "java_arenas.hpp"
+
 namespace glue {
 
 inline bool has_room(JNIEnv* env, jarray output) { return output != nullptr && env->GetArrayLength(output) > 0; }
@@ -122,7 +124,7 @@ public:
         source_ = {env, region};
         if (!source_.in_heap()) {
             data_ = static_cast<char*>(Movable::pin(&source_));
-            return true;
+            return hold_.take(env, region.base);
         }
         if (region.bytes > std::ssize(small_)) large_.reset(static_cast<char*>(std::malloc(region.bytes)));
         data_ = region.bytes > std::ssize(small_) ? large_.get() : small_.data();
@@ -155,6 +157,7 @@ private:
     }
 
     Movable source_;
+    Hold hold_;
     alignas(16) std::array<char, 128> small_;  // Left unset, as in ScalarList.
     std::unique_ptr<char, Free> large_;
     char* data_ = nullptr;

@@ -177,6 +177,10 @@ NATIVE(jlong, addressOf)(JNIEnv* env, jclass /*type*/, jobject buffer) {
     return reinterpret_cast<jlong>(env->GetDirectBufferAddress(buffer));
 }
 
+NATIVE(jobject, holdArena)(JNIEnv* env, jclass /*type*/, jobject buffer) { return glue::Arenas::hold(env, buffer); }
+
+NATIVE(void, release)(JNIEnv* env, jclass /*type*/, jobject hold) { glue::Arenas::release(env, hold); }
+
 NATIVE(jobject, view)(JNIEnv* env, jclass /*type*/, jlong address, jint bytes) {
     return env->NewDirectByteBuffer(at(address), bytes);
 }

@@ -30,6 +30,7 @@ public final class Call extends Arguments {
 
     private final Pointers pointers = new Pointers(this);
     private final List<Object> reachable = new ArrayList<>();
+    private final List<Object> holds = new ArrayList<>();
     private Call nested;
     private boolean busy;
     private int deferred;
@@ -85,6 +86,10 @@ public final class Call extends Arguments {
         pointers.clear();
         if (!reachable.isEmpty()) {
             reachable.clear();
+        }
+        if (!holds.isEmpty()) {
+            holds.forEach(Natives::release);
+            holds.clear();
         }
         shrink();
         refusal = null;
@@ -285,8 +290,9 @@ public final class Call extends Arguments {
     private void fixed(int at, Value pointer, String name, int flags) {
         Memory memory = pointer.memory;
         boolean isOutput = (flags & (WRITTEN | EXACT)) == (WRITTEN | EXACT);
-        if (memory.whyGone() != null) {
-            refuse(false, name + " " + memory.whyGone());
+        String gone = memory instanceof Memory.Direct direct ? direct.hold(holds) : memory.whyGone();
+        if (gone != null) {
+            refuse(false, name + " " + gone);
         } else if (isOutput && memory instanceof Memory.Direct direct && direct.buffer.isReadOnly()) {
             refuse(false, name + " points to a read-only buffer");
         }

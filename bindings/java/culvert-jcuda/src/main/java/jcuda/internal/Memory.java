@@ -3,6 +3,9 @@ package jcuda.internal;
 import culvert.DeviceArray;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import jcuda.CudaException;
 
 /** What a pointer leads to. The pointer's offset must stay between its start and its end. */
 sealed interface Memory permits HeapArray, Memory.Direct, Memory.Addresses, Memory.Allocation, Memory.Borrowed {
@@ -31,6 +34,7 @@ sealed interface Memory permits HeapArray, Memory.Direct, Memory.Addresses, Memo
         final Buffer buffer;
         private final long end;
         private long address;
+        private boolean hasNoArena;
 
         Direct(Buffer buffer, long end) {
             this.buffer = buffer;
@@ -42,6 +46,34 @@ sealed interface Memory permits HeapArray, Memory.Direct, Memory.Addresses, Memo
                 address = Natives.address(buffer);
             }
             return address;
+        }
+
+        /** Keeps its arena open, if it has one, and adds the hold to a list. Returns why it cannot, or null. */
+        String hold(List<Object> holds) {
+            if (hasNoArena) {
+                return null;
+            }
+            Object hold;
+            try {
+                hold = Natives.hold(buffer);
+            } catch (CudaException missing) {
+                throw missing;
+            } catch (RuntimeException refusal) {
+                return "points to a buffer whose arena is closed or is another thread's: " + refusal.getMessage();
+            }
+            hasNoArena = hold == null;
+            if (hold != null) {
+                holds.add(hold);
+            }
+            return null;
+        }
+
+        @Override
+        public String whyGone() {
+            List<Object> holds = new ArrayList<>();
+            String reason = hold(holds);
+            holds.forEach(Natives::release);
+            return reason;
         }
 
         @Override

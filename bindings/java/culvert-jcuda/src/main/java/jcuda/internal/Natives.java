@@ -33,6 +33,15 @@ final class Natives {
         return addressOf(direct);
     }
 
+    /**
+     * Keeps a direct buffer's arena open until {@link #release}, or gives null if it has none. It throws if the arena
+     * is closed or is another thread's.
+     */
+    static Object hold(Buffer direct) {
+        requireLoaded();
+        return holdArena(direct);
+    }
+
     static long symbol(String library, String name) {
         requireLoaded();
         long address = findSymbol(library, name);
@@ -63,6 +72,10 @@ final class Natives {
     static native long trampoline(int kind);
 
     private static native long addressOf(Buffer direct);
+
+    private static native Object holdArena(Buffer direct);
+
+    static native void release(Object hold);
 
     static native ByteBuffer view(long address, int bytes);
 

@@ -100,7 +100,8 @@ public final class Values {
         if (memory == null || memory.viewable() < 0) {
             return null;
         }
-        if (memory.whyGone() != null) {
+        // A view of a buffer checks its arena itself.
+        if (!(memory instanceof Memory.Direct) && memory.whyGone() != null) {
             throw new IllegalStateException("the memory " + memory.whyGone());
         }
         int length = Math.toIntExact(bytes);

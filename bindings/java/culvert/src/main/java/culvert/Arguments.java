@@ -5,6 +5,7 @@ import culvert.flat.RuntimeApi;
 import culvert.flat.ScalarList;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -91,7 +92,12 @@ final class Arguments {
 
     private void addBytes(Object value) {
         if (value instanceof ByteBuffer buffer) {
+            if (NioBuffer.isSwapped(buffer)) {
+                throw refusal(NioBuffer.whySwapped("numbers"));
+            }
             reserve(buffer.remaining()).put(buffer.duplicate());
+        } else if (value instanceof Buffer buffer) {
+            addTyped(new NioBuffer(buffer));
         } else if (value instanceof byte[] array) {
             reserve(array).put(array);
         } else if (value instanceof short[] array) {
@@ -110,6 +116,12 @@ final class Arguments {
             throw refusal((value == null ? "null" : "a " + value.getClass().getSimpleName())
                     + "; it must be a DeviceArray, a number, a boolean, a KernelArgument, or the bytes of a struct");
         }
+    }
+
+    private void addTyped(NioBuffer buffer) {
+        Object values = buffer.allocate();
+        buffer.gather(values);
+        addBytes(values);
     }
 
     private ByteBuffer reserve(Object array) {

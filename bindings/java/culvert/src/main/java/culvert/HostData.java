@@ -3,6 +3,7 @@ package culvert;
 import culvert.flat.HostRegion;
 import culvert.flat.RuntimeApi;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.Map;
 
 /**
@@ -36,15 +37,19 @@ public final class HostData {
     private final HostRegion region;
     private final Staging staging;
 
+    /** Whether it is raw bytes that hold their numbers in the other order than the device's. */
+    private final boolean swapped;
+
     private HostData(ElementType type, HostRegion region) {
-        this(type, region.bytes(), region, null);
+        this(type, region.bytes(), region, null, false);
     }
 
-    private HostData(ElementType type, long bytes, HostRegion region, Staging staging) {
+    private HostData(ElementType type, long bytes, HostRegion region, Staging staging, boolean swapped) {
         this.type = type;
         this.bytes = bytes;
         this.region = region;
         this.staging = staging;
+        this.swapped = swapped;
     }
 
     /** A whole array. */
@@ -130,15 +135,21 @@ public final class HostData {
 
     /**
      * A buffer from its position to its limit; the position is left alone. A typed buffer may have either byte order. A
-     * {@code ByteBuffer} is raw bytes that suit any element type, whatever its order.
+     * {@code ByteBuffer} is raw bytes. It suits any element type if its order is native, and otherwise only types of
+     * one byte.
+     *
+     * <p>A buffer over an {@code Arena}'s memory keeps the arena from closing while a call uses it. A call throws if
+     * the arena is closed already.
      */
     public static HostData of(Buffer buffer) {
         NioBuffer nio = new NioBuffer(buffer);
         ElementType own = TYPES.get(nio.element);
         ElementType type = nio.element == byte.class ? null : own;
+        long bytes = (long) nio.window.capacity() * own.bytes();
+        boolean swapped = buffer instanceof ByteBuffer raw && NioBuffer.isSwapped(raw);
         return nio.isReachable()
-                ? new HostData(type, HostRegion.ofBuffer(nio.window))
-                : new HostData(type, (long) nio.window.capacity() * own.bytes(), null, nio);
+                ? new HostData(type, bytes, HostRegion.ofBuffer(nio.window), null, swapped)
+                : new HostData(type, bytes, null, nio, swapped);
     }
 
     /** Raw bytes outside the heap. Nothing can check that they are really there. */
@@ -147,7 +158,34 @@ public final class HostData {
     }
 
     private static HostData staged(NestedArray array, ElementType type) {
-        return new HostData(type, (long) array.length * type.bytes(), null, array);
+        return new HostData(type, (long) array.length * type.bytes(), null, array, false);
+    }
+
+    /** Refuses bytes that would give other numbers as elements of a type. */
+    void requireOrderFor(ElementType elements) {
+        if (swapped && elements.bytes() > 1) {
+            throw new IllegalArgumentException("the host's data is " + NioBuffer.whySwapped(elements + " values"));
+        }
+    }
+
+    /** The same for an array's elements. Its type is asked for only if that matters. */
+    void requireOrderFor(DeviceArray array) {
+        if (swapped) {
+            requireOrderFor(array.type());
+        }
+    }
+
+    void requireOrderFor(SparseMatrix matrix) {
+        if (swapped) {
+            requireOrderFor(matrix.type());
+        }
+    }
+
+    /** The same for a variable of a kernel's, whose type is not known. */
+    void requireOrderForVariable() {
+        if (swapped) {
+            throw new IllegalArgumentException("the value is " + NioBuffer.whySwapped("numbers"));
+        }
     }
 
     int typeCode() {

@@ -43,6 +43,17 @@ final class NioBuffer implements Staging {
         }
     }
 
+    /** Whether a number of several bytes that was put in it would be another on the device. */
+    static boolean isSwapped(ByteBuffer buffer) {
+        return buffer.remaining() > 1 && !buffer.order().equals(ByteOrder.nativeOrder());
+    }
+
+    static String whySwapped(String content) {
+        return "a ByteBuffer whose byte order is not the native one, which would garble " + content
+                + "; call order(ByteOrder.nativeOrder()) on it before it is filled or read, or use a typed view such as"
+                + " asFloatBuffer(), which is converted";
+    }
+
     /** Whether native code can use its memory in place. */
     boolean isReachable() {
         return order.equals(ByteOrder.nativeOrder()) && (window.isDirect() || window.hasArray());

@@ -110,6 +110,7 @@ public final class Sparse {
      * its parts.
      */
     public void setValues(HostData values, SparseMatrix matrix) {
+        values.requireOrderFor(matrix);
         check(SparseApi.uploadValues(on.stream, values.typeCode(), values.source(), matrix.handle), on, matrix);
     }
 
@@ -324,6 +325,7 @@ public final class Sparse {
         if (values.type != null && values.type != type.carrier()) {
             throw new IllegalArgumentException("the values are " + values.type + ", which cannot hold " + type);
         }
+        values.requireOrderFor(type);
         return values.source();
     }
 }

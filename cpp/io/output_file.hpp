@@ -4,15 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "io/file.hpp"
+#include "io/destination.hpp"
 
 namespace culvert::io {
 
-/// Writes beside the path and renames on commit, so that a failure leaves an earlier file whole. A pipe or a device
-/// is written directly. A path that ends in .gz is compressed.
+/// A file that takes its place on commit. One whose path ends in .gz is compressed.
 class OutputFile {
 public:
-    explicit OutputFile(std::string path);
+    explicit OutputFile(const std::string& path);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -23,14 +22,10 @@ public:
 private:
     struct Deflater;
 
-    void write_raw(std::string_view bytes) const;
     void write_deflated(std::string_view bytes, bool last);
 
-    std::string path_;
-    std::string target_;
-    std::string temporary_;  // Empty if there is nothing to rename or remove.
-    Descriptor file_;
     std::unique_ptr<Deflater> deflater_;
+    Destination destination_;
 };
 
 }  // namespace culvert::io

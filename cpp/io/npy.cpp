@@ -2,25 +2,37 @@
 #include "io/npy.hpp"
 
 #include "core/array.hpp"
-#include "core/copy.hpp"
-#include "core/host_vector.hpp"
-#include "core/operation.hpp"
+#include "core/elementwise.hpp"
+#include "core/transfer.hpp"
 #include "io/npy_header.hpp"
 #include "io/output_file.hpp"
 
 namespace culvert::io {
 namespace {
 
+constexpr int64_t longest = int64_t{32} << 20;
+
 // Calls visit(piece, host) for consecutive pieces of a packed array's bytes, with host memory of the same length.
 template <class F>
 void in_pieces(const Block& packed, F visit) {
-    constexpr int64_t longest = int64_t{32} << 20;
     HostVector<char> host(std::min(packed.bytes(), longest));
     for (int64_t at = 0; at < packed.bytes(); at += longest) {
         Block piece(View::packed(Type::uint8, {std::min(longest, packed.bytes() - at)}), packed.owner);
         piece.offset = packed.offset + at;
         visit(piece, std::span(host).first(piece.size()));
     }
+}
+
+// A copy that no other thread can change, unless the device is short of memory for it.
+std::optional<Block> copy_if_room(Operation& op, const View& array, Layout layout) {
+    if (array.bytes() > op.device().integer(CULVERT_DEVICE_FREE_MEMORY) / 2) return std::nullopt;
+    try {
+        return clone(op, array, layout);
+    } catch (const Error& error) {
+        if (error.status != CULVERT_OUT_OF_MEMORY) throw;
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the caller does without.
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -55,16 +67,32 @@ Block read_npy(Stream& stream, const std::string& path, culvert_type type, const
 void write_npy(Stream& stream, const Block& array, const std::string& path, const Options& options) {
     options.allow({});
     stream.require_live("a download");
-    const bool by_columns = array.is_packed(Layout::column_major) && !array.is_packed();
-    const std::string header =
-        format_npy_header({array.type, array.shape, by_columns ? Layout::column_major : Layout::row_major});
-    const Block packed = by_columns || array.is_packed() ? array : arrays::convert(stream, array, array.type);
+    const Layout layout =
+        array.is_packed(Layout::column_major) && !array.is_packed() ? Layout::column_major : Layout::row_major;
+    const std::string header = format_npy_header({array.type, array.shape, layout});
+    Operation(stream).read(array, "array");
     OutputFile file(path);
-    file.write(header);
+
+    // The file must hold the array as it was at one moment. One piece is read at once, and several come from a copy.
+    // With no room for that, one operation lasts for the whole file, and the array's writers wait for it.
+    std::optional<Operation> op(std::in_place, stream);
+    op->read(array, "array");
+    std::optional<Block> copy;
+    if (!array.is_packed(layout)) {
+        copy = clone(*op, array);
+    } else if (array.bytes() > longest) {
+        copy = copy_if_room(*op, array, layout);
+    }
+    if (copy || array.bytes() <= longest) op.reset();
+    if (array.bytes() == 0) file.write(header);
+    const Block& packed = copy ? *copy : array;
     in_pieces(packed, [&](const Block& piece, std::span<char> host) {
-        arrays::download(stream, piece, CULVERT_ANY_TYPE, {host.data(), std::ssize(host)});
+        const HostMemory target(host.data(), std::ssize(host));
+        op ? download(*op, piece, target) : arrays::download(stream, piece, CULVERT_ANY_TYPE, target);
+        if (piece.offset == packed.offset) file.write(header);
         file.write({host.data(), host.size()});
     });
+    op.reset();
     file.commit();
 }
 

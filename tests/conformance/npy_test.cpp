@@ -1,4 +1,7 @@
+#include <sys/stat.h>
+
 #include <fstream>
+#include <thread>
 
 #include "harness.hpp"
 
@@ -56,6 +59,33 @@ TEST_P(Npy, a_file_of_several_pieces_keeps_its_order) {
     ok(culvert_io_write_npy(stream, x, temporary("a.npy").c_str(), nullptr));
     array = get(culvert_io_read_npy, stream, temporary("a.npy").c_str(), CULVERT_ANY_TYPE, nullptr);
     EXPECT_EQ(read(get(culvert_array_slice, array, 0, last, -1, -(2 << 20))), (Numbers{2, 1, 1}));
+}
+
+// The pipe holds the writer in its first piece while another thread fills the array.
+TEST_P(Npy, a_concurrent_fill_never_mixes_into_the_file) {
+    constexpr int64_t size = 33 << 20;
+    const std::string pipe = temporary("pipe");
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    culvert_array x = create(CULVERT_INT8, {size});
+    culvert_stream other = get(culvert_stream_create, context, nullptr);
+    for (const bool room_for_a_copy : {true, false}) {
+        ok(culvert_array_fill(stream, culvert_integer(0), x));
+        if (!room_for_a_copy)
+            ok(culvert_pool_set_limit(device, get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED) + 4096));
+        std::string content(128 + size + 1, '?');
+        {
+            const std::jthread writer(
+                [&] { EXPECT_EQ(culvert_io_write_npy(stream, x, pipe.c_str(), nullptr), CULVERT_OK); });
+            std::ifstream file(pipe, std::ios::binary);
+            file.read(content.data(), 1000);
+            std::jthread filler([&] { ok(culvert_array_fill(other, culvert_integer(1), x)); });
+            room_for_a_copy ? filler.join() : std::this_thread::sleep_for(std::chrono::milliseconds(100));
+            file.read(content.data() + 1000, std::ssize(content) - 1000);
+        }
+        ok(culvert_pool_set_limit(device, INT64_MAX));
+        EXPECT_TRUE(content.substr(128) == std::string(size, '\0') + '?');
+        EXPECT_EQ(get(culvert_array_get, stream, x, Extents{size - 1}.data(), 1).integer, 1);
+    }
 }
 
 TEST_P(Npy, a_malformed_file_is_refused_with_the_cause) {

@@ -2,15 +2,19 @@
 
 namespace culvert::io {
 
-template <class R>
-R parse_unusual_number(std::string_view word) {
+std::string usual_spelling(std::string_view word) {
     std::string usual(word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0));
     if (const size_t letter = usual.find_first_of("dD"); letter != std::string::npos) usual[letter] = 'e';
     const size_t sign = usual.find_first_of("+-", 1);
     const bool bare_exponent = sign != std::string::npos && sign + 4 == usual.size() && usual.find('.') < sign &&
                                usual.find_first_of("eE") == std::string::npos;
     if (bare_exponent) usual.insert(sign, 1, 'e');
+    return usual;
+}
 
+template <class R>
+R parse_unusual_number(std::string_view word) {
+    const std::string usual = usual_spelling(word);
     R value = 0;
     const auto parsed = fast_float::from_chars(usual.data(), usual.data() + usual.size(), value);
     if (parsed.ec == std::errc::invalid_argument || parsed.ptr != usual.data() + usual.size()) {

@@ -3,6 +3,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <optional>
 #include <string_view>
 
 #include "core/type.hpp"
@@ -20,7 +21,10 @@ template <class... Parts>
     throw LineFault{text(parts...)};
 }
 
-/// Reads what fast_float does not: a leading +, and Fortran's 1.0D+00 and 1.0-100.
+/// Respells what fast_float does not read: a leading +, and Fortran's 1.0D+00 and 1.0-100.
+std::string usual_spelling(std::string_view word);
+
+/// Reads a finite number in any of those spellings.
 template <class R>
 R parse_unusual_number(std::string_view word);
 
@@ -30,10 +34,11 @@ public:
 
     [[nodiscard]] const char* position() const { return at_; }
     [[nodiscard]] bool exhausted() const { return at_ == end_; }
+    void go_back_to(const char* position) { at_ = position; }
     void skip_line() { at_ = next_line(at_, end_); }
 
     /// Whether the line has anything left but blanks and a comment.
-    bool more() {
+    [[gnu::always_inline]] bool more() {
         while (is_blank(*at_)) ++at_;
         return !ends_line(*at_) && *at_ != '%';
     }
@@ -46,7 +51,26 @@ public:
         return {start, at_};
     }
 
-    int64_t whole_number(const char* what) {
+    /// The next word, up to any comment.
+    std::string_view value_word(const char* what) {
+        if (!more()) refuse_line("the ", what, " is missing");
+        const char* start = at_;
+        while (!ends_field(*at_)) ++at_;
+        return {start, at_};
+    }
+
+    /// Up to 18 digits and perhaps a minus, but not minus zero. After anything else, the position is lost.
+    std::optional<int64_t> plain_integer() {
+        more();
+        const bool negative = *at_ == '-';
+        const char* digits = at_ += negative ? 1 : 0;
+        int64_t value = 0;
+        for (; *at_ >= '0' && *at_ <= '9' && at_ - digits < 18; ++at_) value = value * 10 + (*at_ - '0');
+        if (at_ == digits || !ends_field(*at_) || (negative && value == 0)) return std::nullopt;
+        return negative ? -value : value;
+    }
+
+    [[gnu::always_inline]] int64_t whole_number(const char* what) {
         if (!more()) refuse_line("the ", what, " is missing");
         const char* start = at_;
         if (*at_ == '+') ++at_;
@@ -66,8 +90,7 @@ public:
         R value = 0;
         const auto parsed = fast_float::from_chars(at_, end_, value);
         if (parsed.ec != std::errc{} || !ends_field(*parsed.ptr) || !is_finite(value)) [[unlikely]] {
-            const std::string_view whole = word();
-            return parse_unusual_number<R>(whole.substr(0, whole.find('%')));
+            return parse_unusual_number<R>(value_word(what));
         }
         at_ = parsed.ptr;
         return value;

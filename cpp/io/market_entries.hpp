@@ -6,49 +6,35 @@
 
 #include "io/fields.hpp"
 #include "io/market_file.hpp"
+#include "io/whole_numbers.hpp"
 #include "sparse/assembler.hpp"
 
 namespace culvert::io {
 
+/// T is a field type, or Whole for any integer type.
 template <class T>
 class EntryReader {
 public:
     using Entry = sparse::Entry<T>;
 
-    /// The file's rows and columns fit 32 bits.
-    explicit EntryReader(MarketFile& file) : file_(file), expected_(expected_entries(file)) {}
-
-    static int64_t expected_entries(const MarketFile& file) {
-        return file.format == Format::coordinate ? file.declared_entries : stored_before(file, file.columns);
-    }
-
-    /// Calls digest(entries) on several threads, with mirror images included, and then collect(result) with each
-    /// result in the order of the file.
-    template <class Digest, class Collect>
-    void read(Digest digest, Collect collect) {
-        for (std::string_view lines; !(lines = file_.next_lines(seen_)).empty();) {
-            const size_t count = split(lines);
-            parallel_for(static_cast<int64_t>(count), [&](int64_t i) { parse(pieces_[i]); });
-            for (size_t i = 0; i < count; ++i) number(pieces_[i]);
-            std::vector<std::invoke_result_t<Digest, std::span<const Entry>>> results(count);
-            parallel_for(static_cast<int64_t>(count), [&](int64_t i) {
-                complete(pieces_[i]);
-                results[i] = digest(std::span<const Entry>(pieces_[i].entries));
-            });
-            for (auto& result : results) collect(std::move(result));
-        }
-        if (seen_ < expected_) {
-            file_.reader.fail_line(file_.lines, "the file is cut off: it ends after ", seen_, " of its ", expected_,
-                                   " entries");
-        }
-        require_one_triangle();
-    }
-
-private:
     using Index = sparse::Index;
     using Pair = std::pair<Index, Index>;
 
     struct Piece {
+        /// The line of each entry, the mirror images included.
+        [[nodiscard]] std::vector<int64_t> entry_lines(Symmetry symmetry) const {
+            std::vector<int64_t> found;
+            found.reserve(entries.size());
+            Fields fields(text.data(), text.data() + text.size());
+            for (int64_t line = lines_before + 1; !fields.exhausted(); fields.skip_line(), ++line) {
+                if (fields.more()) found.push_back(line);
+            }
+            for (size_t e = 0, given = found.size(); symmetry != Symmetry::general && e < given; ++e) {
+                if (entries[e].row != entries[e].column) found.push_back(found[e]);
+            }
+            return found;
+        }
+
         std::string_view text;
         std::vector<Entry> entries;
         int64_t lines = 0;
@@ -61,6 +47,36 @@ private:
         std::vector<Pair> given_above;
     };
 
+    /// The file's rows and columns fit 32 bits.
+    EntryReader(MarketFile& file, Type type) : file_(file), range_(type), expected_(expected_entries(file)) {}
+
+    static int64_t expected_entries(const MarketFile& file) {
+        return file.format == Format::coordinate ? file.declared_entries : stored_before(file, file.columns);
+    }
+
+    /// Calls digest(entries) on several threads, with mirror images included, and then collect(result, piece)
+    /// with each result in the order of the file.
+    template <class Digest, class Collect>
+    void read(Digest digest, Collect collect) {
+        for (std::string_view lines; !(lines = file_.next_lines(seen_)).empty();) {
+            const size_t count = split(lines);
+            parallel_for(static_cast<int64_t>(count), [&](int64_t i) { parse(pieces_[i]); });
+            for (size_t i = 0; i < count; ++i) number(pieces_[i]);
+            std::vector<std::invoke_result_t<Digest, std::span<const Entry>>> results(count);
+            parallel_for(static_cast<int64_t>(count), [&](int64_t i) {
+                complete(pieces_[i]);
+                results[i] = digest(std::span<const Entry>(pieces_[i].entries));
+            });
+            for (size_t i = 0; i < count; ++i) collect(std::move(results[i]), pieces_[i]);
+        }
+        if (seen_ < expected_) {
+            file_.reader.fail_line(file_.lines, "the file is cut off: it ends after ", seen_, " of its ", expected_,
+                                   " entries");
+        }
+        require_one_triangle();
+    }
+
+private:
     // The values that an array file holds in the columns before one.
     static int64_t stored_before(const MarketFile& file, int64_t column) {
         if (file.symmetry == Symmetry::general) return file.rows * column;
@@ -86,14 +102,28 @@ private:
     }
 
     T value(Fields& fields) const {
-        if (file_.field == Field::pattern) return convert<T>(1);
-        const auto real = fields.number<Real<T>>("value");
-        if (file_.field == Field::integer && real != std::trunc(real))
-            refuse_line("the value is ", real, " in a file of integers");
-        if constexpr (is_complex_v<T>) {
-            if (file_.field == Field::complex) return {real, fields.number<Real<T>>("imaginary part")};
+        if constexpr (is_same<T, Whole>) {
+            if (file_.field == Field::pattern) return 1;
+            const Whole whole = allowed(read_integer(fields, range_, file_.field));
+            if (file_.symmetry == Symmetry::skew && !range_.holds(-whole))
+                refuse_line("the matrix is skew-symmetric, and the negative of this value does not fit ", range_.type);
+            return whole;
+        } else {
+            if (file_.field == Field::pattern) return convert<T>(1);
+            if (holds_integers(file_.field)) return convert<T>(allowed(read_whole_real<Real<T>>(fields)));
+            const auto real = fields.number<Real<T>>("value");
+            if constexpr (is_complex_v<T>) {
+                if (file_.field == Field::complex) return {real, fields.number<Real<T>>("imaginary part")};
+            }
+            return convert<T>(real);
         }
-        return convert<T>(real);
+    }
+
+    template <class N>
+    N allowed(N number) const {
+        if (number < 0 && file_.field == Field::unsigned_integer)
+            refuse_line("the value is negative in a file of unsigned integers");
+        return number;
     }
 
     void parse(Piece& piece) const {
@@ -108,12 +138,12 @@ private:
                     Entry entry{};
                     if (file_.format == Format::coordinate) {
                         entry.row = index(fields, "row index", file_.rows);
-                        entry.column = index(fields, "column index", file_.columns);
+                        if (!file_.one_index) entry.column = index(fields, "column index", file_.columns);
                     }
                     entry.value = value(fields);
                     if (fields.more()) {
                         refuse_line(Quoted{fields.word()}, " is one field too many for a ", file_.field, " ",
-                                    file_.format, " file");
+                                    file_.format, file_.one_index ? " vector" : " file");
                     }
                     entries.push_back(entry);
                 }
@@ -193,6 +223,7 @@ private:
     }
 
     MarketFile& file_;
+    IntegerRange range_;
     int64_t expected_;
     int64_t seen_ = 0;
     std::vector<Piece> pieces_;

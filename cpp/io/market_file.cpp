@@ -29,18 +29,26 @@ bool is_banner(Fields& fields) {
 }
 
 void read_banner(Fields& fields, MarketFile& file) {
-    keyword<int>(fields.word(), std::array<std::string_view, 1>{"matrix"}, "object");
+    file.one_index = keyword<bool>(fields.word(), std::array<std::string_view, 2>{"matrix", "vector"}, "object");
     file.format = keyword<Format>(fields.word(), format_words, "format");
     const std::string_view field = fields.word();
     file.field = lower_case(field) == "double" ? Field::real : keyword<Field>(field, field_words, "field");
-    file.symmetry = keyword<Symmetry>(fields.word(), symmetry_words, "symmetry");
+    if (!file.one_index || fields.more()) file.symmetry = keyword<Symmetry>(fields.word(), symmetry_words, "symmetry");
     if (fields.more()) refuse_line("the banner ends with the extra word ", Quoted{fields.word()});
     if (file.format == Format::array && file.field == Field::pattern) refuse_line("an array file cannot be a pattern");
 }
 
+// Some programs write a vector with the sizes and indices of a matrix.
+bool has_sizes_of_matrix(Fields fields, Format format) {
+    int count = 0;
+    for (; fields.more(); fields.word()) ++count;
+    return count > (format == Format::coordinate ? 2 : 1);
+}
+
 void read_size(Fields& fields, MarketFile& file) {
-    file.rows = fields.whole_number("number of rows");
-    file.columns = fields.whole_number("number of columns");
+    file.one_index = file.one_index && !has_sizes_of_matrix(fields, file.format);
+    file.rows = fields.whole_number(file.one_index ? "length" : "number of rows");
+    file.columns = file.one_index ? 1 : fields.whole_number("number of columns");
     if (file.format == Format::coordinate) file.declared_entries = fields.whole_number("number of entries");
     if (fields.more())
         refuse_line("the size line has an extra ", Quoted{fields.word()}, " for the ", file.format, " format");
@@ -76,6 +84,11 @@ MarketFile::MarketFile(std::string path) : reader(std::move(path)) {
         }
         unread_ = batch.substr(fields.position() - batch.data());
     }
+}
+
+void MarketFile::refuse_sum(int64_t line, int64_t row, int64_t column, Type type) const {
+    reader.fail_line(line, "the duplicates at (", row + 1, ", ", column + 1, ") add up to a value that ", type,
+                     " cannot hold exactly; read the file as a wider type");
 }
 
 std::string_view MarketFile::next_lines(int64_t entries_so_far) {

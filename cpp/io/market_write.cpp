@@ -17,6 +17,7 @@ struct Style {
         field = static_cast<Field>(options.get(CULVERT_OPTION_FIELD, "field", CULVERT_FIELD_PATTERN));
         symmetry = static_cast<Symmetry>(options.get(CULVERT_OPTION_SYMMETRY, "symmetry", CULVERT_SYMMETRY_HERMITIAN));
         if (field == Field::real && is_complex(type)) field = Field::complex;
+        if (field == Field::real && is_integer(type)) field = Field::integer;
         require(field != Field::pattern || format == Format::coordinate,
                 "only a sparse matrix can be written as a pattern");
         require(field != Field::pattern || symmetry != Symmetry::skew, "a pattern cannot be skew-symmetric");
@@ -35,21 +36,29 @@ struct Style {
         const auto demand = [&](bool holds, const auto&... parts) {
             require(holds, "the entry at row ", row, ", column ", column, " (counted from 0) ", parts...);
         };
-        demand(is_finite(value), "is NaN or infinity, which a Matrix Market file cannot hold");
-        demand(field != Field::integer || value == convert<T>(std::trunc(real_part(value))), "is not a whole number");
+        if constexpr (!is_same<T, Whole>) {
+            demand(is_finite(value), "is NaN or infinity, which a Matrix Market file cannot hold");
+            demand(field != Field::integer || value == convert<T>(std::trunc(real_part(value))),
+                   "is not a whole number");
+        }
         if (symmetry == Symmetry::general) return;
         demand(across != nullptr && (field == Field::pattern || mirror(symmetry, value) == *across),
                "does not fit a matrix that is ", symmetry);
     }
 
-    // The shortest digits that read back as the same bits.
+    static void append_value(std::string& out, Whole value) {
+        out += value < 0 ? text(static_cast<int64_t>(value)) : text(static_cast<uint64_t>(value));
+        out += '\n';
+    }
+
+    // The shortest digits that read back as the same bits. A whole number is written in full, since it is read exactly.
     template <class T>
     void append_value(std::string& out, T value) const {
         const auto append_number = [&](Real<T> number) {
             std::array<char, 320> digits;  // The largest double, written in full, has 309.
             char* const last = digits.data() + digits.size();
             const auto result = field == Field::integer
-                                    ? std::to_chars(digits.data(), last, number, std::chars_format::fixed)
+                                    ? std::to_chars(digits.data(), last, number, std::chars_format::fixed, 0)
                                     : std::to_chars(digits.data(), last, number);
             out.append(digits.data(), result.ptr);
         };
@@ -108,19 +117,34 @@ void write_entries(const sparse::HostCsr<T>& a, const Style& style, const std::s
     });
 }
 
-template <class T>
-void write_columns(const HostVector<T>& values, const Shape& shape, const Style& style, const std::string& path) {
+// value(e) gives the elements column by column.
+template <class F>
+void write_columns(F value, const Shape& shape, const Style& style, const std::string& path) {
     const int64_t rows = shape[0];
-    for (int64_t e = 0; e < std::ssize(values); ++e) {
-        const T* across = style.symmetry == Symmetry::general ? nullptr : &values[e / rows + e % rows * rows];
-        style.check(e % rows, e / rows, values[e], across);
+    const int64_t size = shape.product();
+    for (int64_t e = 0; e < size; ++e) {
+        const auto across = value(style.symmetry == Symmetry::general ? e : e / rows + e % rows * rows);
+        style.check(e % rows, e / rows, value(e), &across);
     }
     const std::string head = text(style.banner(), rows, " ", shape[1], "\n");
-    write_file(path, head, std::ssize(values), [&](std::string& out, int64_t begin, int64_t end) {
+    write_file(path, head, size, [&](std::string& out, int64_t begin, int64_t end) {
         for (int64_t e = begin; e < end; ++e) {
-            if (e % rows >= first_stored_row(style.symmetry, e / rows)) style.append_value(out, values[e]);
+            if (e % rows >= first_stored_row(style.symmetry, e / rows)) style.append_value(out, value(e));
         }
     });
+}
+
+void write_integers(const std::byte* bytes, const View& matrix, Style style, const std::string& path) {
+    const auto value = [&](int64_t e) {
+        Whole whole = 0;
+        dispatch_integer(matrix.type, [&]<class T>() { whole = Whole{reinterpret_cast<const T*>(bytes)[e]}; });
+        return whole;
+    };
+    // The format itself has no such field, so it is kept for what other readers could not take as an int64.
+    for (int64_t e = 0; matrix.type == Type::uint64 && e < matrix.size(); ++e) {
+        if (value(e) > INT64_MAX) style.field = Field::unsigned_integer;
+    }
+    write_columns(value, matrix.shape, style, path);
 }
 
 }  // namespace
@@ -138,18 +162,21 @@ void write_sparse(Stream& stream, const sparse::Csr& matrix, const std::string& 
 }
 
 void write_dense(Stream& stream, const Block& array, const std::string& path, const Options& options) {
-    require_field(array.type, "array");
+    require_market_type(array.type, "array");
     require(array.rank() == 1 || array.rank() == 2, "array has shape ", array.shape,
             "; it must be a vector or a matrix");
     const View matrix = array.rank() == 1 ? array.expand(1) : View(array);
     const Style style(options, Format::array, matrix.shape, matrix.type);
+    HostVector<std::byte> bytes(matrix.bytes());
+    {
+        Operation op(stream);
+        op.read(array, "array");
+        download(op, matrix.transpose(), {bytes.data(), matrix.bytes()});
+    }
+    if (is_integer(array.type)) return write_integers(bytes.data(), matrix, style, path);
     dispatch(array.type, [&]<class T>() {
-        const auto fetch = [&] {
-            Operation op(stream);
-            op.read(array, "array");
-            return to_host<T>(op, matrix.transpose());
-        };
-        write_columns(fetch(), matrix.shape, style, path);
+        const auto* values = reinterpret_cast<const T*>(bytes.data());
+        write_columns([&](int64_t e) { return values[e]; }, matrix.shape, style, path);
     });
 }
 

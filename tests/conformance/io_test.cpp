@@ -115,7 +115,7 @@ TEST_P(Io, a_malformed_file_is_refused_with_its_line) {
     const std::string head = std::string(general) + "% note\n2 2 2\n1 1 1\n";
     expect_bad("", 1, "no banner");
     expect_bad("1 1 1\n", 1, "a banner such as");
-    expect_bad("%%MatrixMarket vector coordinate real general\n", 1, "object is 'vector'");
+    expect_bad("%%MatrixMarket tensor coordinate real general\n", 1, "object is 'tensor'");
     expect_bad("%%MatrixMarket matrix coordinate real\n", 1, "symmetry is missing");
     expect_bad("%%MatrixMarket matrix array pattern general\n", 1, "cannot be a pattern");
     expect_bad(general, 1, "cut off before its size line");
@@ -143,6 +143,150 @@ TEST_P(Io, a_malformed_file_is_refused_with_its_line) {
     expect_bad(banner + "real symmetric\n2 2 2\n2 1 1\n1 2 1\n", -1, "gives both (2, 1) and (1, 2)");
     EXPECT_FAILS(attempt(banner + "complex general\n1 1 0\n", CULVERT_FLOAT64), CULVERT_INVALID_ARGUMENT, "is complex");
     EXPECT_FAILS(attempt(head + "2 2 1e39\n", CULVERT_FLOAT32), CULVERT_BAD_FILE, "too large for float32");
+}
+
+TEST_P(Io, vectors_and_unsigned_integers_are_ordinary_files) {
+    const std::string head = "%%MatrixMarket vector ";
+    EXPECT_EQ(parse(head + "coordinate real general\n3 3\n3 1.5\n1 2\n3 1\n"), (Numbers{2, 0, 2.5}));
+    EXPECT_EQ(parse(head + "coordinate pattern general\n2 1 % sizes\n2\n"), (Numbers{0, 1}));
+    EXPECT_EQ(parse(head + "array complex general\n2\n1 2\n3 4\n"), (Numbers{{1, 2}, {3, 4}}));
+    EXPECT_EQ(parse(head + "array integer\n2 1\n7\n8\n"), (Numbers{7, 8}));
+    EXPECT_EQ(parse(head + "coordinate real general\n2 1 1\n2 1 5\n"), (Numbers{0, 5}));
+    const std::string path = save(head + "array real general\n3\n1\n2\n3\n");
+    EXPECT_EQ(shape_of(get(culvert_io_read_dense, stream, path.c_str(), CULVERT_INT8, nullptr)), (Extents{3, 1}));
+    expect_bad(head + "coordinate real general\n2 1\n2 1 5\n", 3, "too many for a real coordinate vector");
+    expect_bad(head + "coordinate real general\n2 1\n3 5\n", 3, "from 1 to 2");
+    const std::string natural = "%%MatrixMarket matrix coordinate unsigned-integer symmetric\n2 2 1\n";
+    EXPECT_EQ(parse(natural + "2 1 9223372036854775808\n"), (Numbers{0, 0x1p63, 0x1p63, 0}));
+    expect_bad(natural + "2 1 -1\n", 3, "negative in a file of unsigned integers");
+}
+
+TEST_P(Io, an_integer_that_the_type_would_round_is_refused_with_its_line) {
+    const std::string head = "%%MatrixMarket matrix coordinate integer general\n1 2 2\n1 1 1\n1 2 ";
+    for (const char* word :
+         {"9007199254740993", "-9007199254740993", "9007199254740993.0", "1e23", "9.007199254740993D15"})
+        expect_bad(head + word, 4, "would be rounded as float64");
+    for (const char* word : {"1.00000000000000000001", "1e-999", "5e-99999999999999999999", "15e-1"})
+        expect_bad(head + word, 4, "in a file of integers");
+    EXPECT_FAILS(attempt(head + "16777217", CULVERT_COMPLEX64), CULVERT_BAD_FILE, "line 4: the integer '16777217'");
+    for (const char* word : {"1500", "+1500", "1500.00", "1.5e3", "15D+2", "150000e-2", "0001500 % note", "1.5+003"})
+        EXPECT_EQ(parse(head + word), (Numbers{1, 1500})) << word;
+    EXPECT_EQ(parse(head + "0e99999999999"), (Numbers{1, 0}));
+    EXPECT_EQ(parse(head + "99999999999999991611392"), (Numbers{1, 1e23}));
+
+    // Whole floating-point numbers of every size are written in full.
+    for (const culvert_type type : {CULVERT_FLOAT32, CULVERT_FLOAT64}) {
+        Numbers values{-0.0L};
+        for (int power = 0; power < (type == CULVERT_FLOAT32 ? 103 : 970); ++power)
+            values.emplace_back(std::ldexp(generator() >> (type == CULVERT_FLOAT32 ? 40 : 11), power));
+        culvert_array x = place(type, {std::ssize(values)}, values);
+        const std::string path = temporary("whole.mtx");
+        ok(culvert_io_write_dense(stream, x, path.c_str(), Options{{CULVERT_OPTION_FIELD, CULVERT_FIELD_INTEGER}}));
+        EXPECT_TRUE(bytes_of(get(culvert_io_read_dense, stream, path.c_str(), type, nullptr)) == bytes_of(x));
+    }
+}
+
+TEST_P(Io, every_integer_type_is_written_and_read_back_exactly) {
+    const std::string path = temporary("integers.mtx");
+    for (culvert_type type = CULVERT_INT8; type <= CULVERT_UINT64; ++type) {
+        const auto bits = static_cast<int>(8 * culvert_type_size(type));
+        const bool is_signed = (type - CULVERT_INT8) % 2 == 0;
+        const long double lowest = is_signed ? -std::ldexp(1.0L, bits - 1) : 0;
+        const long double highest = lowest + (std::ldexp(1.0L, bits) - 1);
+        Numbers values{lowest, highest, highest - 1, 0};
+        while (values.size() < 35) values.emplace_back(lowest + (generator() >> (64 - bits)));
+        for (const Placement placement : {Placement::row_major, Placement::column_major, Placement::reversed}) {
+            ok(culvert_io_write_dense(stream, place(type, {5, 7}, values, placement), path.c_str(), nullptr));
+            EXPECT_EQ(read(get(culvert_io_read_dense, stream, path.c_str(), type, nullptr)), values);
+        }
+        const auto digits = [](long double whole) {
+            const std::string printed = std::to_string(whole);
+            return printed.substr(0, printed.find('.'));
+        };
+        const std::string field = type == CULVERT_UINT64 ? "unsigned-integer" : "integer";
+        EXPECT_TRUE(
+            load(path).starts_with("%%MatrixMarket matrix array " + field + " general\n5 7\n" + digits(lowest) + "\n"));
+        for (const long double outside : {lowest - 1, highest + 1, 1e30L}) {
+            save("%%MatrixMarket matrix array integer general\n2 1\n1\n" + digits(outside), "integers.mtx");
+            culvert_array x = nullptr;
+            EXPECT_FAILS(culvert_io_read_dense(stream, path.c_str(), type, nullptr, &x), CULVERT_BAD_FILE,
+                         "does not fit");
+            EXPECT_EQ(culvert_error_position(), 4);
+        }
+    }
+}
+
+TEST_P(Io, any_file_of_whole_numbers_reads_as_an_integer_type) {
+    culvert_array x = nullptr;
+    const auto as = [&](culvert_type type, const std::string& rest) {
+        return culvert_io_read_dense(stream, save("%%MatrixMarket matrix " + rest).c_str(), type, nullptr, &x);
+    };
+    ok(as(CULVERT_INT64, "array real general\n2 1\n9007199254740993\n-1.25e2\n"));
+    EXPECT_EQ(read(x), (Numbers{9007199254740993.0L, -125}));
+    ok(as(CULVERT_UINT8, "coordinate pattern symmetric\n2 2 2\n2 1\n2 1\n"));
+    EXPECT_EQ(read(x), (Numbers{0, 2, 2, 0}));
+    ok(as(CULVERT_INT8, "array integer skew-symmetric\n2 2\n-127\n"));
+    EXPECT_EQ(read(x), (Numbers{0, 127, -127, 0}));
+    const Options skew{{CULVERT_OPTION_SYMMETRY, CULVERT_SYMMETRY_SKEW}};
+    ok(culvert_io_write_dense(stream, x, temporary("out").c_str(), skew));
+    EXPECT_EQ(load(temporary("out")), "%%MatrixMarket matrix array integer skew-symmetric\n2 2\n-127\n");
+    EXPECT_FAILS(
+        culvert_io_write_dense(stream, place(CULVERT_UINT8, {2, 2}, {0, 255, 1, 0}), temporary("out").c_str(), skew),
+        CULVERT_INVALID_ARGUMENT, "does not fit a matrix that is skew");
+    EXPECT_FAILS(as(CULVERT_INT8, "array integer skew-symmetric\n2 2\n-128\n"), CULVERT_BAD_FILE,
+                 "line 3: the matrix is skew");
+    EXPECT_FAILS(as(CULVERT_INT32, "array real general\n1 1\n0.5\n"), CULVERT_BAD_FILE,
+                 "line 3: the value '0.5' has a fraction");
+    EXPECT_FAILS(as(CULVERT_INT32, "array complex general\n1 1\n1 0\n"), CULVERT_INVALID_ARGUMENT, "is complex");
+}
+
+TEST_P(Io, integer_duplicates_add_up_exactly_or_are_refused_with_the_last_line) {
+    struct Case {
+        culvert_type type;
+        int bits;
+    };
+    for (const auto [type, bits] : {Case{CULVERT_INT8, 7},
+                                    {CULVERT_INT32, 31},
+                                    {CULVERT_FLOAT32, 24},
+                                    {CULVERT_FLOAT64, 53},
+                                    {CULVERT_COMPLEX128, 53}}) {
+        std::array<int, 2> outcomes{};
+        for (int trial = 0; trial < 100; ++trial) {
+            const int terms = 2 + trial % 5;
+            const bool mirrored = trial % 2 == 1;
+            std::string content = std::string("%%MatrixMarket matrix coordinate integer ") +
+                                  (mirrored ? "symmetric" : "general") + "\n2 2 " + std::to_string(terms + 1) +
+                                  "\n1 1 3\n% note\n";
+            int64_t sum = 0;
+            for (int i = 0; i < terms; ++i) {
+                const int64_t size = (int64_t{1} << bits) - 1 - static_cast<int64_t>(generator() % 4);
+                const int64_t term = generator() % 3 == 0 ? -size : size;
+                sum += term;
+                content += "2 1 " + std::to_string(term) + "\n";
+            }
+            const uint64_t size = std::abs(sum);
+            const bool held = type <= CULVERT_UINT64 ? sum >= -(int64_t{1} << bits) && sum < int64_t{1} << bits
+                                                     : size == 0 || (size >> std::countr_zero(size) >> bits) == 0;
+            ++outcomes.at(held ? 1 : 0);
+            culvert_array x = nullptr;
+            const culvert_status status = culvert_io_read_dense(stream, save(content).c_str(), type, nullptr, &x);
+            if (held) {
+                ok(status);
+                const auto exact = static_cast<long double>(sum);
+                EXPECT_EQ(read(x), (Numbers{3, mirrored ? exact : 0, exact, 0})) << content;
+            } else {
+                EXPECT_FAILS(status, CULVERT_BAD_FILE, "cannot hold exactly") << content;
+                EXPECT_EQ(culvert_error_position(), 4 + terms) << content;
+            }
+        }
+        EXPECT_GT(std::ranges::min(outcomes), 5);
+    }
+    // The sum passes 2^24 only after several pieces of the file.
+    std::string many = "%%MatrixMarket matrix coordinate integer general\n1 1 200002\n";
+    for (int i = 0; i < 200001; ++i) many += "1 1 101\n";
+    const std::string path = save(many + "1 1 1\n");
+    EXPECT_EQ(read(get(culvert_io_read_dense, stream, path.c_str(), CULVERT_FLOAT32, nullptr)), Numbers{20200102});
+    EXPECT_FAILS(attempt(many + "1 1 2\n", CULVERT_FLOAT32), CULVERT_BAD_FILE, "line 200004: the duplicates at (1, 1)");
 }
 
 TEST_P(Io, a_long_file_keeps_its_values_and_its_line_numbers) {

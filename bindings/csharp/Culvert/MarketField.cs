@@ -5,7 +5,7 @@ namespace Culvert;
 /// <summary>What a written Matrix Market file holds for each entry.</summary>
 public enum MarketField
 {
-    /// <summary>Real or complex, as the matrix is.</summary>
+    /// <summary>Integer, real or complex, as the matrix is.</summary>
     Auto = IoApi.CULVERT_FIELD_AUTO,
 
     /// <summary>Whole numbers. A matrix with any other value is refused.</summary>

@@ -12,7 +12,7 @@ enum culvert_io_option {
 };
 
 enum culvert_field_value {
-    /** Real or complex, as the matrix is. This is the default. */
+    /** Integer, real or complex, as the matrix is. This is the default. */
     CULVERT_FIELD_AUTO = 0,
     /** Whole numbers. A matrix with any other value is refused. */
     CULVERT_FIELD_INTEGER = 1,
@@ -29,13 +29,13 @@ enum culvert_symmetry_value {
 };
 
 /**
- * Reads a file of either format as a sparse matrix, mirroring a symmetric one and adding duplicates. The type is
- * float32, float64, complex64 or complex128. CULVERT_ANY_TYPE gives float64, or complex128 for a complex file.
+ * Reads a file of either format as a sparse float32, float64, complex64 or complex128 matrix, mirrored and with its
+ * duplicates added. CULVERT_ANY_TYPE gives float64 or complex128. An integer that the type would round is refused.
  */
 CULVERT_API culvert_status culvert_io_read_sparse(culvert_stream stream, const char* path, culvert_type type,
                                                   culvert_options options, culvert_sparse* matrix);
 
-/** Reads a file of either format as an array with two axes. The rest is as for a sparse matrix. */
+/** Reads a file of either format as an array with two axes, as for a sparse matrix. An integer type works too. */
 CULVERT_API culvert_status culvert_io_read_dense(culvert_stream stream, const char* path, culvert_type type,
                                                  culvert_options options, culvert_array* array);
 

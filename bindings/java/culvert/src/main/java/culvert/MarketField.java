@@ -4,7 +4,7 @@ import culvert.flat.IoApi;
 
 /** What a written Matrix Market file holds for each entry. */
 public enum MarketField {
-    /** Real or complex, as the matrix is. */
+    /** Integer, real or complex, as the matrix is. */
     AUTO(IoApi.CULVERT_FIELD_AUTO),
     /** Whole numbers. A matrix with any other value is refused. */
     INTEGER(IoApi.CULVERT_FIELD_INTEGER),

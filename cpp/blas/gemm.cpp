@@ -3,6 +3,7 @@
 #include <culvert/blas.h>
 
 #include "blas/product.hpp"
+#include "core/aliases.hpp"
 
 namespace culvert::blas {
 namespace {
@@ -49,18 +50,14 @@ void require_outputs_apart(List a, List b, List c) {
     std::vector<Item> items;
     for (size_t i = 0; i < c.size(); ++i) {
         for (const auto& [list, name] : {std::pair{a, 'a'}, {b, 'b'}, {c, 'c'}})
-            items.push_back({&list[i], list[i].range(), name, i});
+            items.push_back({&list[i], aliases::addresses(*list[i].buffer, list[i].range()), name, i});
     }
-    std::ranges::sort(items, {}, [](const Item& item) {
-        return std::pair{reinterpret_cast<uintptr_t>(item.view->buffer), item.range.begin};
-    });
+    std::ranges::sort(items, {}, [](const Item& item) { return item.range.begin; });
     std::vector<const Item*> inputs;
     std::vector<const Item*> outputs;
     for (const Item& item : items) {
         const auto compare_with = [&](std::vector<const Item*>& earlier) {
-            std::erase_if(earlier, [&](const Item* other) {
-                return other->view->buffer != item.view->buffer || other->range.end <= item.range.begin;
-            });
+            std::erase_if(earlier, [&](const Item* other) { return other->range.end <= item.range.begin; });
             for (const Item* other : earlier) {
                 require(!other->view->overlaps(*item.view), std::string_view(&other->list, 1), "[", other->index,
                         "] and ", std::string_view(&item.list, 1), "[", item.index,

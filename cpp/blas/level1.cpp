@@ -2,6 +2,7 @@
 
 #include "blas/backend.hpp"
 #include "blas/level1_jobs.hpp"
+#include "core/aliases.hpp"
 #include "core/job.hpp"
 
 namespace culvert::blas {
@@ -57,7 +58,7 @@ void swap(Stream& stream, const Block& x, const Block& y) {
     require_pair(op.write(x, "x"), op.write(y, "y"));
     require_field(x.type, "x");
     // Pivoting swaps a row with itself as a matter of course.
-    if (static_cast<const View&>(x) == y) return;
+    if (aliases::same_elements(x, y)) return;
     require_apart(x, "x", y, "y");
     dispatch(x.type, [&]<class T>() { run_job(op, x.size(), Swap<T>{strided<T>(x), strided<T>(y)}); });
 }

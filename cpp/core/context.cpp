@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/byte_count.hpp"
+#include "core/capture.hpp"
 #include "core/host.hpp"
 #include "core/queue.hpp"
 
@@ -74,6 +75,7 @@ std::string Context::list() const {
 
 void Stream::require_live(const char* what) const {
     require(!queue_->is_recording(), "the stream is recording a graph, which cannot hold ", what);
+    if (capture::possible.load(std::memory_order_relaxed)) capture::require_none(*queue_, what);
 }
 
 std::shared_ptr<Stream> Stream::on(Device& device) {

@@ -24,7 +24,9 @@ void copy_with_host(Stream& stream, const Block& source, const Block& target) {
     Operation host(*host_stream);
     up ? host.read(near, "source") : host.write(near, "target");
     host.queue();
-    const Block packed = near.is_packed() && near.type == far.type ? near : host.allocate(far.type, far.shape);
+    // A host array may wrap the mapped memory of the other.
+    const bool direct = near.is_packed() && near.type == far.type && !near.overlaps(far);
+    const Block packed = direct ? near : host.allocate(far.type, far.shape);
     if (up) culvert::copy(host, near, packed);
     {
         Operation device(*device_stream);

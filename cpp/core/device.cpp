@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/aliases.hpp"
+#include "core/capture.hpp"
 #include "core/gate.hpp"
 
 namespace culvert {
@@ -142,6 +144,12 @@ Queue& Device::join_uses(const Buffer& buffer) {
 void Device::defer_past_uses(const Buffer& buffer, Continuation then) {
     if (std::ranges::none_of(buffer.uses, is_pending))
         return housekeeping().post([then = std::move(then)] { then(nullptr); });
+    for (const Use& use : buffer.uses) {
+        if (!capture::is_open(*use.queue)) continue;
+        const auto heir = std::make_shared<Buffer>(*this, nullptr, 0);
+        heir->uses = buffer.uses;
+        return capture::when_over(*use.queue, [this, heir, then = std::move(then)] { after_uses(*heir, then); });
+    }
     const Entered entered(alive());
     join_uses(buffer).notify(std::move(then));
 }
@@ -158,12 +166,14 @@ void Device::trim() {
         const std::vector<Queue*> queues = queues_;
         lock.unlock();
         for (Queue* queue : queues) {
+            if (capture::is_open(*queue)) continue;
             const uint64_t submitted = queue->timeline.submitted();
             queue->mark(Timing::untimed)->synchronize();
             queue->timeline.complete(submitted);
         }
         housekeeping().drain();
     }
+    aliases::forget_freed(*this);
     trim_pool();
 }
 

@@ -5,6 +5,7 @@
 namespace culvert::interop {
 namespace {
 
+// Only memory on a GPU has a device id. That of the other kinds is 0.
 enum : int32_t { on_cpu = 1, on_cuda = 2, in_pinned_memory = 3, in_managed_memory = 13 };
 constexpr uint64_t read_only_flag = 1;
 
@@ -76,7 +77,7 @@ void* to_dlpack(Stream& stream, const Block& array) {
                     .deleter = delete_export,
                     .data = address,
                     .device_type = device_type,
-                    .device_id = device_type == in_pinned_memory ? 0 : array.buffer->device().ordinal(),
+                    .device_id = device_type == on_cuda ? array.buffer->device().ordinal() : 0,
                     .rank = array.rank(),
                     .element = code_of(array.type),
                     .shape = &made->array.shape[0],
@@ -91,7 +92,7 @@ Handle from_dlpack(Stream& stream, void* tensor) {
     require((managed->flags & read_only_flag) == 0, "the tensor is read-only, and an array cannot be; copy it first");
     const Device& device = stream.queue().device;
     const int32_t place = managed->device_type;
-    const bool on_this_gpu = (place == on_cuda || place == in_managed_memory) && managed->device_id == device.ordinal();
+    const bool on_this_gpu = place == in_managed_memory || (place == on_cuda && managed->device_id == device.ordinal());
     require(place == in_pinned_memory || (device.is_host() ? place == on_cpu : on_this_gpu),
             "the tensor is on DLPack device (", place, ", ", managed->device_id, ") but the stream is on ", device);
     require(managed->rank == 0 || (managed->rank > 0 && managed->shape != nullptr), "the tensor has no shape");

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "core/aliases.hpp"
+#include "core/capture.hpp"
+
 namespace culvert::gate {
 namespace {
 
@@ -74,14 +77,75 @@ bool replace_only_use(std::vector<Use>& uses, const Use& use) {
     return true;
 }
 
+std::shared_ptr<Marker> remembered_after(const Use& use) {
+    return use.outside ? nullptr : use.queue->timeline.marker_after(use.ticket);
+}
+
 std::shared_ptr<Marker> marker_after(const Use& use) {
-    const std::shared_ptr<Marker> remembered = use.outside ? nullptr : use.queue->timeline.marker_after(use.ticket);
+    const std::shared_ptr<Marker> remembered = remembered_after(use);
     return remembered ? remembered : use.queue->mark(Timing::untimed);
+}
+
+void await_recorded(Buffer& buffer, ByteRange range, bool write) {
+    std::unique_lock lock(buffer.device().gate_lock);
+    const std::vector<Use> uses = buffer.uses;
+    lock.unlock();
+    const Entered entered(buffer.device().alive());
+    for (const Use& use : uses) {
+        if (!is_pending(use) || !conflict(use, {nullptr, 0, range.begin, range.end, write})) continue;
+        use.queue->timeline.await_submission(use.ticket);
+        marker_after(use)->synchronize();
+        use.queue->timeline.complete(use.ticket);
+    }
+}
+
+// A queue cannot follow one of another device, so the host waits.
+void await_other_gpus(const Buffer& buffer, ByteRange range, bool write) {
+    if (buffer.memory != Memory::borrowed || !buffer.host_visible) return;
+    for (const std::shared_ptr<Buffer>& ledger : aliases::on_other_gpus(buffer, range)) {
+        const int64_t start = aliases::Borrowed::offset_of(ledger->address());
+        await_recorded(*ledger, {range.begin - start, range.end - start}, write);
+    }
+}
+
+[[gnu::noinline]] void add_ledgers(std::vector<Access>& accesses) {
+    for (size_t i = 0, declared = accesses.size(); i < declared; ++i) {
+        const Access access = accesses[i];
+        await_other_gpus(*access.buffer, access.range, access.write);
+        aliases::Borrowed::for_each_ledger(*access.buffer, access.range, [&](Buffer& ledger, ByteRange part) {
+            accesses.push_back({&ledger, part, access.write, access.outside});
+        });
+    }
+}
+
+// Before anything is recorded, since a new use takes the place of those that it waits for.
+[[gnu::noinline]] void require_no_captured_conflict(Queue& queue) {
+    queue.conflicts.clear();
+    {
+        const std::scoped_lock lock(queue.device.gate_lock);
+        for (const auto& [buffer, range, write, outside] : queue.accesses) {
+            const Use use{&queue, 0, range.begin, range.end, write};
+            for (const Use& earlier : buffer->uses) {
+                if (earlier.queue != &queue && is_pending(earlier) && conflict(earlier, use))
+                    queue.conflicts.push_back(earlier);
+            }
+        }
+    }
+    for (const Use& use : queue.conflicts) {
+        if (capture::is_open(*use.queue) && !remembered_after(use)) capture::refuse_wait();
+    }
 }
 
 }  // namespace
 
 bool pass(Queue& queue, uint64_t ticket) {
+    const auto is_borrowed = [](const Access& access) { return access.buffer->memory == Memory::borrowed; };
+    if (std::ranges::any_of(queue.accesses, is_borrowed)) [[unlikely]] {
+        add_ledgers(queue.accesses);
+    }
+    if (capture::possible.load(std::memory_order_relaxed)) [[unlikely]] {
+        require_no_captured_conflict(queue);
+    }
     const auto use_of = [&](const Access& access) {
         return Use{&queue, ticket, access.range.begin, access.range.end, access.write, access.outside};
     };
@@ -113,21 +177,19 @@ void follow(Queue& queue, const Use& use) {
 }
 
 void await(Buffer& buffer, ByteRange range) {
-    std::unique_lock lock(buffer.device().gate_lock);
-    const std::vector<Use> uses = buffer.uses;
-    lock.unlock();
-    const Entered entered(buffer.device().alive());
-    for (const Use& use : uses) {
-        if (!is_pending(use) || !conflict(use, {nullptr, 0, range.begin, range.end, true})) continue;
-        use.queue->timeline.await_submission(use.ticket);
-        marker_after(use)->synchronize();
-        use.queue->timeline.complete(use.ticket);
-    }
+    await_recorded(buffer, range, true);
+    await_other_gpus(buffer, range, true);
+    aliases::Borrowed::for_each_ledger(buffer, range,
+                                       [](Buffer& ledger, ByteRange part) { await_recorded(ledger, part, true); });
 }
 
 void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range) {
+    const auto note = [&](Buffer& ledger, ByteRange part) {
+        ledger.uses.push_back({&queue, 0, part.begin, part.end, true, true});
+    };
     const std::scoped_lock lock(queue.device.gate_lock);
-    buffer.uses.push_back({&queue, 0, range.begin, range.end, true, true});
+    note(buffer, range);
+    aliases::Borrowed::for_each_ledger(buffer, range, note);
 }
 
 }  // namespace culvert::gate

@@ -1,4 +1,5 @@
-// Orders the uses of memory across queues. Reads overlap, and so do uses of disjoint ranges.
+// Orders the uses of memory across queues. Reads overlap, and so do uses of disjoint ranges. A use of
+// borrowed memory counts as one of everything else that lies at its addresses.
 #pragma once
 
 #include "core/queue.hpp"

@@ -1,26 +1,12 @@
 #include "core/interop.hpp"
 
+#include "core/aliases.hpp"
 #include "core/array.hpp"
+#include "core/capture.hpp"
 #include "core/operation.hpp"
 
 namespace culvert::interop {
 namespace {
-
-class BorrowedBuffer final : public Buffer {
-public:
-    BorrowedBuffer(Device& device, void* address, int64_t bytes) : Buffer(device, address, bytes) {
-        memory = Memory::borrowed;
-        host_visible = bytes == 0 || device.inspect_foreign(address, bytes);
-    }
-    BorrowedBuffer(const BorrowedBuffer&) = delete;
-    BorrowedBuffer& operator=(const BorrowedBuffer&) = delete;
-
-    ~BorrowedBuffer() override {
-        if (done) device().after_uses(*this, done);
-    }
-
-    Continuation done;
-};
 
 // Writing through strides that reach one element twice would be a race, and a wild stride could overflow.
 void require_sound_strides(const View& layout) {
@@ -39,6 +25,14 @@ void require_sound_strides(const View& layout) {
     require(span < 0x1p53, "the strides ", layout.strides, " reach past any memory");
 }
 
+// A stream that is being captured cannot hand its work over, so it is kept until the capture has ended.
+void hand_back(const std::shared_ptr<Queue>& lease, const std::shared_ptr<Continuation>& then) noexcept {
+    const auto postpone = [&] { capture::when_over(*lease, [lease, then] { hand_back(lease, then); }); };
+    if (capture::is_open(*lease) && !failure_of(postpone)) return;
+    lease->device.clean_up([&] { lease->give_back(); });
+    if (*then) (*then)(nullptr);
+}
+
 }  // namespace
 
 Handle wrap_stream(Context& context, void* native, Continuation done) {
@@ -52,8 +46,7 @@ Handle wrap_stream(Context& context, void* native, Continuation done) {
     }
     const auto give_back = [lease = std::move(lease), then](Queue* returned) mutable {
         returned->cancel_recording();
-        returned->device.clean_up([&] { returned->give_back(); });
-        if (*then) (*then)(nullptr);
+        hand_back(lease, then);
         lease.reset();
     };
     const std::shared_ptr<Queue> borrowed(queue, give_back);
@@ -64,11 +57,13 @@ Handle wrap_stream(Context& context, void* native, Continuation done) {
 
 void* lend(Stream& stream, const Block& array) {
     Operation op(stream);
-    op.require_live("an exchange with another library");
+    // The program's own capture is no obstacle: it needs the addresses for its kernels.
+    if (stream.queue().is_recording()) op.require_live("an exchange with another library");
     if (!op.device().has_addresses())
         fail(CULVERT_UNSUPPORTED, "the memory of ", op.device(), " has no addresses; copy the array to cuda or cpu");
     require(!array.conjugated, "array is a conjugated view, which no address can express; copy it first");
     op.share(array, "array");
+    aliases::note_lent(array.owner);
     op.queue();
     return array.data();
 }
@@ -78,11 +73,12 @@ Handle borrow(Stream& stream, void* address, const View& layout, Continuation do
     require(address != nullptr || layout.size() == 0, "address is null");
     require(reinterpret_cast<uintptr_t>(address) % size_of(layout.type) == 0, "address is not aligned to the ",
             size_of(layout.type), " bytes of a ", layout.type);
+    require(std::bit_cast<uintptr_t>(address) < uintptr_t{1} << 62, "address lies past any memory");
     const ByteRange range = layout.range();
     std::byte* start = address != nullptr ? static_cast<std::byte*>(address) + range.begin : nullptr;
-    const auto buffer = std::make_shared<BorrowedBuffer>(stream.queue().device, start, range.end - range.begin);
+    const auto buffer = std::make_shared<aliases::Borrowed>(stream.queue().device, start, range.end - range.begin);
     Block block(layout, buffer);
-    block.offset = -range.begin;
+    block.offset = aliases::Borrowed::offset_of(address);
     lend(stream, block);
     const Handle handle = adopt(stream, std::move(block));
     buffer->done = std::move(done);

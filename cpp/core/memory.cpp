@@ -1,5 +1,6 @@
 #include "core/memory.hpp"
 
+#include "core/aliases.hpp"
 #include "core/gate.hpp"
 #include "core/operation.hpp"
 
@@ -15,6 +16,7 @@ Lease::Lease(const Block& array, int64_t offset, int64_t length) : Object(object
     if (length == -1 && offset >= 0) length = bytes - offset;
     require(offset >= 0 && length >= 0 && offset <= bytes && length <= bytes - offset, "the window of ", length,
             " bytes at offset ", offset, " does not lie within the array's ", bytes, " bytes");
+    aliases::note_lent(buffer_);
     gate::await(*buffer_, {range.begin + offset, range.begin + offset + length});
     memory_ = {buffer_->address() + range.begin + offset, static_cast<size_t>(length)};
 }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "core/view.hpp"
+#include "core/aliases.hpp"
 
 namespace culvert {
 namespace {
@@ -59,10 +59,12 @@ private:
 }  // namespace
 
 bool View::overlaps(const View& other) const {
-    if (buffer != other.buffer) return false;
-    const ByteRange a = range();
-    const ByteRange b = other.range();
-    if (a.begin >= b.end || b.begin >= a.end) return false;
+    if (buffer == nullptr || other.buffer == nullptr) return false;
+    if (buffer != other.buffer && buffer->memory != Memory::borrowed && other.buffer->memory != Memory::borrowed)
+        return false;
+    const ByteRange a = aliases::addresses(*buffer, range());
+    const ByteRange b = aliases::addresses(*other.buffer, other.range());
+    if (std::max(a.begin, b.begin) >= std::min(a.end, b.end)) return false;
     StrideSums sums;
     sums.add(*this);
     sums.add(other);

@@ -3,7 +3,19 @@
 
 namespace {
 
-class Interop : public OnDevice {};
+class Interop : public OnDevice {
+protected:
+    culvert_array wrap(void* address, int64_t count) {
+        return get(culvert_array_wrap, stream, address, 8 * count, CULVERT_FLOAT64, &count, 1, nullptr, nullptr,
+                   nullptr, nullptr);
+    }
+
+    double* address_of(culvert_array array) { return static_cast<double*>(get(culvert_array_address, stream, array)); }
+
+    culvert_array through_dlpack(culvert_array array) {
+        return get(culvert_array_from_dlpack, stream, get(culvert_array_to_dlpack, stream, array));
+    }
+};
 ON_EVERY_DEVICE(Interop);
 
 TEST_P(Interop, only_a_cuda_device_has_attributes_by_number) {
@@ -100,6 +112,87 @@ TEST_P(Interop, a_dlpack_tensor_keeps_its_strides_and_its_memory) {
     EXPECT_FAILS(culvert_array_from_dlpack(stream, junk.data(), &back), CULVERT_UNSUPPORTED, "DLPack 1");
     EXPECT_FAILS(culvert_array_to_dlpack(stream, get(culvert_array_conjugate, ones(CULVERT_COMPLEX64, 1)), &tensor),
                  CULVERT_INVALID_ARGUMENT, "conjugated");
+}
+
+TEST_P(Interop, any_two_names_for_one_memory_are_known_to_overlap) {
+    constexpr int64_t size = 3000;
+    for (int trial = 0; trial < 60; ++trial) {
+        Numbers expected(size);
+        for (int64_t i = 0; i < size; ++i) expected[i] = static_cast<long double>(i);
+        culvert_array owner = place(CULVERT_FLOAT64, {size}, expected);
+        const auto count = static_cast<int64_t>(size - 1 - generator() % 700);
+        const auto name = [&](int kind, int64_t start) {
+            culvert_array part = get(culvert_array_slice, owner, 0, start, start + count, 1);
+            if (kind == 0) return part;
+            return kind == 1 ? through_dlpack(part) : wrap(address_of(owner) + start, count);
+        };
+        const auto from = static_cast<int64_t>(generator() % (size - count + 1));
+        const auto to = trial % 7 == 0 ? from : static_cast<int64_t>(generator() % (size - count + 1));
+        const bool reversed = generator() % 2 == 0;
+        culvert_array source = name(trial % 3, from);
+        if (reversed) source = get(culvert_array_slice, source, 0, count - 1, -1, -1);
+        culvert_array target = name(trial / 3 % 3, to);
+        const bool adds = generator() % 2 == 0;
+        ok(adds ? culvert_blas_axpy(stream, culvert_real(1), source, target)
+                : culvert_array_copy(stream, source, target));
+        for (int64_t i = 0; i < count; ++i)
+            expected[to + i] = static_cast<long double>((adds ? to + i : 0) + from + (reversed ? count - 1 - i : i));
+        EXPECT_TRUE(read(owner) == expected) << "trial " << trial;
+    }
+}
+
+TEST_P(Interop, outputs_that_overlap_under_other_names_are_refused_and_those_apart_are_not) {
+    culvert_array x = place(CULVERT_FLOAT64, {4}, {1, 2, 3, 4});
+    EXPECT_FAILS(culvert_blas_swap(stream, wrap(address_of(x), 2), wrap(address_of(x) + 1, 2)),
+                 CULVERT_INVALID_ARGUMENT, "overlap");
+    ok(culvert_blas_swap(stream, x, through_dlpack(x)));
+    ok(culvert_blas_swap(stream, wrap(address_of(x), 2), wrap(address_of(x) + 2, 2)));
+    EXPECT_EQ(read(x), (Numbers{3, 4, 1, 2}));
+    const auto every_other = [&](int64_t start) { return through_dlpack(get(culvert_array_slice, x, 0, start, 4, 2)); };
+    ok(culvert_blas_swap(stream, every_other(0), every_other(1)));
+    EXPECT_EQ(read(x), (Numbers{4, 3, 2, 1}));
+}
+
+TEST_P(Interop, concurrent_work_through_several_names_loses_no_update) {
+    constexpr int64_t size = 1 << 17;
+    constexpr int rounds = 40;
+    culvert_array owner = create(CULVERT_FLOAT64, {size});
+    ok(culvert_array_fill(stream, culvert_real(0), owner));
+    culvert_array one = ones(CULVERT_FLOAT64, size);
+    {
+        std::vector<std::jthread> threads;
+        for (culvert_array name :
+             {owner, through_dlpack(owner), wrap(address_of(owner), size), wrap(address_of(owner), size)}) {
+            threads.emplace_back([=, own = get(culvert_stream_create, context, nullptr)] {
+                for (int i = 0; i < rounds; ++i) ok(culvert_blas_axpy(own, culvert_real(1), one, name));
+            });
+        }
+    }
+    EXPECT_TRUE(read(owner) == Numbers(size, 4 * rounds));
+}
+
+TEST_P(Interop, a_wrap_keeps_culverts_own_memory_alive) {
+    const int64_t used = get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED);
+    culvert_array owner = create(CULVERT_FLOAT64, {4});
+    ok(culvert_array_fill(stream, culvert_real(5), owner));
+    culvert_array wrapped = wrap(address_of(owner) + 1, 2);
+    ok(culvert_array_close(owner));
+    EXPECT_EQ(get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED), used + 32);
+    EXPECT_EQ(read(wrapped), (Numbers{5, 5}));
+    ok(culvert_array_close(wrapped));
+    EXPECT_EQ(get(culvert_device_integer, device, CULVERT_DEVICE_POOL_USED), used);
+}
+
+TEST_P(Interop, mapped_memory_that_is_wrapped_on_the_cpu_comes_after_the_devices_work) {
+    constexpr int64_t size = 1 << 20;
+    culvert_array x = create(CULVERT_FLOAT64, {size}, CULVERT_MEMORY_MAPPED);
+    culvert_context host = get(culvert_context_open, get(culvert_device_find, "cpu"));
+    culvert_stream on_host = get(culvert_context_stream, host);
+    culvert_array alias = get(culvert_array_from_dlpack, on_host, get(culvert_array_to_dlpack, stream, x));
+    ok(culvert_array_fill(stream, culvert_real(1), x));
+    for (int i = 0; i < 10; ++i) ok(culvert_blas_scal(stream, culvert_real(2), x));
+    EXPECT_EQ(get(culvert_blas_asum, on_host, alias), 1024.0 * size);
+    ok(culvert_context_close(host));
 }
 
 }  // namespace

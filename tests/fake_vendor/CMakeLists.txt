@@ -21,10 +21,13 @@ add_fake(fake_vendor)
 add_fake(fake_toolkit SOURCES fake_nvrtc.cpp NAMES nvrtc.so.13 cudnn_graph.so.9 cudnn_ops.so.9 cudnn_cnn.so.9
   cudnn_heuristic.so.9 cudnn_engines_precompiled.so.9 cudnn_engines_runtime_compiled.so.9)
 
-add_executable(cuda_paths cuda_paths_test.cpp)
+add_executable(cuda_paths cuda_paths_test.cpp cuda_memory_test.cpp)
 set_target_properties(cuda_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cuda_paths PRIVATE harness fake_vendor)
 if(CUDA_INCLUDE_DIR)
-  add_test(NAME cuda_paths COMMAND cuda_paths)
-  set_tests_properties(cuda_paths PROPERTIES ENVIRONMENT "${fake_vendor_environment};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
+  add_test(NAME cuda_paths COMMAND cuda_paths --gtest_filter=-*LesserGpu*)
+  add_test(NAME lesser_gpu COMMAND cuda_paths --gtest_filter=*LesserGpu*:*Captured*:*failed_allocation*)
+  set_tests_properties(cuda_paths lesser_gpu PROPERTIES
+    ENVIRONMENT "${fake_vendor_environment};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
+  set_property(TEST lesser_gpu APPEND PROPERTY ENVIRONMENT FAKE_LESSER_GPU=1)
 endif()

@@ -1,4 +1,5 @@
 // One GPU whose memory is the host's. Copies and allocations are real, and kernels do nothing.
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdio>
@@ -18,19 +19,27 @@ namespace {
 
 constexpr int invalid_value = 1;
 constexpr int out_of_memory = 2;
+constexpr int invalid_device = 101;
 constexpr int illegal_address = 700;
+constexpr int not_supported = 801;
 constexpr int unknown_error = 999;
+constexpr int relaxed_mode = 2;
 constexpr size_t memory_bytes = size_t{1} << 30;
 
 std::atomic<bool> poisoned = false;
 std::atomic<int> callback_status = 0;
 std::atomic<int64_t> without_context = 0;
 std::atomic<int64_t> waits = 0;
+std::atomic<int64_t> event_waits = 0;
 std::atomic<int64_t> unloads = 0;
+std::atomic<int64_t> managed_allocations = 0;
+std::atomic<void*> captured = nullptr;
+std::atomic<int64_t> capture_faults = 0;
 int the_context = 0;
 thread_local void* current = nullptr;
 thread_local std::array<void*, 16> beneath{};
 thread_local size_t depth = 0;
+thread_local int capture_mode = 0;
 
 // Culvert's kernels leave their totals at the end of a block of pinned memory.
 class Totals {
@@ -84,6 +93,19 @@ int discovery(std::string_view name) {
     return failing != nullptr && name == failing ? unknown_error : 0;
 }
 
+// It has neither memory pools nor concurrent access to managed memory.
+bool is_lesser() { return std::getenv("FAKE_LESSER_GPU") != nullptr; }
+
+void outside_capture(const void* stream) {
+    if (stream != nullptr && stream == captured) ++capture_faults;
+}
+
+// On any stream, these break a capture in the global mode.
+bool is_unsafe_in_capture(std::string_view name) {
+    return std::ranges::any_of(std::array{"Alloc", "Synchronize", "Query", "cublasCreate"},
+                               [&](const char* part) { return name.find(part) != std::string_view::npos; });
+}
+
 template <class T>
 int answer(T* output, T value) {
     *output = value;
@@ -100,6 +122,7 @@ int fake::on_host(const char* name, const std::function<void()>& effect) {
 
 int fake::on_device(const char* name, const std::function<void()>& effect) {
     if (current != &the_context) ++without_context;
+    if (captured != nullptr && capture_mode != relaxed_mode && is_unsafe_in_capture(name)) ++capture_faults;
     return poisoned ? failure_of(name, illegal_address) : on_host(name, effect);
 }
 
@@ -124,8 +147,13 @@ int fake::release(const char* name, void* resource) {
         effect;                             \
         return discovery(#name);            \
     }
-#define ALLOCATES(name) DOES(name, (void** memory, size_t bytes), *memory = fake::acquire(bytes))
-#define COPIES(name) DOES(name, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
+#define COPIES_WITH_HOST(name)                                                                          \
+    DOES(name, (void* target, const void* source, size_t bytes, void* stream), outside_capture(stream); \
+         std::memcpy(target, source, bytes))
+#define HINTS(name)                                                          \
+    int name() {                                                             \
+        return is_lesser() ? invalid_device : fake::on_device(#name, [] {}); \
+    }
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -135,7 +163,12 @@ void fake_poison() { poisoned = true; }
 void fake_fault_in_queued_work() { callback_status = illegal_address; }
 int64_t fake_unloads() { return unloads; }
 int64_t fake_calls_without_context() { return without_context; }
+int64_t fake_event_waits() { return event_waits; }
 int64_t fake_stream_waits() { return waits; }
+int64_t fake_managed_allocations() { return managed_allocations; }
+void fake_set_captured(void* stream) { captured = stream; }
+int64_t fake_capture_faults() { return capture_faults; }
+int fake_capture_mode() { return capture_mode; }
 void* fake_current_context() { return current; }
 void fake_set_current_context(void* context) { current = context; }
 
@@ -150,7 +183,7 @@ DESCRIBES(cuDeviceGetName, (char* name), std::strcpy(name, "Fake GPU"))
 ANSWERS(cuDevicePrimaryCtxRetain, (void** context), *context = &the_context)
 ANSWERS(cuCtxGetCurrent, (void** context), *context = current)
 ANSWERS(cuCtxPushCurrent_v2, (void* context), beneath.at(depth++) = current; current = context)
-ANSWERS(cuThreadExchangeStreamCaptureMode, (), )
+ANSWERS(cuThreadExchangeStreamCaptureMode, (int* mode), std::swap(*mode, capture_mode))
 
 int cuCtxPopCurrent_v2() {
     current = beneath.at(--depth);
@@ -160,7 +193,10 @@ int cuCtxPopCurrent_v2() {
 int cuDeviceGetAttribute(int* value, int attribute) {
     constexpr int capability_major = 75;
     constexpr int capability_minor = 76;
+    constexpr int concurrent_managed_access = 89;
+    constexpr int memory_pools = 115;
     *value = attribute == capability_major ? 9 : attribute == capability_minor ? 0 : 32;
+    if ((attribute == concurrent_managed_access || attribute == memory_pools) && is_lesser()) *value = 0;
     return discovery("cuDeviceGetAttribute");
 }
 
@@ -169,15 +205,25 @@ int cuGetErrorName(int status, const char** name) {
     return answer(name, status == illegal_address ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_UNKNOWN");
 }
 
-int cuMemAllocFromPoolAsync(void** memory, size_t bytes) {
+int cuMemAllocFromPoolAsync(void** memory, size_t bytes, Word /*pool*/, void* stream) {
+    outside_capture(stream);
+    if (is_lesser()) return not_supported;
     if (bytes > memory_bytes / 2) return out_of_memory;
     return fake::on_device("cuMemAllocFromPoolAsync", [&] { *memory = fake::acquire(bytes); });
 }
 
-ALLOCATES(cuMemAlloc_v2)
-ALLOCATES(cuMemAllocManaged)
+int cuMemFreeAsync(void* memory, void* stream) {
+    outside_capture(stream);
+    return is_lesser() ? not_supported : fake::release("cuMemFreeAsync", memory);
+}
+
+int cuMemAlloc_v2(void** memory, size_t bytes) {
+    if (bytes > memory_bytes / 2) return out_of_memory;
+    return fake::on_device("cuMemAlloc_v2", [&] { *memory = fake::acquire(bytes); });
+}
+
+DOES(cuMemAllocManaged, (void** memory, size_t bytes), *memory = fake::acquire(bytes); ++managed_allocations)
 DOES(cuMemHostAlloc, (void** memory, size_t bytes), *memory = totals().add(bytes))
-RELEASES(cuMemFreeAsync)
 int cuMemFreeHost(void* memory) { return fake::release("cuMemFreeHost", totals().remove(memory)); }
 RELEASES(cuMemFree_v2)
 MAKES(cuMemPoolCreate)
@@ -185,34 +231,34 @@ RELEASES(cuMemPoolDestroy)
 DOES_NOTHING(cuMemPoolGetAttribute)
 DOES_NOTHING(cuMemPoolSetAttribute)
 DOES_NOTHING(cuMemPoolTrimTo)
-DOES_NOTHING(cuMemAdvise_v2)
-DOES_NOTHING(cuMemPrefetchAsync_v2)
-DOES_NOTHING(cuStreamAttachMemAsync)
+HINTS(cuMemAdvise_v2)
+HINTS(cuMemPrefetchAsync_v2)
+HINTS(cuStreamAttachMemAsync)
 DOES(cuMemGetInfo_v2, (size_t* free), *free = memory_bytes / 2)
 DOES(cuPointerGetAttributes, (Word, Word, int** values), *values[0] = 2)
 DOES(cuMemsetD8Async, (void* target, unsigned char value, size_t bytes), std::memset(target, value, bytes))
-COPIES(cuMemcpyAsync)
-COPIES(cuMemcpyHtoDAsync_v2)
-COPIES(cuMemcpyDtoHAsync_v2)
+DOES(cuMemcpyAsync, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
+COPIES_WITH_HOST(cuMemcpyHtoDAsync_v2)
+COPIES_WITH_HOST(cuMemcpyDtoHAsync_v2)
 DOES_NOTHING(cuMemcpy3DAsync_v2)
 
 MAKES(cuStreamCreate)
 RELEASES(cuStreamDestroy_v2)
 DOES(cuStreamGetCtx, (Word, void** context), *context = &the_context)
-DOES(cuStreamWaitEvent, (), ++waits)
-DOES(cuStreamAddCallback, (void* stream, void (*callback)(void*, int, void*), void* user),
+DOES(cuStreamWaitEvent, (void* stream), outside_capture(stream); ++waits)
+DOES(cuStreamAddCallback, (void* stream, void (*callback)(void*, int, void*), void* user), outside_capture(stream);
      callback(stream, callback_status, user))
-DOES_NOTHING(cuStreamQuery)
-DOES_NOTHING(cuStreamSynchronize)
+DOES(cuStreamQuery, (void* stream), outside_capture(stream))
+DOES(cuStreamSynchronize, (void* stream), outside_capture(stream))
 MAKES(cuEventCreate)
 RELEASES(cuEventDestroy_v2)
-DOES_NOTHING(cuEventRecord)
+DOES(cuEventRecord, (Word, void* stream), outside_capture(stream))
 DOES_NOTHING(cuEventQuery)
-DOES_NOTHING(cuEventSynchronize)
+DOES(cuEventSynchronize, (), ++event_waits)
 DOES_NOTHING(cuEventElapsedTime_v2)
 
 DOES_NOTHING(cuStreamBeginCapture_v2)
-DOES_NOTHING(cuStreamIsCapturing)
+DOES(cuStreamIsCapturing, (void* stream, int* status), *status = stream != nullptr && stream == captured ? 1 : 0)
 DOES(cuStreamEndCapture, (Word, void** graph), *graph = fake::acquire())
 RELEASES(cuGraphDestroy)
 MAKES(cuGraphInstantiateWithFlags)

@@ -25,6 +25,20 @@ int64_t fake_calls_without_context(void);
 /* How many times one stream has been made to wait for another. */
 int64_t fake_stream_waits(void);
 
+/* How many times the host has waited for an event. */
+int64_t fake_event_waits(void);
+
+int64_t fake_managed_allocations(void);
+
+/* Says which stream the program is capturing, or null for none. */
+void fake_set_captured(void* stream);
+
+/* This thread's CUstreamCaptureMode. */
+int fake_capture_mode(void);
+
+/* The calls that would have broken its capture, or been replayed wrongly. */
+int64_t fake_capture_faults(void);
+
 /* How many modules have been unloaded. */
 int64_t fake_unloads(void);
 

@@ -30,7 +30,7 @@ bool falls_to(Alive most) {
 // Clean-up has nobody to tell, and does without its markers and its callbacks by waiting.
 bool may_fail_unseen(std::string_view call) {
     return std::ranges::any_of(std::array{"estroy", "Free", "Unload", "cuEvent", "cuCtxP", "cuStreamWaitEvent",
-                                          "cuStreamQuery", "cuStreamCreate", "cuStreamAddCallback", "CaptureMode"},
+                                          "cuStreamQuery", "cuStreamCreate", "cuStreamAddCallback", "Captur"},
                                [&](const char* part) { return call.find(part) != std::string_view::npos; });
 }
 

@@ -19,6 +19,7 @@ pythonapi.PyCapsule_New.restype = py_object
 pythonapi.PyCapsule_GetPointer.restype = c_void_p
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
 FLOAT32 = 11
+OPTION_MEMORY, MANAGED = 101, 2
 needs_dlpack_1 = unittest.skipIf(numpy.lib.NumpyVersion(numpy.__version__) < "2.1.0", "needs NumPy 2.1")
 Callback = ctypes.CFUNCTYPE(None, c_void_p, c_int32)
 
@@ -174,6 +175,75 @@ class WithGpuPeers(OnDevice):
         self.assertFalse(done.is_set())
         call("array_close", array)
         self.assertTrue(done.wait(30))
+
+    def wrap(self, stream, theirs):
+        memory = c_void_p(theirs.data.ptr), c_int64(theirs.nbytes)
+        return get("array_wrap", stream, *memory, FLOAT32, (c_int64 * 1)(theirs.size), c_size_t(1), *[None] * 4)
+
+    def test_wraps_of_overlapping_ranges_take_turns_even_once_closed(self):
+        import cupy
+
+        theirs = cupy.ones(self.size, cupy.float32)
+        cupy.cuda.Device().synchronize()
+        streams = [get("stream_create", self.context, None) for _ in range(3)]
+        for stream, part, last in zip(streams, [theirs[1:], theirs[:-1], theirs], [3, 5, 7]):
+            array = self.wrap(stream, part)
+            for factor in [2, 0.5] * 50 + [last]:
+                call("blas_scal", stream, Scalar(real=factor), array)
+            call("array_close", array)
+        call("stream_synchronize", streams[-1])
+        self.assertEqual([theirs[0].item(), theirs[-1].item()], [35, 21])
+        self.assertTrue(bool((theirs[1:-1] == 105).all()))
+
+    def test_managed_memory_goes_both_ways(self):
+        import cupy
+
+        options = get("options_create")
+        call("options_set_integer", options, OPTION_MEMORY, c_int64(MANAGED))
+        array = get("array_create", self.stream, FLOAT32, (c_int64 * 1)(4), c_size_t(1), options)
+        call("array_fill", self.stream, Scalar(real=2), array)
+        theirs = cupy.from_dlpack(Offer(self.context, array, (13, 0)))
+        self.assertEqual(theirs.tolist(), [2] * 4)
+
+    def test_cupys_capture_replays_culverts_kernels_and_nothing_made_up(self):
+        import cupy
+
+        side = self.side = cupy.cuda.Stream(non_blocking=True)  # It must outlive the context, even after a failure.
+        theirs = cupy.ones(4, cupy.float32)
+        cupy.cuda.Device().synchronize()
+        early = get("stream_wrap", self.context, c_void_p(side.ptr), None, None, None)
+        array = self.wrap(early, theirs)
+        shape = (c_int64 * 1)(4), c_size_t(1)
+        spares = [get("array_create", stream, FLOAT32, *shape, None) for stream in [early, self.stream]]
+        call("blas_scal", self.stream, Scalar(real=3), array)
+        done = threading.Event()
+        callback = self.callback = Callback(lambda *_: done.set())
+        host = (ctypes.c_float * 4)()
+
+        side.begin_capture(cupy.cuda.runtime.streamCaptureModeGlobal)
+        self.addCleanup(lambda: side.is_capturing() and side.end_capture())
+        late = get("stream_wrap", self.context, c_void_p(side.ptr), callback, None, None)
+        call("blas_scal", late, Scalar(real=2), array)
+        for refused in [
+            lambda: call("array_upload", late, FLOAT32, host, c_size_t(16), array),
+            lambda: call("array_download", self.stream, array, FLOAT32, host, c_size_t(16)),
+            lambda: call("stream_synchronize", early),
+            lambda: get("array_create", early, FLOAT32, *shape, None),
+        ]:
+            self.assertRaisesRegex(RuntimeError, "capturing", refused)
+        for spare in spares:
+            call("array_close", spare)
+        call("stream_close", late)
+        self.assertFalse(done.wait(0.05))
+        graph = side.end_capture()
+
+        self.assertTrue(done.wait(30))
+        for _ in range(2):
+            graph.launch(side)
+        call("array_download", early, array, FLOAT32, host, c_size_t(16))
+        self.assertEqual(list(host), [12] * 4)
+        call("stream_close", early)
+        call("pool_trim", get("device_find", self.device))
 
     def test_a_thread_with_no_cuda_context_is_left_with_none(self):
         seen = []

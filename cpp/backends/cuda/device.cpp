@@ -16,6 +16,34 @@ Retained& retained() {
     return *all;
 }
 
+// A capture in the global mode, which is the default, breaks when any thread allocates, waits or makes a vendor's
+// handle. So once the program could have one open, a thread is in the relaxed mode for as long as it is inside a
+// device.
+struct CaptureMode {
+    void relax() noexcept {
+        if (depth++ > 0) return;
+        callers = CU_STREAM_CAPTURE_MODE_RELAXED;
+        exchanged = exchange();
+    }
+
+    void restore() noexcept {
+        if (depth == 1 && exchanged) exchange();
+        if (depth > 0) --depth;
+    }
+
+    bool exchange() noexcept {
+        CUresult status = CUDA_ERROR_UNKNOWN;
+        quietly([&] { status = CUDA(cuThreadExchangeStreamCaptureMode).attempt(&callers); });
+        return status == CUDA_SUCCESS;
+    }
+
+    int depth = 0;
+    bool exchanged = false;
+    CUstreamCaptureMode callers = CU_STREAM_CAPTURE_MODE_RELAXED;
+};
+
+thread_local CaptureMode capture_mode;
+
 constexpr std::array<std::pair<culvert_device_key, CUdevice_attribute>, 14> attributes{{
     {CULVERT_DEVICE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
     {CULVERT_DEVICE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
@@ -50,8 +78,8 @@ CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, te
 
     if (compiler.capability() < 75)
         fail(CULVERT_UNAVAILABLE, "the ", name.data(), " is too old for CUDA 13, which needs compute capability 7.5");
-    if (attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0)
-        fail(CULVERT_UNAVAILABLE, "the ", name.data(), " has no memory pools");
+    has_pools_ = attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 0;
+    shares_managed_memory_ = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
 }
 
 int64_t CudaDevice::attribute(CUdevice_attribute which) const {
@@ -97,9 +125,11 @@ CUcontext CudaDevice::retain_context() const {
 void CudaDevice::enter() const {
     CUcontext own = context_.load(std::memory_order_acquire);
     CUDA(cuCtxPushCurrent)(own != nullptr ? own : retain_context());
+    if (capture::possible.load(std::memory_order_relaxed)) capture_mode.relax();
 }
 
 void CudaDevice::leave() const noexcept {
+    if (capture::possible.load(std::memory_order_relaxed)) capture_mode.restore();
     CUcontext popped = nullptr;
     quietly([&] { CUDA(cuCtxPopCurrent).attempt(&popped); });
 }
@@ -126,8 +156,9 @@ bool CudaDevice::inspect_foreign(const void* address, int64_t bytes) const {
         CUDA(cuPointerGetAttributes)(keys.size(), keys.data(), values.data(), device_pointer(address) + offset);
         require(type != 0, offset == 0 ? "address is no" : "the array would run past the end of",
                 " memory that CUDA knows");
-        host_visible = type == CU_MEMORYTYPE_HOST || managed != 0;
-        require(host_visible || owner == ordinal(), "address is on cuda:", owner, " but the stream is on ", *this);
+        require(type == CU_MEMORYTYPE_HOST || managed != 0 || owner == ordinal(), "address is on cuda:", owner,
+                " but the stream is on ", *this);
+        host_visible = managed != 0 ? shares_managed_memory_ : type == CU_MEMORYTYPE_HOST;
     }
     return host_visible;
 }

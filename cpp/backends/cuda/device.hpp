@@ -23,6 +23,12 @@ public:
     [[nodiscard]] bool inspect_foreign(const void* address, int64_t bytes) const override;
     [[nodiscard]] int64_t total_memory() const { return total_memory_; }
 
+    [[nodiscard]] bool has_pools() const { return has_pools_; }
+
+    /// Whether the host may touch managed memory while a kernel runs. On Windows and WSL that ends the process, even
+    /// if the kernel uses other memory.
+    [[nodiscard]] bool shares_managed_memory() const { return shares_managed_memory_; }
+
     Compiler compiler{*this};
     Pool pool{*this};
     Staging staging;
@@ -38,6 +44,8 @@ private:
 
     CUdevice handle_ = 0;
     int64_t total_memory_ = 0;
+    bool has_pools_ = false;
+    bool shares_managed_memory_ = false;
     mutable std::atomic<CUcontext> context_ = nullptr;
 };
 

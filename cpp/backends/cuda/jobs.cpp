@@ -23,7 +23,7 @@ std::string kernel_source(const JobCall& call) {
 void* CudaQueue::job_scratch(int64_t blocks) {
     const auto bytes = [](int64_t count) { return counter_bytes + count * int64_t{largest_job_total}; };
     // A graph needs its own: this queue's goes on serving it while the graph runs elsewhere.
-    if (is_recording()) {
+    if (is_recording() || is_captured()) {
         void* own = allocate(bytes(blocks))->address();
         CUDA(cuMemsetD8Async)(device_pointer(own), 0, counter_bytes, stream());
         return own;

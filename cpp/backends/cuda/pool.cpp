@@ -1,6 +1,7 @@
 #include "backends/cuda/pool.hpp"
 
 #include "backends/cuda/queue.hpp"
+#include "backends/cuda/relaxed.hpp"
 #include "core/host.hpp"
 
 namespace culvert::cuda {
@@ -10,29 +11,6 @@ bool had_room(CUresult status, const char* routine) {
     if (status != CUDA_SUCCESS && status != CUDA_ERROR_OUT_OF_MEMORY) raise(status, routine);
     return status == CUDA_SUCCESS;
 }
-
-class PooledBuffer final : public Buffer {
-public:
-    PooledBuffer(CudaQueue& queue, int64_t bytes, CUmemoryPool pool)
-        : Buffer(queue.device, nullptr, bytes), charge_(queue.device.pool_account, bytes) {
-        CUdeviceptr pointer = 0;
-        if (!had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool, queue.live_stream()),
-                      "cuMemAllocFromPoolAsync"))
-            return;
-        address_ = std::bit_cast<std::byte*>(pointer);
-        charge_.confirm();
-    }
-    PooledBuffer(const PooledBuffer&) = delete;
-    PooledBuffer& operator=(const PooledBuffer&) = delete;
-
-    ~PooledBuffer() override {
-        if (address_ == nullptr) return;
-        device().clean_up([&] { static_cast<CudaQueue&>(device().join_uses(*this)).free(address_); });
-    }
-
-private:
-    PoolAccount::Charge charge_;
-};
 
 // Mapped or managed memory. Freeing either waits for the whole device, so that is left to the housekeeping thread.
 class SharedBuffer final : public Buffer {
@@ -62,13 +40,8 @@ public:
                                     total = managed_total_](const std::exception_ptr&) {
             if (total != nullptr) *total -= bytes;
             owner.clean_up([&] {
-                // Otherwise a free here would break a capture that the program has open on another thread.
-                CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-                const bool relaxed = CUDA(cuThreadExchangeStreamCaptureMode).attempt(&mode) == CUDA_SUCCESS;
-                quietly([&] {
-                    total == nullptr ? CUDA(cuMemFreeHost)(address) : CUDA(cuMemFree)(device_pointer(address));
-                });
-                if (relaxed) CUDA(cuThreadExchangeStreamCaptureMode)(&mode);
+                const Relaxed relaxed;
+                total == nullptr ? CUDA(cuMemFreeHost)(address) : CUDA(cuMemFree)(device_pointer(address));
             });
         });
     }
@@ -78,6 +51,55 @@ private:
 };
 
 }  // namespace
+
+class Pool::PooledBuffer final : public Buffer {
+public:
+    PooledBuffer(Pool& pool, CudaQueue& queue, int64_t bytes)
+        : Buffer(queue.device, nullptr, bytes), pool_(pool), charge_(queue.device.pool_account, bytes) {
+        CUdeviceptr pointer = 0;
+        if (!pool.device_.has_pools()) {
+            address_ = pool.blocks_.take(queue, bytes);
+        } else if (had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool.handle(), queue.live_stream()),
+                            "cuMemAllocFromPoolAsync")) {
+            address_ = std::bit_cast<std::byte*>(pointer);
+        }
+        if (address_ != nullptr) charge_.confirm();
+    }
+    PooledBuffer(const PooledBuffer&) = delete;
+    PooledBuffer& operator=(const PooledBuffer&) = delete;
+
+    ~PooledBuffer() override {
+        if (address_ == nullptr) return;
+        if (std::ranges::any_of(uses, [](const Use& use) { return capture::is_open(*use.queue); })) {
+            free_outside_streams();
+            return;
+        }
+        device().clean_up([&] {
+            auto& last = static_cast<CudaQueue&>(device().join_uses(*this));
+            pool_.device_.has_pools() ? last.free(address_) : pool_.blocks_.give_back(last, address_, bytes());
+        });
+    }
+
+private:
+    // A free on a stream that is being captured would become part of the graph.
+    void free_outside_streams() {
+        device().after_uses(*this, [&pool = pool_, address = address_, bytes = bytes()](const std::exception_ptr&) {
+            pool.device_.clean_up([&] {
+                const Relaxed relaxed;
+                pool.device_.has_pools() ? CUDA(cuMemFree)(device_pointer(address))
+                                         : pool.blocks_.release(address, bytes);
+            });
+        });
+    }
+
+    Pool& pool_;
+    PoolAccount::Charge charge_;
+};
+
+// A host view of managed memory is safe only where the host may touch it at any time. Mapped memory always is.
+bool Pool::is_on_host(Memory memory) const {
+    return memory == Memory::mapped || (memory == Memory::managed && !device_.shares_managed_memory());
+}
 
 CUmemoryPool Pool::handle() {
     if (CUmemoryPool pool = pool_.load(std::memory_order_acquire)) return pool;
@@ -99,8 +121,8 @@ CUmemoryPool Pool::handle() {
 std::shared_ptr<Buffer> Pool::attempt(CudaQueue& queue, int64_t bytes, Memory memory) {
     std::shared_ptr<Buffer> buffer;
     if (memory == Memory::device) {
-        if (bytes <= device_.total_memory()) buffer = std::make_shared<PooledBuffer>(queue, bytes, handle());
-    } else if (memory == Memory::mapped) {
+        if (bytes <= device_.total_memory()) buffer = std::make_shared<PooledBuffer>(*this, queue, bytes);
+    } else if (is_on_host(memory)) {
         if (bytes <= host::free_memory()) buffer = std::make_shared<SharedBuffer>(device_, bytes, nullptr);
     } else {
         // The driver would grant any amount, and using more than the card holds can hang it. What has been granted
@@ -118,10 +140,10 @@ std::shared_ptr<Buffer> Pool::allocate(CudaQueue& queue, int64_t bytes, Memory m
     device_.trim();
     if (auto buffer = attempt(queue, bytes, memory)) return buffer;
 
-    int64_t free = memory == Memory::mapped ? host::free_memory() : device_.integer(CULVERT_DEVICE_FREE_MEMORY);
+    int64_t free = is_on_host(memory) ? host::free_memory() : device_.integer(CULVERT_DEVICE_FREE_MEMORY);
     if (memory == Memory::managed) free = std::max<int64_t>(free - managed_bytes_, 0);
     Error error(CULVERT_OUT_OF_MEMORY, text("cannot allocate ", Bytes{static_cast<double>(bytes)}, " on ",
-                                            memory == Memory::mapped ? "the host" : device_.id(), ", which has ",
+                                            is_on_host(memory) ? "the host" : device_.id(), ", which has ",
                                             Bytes{static_cast<double>(free)}, " free"));
     error.vendor_code = CUDA_ERROR_OUT_OF_MEMORY;
     error.vendor_name = "CUDA_ERROR_OUT_OF_MEMORY";
@@ -129,14 +151,15 @@ std::shared_ptr<Buffer> Pool::allocate(CudaQueue& queue, int64_t bytes, Memory m
 }
 
 int64_t Pool::reserved_bytes() const {
-    if (pool_ == nullptr) return 0;
+    if (pool_ == nullptr) return blocks_.reserved_bytes();
     const Entered entered(device_.alive());
     cuuint64_t bytes = 0;
     CUDA(cuMemPoolGetAttribute)(pool_, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &bytes);
     return static_cast<int64_t>(bytes);
 }
 
-void Pool::trim() const {
+void Pool::trim() {
+    if (!device_.has_pools()) blocks_.trim();
     if (pool_ != nullptr) CUDA(cuMemPoolTrimTo)(pool_, 0);
 }
 

@@ -1,5 +1,7 @@
 #include "backends/cuda/queue.hpp"
 
+#include "backends/cuda/foreign.hpp"
+#include "backends/cuda/relaxed.hpp"
 #include "core/evaluation.hpp"
 
 namespace culvert::cuda {
@@ -13,28 +15,62 @@ void pass_on(CUstream /*stream*/, CUresult status, void* user) {
     (*notice)(status);
 }
 
+// A stream that is being captured cannot wait for work outside its graph. The graph is launched after the host has.
+void follow(CUstream stream, bool captured, const Event& event) {
+    if (!captured) return event.hold_up(stream);
+    const Relaxed relaxed;
+    event.synchronize();
+}
+
 }  // namespace
 
-CudaQueue::CudaQueue(CudaDevice& device) : Queue(device) {
+CudaQueue::CudaQueue(CudaDevice& device) : Capturable(device) {
     // Non-blocking, so that it neither waits for the program's default stream nor holds it up.
     CUDA(cuStreamCreate)(own_.out(), CU_STREAM_NON_BLOCKING);
     live_ = own_;
 }
 
-void CudaQueue::synchronize() { CUDA(cuStreamSynchronize)(live_stream()); }
+void CudaQueue::share() const {
+    capture::possible = true;
+    shared_ = true;
+}
 
-bool CudaQueue::idle() { return is_ready(CUDA(cuStreamQuery).attempt(live_stream()), "cuStreamQuery"); }
+void* CudaQueue::native() const {
+    share();
+    return live_stream();
+}
+
+bool CudaQueue::ask_whether_captured() const noexcept {
+    bool captured = false;
+    device.clean_up([&] {
+        const std::scoped_lock lock(switching_);
+        captured = foreign::is_capturing(live_stream());
+    });
+    return captured;
+}
+
+void CudaQueue::synchronize() {
+    if (is_captured()) capture::refuse_wait();
+    CUDA(cuStreamSynchronize)(live_stream());
+}
+
+bool CudaQueue::idle() {
+    const Relaxed relaxed;
+    return is_ready(CUDA(cuStreamQuery).attempt(live_stream()), "cuStreamQuery");
+}
 
 std::shared_ptr<Marker> CudaQueue::mark(Timing timing) {
+    if (is_captured()) capture::refuse_wait();
     auto event = std::make_shared<Event>(timing);
     const std::scoped_lock lock(switching_);
     event->record(live_stream());
     return event;
 }
 
-void CudaQueue::wait(const Marker& marker) { static_cast<const Event&>(marker).hold_up(live_stream()); }
+void CudaQueue::wait(const Marker& marker) { follow(live_stream(), is_captured(), static_cast<const Event&>(marker)); }
 
 void CudaQueue::notify(Continuation then) {
+    if (is_captured()) capture::refuse_wait();
     auto notice =
         std::make_unique<Notice>(housekeeping().relay<CUresult>([this, then = std::move(then)](CUresult status) {
             then(failure_of([&] {
@@ -54,10 +90,14 @@ void CudaQueue::free(void* address) {
 }
 
 std::shared_ptr<Buffer> CudaQueue::make_buffer(int64_t bytes, Memory memory) {
+    // It would belong to the graph, and exist only while that runs.
+    if (is_captured()) capture::require_none(*this, "a new array or a temporary one");
     return cuda_device().pool.allocate(*this, bytes, memory);
 }
 
 void CudaQueue::hint(const Hint& hint, const Buffer& buffer, ByteRange range) {
+    // Such a GPU gets mapped memory in place of managed, which never moves.
+    if (!cuda_device().shares_managed_memory()) return;
     const CUdeviceptr start = device_pointer(buffer.address() + range.begin);
     const auto bytes = static_cast<size_t>(range.end - range.begin);
     if (hint.kind == Hint::Kind::attach) {
@@ -83,6 +123,7 @@ void CudaQueue::borrow(void* native) {
     CUDA(cuStreamGetCtx)(foreign, &context);
     CUDA(cuCtxGetCurrent)(&own);
     require(context == own, "native is a stream of another device or context than the primary one of ", device);
+    share();
     try {
         switch_to(foreign);
     } catch (...) {
@@ -98,7 +139,7 @@ void CudaQueue::switch_to(CUstream next) {
     ++binding_;
     const Event handover;
     handover.record(last);
-    handover.hold_up(next);
+    follow(next, next != own_ && foreign::is_capturing(next), handover);
 }
 
 void CudaQueue::upload(const HostMemory& source, const View& target) {

@@ -4,6 +4,7 @@
 #include <shared_mutex>
 
 #include "backends/cuda/device.hpp"
+#include "core/capture.hpp"
 
 namespace culvert::cuda {
 
@@ -15,7 +16,7 @@ struct Grid {
 
 /// A queue has a stream of its own for life, and may work on the caller's for a while. It captures on a third, so that
 /// other threads can still wait for its earlier work and free memory behind it.
-class CudaQueue final : public Queue {
+class CudaQueue final : public capture::Capturable {
 public:
     explicit CudaQueue(CudaDevice& device);
 
@@ -30,13 +31,17 @@ public:
     /// Gives pooled memory back behind the work so far. Any thread may call it.
     void free(void* address);
 
+    [[nodiscard]] bool is_captured() const noexcept override {
+        return shared_.load(std::memory_order_relaxed) && ask_whether_captured();
+    }
+
     void synchronize() override;
     bool idle() override;
     std::shared_ptr<Marker> mark(Timing timing) override;
     void wait(const Marker& marker) override;
     void notify(Continuation then) override;
     void hint(const Hint& hint, const Buffer& buffer, ByteRange range) override;
-    [[nodiscard]] void* native() const override { return live_stream(); }
+    [[nodiscard]] void* native() const override;
     void borrow(void* native) override;
     void give_back() override { switch_to(own_); }
     void upload(const HostMemory& source, const View& target) override;
@@ -58,6 +63,8 @@ private:
     void start_capture() override;
     std::unique_ptr<Replay> stop_capture(bool wanted) override;
 
+    void share() const;
+    [[nodiscard]] bool ask_whether_captured() const noexcept;
     void switch_to(CUstream next);
     Ring& ring() { return ring_ ? *ring_ : ring_.emplace(); }
 
@@ -71,8 +78,10 @@ private:
     Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
     std::shared_lock<Unloader> no_unloads_;  // Held during a capture.
     std::atomic<CUstream> live_;
-    std::mutex
-        switching_;  // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
+    mutable std::atomic<bool> shared_ = false;  // Whether the program has ever held the live stream.
+
+    // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
+    mutable std::mutex switching_;
     uint64_t binding_ = 1;
     std::optional<Ring> ring_;
     std::optional<Buffer> mailbox_;

@@ -7,6 +7,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "backends/cuda/relaxed.hpp"
 #include "core/host.hpp"
 #include "core/parallel.hpp"
 
@@ -171,6 +172,7 @@ public:
             Allowance allowance(piece - offset, bytes, offset + bytes == memory.bytes());
             parallel_for(std::ssize(lanes_), [&](int64_t lane) {
                 const Pushed pushed(context_);
+                const Relaxed relaxed;
                 work(*lanes_[lane], chunks, allowance);
             });
         });

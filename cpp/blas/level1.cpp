@@ -29,6 +29,18 @@ bool is_plain(const Coefficient& alpha, const View& output) {
     evaluate(op, Expression(factor, x.type) * x, x);
 }
 
+// Past this length, each thread of a GPU has so many terms that the vendor's sum loses digits.
+constexpr int64_t longest_run = int64_t{1} << 26;
+
+// A vector of what compute(first, end, result) gives for each run.
+template <class F>
+Block by_runs(Operation& op, int64_t size, Type type, F compute) {
+    Block results = op.allocate(type, {divide_up(size, longest_run)});
+    for (int64_t run = 0; run < results.size(); ++run)
+        compute(run * longest_run, std::min((run + 1) * longest_run, size), results.index(0, run));
+    return results;
+}
+
 }  // namespace
 
 // Flattened, because for a short vector the call is all of the cost.
@@ -123,7 +135,11 @@ culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Destina
         const View& second = y.conjugated ? x : y;
         const StagedInput left(op, first, is_forward(first));
         const StagedInput right(op, second, is_plain_vector(second));
-        op.backend<Routines>().dot(*left, *right, target);
+        if (x.size() <= longest_run) return op.backend<Routines>().dot(*left, *right, target);
+        const Block sums = by_runs(op, x.size(), x.type, [&](int64_t begin, int64_t end, const View& sum) {
+            op.backend<Routines>().dot((*left).slice(0, begin, end), (*right).slice(0, begin, end), sum);
+        });
+        reduce(op, Reducer::sum, sums, target);
     });
 }
 
@@ -142,7 +158,11 @@ void nrm2(Operation& op, const View& x, const View& result) {
     }
     View forward = is_forward(x) ? x : x.slice(0, x.size() - 1, -1, -1);
     forward.conjugated = false;
-    op.backend<Routines>().nrm2(forward, result);
+    if (x.size() <= longest_run) return op.backend<Routines>().nrm2(forward, result);
+    const Block lengths = by_runs(op, x.size(), result.type, [&](int64_t begin, int64_t end, const View& length) {
+        op.backend<Routines>().nrm2(forward.slice(0, begin, end), length);
+    });
+    nrm2(op, lengths, result);
 }
 
 }  // namespace culvert::blas

@@ -2,7 +2,7 @@
 // where the vendors' do not.
 #pragma once
 
-#include "core/job_parts.hpp"
+#include "blas/sum_jobs.hpp"
 #include "core/reduction.hpp"
 
 namespace culvert::blas {
@@ -47,12 +47,12 @@ struct Rotate {
 template <class T>
 struct SumOfSizes {
     static constexpr const char* header = level1_jobs;
-    using Total = double;
+    using Total = Sum<Real<T>>;
     Strided<T> x;
     Real<T>* result;
 
-    double operator()(int64_t i) const { return blas_size(x[i]); }
-    void finish(double sum) const { *result = static_cast<Real<T>>(sum); }
+    Total operator()(int64_t i) const { return {blas_size(x[i])}; }
+    void finish(Total sum) const { *result = static_cast<Real<T>>(sum.value()); }
 };
 
 /// The length of a 16-bit vector. The squares of bfloat16 would overflow float32.

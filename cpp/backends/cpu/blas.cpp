@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
@@ -23,16 +21,29 @@ void in_runs(int64_t size, int64_t largest_step, F visit) {
     for (int64_t first = 0; first < size; first += run) visit(first, std::min(run, size - first));
 }
 
-// Combines part(first, count) over runs, in double precision. OpenBLAS sums a run on one thread and in its own type.
+// Combines part(first, count) over runs of a length, as a balanced tree.
+template <class Total, class Part, class Combine>
+Total in_pairs(int64_t first, int64_t count, int64_t run, const Part& part, const Combine& combine) {
+    if (count <= run) return part(first, static_cast<int32_t>(count));
+    const int64_t half = divide_up(count, 2 * run) * run;
+    return combine(in_pairs<Total>(first, half, run, part, combine),
+                   in_pairs<Total>(first + half, count - half, run, part, combine));
+}
+
+// The same in double precision and on all cores, with OpenBLAS entered. That sums a run in its own type: in order if
+// the elements have gaps, and otherwise in 8 lanes or more.
 template <class Total, class Part, class Combine>
 Total reduce_runs(int64_t size, int64_t largest_step, Part part, Combine combine) {
-    const int64_t run = std::min(longest_run(largest_step), int64_t{1} << 20);
-    if (size <= run) return part(0, static_cast<int32_t>(size));
-    std::vector<Total> parts(divide_up(size, run));
-    parallel_ranges(size, run, [&](int64_t first, int64_t end) {
-        parts[first / run] = part(first, static_cast<int32_t>(end - first));
-    });
-    return std::accumulate(parts.begin(), parts.end(), Total{}, combine);
+    constexpr int64_t share = int64_t{1} << 18;
+    const int64_t run = std::min<int64_t>(longest_run(largest_step), largest_step == 1 ? 2048 : 256);
+    const auto total_of = [&](int64_t first, int64_t end) {
+        const Admission admission;
+        return in_pairs<Total>(first, end - first, run, part, combine);
+    };
+    if (size <= share) return total_of(0, size);
+    std::vector<Total> totals(divide_up(size, share));
+    parallel_ranges(size, share, [&](int64_t first, int64_t end) { totals[first / share] = total_of(first, end); });
+    return in_pairs<Total>(0, std::ssize(totals), 1, [&](int64_t i, int32_t /*one*/) { return totals[i]; }, combine);
 }
 
 template <class T>
@@ -47,7 +58,6 @@ struct Run {
 // The C interface, because compilers disagree on how Fortran returns a complex number.
 template <class T, bool Conjugated>
 T dot_of(int32_t count, Run<T> x, Run<T> y) {
-    const Admission admission;
     if constexpr (is_complex_v<T>) {
         static auto* const routine = openblas().function<void(int32_t, T*, int32_t, T*, int32_t, T*)>(
             text("cblas_", type_letter<T>, Conjugated ? "dotc_sub" : "dotu_sub").c_str());
@@ -65,7 +75,6 @@ template <class T>
 Real<T> length_of(int32_t count, Run<T> x) {
     static auto* const routine = openblas().function<Real<T>(int32_t, T*, int32_t)>(
         text("cblas_", type_letter<Real<T>>, is_complex_v<T> ? type_letter<T> : "", "nrm2").c_str());
-    const Admission admission;
     return routine(count, x.data, x.step);
 }
 
@@ -76,7 +85,16 @@ void forget_if_unused(T beta, const View& y) {
 }
 
 template <class T>
+void multiply_vector(T alpha, const View& a, const View& x, T beta, const View& y) {
+    const Matrix m(a);
+    forget_if_unused(beta, y);
+    fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha, m.data, m.leading, x.data(), step(x), beta, y.data(),
+                       step(y));
+}
+
+template <class T>
 void multiply(T alpha, const View& a, const View& b, T beta, const View& c) {
+    if (c.columns() == 1 && !b.conjugated) return multiply_vector(alpha, a, b.index(1, 0), beta, c.index(1, 0));
     const Matrix left(a);
     const Matrix right(b);
     fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(), alpha, left.data,
@@ -122,9 +140,12 @@ void multiply_halves(float alpha, const View& a, const View& b, float beta, cons
     });
 }
 
+// The routines for matrices add in panels of a few hundred terms, and those for vectors nearly in order.
+constexpr blas::Routines::Reaches reaches{.symm = {1024, 32768}, .trmm = {1024, 32768}, .trsm = {1024, 32768}};
+
 class CpuBlas final : public blas::Routines {
 public:
-    explicit CpuBlas(CpuQueue& queue) : queue_(queue) {}
+    explicit CpuBlas(CpuQueue& queue) : Routines(queue, reaches), queue_(queue) {}
 
     void scal(const Coefficient& alpha, const View& x) override {
         dispatch(x.type, [&]<class T>() {
@@ -168,17 +189,27 @@ public:
         });
     }
 
-    void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta, const View& y) override {
-        const Matrix m(a);
-        queue_.run(a.type, [=]<class T>() {
-            forget_if_unused(beta.element.as<T>(), y);
-            fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha.element.as<T>(), m.data, m.leading, x.data(),
-                               step(x), beta.element.as<T>(), y.data(), step(y));
-        });
+    // gemv adds a column at a time, or along a row in 8 lanes or more. gemm adds in order if it has under a million
+    // multiplications to do, and otherwise in panels.
+    [[nodiscard]] blas::Blocks blocks(const View& a, const View& c, blas::Precision /*precision*/) const override {
+        const int64_t columns = c.rank() == 1 ? 1 : c.columns();
+        const int64_t inner = narrow(a.columns(), "a size for the CPU's BLAS");
+        const auto cut = [&](int64_t longest, int64_t length) {
+            return blas::Blocks{inner <= longest ? inner : length, 1};
+        };
+        if (columns == 1 && !is_half(a.type) && a.rows() > 1 && a.strides[1] == 1) return cut(4096, 1024);
+        const int64_t outputs = a.rows() * columns;
+        const bool panels = columns > 1 && outputs > 256 && outputs > (int64_t{1} << 20) / inner;
+        return panels ? cut(32768, 16384) : cut(1024, 256);
     }
 
-    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
-              blas::Precision /*precision*/) override {
+    void vendor_gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta,
+                     const View& y) override {
+        queue_.run(a.type, [=]<class T>() { multiply_vector(alpha.element.as<T>(), a, x, beta.element.as<T>(), y); });
+    }
+
+    void vendor_gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+                     blas::Precision /*precision*/) override {
         queue_.run(c.type, [=]<class T>() {
             // OpenBLAS keeps a small product on one thread, so a batch of those is shared out here.
             const int64_t count = blas::batch_size(c);
@@ -186,9 +217,7 @@ public:
             parallel_ranges(count, work <= 0x1p18 ? static_cast<int64_t>(0x1p20 / (work + 512)) : count,
                             [&](int64_t begin, int64_t end) {
                                 for (int64_t i = begin; i < end; ++i) {
-                                    const auto item = [&](const View& x) {
-                                        return blas::batch_size(x) > 1 ? x.index(2, i) : blas::first_of_batch(x);
-                                    };
+                                    const auto item = [&](const View& x) { return blas::item_of(x, i); };
                                     if (is_half(a.type)) {
                                         multiply_halves(alpha.element.as<float>(), item(a), item(b),
                                                         beta.element.as<float>(), item(c));
@@ -201,8 +230,8 @@ public:
         });
     }
 
-    void symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
-              const View& a, const View& b, const Coefficient& beta, const View& c) override {
+    void vendor_symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
+                     const View& a, const View& b, const Coefficient& beta, const View& c) override {
         const bool hermitian = symmetry == blas::Symmetry::hermitian;
         queue_.run(a.type, [=]<class T>() {
             const T scale = alpha.element.as<T>();
@@ -224,8 +253,8 @@ public:
     }
 
     // herk reads only the real parts of its coefficients, which come first.
-    void syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
-              const Coefficient& beta, const View& c) override {
+    void vendor_syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
+                     const Coefficient& beta, const View& c) override {
         const bool hermitian = symmetry == blas::Symmetry::hermitian;
         const Matrix m(a);
         queue_.run(a.type, [=]<class T>() {
@@ -237,17 +266,17 @@ public:
         });
     }
 
-    void trmm(const blas::Triangular& form, const View& a, const View& b) override {
+    void vendor_trmm(const blas::Triangular& form, const View& a, const View& b) override {
         triangular<"trmv", "trmm">(form, a, b);
     }
-    void trsm(const blas::Triangular& form, const View& a, const View& b) override {
+    void vendor_trsm(const blas::Triangular& form, const View& a, const View& b) override {
         triangular<"trsv", "trsm">(form, a, b);
     }
 
 private:
     template <Literal ForVector, Literal ForMatrix>
-    void triangular(const blas::Triangular& form, const View& a, const View& sides) {
-        queue_.run(a.type, [=, b = blas::as_vector_if_one(sides, form.side)]<class T>() {
+    void triangular(const blas::Triangular& form, const View& a, const View& b) {
+        queue_.run(a.type, [=]<class T>() {
             if (b.rank() == 1) {
                 return fortran<T, ForVector>(form.triangle, form.transpose, form.diagonal, a.rows(), a.data(),
                                              Matrix(a).leading, b.data(), step(b));

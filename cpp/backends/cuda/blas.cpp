@@ -39,9 +39,13 @@ Address at(const Coefficient& coefficient) {
     return coefficient.on_device != nullptr ? at(*coefficient.on_device) : Address(coefficient.element.data());
 }
 
+// symm, trmm and trmv add in order. symv and the solves add in tiles, and their error grows 32 times as slowly.
+constexpr blas::Routines::Reaches reaches{.symm = {16384, 4096}, .trmm = {4096, 4096}, .trsm = {16384, 16384}};
+
 class CudaBlas final : public blas::Routines {
 public:
-    explicit CudaBlas(CudaQueue& queue) : queue_(queue), binding_(queue), short_vectors_(queue) {
+    explicit CudaBlas(CudaQueue& queue)
+        : Routines(queue, reaches), queue_(queue), binding_(queue), short_vectors_(queue) {
         CUDA(cublasCreate)(handle_.out());
     }
 
@@ -78,7 +82,23 @@ public:
         });
     }
 
-    void gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta, const View& y) override {
+    // A block is as long as the result's shorter side, so that the partial results move less memory than the factors.
+    // Tensor cores are so fast that they need longer ones.
+    [[nodiscard]] blas::Blocks blocks(const View& a, const View& c, blas::Precision precision) const override {
+        const bool tensor_cores =
+            is_half(a.type) || (precision == blas::Precision::tf32 && real_type(a.type) == Type::float32);
+        const int64_t longest = tensor_cores ? 8192 : 4096;
+        // gemv shares each sum among many threads, unless it has the rows to keep them all busy.
+        const bool shared = c.rank() == 1 && a.rows() <= 32768;
+        if (a.columns() <= (shared ? 65536 : longest)) return {a.columns(), 1};
+        const int64_t columns = as_columns(c).columns();
+        const auto side = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::min(a.rows(), columns))));
+        return {tensor_cores ? std::clamp<int64_t>(8 * side, 512, longest) : std::clamp<int64_t>(side, 256, longest),
+                64};
+    }
+
+    void vendor_gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta,
+                     const View& y) override {
         const Matrix m(a);
         dispatch(a.type, [&]<class T>() {
             CUBLAS(T, gemv_64)(handle_for(alpha), operation(m.transpose), m.rows, m.columns, at(alpha), at(a),
@@ -86,8 +106,8 @@ public:
         });
     }
 
-    void gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
-              blas::Precision precision) override {
+    void vendor_gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
+                     blas::Precision precision) override {
         const Matrix left(blas::first_of_batch(a));
         const Matrix right(blas::first_of_batch(b));
         const int64_t leading = Matrix(blas::first_of_batch(c)).leading;
@@ -104,15 +124,15 @@ public:
             blas::batch_size(c));
     }
 
-    void gemm_each(const Coefficient& alpha, std::span<const blas::Product> products, const Coefficient& beta,
-                   blas::Precision precision) override {
+    bool vendor_gemm_each(const Coefficient& alpha, std::span<const blas::Product> products, const Coefficient& beta,
+                          blas::Precision precision) override {
         std::vector<uintptr_t> addresses;
         for (const auto matrix : {&blas::Product::a, &blas::Product::b, &blas::Product::c}) {
             for (const blas::Product& product : products) addresses.push_back(device_pointer((product.*matrix).data()));
         }
         // cuBLAS cannot see these addresses when it picks a kernel, and may pick one that faults on a misaligned one.
         const bool aligned = std::ranges::all_of(addresses, [](uintptr_t address) { return address % 16 == 0; });
-        if (!aligned || queue_.is_recording()) return Routines::gemm_each(alpha, products, beta, precision);
+        if (!aligned || queue_.is_recording()) return false;
         const View packed = View::packed(Type::uint64, {std::ssize(addresses)});
         const Block table(packed, queue_.allocate(packed.bytes()));
         queue_.upload({addresses.data(), table.bytes()}, table);
@@ -125,10 +145,11 @@ public:
                                      list(1), data_type(b.type), right.leading, at(beta), list(2), data_type(c.type),
                                      Matrix(c).leading, std::ssize(products), compute_type(a.type, precision),
                                      CUBLAS_GEMM_DEFAULT);
+        return true;
     }
 
-    void symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
-              const View& a, const View& b, const Coefficient& beta, const View& c) override {
+    void vendor_symm(blas::Symmetry symmetry, blas::Side side, blas::Triangle triangle, const Coefficient& alpha,
+                     const View& a, const View& b, const Coefficient& beta, const View& c) override {
         const auto vector = [&](auto routine) {
             routine(handle_for(alpha), fill_mode(triangle), a.rows(), at(alpha), at(a), Matrix(a).leading, at(b),
                     step(b), at(beta), at(c), step(c));
@@ -145,8 +166,8 @@ public:
     }
 
     // herk reads only the real parts of its coefficients, which come first.
-    void syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
-              const Coefficient& beta, const View& c) override {
+    void vendor_syrk(blas::Symmetry symmetry, blas::Triangle triangle, const Coefficient& alpha, const View& a,
+                     const Coefficient& beta, const View& c) override {
         const Matrix m(a);
         const auto run = [&](auto routine) {
             routine(handle_for(alpha), fill_mode(triangle), operation(m.transpose), a.rows(), a.columns(), at(alpha),
@@ -157,7 +178,7 @@ public:
         });
     }
 
-    void trmm(const blas::Triangular& how, const View& a, const View& b) override {
+    void vendor_trmm(const blas::Triangular& how, const View& a, const View& b) override {
         dispatch(a.type, [&]<class T>() {
             // Naming `b` again as the output makes cuBLAS work in place.
             b.rank() == 1 ? triangular_vector(CUBLAS(T, trmv_64), how, a, b)
@@ -165,8 +186,7 @@ public:
         });
     }
 
-    void trsm(const blas::Triangular& how, const View& a, const View& sides) override {
-        const View b = blas::as_vector_if_one(sides, how.side);
+    void vendor_trsm(const blas::Triangular& how, const View& a, const View& b) override {
         dispatch(a.type, [&]<class T>() {
             b.rank() == 1 ? triangular_vector(CUBLAS(T, trsv_64), how, a, b)
                           : triangular_matrix(CUBLAS(T, trsm_64), how, a, b);

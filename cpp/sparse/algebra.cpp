@@ -7,6 +7,7 @@
 #include "sparse/backend.hpp"
 #include "sparse/derive.hpp"
 #include "sparse/jobs.hpp"
+#include "sparse/long_sums.hpp"
 
 namespace culvert::sparse {
 namespace {
@@ -42,6 +43,16 @@ void to_dense(Operation& op, const Csr& a, const View& dense) {
     copy(op, packed, dense);
 }
 
+void substitute(Operation& op, const Csr& a, blas::Part part, const View& b, const View& x) {
+    const auto substitution = op.backend<Routines>().analyse(op, a, part);
+    const Block sides = clone(op, as_columns(b), Layout::column_major);
+    const View solutions = as_columns(x);
+    with_output(op, solutions, solutions.is_packed(Layout::column_major), Contents::ignored, [&](const View& target) {
+        for (int64_t j = 0; j < sides.columns(); ++j)
+            op.backend<Routines>().substitute(*substitution, sides.index(1, j), target.index(1, j));
+    });
+}
+
 }  // namespace
 
 Form to_form(culvert_form value) {
@@ -65,12 +76,11 @@ void multiply(Operation& op, const Coefficient& alpha, const Csr& a, Form form, 
     if (y.rank() == 2 && y.columns() == 1) return multiply(op, alpha, a, form, x.index(1, 0), beta, y.index(1, 0));
     const bool conjugated = form.conjugated && is_complex(a.type());
     if (conjugated && !form.transposed) return multiply(op, alpha, in_form(op, a, form), {}, x, beta, y);
-    const blas::Transpose transposed = conjugated ? blas::Transpose::conjugate : blas::Transpose::plain;
     blas::accumulate(op, alpha, beta, y, is_usable(y) && !y.overlaps(x), a.entries() == 0,
                      [&](const auto& scale, const auto& keep, const View& target) {
                          const StagedInput input(op, x, is_usable(x));
-                         op.backend<Routines>().multiply(scale, a, form.transposed ? transposed : blas::Transpose::none,
-                                                         *input, keep, target);
+                         form.transposed ? multiply_by_columns(op, scale, a, conjugated, *input, keep, target)
+                                         : multiply_by_rows(op, scale, a, *input, keep, target);
                      });
 }
 
@@ -95,13 +105,13 @@ void solve_triangular(Stream& stream, blas::Part part, const Csr& a, Form form, 
     }
     if (a.entries() == 0 || b.size() == 0) return copy(op, b, x.in(op));
     if (form.transposed) part.triangle = opposite(part.triangle);
-    const auto substitution = op.backend<Routines>().analyse(op, in_form(op, a, form), part);
-    const Block sides = clone(op, as_columns(b), Layout::column_major);
-    const View solutions = as_columns(x.in(op));
-    with_output(op, solutions, solutions.is_packed(Layout::column_major), Contents::ignored, [&](const View& target) {
-        for (int64_t j = 0; j < sides.columns(); ++j)
-            op.backend<Routines>().substitute(*substitution, sides.index(1, j), target.index(1, j));
-    });
+    const Csr used = in_form(op, a, form);
+    if (used.longest_row <= op.backend<Routines>().reach().solve) return substitute(op, used, part, b, x.in(op));
+    const ShortRows system = with_short_rows(op, used, part, op.backend<Routines>().reach().solve);
+    const Block unknowns = op.allocate(a.type(), {system.lower.rows(), as_columns(b).columns()});
+    multiply(op, Coefficient::of(a.type(), 1), system.selection, {.transposed = true}, as_columns(b), {}, unknowns);
+    substitute(op, system.lower, {blas::Triangle::lower, blas::Diagonal::stored}, unknowns, unknowns);
+    multiply(op, system.selection, unknowns, as_columns(x.in(op)));
 }
 
 void diagonal(Stream& stream, const Csr& a, Result diagonal) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "blas/sum_jobs.hpp"
+
 namespace culvert::sparse {
 namespace {
 
@@ -88,15 +90,16 @@ Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix) const
     for (Index row = 0, e = 0; row < row_count; ++row) {
         const Index row_start = kept;
         sort_row(columns + e, values + e, ends[row] - e);
-        for (; e < ends[row]; ++e) {
-            if (kept > row_start && columns[kept - 1] == columns[e]) {
-                values[kept - 1] += values[e];
-                require(is_finite(values[kept - 1]), "the duplicates at row ", first_row + row, ", column ", columns[e],
-                        " (counted from 0) add up to infinity");
-            } else {
-                columns[kept] = columns[e];
-                values[kept++] = values[e];
-            }
+        for (; e < ends[row]; ++kept) {
+            columns[kept] = columns[e];
+            values[kept] = values[e++];
+            if (e == ends[row] || columns[e] != columns[kept]) continue;
+            blas::Sum<T> sum;
+            sum.add(values[kept]);
+            for (; e < ends[row] && columns[e] == columns[kept]; ++e) sum.add(values[e]);
+            values[kept] = convert<T>(sum.value());
+            require(is_finite(values[kept]), "the duplicates at row ", first_row + row, ", column ", columns[kept],
+                    " (counted from 0) add up to infinity");
         }
         ends[row] = kept - row_start;
     }

@@ -27,9 +27,21 @@ class Routines : public Extension {
 public:
     static constexpr culvert_library library = CULVERT_LIBRARY_SPARSE;
 
-    /// y = alpha op(a) x + beta y, for packed vectors, or for matrices that lie in rows or in columns.
-    virtual void multiply(const Coefficient& alpha, const Csr& a, blas::Transpose transpose, const View& x,
-                          const Coefficient& beta, const View& y) = 0;
+    /// The longest row whose sum is accurate, in each routine that takes dense arrays.
+    struct Reach {
+        Index vector;
+        Index matrix;
+        Index solve;
+    };
+
+    [[nodiscard]] virtual Reach reach() const = 0;
+
+    /// y = alpha a x + beta y, for packed vectors, or for matrices that lie in rows or in columns.
+    virtual void multiply(const Coefficient& alpha, const Csr& a, const View& x, const Coefficient& beta,
+                          const View& y) = 0;
+
+    /// Adds aᵀ x, or aᴴ x, to a packed row-major matrix of blas::Sum, which is given as bytes.
+    virtual void add_transposed(const Csr& a, bool conjugated, const View& x, const View& sums) = 0;
 
     /// `dense` is packed and row-major.
     virtual void to_dense(const Csr& a, const View& dense) = 0;

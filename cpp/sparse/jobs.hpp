@@ -1,28 +1,13 @@
 // The sparse library's jobs. Unless one says otherwise, an item is a row.
 #pragma once
 
+#include "blas/sum_jobs.hpp"
 #include "core/steps.hpp"
 #include "sparse/rows.hpp"
 
 namespace culvert::sparse {
 
 inline constexpr const char* jobs = "sparse/jobs.hpp";
-
-/// y = alpha a x + beta y.
-template <class T>
-struct RowProducts {
-    static constexpr const char* header = jobs;
-    Rows<T> a;
-    T alpha;
-    T beta;
-    const T* x;
-    T* y;
-
-    void operator()(int64_t i) const {
-        const T product = alpha * a.times(i, x);
-        y[i] = beta == T{} ? product : product + beta * y[i];
-    }
-};
 
 template <class T>
 struct TakeDiagonal {
@@ -55,9 +40,10 @@ struct GatherValues {
     void operator()(int64_t e) const {
         const int64_t first = starts != nullptr ? starts[e] : e;
         const int64_t end = starts != nullptr ? starts[e + 1] : e + 1;
-        T sum = given[sources[first]];
-        for (int64_t k = first + 1; k < end; ++k) sum += given[sources[k]];
-        values[e] = sum;
+        if (end - first == 1) return void(values[e] = given[sources[first]]);
+        blas::Sum<T> sum;
+        for (int64_t k = first; k < end; ++k) sum.add(given[sources[k]]);
+        values[e] = convert<T>(sum.value());
     }
 };
 

@@ -40,7 +40,7 @@ struct Rows {
         return e >= 0 ? values[e] : T{};
     }
 
-    /// Row i times a vector, summed as a Sum.
+    /// Row i times a vector, added in order as a Sum. So the row is short, or the Sum is wider than T.
     template <class Sum = T>
     Sum times(int64_t i, const T* x) const {
         Sum sum{};

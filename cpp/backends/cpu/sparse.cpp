@@ -3,12 +3,13 @@
 #include "core/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/backend.hpp"
-#include "sparse/jobs.hpp"
+#include "sparse/long_sums.hpp"
 
 namespace culvert::cpu {
 namespace {
 
 using sparse::Csr;
+using sparse::Dense;
 using sparse::Index;
 using sparse::Rows;
 
@@ -18,49 +19,31 @@ void in_bands(int64_t rows, int64_t work, F visit) {
     parallel_ranges(rows, std::max<int64_t>(rows / std::min<int64_t>(work / 131072 + 1, 256), 1), visit);
 }
 
-// A vector as a matrix of one column, or a matrix.
-template <class T>
-struct Dense {
-    explicit Dense(const View& view)
-        : data(view.data<T>()),
-          rows(view.rows()),
-          columns(view.rank() == 2 ? view.columns() : 1),
-          down(view.strides[0]),
-          across(view.rank() == 2 ? view.strides[1] : 0) {}
-
-    void scale_row(int64_t i, T weight) const {
-        for (int64_t j = 0; j < columns; ++j) at(i, j) = steps::weigh(weight, at(i, j));
-    }
-
-    void add_to_row(int64_t i, T weight, const Dense& other, int64_t k) const {
-        for (int64_t j = 0; j < columns; ++j) at(i, j) += weight * other.at(k, j);
-    }
-
-    [[nodiscard]] T& at(int64_t i, int64_t j) const { return data[i * down + j * across]; }
-
-    T* data;
-    int64_t rows;
-    int64_t columns;
-    int64_t down;
-    int64_t across;
-};
-
 template <class T>
 void multiply_by(T alpha, const Rows<T>& a, const Dense<T>& x, T beta, const Dense<T>& y) {
     in_bands(y.rows, a.begin(y.rows) * y.columns, [&](int64_t begin, int64_t end) {
         for (int64_t i = begin; i < end; ++i) {
-            y.scale_row(i, beta);
-            for (Index e = a.begin(i); e < a.end(i); ++e) y.add_to_row(i, alpha * a.values[e], x, a.indices[e]);
+            for (int64_t j = 0; j < y.columns; ++j) y.at(i, j) = steps::weigh(beta, y.at(i, j));
+            for (Index e = a.begin(i); e < a.end(i); ++e) {
+                const T weight = alpha * a.values[e];
+                for (int64_t j = 0; j < y.columns; ++j) y.at(i, j) += weight * x.at(a.indices[e], j);
+            }
         }
     });
 }
 
 template <class T>
-void multiply_by_transpose(T alpha, const Rows<T>& a, bool conjugated, const Dense<T>& x, T beta, const Dense<T>& y) {
-    for (int64_t i = 0; i < y.rows; ++i) y.scale_row(i, beta);
+void scatter(const Rows<T>& a, bool conjugated, const Dense<T>& x, blas::Sum<T>* sums) {
     for (int64_t i = 0; i < x.rows; ++i) {
-        for (Index e = a.begin(i); e < a.end(i); ++e)
-            y.add_to_row(a.indices[e], alpha * (conjugated ? conjugate(a.values[e]) : a.values[e]), x, i);
+        for (Index e = a.begin(i); e < a.end(i); ++e) {
+            const T weight = conjugated ? conjugate(a.values[e]) : a.values[e];
+            blas::Sum<T>* row = sums + a.indices[e] * x.columns;
+            if (x.columns == 1) {
+                row->add(weight * x.at(i, 0));
+            } else {
+                for (int64_t j = 0; j < x.columns; ++j) row[j].add(weight * x.at(i, j));
+            }
+        }
     }
 }
 
@@ -68,10 +51,12 @@ void multiply_by_transpose(T alpha, const Rows<T>& a, bool conjugated, const Den
 template <class T>
 class RowOfProduct {
 public:
+    using Entry = std::pair<Index, blas::Sum<T>>;
+
     RowOfProduct(const Csr& a, const Csr& b) : a_(a.as_rows<T>()), b_(b.as_rows<T>()), width_(b.columns()) {}
 
     /// Its entries, in no order.
-    std::span<std::pair<Index, T>> compute(int64_t i) {
+    std::span<Entry> compute(int64_t i) {
         int64_t products = 0;
         for (Index e = a_.begin(i); e < a_.end(i); ++e) products += b_.end(a_.indices[e]) - b_.begin(a_.indices[e]);
         const int bits = std::bit_width(static_cast<uint64_t>(2 * std::min(products, width_)));
@@ -79,18 +64,18 @@ public:
         entries_.clear();
         for (Index e = a_.begin(i); e < a_.end(i); ++e) {
             for (Index f = b_.begin(a_.indices[e]); f < b_.end(a_.indices[e]); ++f)
-                value_at(b_.indices[f], bits) += a_.values[e] * b_.values[f];
+                value_at(b_.indices[f], bits).add(a_.values[e] * b_.values[f]);
         }
         return entries_;
     }
 
 private:
-    T& value_at(Index column, int bits) {
+    blas::Sum<T>& value_at(Index column, int bits) {
         size_t slot = static_cast<uint64_t>(column) * 0x9e3779b97f4a7c15U >> (64 - bits);
         while (slots_[slot] >= 0 && entries_[slots_[slot]].first != column) slot = (slot + 1) & (slots_.size() - 1);
         if (slots_[slot] < 0) {
             slots_[slot] = static_cast<Index>(entries_.size());
-            entries_.emplace_back(column, T{});
+            entries_.emplace_back(column, blas::Sum<T>{});
         }
         return entries_[slots_[slot]].second;
     }
@@ -99,7 +84,7 @@ private:
     Rows<T> b_;
     int64_t width_;
     std::vector<Index> slots_;
-    std::vector<std::pair<Index, T>> entries_;
+    std::vector<Entry> entries_;
 };
 
 template <class T>
@@ -126,10 +111,10 @@ sparse::HostCsr<T> product(const Budget& budget, const Csr& a, const Csr& b, int
     c.indices.resize(c.entries());
     c.values.resize(c.entries());
     for_each_row([&](int64_t i, auto entries) {
-        std::ranges::sort(entries, {}, &std::pair<Index, T>::first);
+        std::ranges::sort(entries, {}, &RowOfProduct<T>::Entry::first);
         for (Index e = c.offsets[i]; const auto& entry : entries) {
-            std::tie(c.indices[e], c.values[e]) = entry;
-            ++e;
+            c.indices[e] = entry.first;
+            c.values[e++] = convert<T>(entry.second.value());
         }
     });
     return c;
@@ -140,13 +125,13 @@ void substitute_rows(const Rows<T>& a, blas::Part part, int64_t n, const T* b, T
     const bool lower = part.triangle == blas::Triangle::lower;
     for (int64_t step = 0; step < n; ++step) {
         const int64_t i = lower ? step : n - 1 - step;
-        T sum = b[i];
-        Index e = lower ? a.begin(i) : a.end(i) - 1;
-        if (lower) {
-            for (; e < a.end(i) && a.indices[e] < i; ++e) sum -= a.values[e] * x[a.indices[e]];
-        } else {
-            for (; e >= a.begin(i) && a.indices[e] > i; --e) sum -= a.values[e] * x[a.indices[e]];
-        }
+        // The entries on the triangle's side of the diagonal, and the diagonal's own.
+        Index begin = lower ? a.begin(i) : a.end(i);
+        Index end = begin;
+        while (lower && end < a.end(i) && a.indices[end] < i) ++end;
+        while (!lower && begin > a.begin(i) && a.indices[begin - 1] > i) --begin;
+        const Index e = lower ? end : begin - 1;
+        const T sum = b[i] - blas::sum_of<T>(begin, end, [&](Index k) { return a.values[k] * x[a.indices[k]]; });
         x[i] = part.diagonal == blas::Diagonal::unit ? sum : sum / a.values[e];
     }
 }
@@ -155,16 +140,22 @@ class CpuSparse final : public sparse::Routines {
 public:
     explicit CpuSparse(CpuQueue& queue) : queue_(queue) {}
 
-    void multiply(const Coefficient& alpha, const Csr& a, blas::Transpose transpose, const View& x,
-                  const Coefficient& beta, const View& y) override {
+    // The products add in order.
+    [[nodiscard]] Reach reach() const override { return {.vector = 256, .matrix = 256, .solve = INT32_MAX}; }
+
+    void add_transposed(const Csr& a, bool conjugated, const View& x, const View& sums) override {
+        queue_.run(a.type(), [=]<class T>() {
+            scatter(a.as_rows<T>(), conjugated, sparse::dense<T>(x), sums.data<blas::Sum<T>>());
+        });
+    }
+
+    void multiply(const Coefficient& alpha, const Csr& a, const View& x, const Coefficient& beta,
+                  const View& y) override {
         queue_.run(a.type(), [=]<class T>() {
             const T scale = alpha.element.as<T>();
             const T keep = beta.element.as<T>();
-            if (transpose != blas::Transpose::none) {
-                return multiply_by_transpose(scale, a.as_rows<T>(), transpose == blas::Transpose::conjugate,
-                                             Dense<T>(x), keep, Dense<T>(y));
-            }
-            if (y.rank() == 2) return multiply_by(scale, a.as_rows<T>(), Dense<T>(x), keep, Dense<T>(y));
+            if (y.rank() == 2)
+                return multiply_by(scale, a.as_rows<T>(), sparse::dense<T>(x), keep, sparse::dense<T>(y));
             in_bands(a.rows(), a.entries(), [&](int64_t begin, int64_t end) {
                 const sparse::RowProducts<T> row{a.as_rows<T>(), scale, keep, x.data<T>(), y.data<T>()};
                 for (int64_t i = begin; i < end; ++i) row(i);

@@ -3,7 +3,7 @@
 #include "core/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/backend.hpp"
-#include "sparse/jobs.hpp"
+#include "sparse/long_sums.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -13,10 +13,8 @@ using sparse::Index;
 
 constexpr cusparseOperation_t as_it_is = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
-cusparseOperation_t operation(blas::Transpose transpose) {
-    if (transpose == blas::Transpose::none) return as_it_is;
-    return transpose == blas::Transpose::plain ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
-}
+// SpMM gives 16 columns to each block along an axis that has 65,535, and leaves any others unwritten with no error.
+constexpr int64_t most_columns = int64_t{1} << 19;
 
 struct SparseDescriptor : Owned<cusparseSpMatDescr_t, CUDA(cusparseDestroySpMat)> {
     explicit SparseDescriptor(const Csr& a)
@@ -74,9 +72,20 @@ class CudaSparse final : public sparse::Routines {
 public:
     explicit CudaSparse(CudaQueue& queue) : queue_(queue), binding_(queue) {}
 
-    void multiply(const Coefficient& alpha, const Csr& a, blas::Transpose transpose, const View& x,
-                  const Coefficient& beta, const View& y) override {
-        if (y.rank() == 1 && transpose == blas::Transpose::none && a.has_short_rows()) {
+    // In float32, equal terms lose up to 4e-6 at these lengths. The error of SpGEMM does not grow.
+    [[nodiscard]] Reach reach() const override { return {.vector = 32768, .matrix = 8192, .solve = 1024}; }
+
+    // cuSPARSE's transposed products add each term to the result, in the result's own type.
+    void add_transposed(const Csr& a, bool conjugated, const View& x, const View& sums) override {
+        dispatch(a.type(), [&]<class T>() {
+            const sparse::Scatter<T> job{a.as_rows<T>(), conjugated, sparse::dense<T>(x), sums.data<blas::Sum<T>>()};
+            run_job(queue_, divide_up(a.entries(), job.run) * job.x.columns, job);
+        });
+    }
+
+    void multiply(const Coefficient& alpha, const Csr& a, const View& x, const Coefficient& beta,
+                  const View& y) override {
+        if (y.rank() == 1 && a.has_short_rows()) {
             return dispatch(a.type(), [&]<class T>() {
                 run_job(queue_, a.rows(),
                         sparse::RowProducts<T>{a.as_rows<T>(), alpha.element.as<T>(), beta.element.as<T>(), x.data<T>(),
@@ -87,13 +96,16 @@ public:
         if (y.rank() == 1) {
             const VectorDescriptor input(x);
             const VectorDescriptor output(y);
-            return with_workspace(CUDA(cusparseSpMV_bufferSize), CUDA(cusparseSpMV), operation(transpose),
-                                  alpha.element.data(), matrix, input, beta.element.data(), output, data_type(a.type()),
+            return with_workspace(CUDA(cusparseSpMV_bufferSize), CUDA(cusparseSpMV), as_it_is, alpha.element.data(),
+                                  matrix, input, beta.element.data(), output, data_type(a.type()),
                                   CUSPARSE_SPMV_ALG_DEFAULT);
         }
-        with_workspace(CUDA(cusparseSpMM_bufferSize), CUDA(cusparseSpMM), operation(transpose), as_it_is,
-                       alpha.element.data(), matrix, DenseDescriptor(x), beta.element.data(), DenseDescriptor(y),
-                       data_type(a.type()), CUSPARSE_SPMM_ALG_DEFAULT);
+        for (int64_t first = 0; first < y.columns(); first += most_columns) {
+            const int64_t end = std::min(first + most_columns, y.columns());
+            with_workspace(CUDA(cusparseSpMM_bufferSize), CUDA(cusparseSpMM), as_it_is, as_it_is, alpha.element.data(),
+                           matrix, DenseDescriptor(x.slice(1, first, end)), beta.element.data(),
+                           DenseDescriptor(y.slice(1, first, end)), data_type(a.type()), CUSPARSE_SPMM_ALG_DEFAULT);
+        }
     }
 
     void to_dense(const Csr& a, const View& dense) override {

@@ -48,8 +48,8 @@ void normalise_exponentials(Stream& stream, bool logarithm, const Block& x, int 
     x.require_axis(axis);
     const auto work = [&](Format format, const View& input, const View& gradient, const View& output) {
         const auto fold = [&](const View& view) { return format.fold(view, axis); };
-        if (dy == nullptr) return op.backend<Routines>().softmax(logarithm, fold(input), fold(output));
-        op.backend<Routines>().softmax_backward(logarithm, fold(input), fold(gradient), fold(output));
+        if (dy == nullptr) return op.backend<Routines>().softmax(op, logarithm, fold(input), fold(output));
+        op.backend<Routines>().softmax_backward(op, logarithm, fold(input), fold(gradient), fold(output));
     };
     run_layer(op, x, dy, result, false, [&] { return op.backend<Routines>().working_type(x.type); }, work);
 }

@@ -59,11 +59,14 @@ public:
     /// Null if no algorithm that is allowed fits.
     virtual std::unique_ptr<Plan> plan(Operation& op, const Convolution& convolution) = 0;
 
+    /// The longest sum that the vendor's own plan for a pass may have.
+    [[nodiscard]] virtual int64_t reach(const Convolution& convolution) const = 0;
+
     /// The type that the functions below take in place of one.
     [[nodiscard]] virtual Type working_type(Type type) const = 0;
 
-    virtual void softmax(bool logarithm, const View& x, const View& y) = 0;
-    virtual void softmax_backward(bool logarithm, const View& y, const View& dy, const View& dx) = 0;
+    virtual void softmax(Operation& op, bool logarithm, const View& x, const View& y) = 0;
+    virtual void softmax_backward(Operation& op, bool logarithm, const View& y, const View& dy, const View& dx) = 0;
 
     /// Writes the mean and the variance. Each channel has at least two values.
     virtual void batch_norm(Operation& op, const View& x, const Statistics& statistics, const View& shift,

@@ -1,4 +1,4 @@
-// With given statistics, batch normalisation is a formula. Only training needs a vendor's routine.
+// With given statistics, batch normalisation is a formula. Only training needs a back end's routine.
 #include "core/job.hpp"
 #include "dnn/element_jobs.hpp"
 #include "dnn/layers.hpp"
@@ -125,7 +125,7 @@ void batch_norm_backward(Stream& stream, const Block& x, const Block& scale, con
     const View gradient = format.fold(arrays.input(dy, format), 1);
     const Statistics used{arrays.input(scale, vectors), arrays.input(mean, vectors), arrays.input(variance, vectors),
                           epsilon};
-    // The vendors compute all three.
+    // The back ends compute all three.
     std::vector<Block> unwanted;
     const auto output = [&](const Result& result, const View& like, Format in) -> View {
         return result.wanted() ? arrays.output(laid_out_like(op, result, like), in)

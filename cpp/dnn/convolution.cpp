@@ -1,5 +1,7 @@
 #include "core/per_thread.hpp"
+#include "dnn/batch_pieces.hpp"
 #include "dnn/layers.hpp"
+#include "dnn/unfolding.hpp"
 
 namespace culvert::dnn {
 namespace {
@@ -52,6 +54,30 @@ Convolution planar(Convolution c) {
     return c;
 }
 
+// Null if the sums are short enough for the vendor.
+std::unique_ptr<Plan> plan_long_sums(Operation& op, const Convolution& c) {
+    Routines& routines = op.backend<Routines>();
+    const int64_t reach = routines.reach(c);
+    if (longest_sum(c) <= reach) return nullptr;
+    // Copying the windows takes most of the time if tensor cores multiply them, or if each meets only a few filters.
+    const bool copy_dominates = is_half(c.format.type) || c.tf32 || (c.groups > 1 && c.y[1] / c.groups < 8);
+    if (c.pass == CULVERT_PASS_BACKWARD_WEIGHTS && copy_dominates) {
+        auto pieces = plan_batch_pieces(c, reach, [&](const Convolution& piece) { return routines.plan(op, piece); });
+        if (pieces) return pieces;
+    }
+    return plan_unfolded(c);
+}
+
+// The vendor's, unless its sums would be too long or it lacks float64.
+std::unique_ptr<Plan> new_plan(Operation& op, const Convolution& c) {
+    Routines& routines = op.backend<Routines>();
+    if (c.algorithm != CULVERT_ALGORITHM_AUTO && c.algorithm != CULVERT_ALGORITHM_GEMM) return routines.plan(op, c);
+    std::unique_ptr<Plan> made = plan_long_sums(op, c);
+    if (!made) made = routines.plan(op, c);
+    if (!made && c.format.type == Type::float64) made = plan_unfolded(c);
+    return made;
+}
+
 std::shared_ptr<Plan> cached_plan(Operation& op, const Convolution& c) {
     std::vector<int64_t> key{c.pass,
                              c.format.channels_last,
@@ -66,7 +92,7 @@ std::shared_ptr<Plan> cached_plan(Operation& op, const Convolution& c) {
     Routines& routines = op.backend<Routines>();
     if (const auto found = routines.plans.find(key); found != routines.plans.end()) return found->second;
     if (routines.plans.size() == most_plans) routines.plans.clear();
-    return routines.plans[key] = routines.plan(op, c);
+    return routines.plans[key] = new_plan(op, c);
 }
 
 struct Planned {

@@ -2,6 +2,7 @@
 // interface has no leaky ReLU.
 #pragma once
 
+#include "blas/sum_jobs.hpp"
 #include "dnn/indexing_jobs.hpp"
 
 namespace culvert::dnn {
@@ -68,9 +69,8 @@ struct ResponseJob {
         int rest = inner.into(static_cast<int>(i));
         const int channel = channels.take(rest);
         const int last = up < channels.value - 1 - channel ? up : channels.value - 1 - channel;
-        S sum = 0;
-        for (int step = down < channel ? -down : -channel; step <= last; ++step) sum += term(i + step * inner.value);
-        return sum;
+        return blas::sum_of<S>(down < channel ? -down : -channel, last + 1,
+                               [&](int step) { return term(i + step * inner.value); });
     }
 
     [[nodiscard]] S at(int64_t i) const { return convert<S>(x[i]); }

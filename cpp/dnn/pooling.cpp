@@ -51,6 +51,12 @@ Tensor<T> tensor(View view) {
     return made;
 }
 
+bool has_long_sums(const Windows& windows) {
+    double terms = 1;
+    for (const int64_t extent : windows.extent) terms *= static_cast<double>(extent);
+    return terms > 128;
+}
+
 }  // namespace
 
 Shape pooling_shape(const Shape& x, const Shape& window, const Options& options) {
@@ -69,7 +75,8 @@ void pooling(Stream& stream, culvert_pooling kind, const Block& x, const Shape& 
     dispatch_real(x.type, [&]<class T>() {
         if (kind == CULVERT_POOLING_MAX)
             return run_job(op, output.size(), PoolMaxima<T>{job, tensor<T>(x), tensor<T>(output), {}});
-        run_job(op, output.size(), PoolMeans<T>{job, tensor<T>(x), tensor<T>(output)});
+        has_long_sums(windows) ? run_job(op, output.size(), PoolMeans<T, true>{job, tensor<T>(x), tensor<T>(output)})
+                               : run_job(op, output.size(), PoolMeans<T, false>{job, tensor<T>(x), tensor<T>(output)});
     });
     arrays.finish();
 }
@@ -89,8 +96,10 @@ void pooling_backward(Stream& stream, culvert_pooling kind, const Block& x, cons
     dispatch_real(x.type, [&]<class T>() {
         if (maxima)
             run_job(op, dy.size(), PoolMaxima<T>{job_for(kind, windows, x, dy, memory), tensor<T>(x), {}, winners});
-        run_job(op, x.size(),
-                PoolGradients<T>{job_for(kind, windows, x, dy, output), tensor<T>(dy), tensor<T>(output), winners});
+        const PoolingJob job = job_for(kind, windows, x, dy, output);
+        has_long_sums(windows)
+            ? run_job(op, x.size(), PoolGradients<T, true>{job, tensor<T>(dy), tensor<T>(output), winners})
+            : run_job(op, x.size(), PoolGradients<T, false>{job, tensor<T>(dy), tensor<T>(output), winners});
     });
     arrays.finish();
 }

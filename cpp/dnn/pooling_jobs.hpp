@@ -1,6 +1,7 @@
 // Pooling, in any layout. oneDNN's maximum drops NaN, and the two vendors break ties differently.
 #pragma once
 
+#include "blas/sum_jobs.hpp"
 #include "dnn/indexing_jobs.hpp"
 
 namespace culvert::dnn {
@@ -31,6 +32,20 @@ struct PoolingJob {
                 for (at[1] = along[1].begin; at[1] < along[1].end; ++at[1]) {
                     for (at[2] = along[2].begin; at[2] < along[2].end; ++at[2]) visit(place);
                 }
+            }
+        }
+
+        /// The sum of term(place) over them. Only a long one is worth the registers of a wide sum.
+        template <class S, bool Long, class F>
+        [[nodiscard]] S sum(const Place& place, F term) const {
+            if constexpr (Long) {
+                blas::Sum<S> sum;
+                for_each(place, [&](const Place& at) { sum.add(term(at)); });
+                return static_cast<S>(sum.value());
+            } else {
+                S sum = 0;
+                for_each(place, [&](const Place& at) { sum += term(at); });
+                return sum;
             }
         }
     };
@@ -100,7 +115,7 @@ struct PoolMaxima : PoolingJob {
 };
 
 /// An item is an output.
-template <class T>
+template <class T, bool Long>
 struct PoolMeans : PoolingJob {
     Tensor<T> x;
     Tensor<T> y;
@@ -108,14 +123,14 @@ struct PoolMeans : PoolingJob {
     void operator()(int64_t item) const {
         const Place output = items[item];
         const Box box = window(output);
-        SumOf<T> sum = 0;
-        box.for_each(output, [&](const Place& input) { sum += convert<SumOf<T>>(x[input]); });
+        const auto sum =
+            box.sum<SumOf<T>, Long>(output, [&](const Place& input) { return convert<SumOf<T>>(x[input]); });
         y[output] = convert<T>(sum / divisor<SumOf<T>>(box));
     }
 };
 
 /// An item is an input, which gathers from its windows, so that no two items write one element.
-template <class T>
+template <class T, bool Long>
 struct PoolGradients : PoolingJob {
     Tensor<T> dy;
     Tensor<T> dx;
@@ -123,13 +138,11 @@ struct PoolGradients : PoolingJob {
 
     void operator()(int64_t item) const {
         const Place input = items[item];
-        SumOf<T> sum = 0;
-        holders(input).for_each(input, [&](const Place& output) {
-            if (winners.data == nullptr) {
-                sum += convert<SumOf<T>>(dy[output]) / divisor<SumOf<T>>(window(output));
-            } else if (winners[output] == number(input)) {
-                sum += convert<SumOf<T>>(dy[output]);
-            }
+        using S = SumOf<T>;
+        const Box box = holders(input);
+        const S sum = box.sum<S, Long>(input, [&](const Place& output) {
+            if (winners.data == nullptr) return convert<S>(dy[output]) / divisor<S>(window(output));
+            return winners[output] == number(input) ? convert<S>(dy[output]) : S{};
         });
         dx[input] = convert<T>(sum);
     }

@@ -58,8 +58,7 @@ ON_EVERY_DEVICE(Dnn);
 
 TEST_P(Dnn, forward_passes_match_the_reference_and_backward_passes_finite_differences) {
     for_many_layers(24, [&](const Layer& layer) {
-        const culvert_type type =
-            below(3) == 0 && (layer.float64_on_cpu || !on_cpu()) ? CULVERT_FLOAT64 : CULVERT_FLOAT32;
+        const culvert_type type = below(3) == 0 ? CULVERT_FLOAT64 : CULVERT_FLOAT32;
         const Tensor expected = layer.reference(layer.inputs);
         const Tensor dy = tensor(expected.shape);
         const std::vector<Numbers> results = both_passes(type, layer, dy);
@@ -372,10 +371,6 @@ TEST_P(Dnn, bad_shapes_are_refused_with_the_cause) {
     EXPECT_FAILS(culvert_dnn_pooling_shape(huge.data(), 3, window.data(), 1, nullptr, shape.data(), 3),
                  CULVERT_UNSUPPORTED, "past the limit of 2147483647");
     EXPECT_FAILS(culvert_dnn_linear_shape(window.data(), 2, window.data(), 2, shape.data(), 1), invalid, "room for 1");
-    if (!on_cpu()) return;
-    culvert_array wide = create(CULVERT_FLOAT64, {1, 1, 1});
-    EXPECT_FAILS(culvert_dnn_convolution(stream, wide, wide, nullptr, nullptr, &made), CULVERT_UNSUPPORTED,
-                 "use float32");
 }
 
 }  // namespace

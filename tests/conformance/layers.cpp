@@ -96,8 +96,7 @@ Layer Layers::any_convolution() {
             [=, this](const Arrays& in, culvert_array& y) { return ONE(convolution, y, in[0], in[1], in[2], *o); },
             [=, this](const Arrays& in, culvert_array, culvert_array dy, Arrays& out) {
                 return THREE(convolution_backward, out, in[0], in[1], dy, *o);
-            },
-            false};
+            }};
 }
 
 Layer Layers::any_batch_norm(bool training) {
@@ -131,7 +130,6 @@ Layer Layers::any_batch_norm(bool training) {
             [=, this](const Arrays& in, culvert_array, culvert_array dy, Arrays& out) {
                 return THREE(batch_norm_backward, out, in[0], in[1], (*used)[0], (*used)[1], dy, *backward);
             },
-            !training,
             true};
 }
 

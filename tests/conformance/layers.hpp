@@ -17,7 +17,6 @@ struct Layer {
     std::function<culvert_status(const Arrays& inputs, culvert_array& y)> forward;
     std::function<culvert_status(const Arrays& inputs, culvert_array y, culvert_array dy, Arrays& gradients)> backward;
 
-    bool float64_on_cpu = true;
     bool float32_vectors = false;
 };
 

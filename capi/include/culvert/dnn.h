@@ -3,9 +3,8 @@
  * three spatial ones, in any layout: NHWC is a view of that shape whose channels lie closest in memory. A new tensor
  * lies that way if the input does, and is row-major otherwise.
  *
- * A call's arrays are all float16, bfloat16, float32 or float64, and 16-bit ones are summed in float32. On the CPU,
- * convolution and the training of batch normalisation have no float64. A tensor has at most
- * 2,147,483,647 elements. No layer waits, and each can be recorded in a graph.
+ * A call's arrays are all float16, bfloat16, float32 or float64, and 16-bit ones are summed in float32. A tensor has at
+ * most 2,147,483,647 elements. No layer waits, and each can be recorded in a graph.
  *
  * A backward pass takes `dy`, the gradient of a loss by the layer's output, and gives its gradient by each input.
  */

@@ -1,13 +1,13 @@
 #include <cmath>
 
 #include "backends/cpu/backend.hpp"
+#include "backends/cpu/dnn_batch_norm.hpp"
 #include "backends/cpu/onednn.hpp"
+#include "blas/sum_jobs.hpp"
 #include "core/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {
-
-constexpr unsigned scaled_and_shifted = dnnl_use_scale | dnnl_use_shift;
 
 // Calls visit(first, end, step) with the elements of each line along the middle axis.
 template <class F>
@@ -27,9 +27,9 @@ void softmax_of(bool logarithm, const Shape& folded, const T* x, T* y) {
     for_each_line(folded, [&](int64_t first, int64_t end, int64_t step) {
         T largest = x[first];
         for (int64_t i = first; i < end; i += step) largest = larger(largest, x[i]);
-        double sum = 0;
-        for (int64_t i = first; i < end; i += step) sum += y[i] = std::exp(x[i] - largest);
-        const auto total = static_cast<T>(logarithm ? std::log(sum) : sum);
+        blas::Sum<T> sum;
+        for (int64_t i = first; i < end; i += step) sum.add(y[i] = std::exp(x[i] - largest));
+        const auto total = static_cast<T>(logarithm ? std::log(sum.value()) : sum.value());
         for (int64_t i = first; i < end; i += step) y[i] = logarithm ? x[i] - largest - total : y[i] / total;
     });
 }
@@ -37,25 +37,12 @@ void softmax_of(bool logarithm, const Shape& folded, const T* x, T* y) {
 template <class T>
 void softmax_gradient(bool logarithm, const Shape& folded, const T* y, const T* dy, T* dx) {
     for_each_line(folded, [&](int64_t first, int64_t end, int64_t step) {
-        double sum = 0;
-        for (int64_t i = first; i < end; i += step) sum += logarithm ? dy[i] : dy[i] * y[i];
-        const auto total = static_cast<T>(sum);
+        blas::Sum<T> sum;
+        for (int64_t i = first; i < end; i += step) sum.add(logarithm ? dy[i] : dy[i] * y[i]);
+        const auto total = static_cast<T>(sum.value());
         for (int64_t i = first; i < end; i += step)
             dx[i] = logarithm ? dy[i] - std::exp(y[i]) * total : y[i] * (dy[i] - total);
     });
-}
-
-View batch_of(const View& x) {
-    if (x.type != Type::float32)
-        fail(CULVERT_UNSUPPORTED, "the CPU cannot train a batch normalisation in ", x.type, "; use float32");
-    return x.shape[2] > 1 ? x : x.index(2, 0);
-}
-
-dnnl_status_t describe_batch_norm(dnnl_primitive_desc_t* made, const Arrangement& tensor, double epsilon,
-                                  const_dnnl_primitive_attr_t attributes) {
-    return DNNL(dnnl_batch_normalization_forward_primitive_desc_create)
-        .attempt(made, engine(), dnnl_forward_training, tensor, tensor, static_cast<float>(epsilon), scaled_and_shifted,
-                 attributes);
 }
 
 class CpuDnn final : public dnn::Routines {
@@ -66,17 +53,20 @@ public:
         return plan_convolution(convolution);
     }
 
+    // oneDNN adds in order. The filters of a common network have up to 4,608 weights.
+    [[nodiscard]] int64_t reach(const dnn::Convolution& /*convolution*/) const override { return 8192; }
+
     // Few processors have 16-bit arithmetic.
     [[nodiscard]] Type working_type(Type type) const override { return sum_type(type); }
 
-    void softmax(bool logarithm, const View& x, const View& y) override {
+    void softmax(Operation& /*op*/, bool logarithm, const View& x, const View& y) override {
         queue_.run([=] {
             dispatch_among<float, double>(x.type,
                                           [&]<class T>() { softmax_of(logarithm, x.shape, x.data<T>(), y.data<T>()); });
         });
     }
 
-    void softmax_backward(bool logarithm, const View& y, const View& dy, const View& dx) override {
+    void softmax_backward(Operation& /*op*/, bool logarithm, const View& y, const View& dy, const View& dx) override {
         queue_.run([=] {
             dispatch_among<float, double>(y.type, [&]<class T>() {
                 softmax_gradient(logarithm, y.shape, y.data<T>(), dy.data<T>(), dx.data<T>());
@@ -84,42 +74,14 @@ public:
         });
     }
 
-    void batch_norm(Operation& op, const View& x, const dnn::Statistics& found, const View& shift,
+    void batch_norm(Operation& /*op*/, const View& x, const dnn::Statistics& found, const View& shift,
                     const View& y) override {
-        const Arrangement tensor(batch_of(x));
-        const auto describe = [&](dnnl_primitive_desc_t* made, const_dnnl_primitive_attr_t attributes) {
-            return describe_batch_norm(made, tensor, found.epsilon, attributes);
-        };
-        required(Primitive::find(describe), "batch normalisation")
-            ->run(op, {{DNNL_ARG_SRC, x.data()},
-                       {DNNL_ARG_SCALE, found.scale.data()},
-                       {DNNL_ARG_SHIFT, shift.data()},
-                       {DNNL_ARG_MEAN, found.mean.data()},
-                       {DNNL_ARG_VARIANCE, found.variance.data()},
-                       {DNNL_ARG_DST, y.data()}});
+        queue_.run([=] { cpu::batch_norm(x, found, shift, y); });
     }
 
-    void batch_norm_backward(Operation& op, const View& x, const dnn::Statistics& used, const View& dy, const View& dx,
-                             const View& dscale, const View& dshift) override {
-        const Arrangement tensor(batch_of(x));
-        Primitive::Description hint;
-        const auto describe = [&](dnnl_primitive_desc_t* made, const_dnnl_primitive_attr_t attributes) {
-            if (const dnnl_status_t status = describe_batch_norm(hint.out(), tensor, used.epsilon, attributes);
-                status != dnnl_success)
-                return status;
-            return DNNL(dnnl_batch_normalization_backward_primitive_desc_create)
-                .attempt(made, engine(), dnnl_backward, tensor, tensor, tensor, static_cast<float>(used.epsilon),
-                         scaled_and_shifted, hint, attributes);
-        };
-        required(Primitive::find(describe), "batch normalisation")
-            ->run(op, {{DNNL_ARG_SRC, x.data()},
-                       {DNNL_ARG_SCALE, used.scale.data()},
-                       {DNNL_ARG_MEAN, used.mean.data()},
-                       {DNNL_ARG_VARIANCE, used.variance.data()},
-                       {DNNL_ARG_DIFF_DST, dy.data()},
-                       {DNNL_ARG_DIFF_SRC, dx.data()},
-                       {DNNL_ARG_DIFF_SCALE, dscale.data()},
-                       {DNNL_ARG_DIFF_SHIFT, dshift.data()}});
+    void batch_norm_backward(Operation& /*op*/, const View& x, const dnn::Statistics& used, const View& dy,
+                             const View& dx, const View& dscale, const View& dshift) override {
+        queue_.run([=] { cpu::batch_norm_backward(x, used, dy, dx, dscale, dshift); });
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/cudnn.hpp"
+#include "dnn/reductions.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -14,6 +15,12 @@ TensorDescriptor batch_of(const View& x) {
 TensorDescriptor per_channel(const View& vector) { return {{false, vector.type}, {1, vector.size(), 1, 1}}; }
 
 cudnnSoftmaxAlgorithm_t softmax_kind(bool logarithm) { return logarithm ? CUDNN_SOFTMAX_LOG : CUDNN_SOFTMAX_ACCURATE; }
+
+// cuDNN gives a line of neighbours to a block, and any other line to one thread.
+bool has_long_lines(const View& x) { return x.shape[1] > (x.shape[2] == 1 ? 65536 : 512); }
+
+// Each of its threads adds a value from every item of the batch, or hundreds from each large picture.
+bool has_long_channels(const View& x) { return x.shape[0] * x.shape[2] > int64_t{1} << 20 || x.shape[0] > 16384; }
 
 class CudaDnn final : public dnn::Routines {
 public:
@@ -37,16 +44,25 @@ public:
         return own ? std::move(own) : plan_convolution(op, convolution);
     }
 
+    // The passes to the output and to the input add in order. That to the weights often shares a sum among blocks. A
+    // 16-bit result has fewer digits to lose.
+    [[nodiscard]] int64_t reach(const dnn::Convolution& convolution) const override {
+        const int64_t terms = convolution.pass == CULVERT_PASS_BACKWARD_WEIGHTS ? 65536 : 8192;
+        return is_half(convolution.format.type) || convolution.tf32 ? 4 * terms : terms;
+    }
+
     [[nodiscard]] Type working_type(Type type) const override { return type == Type::bfloat16 ? Type::float32 : type; }
 
-    void softmax(bool logarithm, const View& x, const View& y) override {
+    void softmax(Operation& op, bool logarithm, const View& x, const View& y) override {
+        if (has_long_lines(x)) return dnn::by_reductions::softmax(op, logarithm, x, y);
         const TensorDescriptor tensor = folded(x);
         CUDNN(cudnnSoftmaxForward)(handle(), softmax_kind(logarithm), CUDNN_SOFTMAX_MODE_CHANNEL,
                                    factor(x.type, 1).data(), tensor, x.data(), factor(x.type, 0).data(), tensor,
                                    y.data());
     }
 
-    void softmax_backward(bool logarithm, const View& y, const View& dy, const View& dx) override {
+    void softmax_backward(Operation& op, bool logarithm, const View& y, const View& dy, const View& dx) override {
+        if (has_long_lines(y)) return dnn::by_reductions::softmax_backward(op, logarithm, y, dy, dx);
         const TensorDescriptor tensor = folded(y);
         CUDNN(cudnnSoftmaxBackward)(handle(), softmax_kind(logarithm), CUDNN_SOFTMAX_MODE_CHANNEL,
                                     factor(y.type, 1).data(), tensor, y.data(), tensor, dy.data(),
@@ -57,6 +73,7 @@ public:
     // there.
     void batch_norm(Operation& op, const View& x, const dnn::Statistics& found, const View& shift,
                     const View& y) override {
+        if (has_long_channels(x)) return dnn::by_reductions::batch_norm(op, x, found, shift, y);
         const TensorDescriptor tensor = batch_of(x);
         clear(op, found.mean);
         clear(op, found.variance);
@@ -70,6 +87,7 @@ public:
 
     void batch_norm_backward(Operation& op, const View& x, const dnn::Statistics& used, const View& dy, const View& dx,
                              const View& dscale, const View& dshift) override {
+        if (has_long_channels(x)) return dnn::by_reductions::batch_norm_backward(op, x, used, dy, dx, dscale, dshift);
         const TensorDescriptor tensor = batch_of(x);
         const Element one = factor(x.type, 1);
         const Element zero = factor(x.type, 0);

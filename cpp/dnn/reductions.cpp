@@ -33,7 +33,7 @@ void batch_norm(Operation& op, const View& x, const Statistics& found, const Vie
     reduce(op, Reducer::mean, x, spread(means));
     copy(op, means, found.mean);
     const Expression centred = Expression(x) - spread(found.mean);
-    reduce(op, Reducer::mean, centred.then(Step::square), spread(found.variance));
+    reduce(op, Reducer::mean, centred * centred, spread(found.variance));
     const Block inverses = inverse_deviations(op, found.variance, found.epsilon);
     evaluate(op, centred * spread(inverses) * spread(found.scale) + spread(shift), y);
 }

@@ -68,9 +68,14 @@ culvert_status culvert_stream_synchronize(culvert_stream stream) {
     return guard(library, __func__, [&] { use(stream)->synchronize(); });
 }
 
-culvert_bool culvert_is_open(culvert_handle handle) { return handles::Pin(bits(handle)).get() != nullptr ? 1 : 0; }
+culvert_bool culvert_is_open(culvert_handle handle) {
+    const forks::Activity activity;
+    return !forks::is_torn() && handles::Pin(bits(handle)).get() != nullptr ? 1 : 0;
+}
 
 void culvert_discard(culvert_handle handle) {
+    const forks::Activity activity;
+    if (forks::is_torn()) return;
     const handles::Pin pin(bits(handle));
     if (pin.get() != nullptr && pin.get()->closable()) pin.get()->close();
 }

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/array.hpp"
+#include "core/forks.hpp"
 #include "core/handles.hpp"
 #include "core/result.hpp"
 
@@ -17,7 +18,9 @@ culvert_status report(culvert_library library, const char* function) noexcept;
 
 template <class F>
 culvert_status guard(culvert_library library, const char* function, F&& work) noexcept {
+    const forks::Activity activity;
     try {
+        if (forks::is_torn()) forks::refuse_torn();
         work();
         return CULVERT_OK;
     } catch (...) {

@@ -6,6 +6,8 @@
 
 #include "core/cuda_install.hpp"
 #include "core/error.hpp"
+#include "core/host_signals.hpp"
+#include "core/room.hpp"
 
 namespace culvert {
 namespace {
@@ -79,7 +81,14 @@ private:
 void open_companions(const std::string& path) {
     if (!exists(path)) return;
     for (const std::string& companion : cuda_companions(path.substr(path.rfind('/') + 1)))
-        dlopen(text(folder_of(path), "/", companion).c_str(), RTLD_NOW | RTLD_LOCAL);
+        keep_signals_from(Linkage::of(dlopen(text(folder_of(path), "/", companion).c_str(), RTLD_NOW | RTLD_LOCAL)));
+}
+
+// The loader says the same of a folder that forbids running its files. No library needs more than this.
+bool lacked_room(const std::string& reason) {
+    const auto says = [&](const char* words) { return reason.find(words) != std::string::npos; };
+    return (says("failed to map") || says("cannot map") || says("Cannot allocate memory")) &&
+           !room::exists_for(int64_t{1} << 30);
 }
 
 }  // namespace
@@ -90,10 +99,15 @@ bool VendorLibrary::open_file(const std::string& file, std::string& failures) {
     if (handle_ == nullptr) {
         // glibc keeps this text for each thread.
         const std::string reason = dlerror();  // NOLINT(concurrency-mt-unsafe)
+        if (lacked_room(reason)) {
+            fail(CULVERT_OUT_OF_MEMORY, "the process has too little address space left to load ", name(), " (", reason,
+                 "); close some arrays, or raise ulimit -v");
+        }
         if (!reason.starts_with(file + ": cannot open shared object file: No such file")) failures += reason + "; ";
         return false;
     }
     path_ = path_of(handle_);
+    if (description_.in_toolkit) keep_signals_from(Linkage::of(handle_));
     return open_parts(failures);
 }
 
@@ -109,6 +123,14 @@ bool VendorLibrary::open_parts(std::string& failures) {
 }
 
 void VendorLibrary::open() {
+    if (description_.receive == nullptr) return find();
+    description_.receive([&] {
+        find();
+        return handle_;
+    });
+}
+
+void VendorLibrary::find() {
     for (VendorLibrary* needed : description_.needs) {
         if (!needed->available()) {
             problem_ = text("it needs ", needed->name(), ": ", needed->problem());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -20,6 +21,10 @@ public:
         std::vector<VendorLibrary*> needs = {};  // Opened first, so that the system's loader cannot pick others.
         std::string built_with = {};             // The version of its headers.
         std::vector<const char*> parts = {};     // Files that it opens by itself, and aborts without.
+
+        /// Does what must surround its loading. `load` gives the handle from dlopen, or null. It is run again if it
+        /// throws.
+        void (*receive)(const std::function<void*()>& load) = nullptr;
     };
 
     explicit VendorLibrary(Description description) : description_(std::move(description)) {}
@@ -45,6 +50,7 @@ public:
 
 private:
     void open();
+    void find();
     bool open_file(const std::string& file, std::string& failures);
 
     bool open_parts(std::string& failures);

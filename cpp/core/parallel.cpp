@@ -5,12 +5,16 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
+#include "core/forks.hpp"
 #include "core/host.hpp"
+#include "core/host_signals.hpp"
+#include "core/room.hpp"
 
 namespace culvert {
 namespace {
@@ -74,6 +78,8 @@ private:
     void grow(int64_t wanted) {
         try {
             for (; workers_ < std::min<int64_t>(wanted, host::cores() - 1); ++workers_) {
+                if (!room::exists_for(room::stack_bytes() + room::margin)) return;
+                const SignalsBlocked blocked;
                 std::thread([this] { serve(); }).detach();
             }
         } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no more threads, the caller works.
@@ -101,6 +107,17 @@ private:
     int64_t workers_ = 0;
 };
 
+// Never destroyed: its threads outlive main. The child of a fork has none of them, and starts afresh.
+Pool& pool() {
+    static Pool* const one = [] {
+        static forks::Hooks hooks{.in_child = [] { std::construct_at(&pool()); }};
+        auto* made = new Pool;
+        forks::add(hooks);
+        return made;
+    }();
+    return *one;
+}
+
 }  // namespace
 
 void parallel_for(int64_t count, const std::function<void(int64_t)>& task) {
@@ -108,10 +125,8 @@ void parallel_for(int64_t count, const std::function<void(int64_t)>& task) {
         for (int64_t index = 0; index < count; ++index) task(index);
         return;
     }
-    // Never destroyed: its threads outlive main.
-    static Pool* const pool = new Pool;
     Job job(count, task);
-    pool->run(job, count - 1);
+    pool().run(job, count - 1);
     job.rethrow();
 }
 

@@ -7,7 +7,8 @@
 
 namespace culvert {
 
-/// A Vendor has library(Status), and raise(status, routine), which throws. A status of zero is success.
+/// A Vendor has library(Status), and raise(status, routine), which throws. A status of zero is success. If it
+/// has admit(routine), that may refuse any call by throwing.
 template <class Vendor, Literal Name, class Signature>
 struct Routine;
 
@@ -15,6 +16,7 @@ template <class Vendor, Literal Name, class Status, class... Parameters>
 struct Routine<Vendor, Name, Status(Parameters...)> {
     /// Returns the status unchecked.
     static Status attempt(Parameters... arguments) {
+        if constexpr (requires { Vendor::admit(""); }) Vendor::admit(Name.c_str());
         static auto* const function = Vendor::library(Status{}).template function<Status(Parameters...)>(Name.c_str());
         return function(arguments...);
     }

@@ -1,11 +1,33 @@
 #include "core/worker.hpp"
 
 #include <pthread.h>
-#include <unistd.h>
+
+#include <optional>
 
 #include "core/error.hpp"
+#include "core/forks.hpp"
+#include "core/host_signals.hpp"
+#include "core/room.hpp"
 
 namespace culvert {
+namespace {
+
+constexpr const char* housekeeping_name = "culvert-upkeep";
+constexpr const char* callbacks_name = "culvert-notify";
+
+// Never destroyed: its thread outlives main. The child of a fork starts afresh, and the tasks stay the parent's.
+template <const char* const& name>
+Worker& lasting_worker() {
+    static Worker* const one = [] {
+        static forks::Hooks hooks{.in_child = [] { std::construct_at(&lasting_worker<name>(), name); }};
+        auto* made = new Worker(name);
+        forks::add(hooks);
+        return made;
+    }();
+    return *one;
+}
+
+}  // namespace
 
 void Worker::post(std::function<void()> task) {
     Tasks prepared = prepare(std::move(task));
@@ -17,6 +39,10 @@ Worker::Tasks Worker::prepare(std::function<void()> task) {
     prepared.push_back(std::move(task));
     const std::scoped_lock lock(mutex_);
     if (thread_ == std::thread::id()) {
+        room::require(room::stack_bytes() + room::margin, "a new thread");
+        // Users' callbacks may start threads and programs, which would inherit the mask.
+        std::optional<SignalsBlocked> blocked;
+        if (std::string_view(name_) != callbacks_name) blocked.emplace();
         std::thread thread([this] { serve(); });
         thread_ = thread.get_id();
         thread.detach();
@@ -46,40 +72,36 @@ void Worker::halt() {
 
 void Worker::serve() {
     pthread_setname_np(pthread_self(), name_);
+    const bool runs_users_code = std::string_view(name_) == callbacks_name;
+    if (!runs_users_code) forks::serve_calls();
     std::unique_lock lock(mutex_);
     for (;;) {
         changed_.wait(lock, [&] { return !halted_ && !tasks_.empty(); });
         std::function<void()> task = std::move(tasks_.front());
         tasks_.pop_front();
         lock.unlock();
-        quietly(task);
-        // What it captured may post more as it is destroyed.
-        task = nullptr;
+        if (runs_users_code) quietly(task);
+        {
+            const forks::Activity activity;
+            if (!runs_users_code) quietly(task);
+            // What it captured may post more as it is destroyed.
+            task = nullptr;
+        }
         lock.lock();
         ++finished_;
         changed_.notify_all();
     }
 }
 
-// Never destroyed: their threads outlive main.
-Worker& housekeeping() {
-    static auto* const worker = new Worker("culvert-upkeep");
-    return *worker;
-}
+Worker& housekeeping() { return lasting_worker<housekeeping_name>(); }
 
-Worker& callbacks() {
-    static auto* const worker = new Worker("culvert-notify");
-    return *worker;
-}
+Worker& callbacks() { return lasting_worker<callbacks_name>(); }
 
 namespace {
 
-const pid_t process = getpid();
-
-// After the program's exit handlers, and before the libraries that Culvert opened are shut down under a task: OpenBLAS
-// would wait for ever. The child of a fork has neither thread.
+// After the program's exit handlers, and before the libraries that Culvert opened are shut down under a task.
 [[gnu::destructor]] void halt_workers() {
-    if (getpid() != process) return;
+    if (forks::is_torn()) return;
     quietly([] {
         callbacks().halt();
         housekeeping().halt();

@@ -1,9 +1,12 @@
 // Nested dissection, by METIS 5 with 32-bit indices.
+#include <dlfcn.h>
+
 #include <cstdlib>
 #include <mutex>
 #include <numeric>
 
-#include "core/signal_flags.hpp"
+#include "core/host_signals.hpp"
+#include "core/room.hpp"
 #include "solver/ordering.hpp"
 
 namespace culvert::solver {
@@ -20,18 +23,59 @@ size_t index_bits() {
     return options.back() == 0 ? 32 : 64;
 }
 
-// METIS reseeds rand().
-class GeneratorGuard {
+// METIS reseeds rand(). While one of these lives, its thread has a generator of its own in place of the program's.
+class OwnGenerator {
 public:
-    GeneratorGuard() : host_generator_(initstate(1, generator_.data(), generator_.size())) {}
-    GeneratorGuard(const GeneratorGuard&) = delete;
-    GeneratorGuard& operator=(const GeneratorGuard&) = delete;
-    ~GeneratorGuard() { setstate(host_generator_); }
+    OwnGenerator() {
+        initstate_r(1, words_.data(), words_.size(), &state_);
+        current = &state_;
+    }
+    OwnGenerator(const OwnGenerator&) = delete;
+    OwnGenerator& operator=(const OwnGenerator&) = delete;
+    ~OwnGenerator() { current = nullptr; }
+
+    static void seed(unsigned value) { current != nullptr ? void(srandom_r(value, current)) : srandom(value); }
+
+    static int draw() {
+        if (current == nullptr) return static_cast<int>(random());
+        int32_t value = 0;
+        random_r(current, &value);
+        return value;
+    }
 
 private:
-    alignas(int32_t) std::array<char, 128> generator_{};
-    char* host_generator_;
+    static inline thread_local random_data* current = nullptr;
+
+    alignas(int32_t) std::array<char, 128> words_{};
+    random_data state_{};
 };
+
+// When memory runs out METIS prints, and then raises this signal, whose handler jumps to its clean-up. Raising it first
+// skips the printing.
+void* or_give_up(void* memory) {
+    if (memory == nullptr) raise_within_library(SIGABRT);
+    return memory;
+}
+
+void* allocate(size_t bytes) { return or_give_up(std::malloc(std::max<size_t>(bytes, 1))); }
+
+void* reallocate(void* memory, size_t bytes) { return or_give_up(std::realloc(memory, std::max<size_t>(bytes, 1))); }
+
+void release(void* memory) { std::free(memory); }
+
+void receive(const std::function<void*()>& load) {
+    void* handle = load();
+    if (handle == nullptr) return;
+    // Some builds have GKlib as a library apart.
+    for (const Linkage& part : {Linkage::of(handle), Linkage(dlsym(handle, "gk_sigtrap"))}) {
+        keep_signals_from(part);
+        part.redirect({{"srand", OwnGenerator::seed},
+                       {"rand", OwnGenerator::draw},
+                       {"malloc", allocate},
+                       {"realloc", reallocate},
+                       {"free", release}});
+    }
+}
 
 }  // namespace
 
@@ -41,6 +85,7 @@ VendorLibrary& metis() {
         .files = {"libmetis.so.5", "libmetis.so"},
         .version = [] { return text("5, with ", index_bits(), "-bit indices"); },
         .remedy = "install METIS 5, or use the AMD ordering",
+        .receive = receive,
     });
     return *library;
 }
@@ -57,8 +102,8 @@ Indices order_by_metis(const Pattern& graph) {
     Indices positions(graph.rows);
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
-    const GeneratorGuard generator;
-    const SignalFlagsGuard signal_flags;
+    const OwnGenerator generator;
+    room::require(room::margin, "METIS");
     const int status = dissect(&graph.rows, graph.offsets.data(), graph.indices.data(), nullptr, nullptr, order.data(),
                                positions.data());
     if (status == metis_ok) return order;

@@ -1,8 +1,10 @@
 // Each test is a process that exits with contexts open and work queued. It must end with its own code, and in silence.
 #include <atomic>
+#include <csignal>
 #include <cstring>
 
 #include "outcome.hpp"
+#include "workloads.hpp"
 
 namespace {
 
@@ -11,6 +13,10 @@ constexpr int own_code = 42;
 // The OpenCL loader cuts this list short in place, so a child would find only the first platform.
 constexpr const char* drivers_variable = "OCL_ICD_FILENAMES";
 const char* const drivers = std::getenv(drivers_variable) != nullptr ? strdup(std::getenv(drivers_variable)) : nullptr;
+
+// This handler is older than those of any library that Culvert loads, and so runs after them.
+std::chrono::milliseconds lingering{0};
+const int lingers = std::atexit([] { std::this_thread::sleep_for(lingering); });
 
 class Exit : public OnDevice {
 protected:
@@ -58,7 +64,6 @@ TEST_P(Exit, while_the_driver_compiles) {
     }
 }
 
-// OpenBLAS stops its threads at exit, and can hang if they are at work.
 TEST_P(Exit, while_callbacks_compute) {
     expect_clean([&] {
         static std::atomic<bool> begun = false;
@@ -73,6 +78,57 @@ TEST_P(Exit, while_callbacks_compute) {
         ok(culvert_array_fill(stream, culvert_real(1), a));
         for (int i = 0; i < 100; ++i) ok(culvert_stream_on_completion(stream, multiply, a, nullptr));
         while (!begun) std::this_thread::yield();
+    });
+}
+
+// The libraries would shut down under the other thread. The handler, which runs after theirs, gives that time to show.
+TEST_P(Exit, while_another_thread_computes) {
+    if (!on("cpu")) GTEST_SKIP() << "the work is the CPU's";
+    for (const Workloads::Run run : every_workload) {
+        expect_clean([&] {
+            static std::atomic<int> rounds = 0;
+            static const auto await_rounds = [] {
+                for (const int first = rounds; rounds < first + 2;) std::this_thread::yield();
+            };
+            std::atexit([] { await_rounds(); });
+            std::thread([run] {
+                const Workloads work;
+                while ((work.*run)(200 + 4 * (rounds % 8)) == CULVERT_OK) ++rounds;
+                std::abort();
+            }).detach();
+            await_rounds();
+        });
+    }
+}
+
+TEST_P(Exit, from_a_signal_handler_in_the_middle_of_a_product) {
+    if (!on("cpu")) GTEST_SKIP() << "the work is the CPU's";
+    expect_clean([&] {
+        culvert_array a = create(CULVERT_FLOAT64, {2000, 2000});
+        culvert_array c = create(CULVERT_FLOAT64, {2000, 2000});
+        ok(Workloads().gemm(200));
+        std::signal(SIGALRM, [](int) { std::exit(own_code); });  // NOLINT(bugprone-signal-handler): programs do.
+        ualarm(30'000, 0);
+        for (;;) ok(culvert_blas_gemm_into(stream, culvert_real(1), a, a, culvert_real(0), nullptr, c));
+    });
+}
+
+TEST_P(Exit, while_another_thread_compiles) {
+    const Variable no_cache("POCL_KERNEL_CACHE", "0");
+    const Variable nothing_kept("CULVERT_CACHE_BYTES", "0");
+    if (on("cpu")) GTEST_SKIP() << "formulas are not compiled on cpu";
+    expect_clean([&] {
+        static std::atomic<int> rounds = 0;
+        ASSERT_EQ(lingers, 0);
+        lingering = std::chrono::milliseconds(500);
+        std::thread([this] {
+            const culvert_scalar x = culvert_on_device(create(CULVERT_FLOAT64, {1000}));
+            std::string formula = "sin(x)";
+            for (; culvert_kernel_map_into(stream, formula.c_str(), "x", &x, 1, nullptr, x.array) == CULVERT_OK;
+                 ++rounds)
+                formula = "sin(" + formula + ")";
+        }).detach();
+        while (rounds < 1) std::this_thread::yield();
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "backends/cpu/onednn_teams.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
 #include "backends/opencl/backend.hpp"
@@ -60,6 +61,7 @@ void register_backend() {
 #ifdef CULVERT_WITH_ONEDNN
     backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;
     vendor_libraries().push_back(&onednn());
+    disband_teams_in_children();
 #endif
     devices::register_backend(backend);
 }

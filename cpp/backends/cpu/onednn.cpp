@@ -4,6 +4,8 @@
 
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/onednn_teams.hpp"
+#include "core/linkage.hpp"
+#include "core/room.hpp"
 
 namespace culvert::cpu {
 
@@ -25,6 +27,12 @@ VendorLibrary& onednn() {
             },
         .remedy = "install oneDNN 3, or add its folder to CULVERT_LIBRARY_PATH",
         .built_with = text(DNNL_VERSION_MAJOR, ".", DNNL_VERSION_MINOR, ".", DNNL_VERSION_PATCH),
+        .receive =
+            [](const std::function<void*()>& load) {
+                // Its constructors abort if the library only just fits.
+                room::require(int64_t{128} << 20, "oneDNN");
+                if (void* handle = load()) outlive_exit(Linkage::of(handle));
+            },
     });
     return *library;
 }
@@ -62,12 +70,15 @@ std::shared_ptr<Primitive> Primitive::find(
     DNNL(dnnl_primitive_attr_set_scratchpad_mode)(attributes, dnnl_scratchpad_mode_user);
     DNNL(dnnl_primitive_attr_set_fpmath_mode)(attributes, dnnl_fpmath_mode_strict);
     auto made = std::make_shared<Primitive>();
-    dnnl_status_t status = describe(made->description_.out(), attributes);
-    while (status == dnnl_success && suits && !suits(made->name()))
-        status = DNNL(dnnl_primitive_desc_next_impl).attempt(made->description_);
+    dnnl_status_t status = dnnl_success;
+    with_team([&] {
+        status = describe(made->description_.out(), attributes);
+        while (status == dnnl_success && suits && !suits(made->name()))
+            status = DNNL(dnnl_primitive_desc_next_impl).attempt(made->description_);
+        if (status == dnnl_success) DNNL(dnnl_primitive_create)(made->primitive_.out(), made->description_);
+    });
     if (status == dnnl_unimplemented || status == dnnl_last_impl_reached) return nullptr;
     if (status != dnnl_success) Onednn::raise(status, "oneDNN's choice of an implementation");
-    DNNL(dnnl_primitive_create)(made->primitive_.out(), made->description_);
     return made;
 }
 

@@ -1,25 +1,32 @@
 #include "backends/cpu/onednn_teams.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 
 #include <array>
 #include <atomic>
 
+#include "backends/cpu/backend.hpp"
+#include "core/error.hpp"
+#include "core/forks.hpp"
+#include "core/room.hpp"
 #include "core/worker.hpp"
 
 namespace culvert::cpu {
 namespace {
 
 constexpr int most_leaders = 4;
-constexpr size_t deputy_count = 4;
 
 std::atomic<int> leaders = 0;
+
+// The program itself may have used OpenMP on the thread that forked, so this holds whether or not that was a leader.
+thread_local bool has_forked = false;
 
 // A thread that has begun to lead does so until it exits, as its team lasts.
 bool may_lead() {
     static pthread_key_t key;
-    static const bool keyed = pthread_key_create(&key, [](void* /*held*/) { --leaders; }) == 0;
-    if (!keyed) return false;
+    static const bool keyed = pthread_key_create(&key, [](void* /*held*/) { leaders -= has_forked ? 0 : 1; }) == 0;
+    if (!keyed || has_forked) return false;
     if (pthread_getspecific(key) != nullptr) return true;
     const int place = ++leaders;
     if (place <= most_leaders && pthread_setspecific(key, &leaders) == 0) return true;
@@ -27,26 +34,57 @@ bool may_lead() {
     return false;
 }
 
+// Some builds of oneDNN do not use OpenMP.
+int team_size() {
+    static const int size = [] {
+        void* library = dlopen(onednn().path().c_str(), RTLD_LAZY | RTLD_NOLOAD);
+        void* ask = library != nullptr && onednn().available() ? dlsym(library, "omp_get_max_threads") : nullptr;
+        return ask != nullptr ? reinterpret_cast<int (*)()>(ask)() : 1;
+    }();
+    return size;
+}
+
+// OpenMP ends some of a team's threads when the work is small, and starts them again later.
+void lead(const std::function<void()>& work) {
+    thread_local bool has_team = false;
+    static const int64_t bytes = (team_size() - 1) * room::stack_bytes() + 2 * room::margin;
+    room::require(bytes, "oneDNN");
+    has_team = has_team || room::exists_for_threads(team_size() - 1);
+    if (!has_team) fail(CULVERT_OUT_OF_MEMORY, "the host has no room for oneDNN's ", team_size(), " threads");
+    work();
+}
+
 struct Deputy : Worker {
     Deputy() : Worker("culvert-dnn") {}
 };
 
+// Never destroyed: their threads outlive main.
+std::array<Deputy, 4>& deputies() {
+    static auto* const all = [] {
+        static forks::Hooks hooks{.in_child = [] { std::construct_at(&deputies()); }};
+        auto* made = new std::array<Deputy, 4>;
+        forks::add(hooks);
+        return made;
+    }();
+    return *all;
+}
+
 }  // namespace
 
+void disband_teams_in_children() {
+    static forks::Hooks hooks{.in_child = [] {
+        has_forked = true;
+        leaders = 0;
+    }};
+    forks::add(hooks);
+}
+
 void with_team(const std::function<void()>& work) {
-    if (may_lead()) return work();
-    // Never destroyed: their threads outlive main.
-    static auto* const deputies = new std::array<Deputy, deputy_count>;
+    if (may_lead()) return lead(work);
     static std::atomic<size_t> turn = 0;
-    Worker& deputy = (*deputies)[turn++ % deputy_count];
+    Worker& deputy = deputies()[turn++ % deputies().size()];
     std::exception_ptr failure;
-    deputy.post([&] {
-        try {
-            work();
-        } catch (...) {
-            failure = std::current_exception();
-        }
-    });
+    deputy.post([&] { failure = failure_of([&] { lead(work); }); });
     deputy.drain();
     if (failure) std::rethrow_exception(failure);
 }

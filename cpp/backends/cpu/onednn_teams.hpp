@@ -9,4 +9,7 @@ namespace culvert::cpu {
 /// Does the work on this thread if it may lead a team, and otherwise on a thread of Culvert's, and waits.
 void with_team(const std::function<void()>& work);
 
+/// In the child of a fork, OpenMP would wait for ever for the team of the thread that forked.
+void disband_teams_in_children();
+
 }  // namespace culvert::cpu

@@ -5,13 +5,15 @@
 
 #include "core/literal.hpp"
 #include "core/loader.hpp"
+#include "core/room.hpp"
 #include "core/type.hpp"
 
 namespace culvert::cpu {
 
 VendorLibrary& openblas();
 
-/// OpenBLAS has a fixed number of work buffers, and ends the process if more threads than that are inside it.
+/// Goes around each call. OpenBLAS has a fixed number of work buffers, and ends the process if more threads than that
+/// are inside it, or if it cannot map another.
 class Admission {
 public:
     Admission();
@@ -55,6 +57,9 @@ void fortran(Arguments... arguments) {
         text(type_letter<T>, is_complex_v<T> ? ComplexName.c_str() : Name.c_str(), "_").c_str());
     std::tuple values{fortran_value(arguments)...};
     const Admission admission;
+    // It also ends the process if malloc fails, which the routines for vectors do not call.
+    constexpr std::string_view name = Name.c_str();
+    if constexpr (name != "scal" && name != "axpy") room::require(room::margin, "OpenBLAS");
     std::apply([](auto&... value) { routine(fortran_address(value)..., 1, 1, 1, 1); }, values);
 }
 

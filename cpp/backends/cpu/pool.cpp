@@ -1,16 +1,22 @@
 #include "backends/cpu/pool.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/device.hpp"
 #include "core/host.hpp"
 #include "core/host_vector.hpp"
+#include "core/room.hpp"
 
 namespace culvert::cpu {
 namespace {
 
 // malloc already reuses what is smaller.
 constexpr int64_t large = int64_t{4} << 20;
+
+// Blocks of sizes that never come again would otherwise pile up. When one is missing, the cache keeps this much, or
+// what was once in use, or several such blocks.
+constexpr int64_t least_cache = int64_t{256} << 20;
 
 }  // namespace
 
@@ -41,16 +47,19 @@ void* Pool::take(int64_t bytes) {
         cached_ -= bytes;
         return kept.mapped();
     }
+    shrink_cache(std::max({least_cache, most_used_, 8 * std::min(bytes, held_)}));
     lock.unlock();
     // Linux grants more than it has, and kills the process that then uses it.
-    if (bytes > free_memory()) trim();
+    if (bytes > free_memory() || !room::exists_for(bytes + room::margin)) trim();
     if (const int64_t free = free_memory(); bytes > free) {
         fail(CULVERT_OUT_OF_MEMORY, "cannot allocate ", Bytes{static_cast<double>(bytes)}, " on cpu, which has ",
              Bytes{static_cast<double>(free)}, " free");
     }
     void* block = allocate_host(bytes);
+    room::note_use();
     lock.lock();
     held_ += bytes;
+    most_used_ = std::max(most_used_, held_ - cached_);
     return block;
 }
 
@@ -70,9 +79,18 @@ void Pool::give_back(void* block, int64_t bytes) noexcept {
 
 void Pool::trim() {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [bytes, block] : cache_) free_host(block, bytes);
-    cache_.clear();
-    held_ -= std::exchange(cached_, 0);
+    shrink_cache(0);
+    most_used_ = held_;
+}
+
+// The mutex is held. The smallest go first, since they cost least to make again.
+void Pool::shrink_cache(int64_t most) {
+    while (cached_ > most) {
+        const auto smallest = cache_.extract(cache_.begin());
+        free_host(smallest.mapped(), smallest.key());
+        cached_ -= smallest.key();
+        held_ -= smallest.key();
+    }
 }
 
 int64_t Pool::cached_bytes() const {

@@ -22,12 +22,14 @@ private:
     class PooledBuffer;
 
     void* take(int64_t bytes);
+    void shrink_cache(int64_t most);
     void give_back(void* block, int64_t bytes) noexcept;
 
     mutable std::mutex mutex_;
     std::multimap<int64_t, void*> cache_;
     int64_t cached_ = 0;
     int64_t held_ = 0;  // In large blocks, cached or not.
+    int64_t most_used_ = 0;
     mutable int64_t free_without_pool_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "backends/cuda/add_ons.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/exit.hpp"
+#include "backends/cuda/inherited.hpp"
 #include "core/device_registry.hpp"
 
 namespace culvert::cuda {
@@ -31,6 +32,7 @@ std::vector<std::shared_ptr<Device>> discover(const Backend& backend) {
     }
     if (devices.empty()) fail(CULVERT_UNAVAILABLE, problem);
     stop_callbacks_at_exit();
+    lose_in_children(devices);
     return devices;
 }
 
@@ -45,6 +47,7 @@ std::unique_ptr<Extension> watching_exit(Queue& queue) {
 
 // Many machines have a driver and no toolkit. Without NVRTC a GPU cannot so much as fill an array.
 std::string shortcoming() {
+    if (is_inherited()) return text("there is a GPU, but ", why_inherited);
     VendorLibrary& nvrtc = library_of(nvrtcResult{});
     return nvrtc.available() ? "" : text("there is a GPU, but NVRTC is missing: ", nvrtc.problem());
 }

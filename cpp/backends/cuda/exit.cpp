@@ -14,7 +14,7 @@ namespace {
 
 pid_t process = getpid();
 
-// The child of a fork has no such thread.
+// The child of a fork has no GPU.
 void stop() {
     if (getpid() == process) quietly([] { callbacks().halt(); });
 }

@@ -4,7 +4,8 @@
 
 #include <filesystem>
 
-#include "core/signal_flags.hpp"
+#include "core/compiling.hpp"
+#include "core/linkage.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -15,6 +16,7 @@ void load_builtins() {
     const std::string path = nvrtc.path();
     const std::string builtins = text(path.substr(0, path.rfind('/') + 1), "libnvrtc-builtins.so.", nvrtc.version());
     dlopen(builtins.c_str(), RTLD_NOW | RTLD_LOCAL);
+    outlive_exit(Linkage(nvrtc.symbol("nvrtcCompileProgram")));
 }
 
 // The newest architecture that NVRTC knows, up to the device's own.
@@ -48,9 +50,9 @@ std::vector<const char*> pointers(const std::vector<std::string>& texts) {
 }  // namespace
 
 Compilation::Compilation(const Request& request, int capability) {
-    const SignalFlagsGuard signal_flags;
     static Once builtins_loaded;
     builtins_loaded(load_builtins);
+    const Compiling compiling(Compiling::By::nvrtc);
 
     std::vector<const char*> names;
     std::vector<const char*> texts;

@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
-#include <atomic>
-#include <chrono>
 #include <filesystem>
 
 #include "backends/opencl/signals.hpp"
+#include "core/compiling.hpp"
+#include "core/host.hpp"
+#include "core/room.hpp"
 #include "kernel/cache.hpp"
 
 namespace culvert::opencl {
@@ -14,15 +15,20 @@ namespace {
 
 constexpr cl_int no_platforms = -1001;
 
-std::atomic<bool> llvm_forestalled = false;
+// A driver that does not fit is passed over in silence, and PoCL aborts if one of its threads cannot start.
+void require_room() {
+    if (!Khronos::library().available()) return;
+    room::require(2 * room::for_compiler + host::cores() * (room::stack_bytes() + (int64_t{80} << 20)), "OpenCL");
+}
 
 void find_drivers(Installation& found) {
+    require_room();
     cl_uint count = 0;
     const cl_int status = CL(clGetPlatformIDs).attempt(0, nullptr, &count);
     if (status != CL_SUCCESS && status != no_platforms) Khronos::raise(status, "clGetPlatformIDs");
     found.platforms.resize(count);
     if (count > 0) CL(clGetPlatformIDs)(count, found.platforms.data(), nullptr);
-    llvm_forestalled = forestall_llvm();
+    tame_pocl();
     for (int64_t index = 0; cl_platform_id platform : found.platforms) {
         // A platform whose hardware is absent has no devices, and must not hide the others.
         std::vector<cl_device_id> ids(
@@ -45,11 +51,8 @@ std::string pocl_linker() {
 }
 
 // PoCL keeps what it has linked. The warm-up's source changes with the linker, so that a kept copy cannot hide that
-// this one is broken. If LLVM has yet to install its handlers, it must really compile.
-uint32_t warm_up_number(const std::string& linker, bool must_compile) {
-    if (must_compile) return static_cast<uint32_t>(std::chrono::system_clock::now().time_since_epoch().count()) | 1;
-    return static_cast<uint32_t>(kernel::fingerprint(linker)) | 1;
-}
+// this one is broken.
+uint32_t warm_up_number(const std::string& linker) { return static_cast<uint32_t>(kernel::fingerprint(linker)) | 1; }
 
 }  // namespace
 
@@ -62,6 +65,7 @@ Installation& installation() {
         try {
             keeping_signal_handlers([&] { find_drivers(*found); });
         } catch (const Error& error) {
+            if (error.status == CULVERT_OUT_OF_MEMORY) throw;
             found->problem = error.message;
         }
         return found.release();
@@ -70,6 +74,7 @@ Installation& installation() {
 }
 
 cl_context Driver::context() {
+    Khronos::admit();
     const std::scoped_lock lock(starting_);
     if (context_ != nullptr) return context_;
     keeping_signal_handlers([&] {
@@ -90,7 +95,7 @@ void Driver::warm_up(cl_context context) const {
              is_pocl ? "; PoCL needs the linker ld on the PATH, so install binutils" : "");
     };
     if (is_pocl && linker.empty()) refuse("there is no linker");
-    const uint32_t expected = warm_up_number(linker, is_pocl && !llvm_forestalled);
+    const uint32_t expected = warm_up_number(linker);
     uint32_t found = 0;
     std::string cause = "it reports success and runs nothing";
     try {
@@ -130,6 +135,7 @@ std::shared_ptr<HeldProgram> Driver::load(const std::string& binary) {
 }
 
 void Driver::build(cl_program program, const std::string& flags) const {
+    const Compiling compiling(Compiling::By::opencl);
     const cl_int status = CL(clBuildProgram).attempt(program, 1, &id, flags.c_str(), nullptr, nullptr);
     if (status == CL_INVALID_BUILD_OPTIONS)
         fail(CULVERT_BUILD_FAILED, "the driver refuses the flags ", flags, "\n", log(program));

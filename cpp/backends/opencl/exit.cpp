@@ -5,11 +5,13 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "core/compiling.hpp"
+
 namespace culvert::opencl {
 namespace {
 
-// A kernel that never ends must not keep the process alive.
-constexpr std::chrono::seconds longest_wait{30};
+// A long kernel must not keep the process alive.
+constexpr std::chrono::seconds longest_wait{10};
 
 struct Watched {
     std::mutex mutex;
@@ -25,6 +27,7 @@ Watched& watched() {
 void finish() {
     // The child of a fork has none of the driver's threads.
     if (getpid() != watched().process) return;
+    begin_exit();
     const auto deadline = std::chrono::steady_clock::now() + longest_wait;
     const std::scoped_lock lock(watched().mutex);
     for (Queue* queue : watched().queues) {

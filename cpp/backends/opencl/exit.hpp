@@ -5,8 +5,8 @@
 namespace culvert::opencl {
 
 /// Makes exit wait a while for a queue's work. PoCL compiles on its own threads as that work starts, and exit would
-/// destroy the compiler's static objects under them. Call it once the driver has run a kernel, so that those exist, and
-/// are destroyed after the wait.
+/// destroy the compiler's static objects under them. Call it once the driver has run a kernel, so that its exit
+/// handlers exist, and run after the wait.
 void finish_at_exit(Queue& queue);
 
 }  // namespace culvert::opencl

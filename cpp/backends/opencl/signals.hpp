@@ -1,4 +1,4 @@
-// PoCL's LLVM installs handlers for SIGSEGV and other signals the first time that it compiles. A JVM and .NET raise
+// PoCL and its LLVM install handlers for SIGSEGV and other signals when they start. A JVM and .NET raise
 // those signals in ordinary work, and die if the handler is not their own.
 #pragma once
 
@@ -11,12 +11,12 @@ namespace culvert::opencl {
 /// The paths of some of the shared libraries in this process.
 std::vector<std::string> loaded_libraries(std::string_view part_of_name);
 
-/// Runs work that may load or start a driver, and then puts the process's handlers back. It gets a thread of its own,
-/// because LLVM also replaces its caller's signal stack.
-void keeping_signal_handlers(const std::function<void()>& work);
+/// Keeps PoCL and LLVM from the process's signals, from the handlers of its forks, and from being taken apart at exit.
+/// Call it once the drivers are loaded, and before they are asked for their devices.
+void tame_pocl();
 
-/// Makes each LLVM in the process install its handlers now, which it does only once, and undoes that at once. So they
-/// stand for microseconds and not for a whole compilation. Returns false if no LLVM could be reached.
-bool forestall_llvm();
+/// Runs work that may load or start a driver, and then undoes the handlers that any other driver has installed. It gets
+/// a thread of its own, because a driver may also replace its caller's signal stack.
+void keeping_signal_handlers(const std::function<void()>& work);
 
 }  // namespace culvert::opencl

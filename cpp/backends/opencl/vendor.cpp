@@ -2,6 +2,9 @@
 
 #include <map>
 
+#include "core/compiling.hpp"
+#include "core/forks.hpp"
+
 namespace culvert::opencl {
 
 VendorLibrary& Khronos::library(cl_int /*status*/) {
@@ -12,6 +15,15 @@ VendorLibrary& Khronos::library(cl_int /*status*/) {
         .remedy = "install an OpenCL loader and a driver, such as ocl-icd and PoCL",
     });
     return *loader;
+}
+
+void Khronos::admit(std::string_view routine) {
+    if (routine == "clEnqueueNDRangeKernel") require_no_exit_elsewhere();
+    static const int started_in = (library().symbol("clGetPlatformIDs"), forks::generation());
+    if (forks::generation() == started_in) return;
+    fail(CULVERT_UNAVAILABLE,
+         "this process was forked after OpenCL had started, and its drivers, which also run kernels on cpu, cannot "
+         "work in a child; fork before its first use, or start a new program");
 }
 
 void Khronos::raise(cl_int status, const char* routine) {

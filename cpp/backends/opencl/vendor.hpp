@@ -14,6 +14,10 @@ namespace culvert::opencl {
 struct Khronos {
     static VendorLibrary& library(cl_int status = 0);
     [[noreturn]] static void raise(cl_int status, const char* routine);
+
+    /// Refuses every call in the child of a process that has made one, since it has none of the drivers' threads.
+    /// During exit it also refuses other threads' launches, for which PoCL compiles.
+    static void admit(std::string_view routine = {});
 };
 
 #define CL(name) (::culvert::Routine<::culvert::opencl::Khronos, #name, decltype(::name)>{})
@@ -21,6 +25,7 @@ struct Khronos {
 /// For the routines that return an object, and their status through a last parameter.
 template <Literal Name, class Function, class... Arguments>
 auto create(Arguments&&... arguments) {
+    Khronos::admit();
     static auto* const function = Khronos::library().function<Function>(Name.c_str());
     cl_int status = CL_SUCCESS;
     auto made = function(arguments..., &status);

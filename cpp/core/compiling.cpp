@@ -1,0 +1,69 @@
+#include "core/compiling.hpp"
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include "core/error.hpp"
+#include "core/forks.hpp"
+#include "core/once.hpp"
+#include "core/room.hpp"
+
+namespace culvert {
+namespace {
+
+constexpr std::chrono::seconds longest_wait{10};
+
+std::atomic<bool> exiting = false;
+std::atomic<int> compilations = 0;
+
+// A signal's handler may exit from the middle of one.
+thread_local int own_compilations = 0;
+
+thread_local bool runs_exit = false;
+
+[[noreturn]] void refuse() {
+    fail(CULVERT_UNAVAILABLE, "the process is exiting, and its compiler of kernels has shut down");
+}
+
+void await_compilations() {
+    begin_exit();
+    if (forks::is_torn()) return;
+    const auto deadline = std::chrono::steady_clock::now() + longest_wait;
+    while (compilations > own_compilations && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+}  // namespace
+
+Compiling::Compiling(By compiler) {
+    room::require(room::for_compiler, "the compiler of kernels");
+    static std::array<Once, 2> watched;
+    watched.at(static_cast<size_t>(compiler))([] {
+        if (std::atexit(await_compilations) != 0) throw std::bad_alloc();
+    });
+    ++compilations;
+    if (exiting) {
+        --compilations;
+        refuse();
+    }
+    ++own_compilations;
+}
+
+Compiling::~Compiling() {
+    --own_compilations;
+    --compilations;
+}
+
+void begin_exit() noexcept {
+    runs_exit = true;
+    exiting = true;
+}
+
+void require_no_exit_elsewhere() {
+    if (exiting && !runs_exit) refuse();
+}
+
+}  // namespace culvert

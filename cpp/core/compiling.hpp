@@ -1,0 +1,25 @@
+#pragma once
+
+namespace culvert {
+
+/// Goes around a call of a compiler that is already loaded. A compiler aborts if memory runs out, and crashes once exit
+/// has run its destructors. So this refuses the call in both cases, and exit waits a while for one that has begun.
+class Compiling {
+public:
+    /// Each gets an exit handler of its own at its first call, which therefore runs before that compiler's.
+    enum class By : unsigned char { nvrtc, opencl };
+
+    explicit Compiling(By compiler);
+    Compiling(const Compiling&) = delete;
+    Compiling& operator=(const Compiling&) = delete;
+    ~Compiling();
+};
+
+/// For an exit handler. From now on no compilation starts.
+void begin_exit() noexcept;
+
+/// For a call after which a driver may compile on a thread of its own. Once exit has begun it refuses every thread but
+/// the one that runs the exit handlers.
+void require_no_exit_elsewhere();
+
+}  // namespace culvert

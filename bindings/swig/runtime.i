@@ -9,6 +9,7 @@
 %include "culvert/options.h"
 %include "culvert/array.h"
 %include "culvert/memory.h"
+%include "culvert/collector.h"
 %include "culvert/event.h"
 %include "culvert/graph.h"
 %include "culvert/interop.h"

@@ -14,6 +14,12 @@ constexpr uint64_t last_generation = UINT32_MAX - 1;
 std::mutex free_mutex;
 uint32_t first_free = no_slot;
 uint32_t slots_made = 0;
+std::atomic<int64_t> slots_taken = 0;
+
+// The mutex is held, which spares a locked instruction.
+void count_slots(int64_t more) {
+    slots_taken.store(slots_taken.load(std::memory_order_relaxed) + more, std::memory_order_relaxed);
+}
 
 Slot& slot_at(uint32_t index) { return pages[index / page_slots].load(std::memory_order_acquire)[index % page_slots]; }
 
@@ -26,12 +32,16 @@ uint64_t first_generation() {
 
 uint32_t take_slot() {
     const std::scoped_lock lock(free_mutex);
-    if (first_free != no_slot) return std::exchange(first_free, slot_at(first_free).next_free);
+    if (first_free != no_slot) {
+        count_slots(1);
+        return std::exchange(first_free, slot_at(first_free).next_free);
+    }
     if (slots_made == page_slots * page_count) fail(CULVERT_OUT_OF_MEMORY, slots_made, " objects are open; close some");
     if (slots_made % page_slots == 0) {
         pages[slots_made / page_slots].store(new Slot[page_slots](), std::memory_order_release);
     }
     slot_at(slots_made).state.store(first_generation() << 32, std::memory_order_relaxed);
+    count_slots(1);
     return slots_made++;
 }
 
@@ -61,11 +71,14 @@ void retire(Handle handle) noexcept {
 void recycle(Slot& slot) noexcept {
     const Handle handle = slot.object->handle();
     slot.object.reset();
+    const std::scoped_lock lock(free_mutex);
+    count_slots(-1);
     // A slot whose generations are spent stays empty, so that no handle ever comes back.
     if (handle >> 32 == last_generation) return;
-    const std::scoped_lock lock(free_mutex);
     slot.next_free = std::exchange(first_free, static_cast<uint32_t>(handle));
 }
+
+int64_t count() noexcept { return slots_taken.load(std::memory_order_relaxed); }
 
 void refuse(Handle handle, const Object* found, culvert_kind wanted, const char* name) {
     if (handle == 0) fail(CULVERT_INVALID_HANDLE, name, " is null; it must be ", kind_name(wanted));

@@ -30,6 +30,9 @@ void retire(Handle handle) noexcept;
 
 void recycle(Slot& slot) noexcept;
 
+/// How many objects have a slot.
+int64_t count() noexcept;
+
 [[noreturn]] void refuse(Handle handle, const Object* found, culvert_kind wanted, const char* name);
 
 /// Keeps an object alive through a call. It is empty if the handle names nothing open.

@@ -2,6 +2,10 @@
 using System.Reflection;
 using Culvert.Tests;
 
+if (args is [ProcessTests.Flag, string program])
+{
+    return ProcessTests.Run(program);
+}
 string space = args.FirstOrDefault("Culvert.Tests");
 int passed = 0, failed = 0, skipped = 0;
 foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract && type.Namespace == space))

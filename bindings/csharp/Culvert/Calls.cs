@@ -47,8 +47,7 @@ internal static class Calls
         }
         catch (DeviceOutOfMemoryException failure) when (failure.Status == ErrorStatus.OutOfMemory)
         {
-            GC.Collect();
-            GC.WaitForPendingFinalizers();
+            Reaper.Collect();
             return Get(call);
         }
     }

@@ -13,6 +13,7 @@ public abstract class DeviceResource : IDisposable
         Handle = handle;
         Owner = owner;
         closer = new Closer(handle);
+        Reaper.CollectIfDue(handle);
     }
 
     /// <summary>Its handle in the flat layer, valid while this object is open and reachable.</summary>

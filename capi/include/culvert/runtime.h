@@ -3,6 +3,7 @@
 #define CULVERT_RUNTIME_H
 
 #include "array.h"
+#include "collector.h"
 #include "context.h"
 #include "device.h"
 #include "error.h"

@@ -17,6 +17,7 @@ public abstract class DeviceResource implements AutoCloseable {
         this.handle = handle;
         this.owner = owner;
         this.cleanable = Reaper.register(this, handle);
+        Reaper.collectIfDue(handle);
     }
 
     /** Its handle in the flat layer, valid while this object is open and reachable. */

@@ -1,0 +1,23 @@
+// A garbage collector sees only its own heap, in which a forgotten array of any size is a few dozen bytes. This says
+// when it should run for the sake of the memory that it cannot see.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/pool_account.hpp"
+
+namespace culvert::collector {
+
+/// Counts what a device's pool has in use from now on. It may be repeated.
+void count(const PoolAccount& pool);
+
+/// Counts memory that is in no pool, for as long as its holder lives.
+void count(std::weak_ptr<const void> holder, int64_t bytes);
+
+bool is_due();
+
+/// A collection has ended, and has closed what it found. The more its heap holds, the more it costs.
+void note_done(int64_t heap_bytes);
+
+}  // namespace culvert::collector

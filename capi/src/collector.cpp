@@ -18,11 +18,13 @@ void count_array(const Array& array) {
     if (owner && owner->kind() != CULVERT_KIND_ARRAY) collector::count(buffer.weak_from_this(), buffer.bytes());
 }
 
-// Factors on the host are in no pool. Each entry has an index, and their lists grow by doubling.
+// Factors on the host are in no pool. Each entry has an index, their lists grow by doubling, and each row has some
+// dozens of words besides.
 void count_factors(const solver::Factorization& factorization) {
     const auto factored = factorization.current();
     if (!factored->factors || !factored->factors->on_host) return;
-    collector::count(factorization.weak_from_this(), 2 * factored->factors->entries * (size_of(factored->type) + 4));
+    const int64_t bytes = 2 * factored->factors->entries * (size_of(factored->type) + 4) + 256 * factored->shape[0];
+    collector::count(factorization.weak_from_this(), bytes);
 }
 
 void count(const Object& made) {

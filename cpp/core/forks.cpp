@@ -114,6 +114,11 @@ void prepare() {
     run(&Hooks::before);
 }
 
+bool leave_outermost() {
+    if (nesting == 0) return false;
+    return --nesting == 0;
+}
+
 void resume(Stage next) {
     stage = next;
     lists_mutex.unlock();
@@ -121,14 +126,14 @@ void resume(Stage next) {
 }
 
 void resume_parent() {
-    if (nesting == 0 || --nesting > 0) return;
+    if (!leave_outermost()) return;
     run(&Hooks::in_parent);
     resume(Stage::none);
     stage.notify_all();
 }
 
 void start_child() {
-    if (nesting == 0 || --nesting > 0) return;
+    if (!leave_outermost()) return;
     ++forks_so_far;
     presences = &per_thread<Presence>();
     presences->next = nullptr;

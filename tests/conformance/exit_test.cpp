@@ -15,8 +15,11 @@ constexpr const char* drivers_variable = "OCL_ICD_FILENAMES";
 const char* const drivers = std::getenv(drivers_variable) != nullptr ? strdup(std::getenv(drivers_variable)) : nullptr;
 
 // This handler is older than those of any library that Culvert loads, and so runs after them.
-std::chrono::milliseconds lingering{0};
-const int lingers = std::atexit([] { std::this_thread::sleep_for(lingering); });
+useconds_t lingering = 0;
+
+[[gnu::constructor]] void linger_at_exit() {
+    std::atexit([] { usleep(lingering); });
+}
 
 class Exit : public OnDevice {
 protected:
@@ -119,14 +122,13 @@ TEST_P(Exit, while_another_thread_compiles) {
     if (on("cpu")) GTEST_SKIP() << "formulas are not compiled on cpu";
     expect_clean([&] {
         static std::atomic<int> rounds = 0;
-        ASSERT_EQ(lingers, 0);
-        lingering = std::chrono::milliseconds(500);
+        lingering = 500'000;
         std::thread([this] {
             const culvert_scalar x = culvert_on_device(create(CULVERT_FLOAT64, {1000}));
             std::string formula = "sin(x)";
             for (; culvert_kernel_map_into(stream, formula.c_str(), "x", &x, 1, nullptr, x.array) == CULVERT_OK;
                  ++rounds)
-                formula = "sin(" + formula + ")";
+                formula.insert(0, "sin(").append(")");
         }).detach();
         while (rounds < 1) std::this_thread::yield();
     });

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.lang.module.ModuleFinder;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ class ArenaTest {
 
     @Test
     void onJava17() throws Exception {
-        assumeTrue(Runtime.version().feature() == 17, "this needs Java 17");
+        assumeTrue(ModuleFinder.ofSystem().find("jdk.incubator.foreign").isPresent(), "this needs a whole JDK 17");
         passes(OwnJvm.SAME, "--add-modules=jdk.incubator.foreign");
     }
 

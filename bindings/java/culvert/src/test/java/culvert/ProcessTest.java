@@ -67,6 +67,12 @@ class ProcessTest {
         double[] values = new double[n];
         Arrays.fill(values, 1);
         forget(80, i -> gpu.sparse().fromCsr(n, n, offsets, columns, values));
+        // These factors are on the host, and take about 25 MiB each.
+        int m = 100_000;
+        SparseMatrix a = gpu.sparse()
+                .fromCsr(m, m, Arrays.copyOf(offsets, m + 1), Arrays.copyOf(columns, m), Arrays.copyOf(values, m));
+        forget(24, i -> gpu.solver().factor(a, SolverMethod.LU));
+        assertTrue(gpu.count(ResourceKind.FACTORIZATION) < 16, "factors on the host are not counted");
     }
 
     private static void forget(int count, IntFunction<DeviceResource> make) {

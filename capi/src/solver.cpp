@@ -44,7 +44,7 @@ culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization
         library, __func__, stream,
         [&](Stream& on, Result made) {
             expect_none(options);
-            solver::solve(on, *use(factorization), *use(b, "b"), made);
+            use(factorization)->solve(on, *use(b, "b"), made);
         },
         x);
 }
@@ -53,7 +53,7 @@ culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factoriz
                                          culvert_options options, culvert_array x) {
     return guard(library, __func__, [&] {
         expect_none(options);
-        solver::solve(*use(stream), *use(factorization), *use(b, "b"), *use(x, "x"));
+        use(factorization)->solve(*use(stream), *use(b, "b"), *use(x, "x"));
     });
 }
 

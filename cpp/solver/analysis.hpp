@@ -15,7 +15,8 @@ struct Analysis {
     };
 
     int32_t wanted_ordering = 0;
-    std::optional<FrontPlan> fronts;
+    std::optional<FrontPlan> cholesky;
+    std::optional<FrontPlan> qr;
     std::optional<ForLu> lu;
     int64_t count = 0;  // Of the parts made so far.
 };

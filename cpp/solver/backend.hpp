@@ -37,6 +37,8 @@ public:
     virtual void getrf(const View& a, const View& pivots, const View& failure) = 0;
     virtual void getrs(const View& a, const View& pivots, bool adjoint, const View& b) = 0;
 
+    /// The two routines below serve a narrow matrix of up to twice this many rows. Reflections splits a taller one.
+    [[nodiscard]] virtual int64_t qr_block_rows() const = 0;
     virtual void geqrf(const View& a, const View& tau) = 0;
 
     /// c = Q c or Qᴴ c, with a reflector in each column of `a`. LAPACK may change `a` meanwhile, and restores it.
@@ -49,9 +51,9 @@ public:
     /// The eigenvalues of a Hermitian matrix, which is destroyed or replaced by its eigenvectors.
     virtual void heevd(const View& a, const View& values, bool vectors, const View& failure) = 0;
 
-    /// LU with row pivoting and a solve, in place, for each of a batch along the last axis. The arrays are packed. A
-    /// singular system leaves nonsense in its own part of `b`.
-    virtual void gesv_batch(Operation& op, const View& a, const View& b) = 0;
+    /// LU with row pivoting and a solve, in place, for each of a batch along the last axis. The arrays are packed, and
+    /// `pivots` is int32. A singular system leaves nonsense in its own part of `b`.
+    virtual void gesv_batch(Operation& op, const View& a, const View& pivots, const View& b) = 0;
 
     [[nodiscard]] virtual FrontTuning front_tuning() const = 0;
     virtual void run_fronts(const FrontLaunch& launch, const FrontJob& job) = 0;

@@ -1,11 +1,31 @@
+// What a few solves tell of some factors, and of their matrix.
 #pragma once
 
-#include "solver/factors.hpp"
+#include "solver/problem.hpp"
 
 namespace culvert::solver {
 
-/// Estimates the 1-norm of the inverse, or pseudo-inverse, from a few solves, by the method of Hager and Higham. The
-/// estimate is never too high. It is infinite or NaN if a solve overflows.
-double estimate_inverse_norm(Operation& op, const Factors& factors, Type type, const Shape& shape);
+enum class Verdict : uint8_t {
+    sound,
+    unstable,  // The factors are poor, and say nothing of the matrix.
+    singular,
+};
+
+struct Examination {
+    Verdict verdict;
+    double reciprocal_condition;
+};
+
+struct Examined {
+    Type type;
+    Shape shape;
+    culvert_method method;
+    double one_norm;
+    bool will_be_refined;
+};
+
+/// Judges the factors of a problem's scaled matrix. The condition is estimated in the 1-norm, by the method of Hager
+/// and Higham, and the estimate is never too high.
+Examination examine(Operation& op, Problem& problem, const Factors& factors, const Examined& matrix);
 
 }  // namespace culvert::solver

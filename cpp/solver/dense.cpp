@@ -2,9 +2,11 @@
 #include <cmath>
 
 #include "blas/backend.hpp"
+#include "blas/level2.hpp"
 #include "core/elementwise.hpp"
 #include "solver/backend.hpp"
 #include "solver/dense_checks.hpp"
+#include "solver/reflections.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -56,10 +58,9 @@ private:
 // Factors a tall or square matrix. For a wide one it is given the adjoint, and the two solves trade places.
 class Qr final : public Factors {
 public:
-    Qr(Operation& op, Block a, bool wide)
-        : qr_(hold_reflectors(std::move(a))), tau_(hold(op.allocate(qr_.type, {qr_.columns()}))), wide_(wide) {
-        op.backend<Routines>().geqrf(qr_, tau_);
-        const Lines pivots = to_lines(op, abs(qr_.diagonal()), tau_.shape);
+    Qr(Operation& op, Block a, bool wide) : qr_(hold_reflectors(std::move(a))), q_(op, qr_), wide_(wide) {
+        for (const Block& block : q_.blocks()) hold_reflectors(block);
+        const Lines pivots = to_lines(op, abs(qr_.diagonal()), {qr_.columns()});
         const auto zero = std::ranges::find(pivots, 0.0);
         if (zero != pivots.end()) fail_pivot(CULVERT_METHOD_QR, zero - pivots.begin());
     }
@@ -68,20 +69,20 @@ public:
         const int64_t n = qr_.columns();
         const View r = qr_.slice(0, 0, n);
         if (adjoint == wide_) {
-            op.backend<Routines>().unmqr(qr_, tau_, true, b);
+            q_.apply(op, qr_, true, b);
             copy(op, b.slice(0, 0, n), x);
             op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::none}, r, x);
         } else {
             op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::conjugate}, r, b);
             clear(op, x);
             copy(op, b, x.slice(0, 0, n));
-            op.backend<Routines>().unmqr(qr_, tau_, false, x);
+            q_.apply(op, qr_, false, x);
         }
     }
 
 private:
     View qr_;
-    View tau_;
+    Reflections q_;
     bool wide_;
 };
 
@@ -95,26 +96,27 @@ public:
 
     Lines row_maxima() override { return finite_row_maxima(op_, a_); }
 
-    Lines column_maxima(const Lines& row_factors) override {
-        const Block factors = to_device(op_, row_factors);
-        return to_lines(op_, abs(a_) * factors.expand(1), {a_.columns()});
-    }
+    Lines column_maxima(const Lines& row_factors) override { return solver::column_maxima(op_, a_, row_factors); }
+
+    Levels levels() override { return levels_of(op_, a_); }
 
     Lines diagonal() override { return to_lines(op_, a_.diagonal(), {a_.rows()}); }
 
-    ScaledMatrix scale(const Lines& row_factors, const Lines& column_factors) override {
-        const Block rows = upload_factors(op_, row_factors, a_.type);
-        const Block columns = upload_factors(op_, column_factors, a_.type);
+    ScaledMatrix scale(const Scaling& scaling) override {
+        exponents_ = Exponents(op_, scaling);
         // A wide matrix lies so that its transpose, which is what gets factored, is column-major.
         if (!scaled_.owner)
             scaled_ = op_.allocate(a_.type, a_.shape, wide() ? Layout::row_major : Layout::column_major);
-        evaluate(op_, Expression(a_) * rows.expand(1) * columns, scaled_);
+        rescale(op_, a_, exponents_.rows.expand(1), exponents_.columns, scaled_);
+        overwritten_ = false;
         return scaled_;
     }
 
     std::optional<Position> asymmetry(double tolerance) override { return find_asymmetry(op_, scaled_, tolerance); }
 
     std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
+        if (std::exchange(overwritten_, in_place_))
+            rescale(op_, a_, exponents_.rows.expand(1), exponents_.columns, scaled_);
         const View source = wide() ? scaled_.adjoint() : scaled_;
         Block a = in_place_ ? Block(wide() ? scaled_.transpose() : scaled_, scaled_.owner)
                             : op_.allocate(a_.type, source.shape, Layout::column_major);
@@ -131,13 +133,33 @@ public:
         return factors;
     }
 
+    void subtract_product(const View& y, const View& r, Rounding rounding) override {
+        const auto subtract = [&](const View& a, const View& part) {
+            rounding == Rounding::once ? subtract_exactly(op_, a, y, part) : blas::subtract_product(op_, a, y, part);
+        };
+        if (!overwritten_) return subtract(wide() ? scaled_.adjoint() : scaled_, r);
+        const View tall = wide() ? a_.adjoint() : a_;
+        const View rows = (wide() ? exponents_.columns : exponents_.rows).expand(1);
+        const int64_t height = divide_up(band_elements, tall.columns());
+        for (int64_t first = 0; first < tall.rows(); first += height) {
+            const auto part = [&](const View& whole) {
+                return whole.slice(0, first, std::min(first + height, tall.rows()));
+            };
+            const Block band = op_.allocate(a_.type, part(tall).shape, Layout::column_major);
+            rescale(op_, part(tall), part(rows), wide() ? exponents_.rows : exponents_.columns, band);
+            subtract(band, part(r));
+        }
+    }
+
 private:
     [[nodiscard]] bool wide() const { return a_.rows() < a_.columns(); }
 
     Operation& op_;
     View a_;
     bool in_place_;
+    Exponents exponents_;
     Block scaled_;
+    bool overwritten_ = false;
 };
 
 }  // namespace

@@ -3,27 +3,9 @@
 #include "core/options.hpp"
 #include "core/result.hpp"
 #include "solver/analysis.hpp"
-#include "solver/problem.hpp"
+#include "solver/factoring.hpp"
 
 namespace culvert::solver {
-
-/// The factors of R A C, where R and C are diagonal. Nothing in it changes once it is made.
-struct Factored {
-    Type type;
-    Shape shape;
-    culvert_method method;
-    int64_t refinement_steps;
-    std::string reason;
-    double reciprocal_condition = 1;
-    int64_t analyses = 0;
-
-    // An empty matrix has none of these.
-    std::unique_ptr<Factors> factors;
-    Block row_factors;
-    Block column_factors;
-    std::optional<ScaledMatrix> matrix;  // Kept only for refinement.
-    double infinity_norm = 0;
-};
 
 /// The factorization that users hold. A solve takes the factors of the moment, so it may run beside a refactoring.
 class Factorization final : public Object {
@@ -35,6 +17,9 @@ public:
 
     void refactor(Stream& stream, const Block& a);
     void refactor(Stream& stream, const sparse::Csr& a);
+
+    /// If the factors prove unstable, it replaces them.
+    void solve(Stream& stream, const Block& b, Result x);
 
     [[nodiscard]] std::string describe() const override { return text("factorization ", shape_, " ", type_); }
     [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
@@ -58,13 +43,5 @@ private:
     std::mutex refactoring_;  // Guards the analysis. It is taken before an operation's work starts.
     Analysis analysis_;
 };
-
-/// Factors a dense matrix that is already declared.
-std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps);
-
-void solve(Stream& stream, const Factorization& factorization, const Block& b, Result x);
-
-/// For vectors or matrices in any layout.
-void solve(Operation& op, const Factored& f, const View& b, const View& x);
 
 }  // namespace culvert::solver

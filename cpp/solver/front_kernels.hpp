@@ -9,6 +9,23 @@
 
 namespace culvert::solver {
 
+/// Whether a front has so many children that adding them in order would lose precision. Its scratch for Cholesky, and
+/// its work vectors, are then followed by a carry for each element.
+inline bool is_crowded(const Front& front) { return front.children > 128; }
+
+/// Kahan's summation. `carries` may be null.
+template <class T>
+void add_with_carry(T* sums, T* carries, int i, T term) {
+    if (carries == nullptr) {
+        sums[i] += term;
+        return;
+    }
+    const T corrected = term - carries[i];
+    const T sum = sums[i] + corrected;
+    carries[i] = sum - sums[i] - corrected;
+    sums[i] = sum;
+}
+
 template <class T, class Team>
 class FrontFactoring {
 public:
@@ -71,6 +88,11 @@ private:
         return c < k ? panel_ + c * f_.size : scratch_ + ((c - k) * (f_.size - k) - k);
     }
 
+    [[nodiscard]] T* carries(int64_t c) const {
+        const int64_t tail = f_.size - f_.pivots;
+        return is_crowded(f_) ? scratch_ + tail * tail + c * f_.size : nullptr;
+    }
+
     template <class F>
     void for_each_own_entry(F place) const {
         for (int i = team_.group; i < f_.own_rows; i += team_.groups) {
@@ -86,6 +108,7 @@ private:
             if (!mine(c)) continue;
             T* column = symmetric_column(c);
             for (int i = c + team_.lane; i < f_.size; i += team_.lanes) column[i] = T{};
+            for (int i = c + team_.lane; i < f_.size && is_crowded(f_); i += team_.lanes) carries(c)[i] = T{};
         }
         team_.sync();
         for_each_own_entry([&](int c, int i, T value) {
@@ -100,7 +123,9 @@ private:
             for (int c = team_.group; c < tail; c += team_.groups) {
                 if (!mine(relative[c])) continue;
                 T* column = symmetric_column(relative[c]);
-                for (int i = c + team_.lane; i < tail; i += team_.lanes) column[relative[i]] += remainder[i + c * tail];
+                T* carry = carries(relative[c]);
+                for (int i = c + team_.lane; i < tail; i += team_.lanes)
+                    add_with_carry(column, carry, relative[i], remainder[i + c * tail]);
             }
         }
         team_.sync();
@@ -162,13 +187,13 @@ private:
     void reflect(int j) const {
         const int64_t p = f_.height;
         T* v = scratch_ + j * p;
-        R below = 0;
-        for (int i = j + 1 + team_.lane; i < p; i += team_.lanes) below += real_part(v[i] * conjugate(v[i]));
+        double below = 0;
+        for (int i = j + 1 + team_.lane; i < p; i += team_.lanes) below += square(v[i]);
         const T head = v[j];
-        const R squares = team_.lane_sum(below) + real_part(head * conjugate(head));
-        // The matrix is scaled to about 1, so a column whose squares underflow is zero to any precision.
-        const bool negligible = !(squares > static_cast<R>(sizeof(R) == 4 ? 1e-30 : 1e-290));
-        const R diagonal = negligible ? 0 : -copysign(sqrt(squares), real_part(head));
+        const double squares = team_.lane_sum(below) + square(head);
+        // The matrix is scaled to about 1, so a column this short is zero to any precision.
+        const bool negligible = !(squares > (sizeof(R) == 4 ? 1e-30 : 1e-290));
+        const R diagonal = negligible ? 0 : -copysign(static_cast<R>(sqrt(squares)), real_part(head));
         const T tau = negligible ? T{} : (convert<T>(diagonal) - head) / diagonal;
         const T scale = negligible ? T{} : convert<T>(1) / (head - convert<T>(diagonal));
         team_.sync();
@@ -193,9 +218,9 @@ private:
 public:
     /// x -= tau v (vᴴ x) over the rows from j on, by one group.
     static void apply_reflector(const Team& team, const T* v, T tau, int j, int height, T* x) {
-        T sum{};
-        for (int i = j + team.lane; i < height; i += team.lanes) sum += i == j ? x[i] : conjugate(v[i]) * x[i];
-        const T weight = tau * team.lane_sum(sum);
+        Wide<T> sum{};
+        for (int i = j + team.lane; i < height; i += team.lanes) sum += wide(i == j ? x[i] : conjugate(v[i]) * x[i]);
+        const T weight = tau * convert<T>(team.lane_sum(sum));
         for (int i = j + team.lane; i < height; i += team.lanes) x[i] -= i == j ? weight : v[i] * weight;
         team.sync_lanes();
     }

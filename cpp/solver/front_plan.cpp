@@ -3,12 +3,16 @@
 #include <ranges>
 
 #include "solver/factors.hpp"
+#include "solver/front_kernels.hpp"
 #include "solver/supernodes.hpp"
 
 namespace culvert::solver {
 namespace {
 
 constexpr double elements_per_task = 16384;
+
+// The front kernels add along a column in order, so the dense routines take a taller front however narrow it is.
+constexpr int32_t tallest_small_front = 2047;
 
 double factor_area(const Front& front, bool qr) {
     return static_cast<double>(qr ? front.height : front.size) * front.size;
@@ -103,15 +107,17 @@ void FrontPlan::lay_out(const std::vector<Index>& level_starts, const FrontTunin
             const int64_t tail = front.size - front.pivots;
             const int64_t panel = int64_t{front.size} * front.pivots;
             const int64_t basis = int64_t{front.height} * front.reflectors;
-            front.columns_at = std::exchange(total_columns, total_columns + front.size);
+            const int64_t carries = is_crowded(front) ? front.size : 0;
+            front.columns_at = std::exchange(total_columns, total_columns + front.size + carries);
             front.rows_at = std::exchange(total_rows, total_rows + front.height);
             front.panel_at = std::exchange(panel_size, panel_size + panel);
             front.basis_at = std::exchange(basis_size, basis_size + basis);
-            front.scratch_at =
-                std::exchange(scratch, scratch + (qr ? int64_t{front.height} * front.size : tail * tail));
+            front.scratch_at = std::exchange(
+                scratch, scratch + (qr ? int64_t{front.height} * front.size : tail * tail + carries * carries));
             const double work = factor_area(front, qr) * (qr ? 2.0 * front.reflectors : 0.5 * front.pivots);
-            front.factor_is_large = work > tuning.most_small_factor_work;
-            front.solve_is_large = static_cast<double>(std::max(panel, basis)) > tuning.most_small_solve_work;
+            const bool tall = front.height > tallest_small_front;
+            front.factor_is_large = tall || work > tuning.most_small_factor_work;
+            front.solve_is_large = tall || static_cast<double>(std::max(panel, basis)) > tuning.most_small_solve_work;
             if (front.solve_is_large) level.large_solves.push_back(f);
             level.widest = std::max({level.widest, front.size, front.height});
             level.factor_elements += factor_area(front, qr);

@@ -23,11 +23,13 @@ public:
     void forward() const {
         for (int i = rank_; i < f_.size; i += threads_)
             w_[i] = i < f_.pivots ? b(job_.order[f_.first_column + i]) : T{};
+        T* carries = is_crowded(f_) ? w_ + job_.sides * f_.size : nullptr;
+        for (int i = rank_; i < f_.size && carries != nullptr; i += threads_) carries[i] = T{};
         for (int n = 0; n < f_.children; ++n) {
             team_.sync();
             const Front& child = job_.fronts[f_.first_child + n];
             for (int i = child.pivots + rank_; i < child.size; i += threads_) {
-                w_[job_.relative[child.columns_at + i]] += column_work(child)[i];
+                add_with_carry(w_, carries, job_.relative[child.columns_at + i], column_work(child)[i]);
             }
         }
         if (f_.solve_is_large) return;

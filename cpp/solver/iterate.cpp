@@ -45,30 +45,34 @@ double largest_finite(Operation& op, const View& x, const char* name) {
     return largest;
 }
 
-// Returns the length of the target.
-double shift(Operation& op, const View& source, int exponent, const View& target) {
-    return std::sqrt(dispatch(source.type, [&]<class T>() {
-        return total_of(op, source.size(), Shift<T>{strided<T>(source), strided<T>(target), exponent});
-    }));
+void shift(Operation& op, const View& source, int exponent, const View& target) {
+    dispatch(source.type, [&]<class T>() {
+        run_job(op, source.size(), Shift<T>{strided<T>(source), strided<T>(target), exponent});
+    });
 }
 
-// It works on the system with A and b each scaled by a power of two to about 1, so that their sizes cannot matter. It
-// holds the stream for one burst of steps at a time, so the progress callback may use it.
+// It works on the system with A and b each scaled by a power of two, so that their sizes cannot matter. It holds the
+// stream for one burst of steps at a time, so the progress callback may use it.
 class Iteration {
 public:
     Iteration(Operation& op, const Settings& settings, const Progress& progress, const Balanced& a, const View& b,
-              double largest, const Approximation* preconditioner, const View& x)
+              WeightedSystem system, const View& x)
         : stream_(op.stream()),
           settings_(settings),
           progress_(progress),
           a_(a),
-          method_(make_krylov(op, settings.method, a, preconditioner, settings.restart)),
+          system_(std::move(system)),
+          method_(make_krylov(op, settings.method, system_, settings.restart)),
           b_(op.allocate(b.type, b.shape)),
-          x_(op.allocate(b.type, b.shape)) {
-        const int b_exponent = balancing_exponent(largest, b.type);
-        exponent_ = a.exponent - b_exponent;
-        b_length_ = shift(op, b, b_exponent, b_);
-        settings.warm ? void(shift(op, x, -exponent_, x_)) : clear(op, x_);
+          x_(op.allocate(b.type, b.shape)),
+          sums_(op.allocate(Type::uint8, {sizeof(Lengths)})),
+          exponent_(a.exponent - system_.b_exponent) {
+        shift(op, b, system_.b_exponent, b_);
+        clear(op, x_);
+        measure(op);
+        of_b_ = now_;
+        if (!settings.warm) return;
+        shift(op, x, -exponent_, x_);
         measure(op);
     }
 
@@ -77,25 +81,37 @@ public:
         while (!has_converged() && !failure) failure = cycle();
         turn([&](Operation& op) { shift(op, x_, exponent_, op.write(x, "x")); });
         if (has_converged() || !failure) return {steps_, residual()};
+        const bool by_rows = residual() <= settings_.tolerance;
         Error error(failure->status,
                     text(settings_.name(), " ", failure->message, ": after ", steps_, steps_ == 1 ? " step" : " steps",
-                         " the relative residual is ", residual(), ", above the tolerance of ", settings_.tolerance),
+                         " the relative residual is ", by_rows ? scaled_residual() : residual(),
+                         by_rows ? " with the rows scaled" : "", ", above the tolerance of ", settings_.tolerance),
                     steps_);
         error.residual = residual();
         throw Error(error);
     }
 
 private:
-    [[nodiscard]] double residual() const { return length_ / b_length_; }
-    [[nodiscard]] bool has_converged() const { return residual() <= settings_.tolerance; }
+    [[nodiscard]] double residual() const { return now_.plain / of_b_.plain; }
+
+    // Where b is small beside A x, rounding alone may keep this above the tolerance, and it then counts as zero.
+    [[nodiscard]] double scaled_residual() const {
+        return now_.scaled <= 2 * epsilon(b_.type) * now_.rounding ? 0 : now_.scaled / of_b_.scaled;
+    }
+
+    [[nodiscard]] double worse_residual() const { return larger(residual(), scaled_residual()); }
+    [[nodiscard]] bool has_converged() const { return worse_residual() <= settings_.tolerance; }
 
     template <class F>
     void turn(F work) {
         Operation op(stream_);
         op.require_live("an iterative solve");
         method_->declare(op);
+        a_.read(op, "a");
+        if (system_.weights.owner) op.read(system_.weights, "the weights");
         op.read(b_, "b");
         op.write(x_, "x");
+        op.write(sums_, "the lengths");
         work(op);
     }
 
@@ -105,11 +121,17 @@ private:
             shift(op, x_, exponent_, x_);
             shift(op, x_, -exponent_, x_);
         }
-        length_ = std::sqrt(dispatch(b_.type, [&]<class T>() {
-            return total_of(
-                op, b_.size(),
-                TrueResidual<T>{a_.as_rows<T>(), b_.data<T>(), x_.data<T>(), method_->residual().data<T>()});
-        }));
+        dispatch(b_.type, [&]<class T>() {
+            const TrueResidual<T> job{a_.as_rows<T>(),
+                                      b_.data<T>(),
+                                      x_.data<T>(),
+                                      method_->residual().data<T>(),
+                                      system_.weights_or_null<T>(),
+                                      settings_.method != CULVERT_ITERATION_CG};
+            run_job(op, b_.size(), Stored<TrueResidual<T>>{job, sums_.data<Lengths>()});
+        });
+        download(op, sums_, {&now_, sizeof now_});
+        for (double* length : {&now_.plain, &now_.scaled, &now_.rounding, &now_.weighted}) *length = std::sqrt(*length);
     }
 
     // Returns the reason to stop, if there is one.
@@ -117,20 +139,20 @@ private:
         const auto give_up = [](const char* why) {
             return Error(CULVERT_NOT_CONVERGED, text("did not converge, ", why));
         };
-        if (!std::isfinite(length_)) return give_up("because the solution overflows");
+        if (!std::isfinite(now_.weighted)) return give_up("because the solution overflows");
         if (steps_ == settings_.step_limit) return give_up("and reached its step limit");
         if (idle_cycles_ == most_idle_cycles) {
             if (pace_.halt == Halt::breakdown) return give_up("because it breaks down on this matrix");
             return give_up(pace_.halt == Halt::met ? "because rounding allows no smaller residual"
                                                    : "because it has stalled");
         }
-        best_length_ = std::min(best_length_, length_);
+        best_length_ = std::min(best_length_, now_.weighted);
         const bool went_on = run_steps();
         turn([&](Operation& op) {
             method_->add_correction(op, pace_.steps, x_);
             measure(op);
         });
-        idle_cycles_ = length_ < (1 - least_gain) * best_length_ ? 0 : idle_cycles_ + 1;
+        idle_cycles_ = now_.weighted < (1 - least_gain) * best_length_ ? 0 : idle_cycles_ + 1;
         if (!went_on) return Error(CULVERT_CANCELLED, "was cancelled");
         if (pace_.halt == Halt::indefinite) return give_up("because the matrix or the preconditioner is not definite");
         if (pace_.halt == Halt::diverged) return give_up("but diverged");
@@ -140,14 +162,16 @@ private:
     // Returns false if the callback cancels.
     bool run_steps() {
         // If the last cycle's estimate met its goal and the true residual did not, this one aims lower.
-        const double aim = std::min(settings_.tolerance * b_length_, length_) * (pace_.halt == Halt::met ? 0.5 : 1);
+        // The weights stand for the rows' sizes only within a factor of two.
+        const double margin = (pace_.halt == Halt::met ? 0.5 : 1) * (system_.weights.owner ? 0.5 : 1);
+        const double aim = now_.weighted * (settings_.tolerance / worse_residual()) * margin;
         const int64_t before = steps_;
         const int64_t allowed = std::min(method_->longest_cycle(), settings_.step_limit - before);
-        pace_ = {length_, 0, Halt::none};
+        pace_ = {now_.weighted, 0, Halt::none};
         while (pace_.halt == Halt::none && pace_.steps < allowed) {
             const int64_t done = pace_.steps;
             turn([&](Operation& op) {
-                if (done == 0) method_->begin(op, length_, std::max(aim, epsilon(b_.type) * length_));
+                if (done == 0) method_->begin(op, now_.weighted, std::max(aim, epsilon(b_.type) * now_.weighted));
                 int64_t burst = std::min(method_->burst(op), allowed - done);
                 if (progress_) burst = std::min(burst, settings_.progress_steps - steps_ % settings_.progress_steps);
                 for (int64_t step = done; step < done + burst; ++step) method_->step(op, step);
@@ -155,7 +179,7 @@ private:
             });
             steps_ = before + pace_.steps;
             const bool due = progress_ && pace_.steps > done && steps_ % settings_.progress_steps == 0;
-            if (due && !progress_(steps_, pace_.residual / b_length_)) return false;
+            if (due && !progress_(steps_, pace_.residual / of_b_.weighted)) return false;
         }
         return true;
     }
@@ -164,12 +188,16 @@ private:
     const Settings& settings_;
     const Progress& progress_;
     sparse::Csr a_;
+    WeightedSystem system_;
     std::unique_ptr<Krylov> method_;
     Block b_;
     Block x_;
-    int exponent_ = 0;  // The caller's x is x_ times two to this.
-    double b_length_ = 0;
-    double length_ = 0;  // Of the true residual.
+    Block sums_;
+    int exponent_;  // The caller's x is x_ times two to this.
+
+    // These two are not squared.
+    Lengths of_b_{};
+    Lengths now_{};
     double best_length_ = std::numeric_limits<double>::infinity();
     int idle_cycles_ = 0;
     int64_t steps_ = 0;
@@ -195,6 +223,7 @@ Convergence iterate(Stream& stream, culvert_iteration method, const sparse::Csr&
             require_shape(*vector, name, {a.rows()});
         }
         if (preconditioner != nullptr) preconditioner->require_suits(op, a.type(), a.rows(), "a");
+        if (approximation) approximation->declare(op);
         const Balanced balanced = balance(op, a);
         if (method == CULVERT_ITERATION_CG) require_hermitian(op, balanced, "use BiCGSTAB or GMRES");
         if (settings.warm) largest_finite(op, x, "the starting guess in x");
@@ -203,7 +232,8 @@ Convergence iterate(Stream& stream, culvert_iteration method, const sparse::Csr&
             clear(op, x);
             return {};
         }
-        iteration.emplace(op, settings, progress, balanced, b, largest, approximation.get(), x);
+        iteration.emplace(op, settings, progress, balanced, b,
+                          weigh_rows(op, method, balanced, b, largest, approximation), x);
     }
     return iteration->run(x);
 }

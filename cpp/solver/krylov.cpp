@@ -48,8 +48,8 @@ protected:
 template <class T>
 class Cg final : public Method<T> {
 public:
-    Cg(Operation& op, const sparse::Csr& a, const Approximation* preconditioner)
-        : Method<T>(op, a, preconditioner, count) {}
+    Cg(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, const Real<T>* weights)
+        : Method<T>(op, a, preconditioner, count), weights_(weights) {}
 
     void begin(Operation& op, double length, double goal) override {
         this->start(op, length, goal);
@@ -61,7 +61,7 @@ public:
         const bool apart = this->substitutes();
         this->run(op, CgDirection<T>{job(), this->jacobi(), at(apart ? z : r), at(p), at(d)});
         this->run(op, CgCurvature<T>{job(), this->multiplied(op, p, q)});
-        this->run(op, CgResidual<T>{job(), at(q), at(r), this->jacobi(), apart ? nullptr : at(r)});
+        this->run(op, CgResidual<T>{job(), at(q), at(r), this->jacobi(), apart ? nullptr : at(r), weights_});
         if (apart) weigh_direction(op);
     }
 
@@ -76,8 +76,10 @@ private:
 
     void weigh_direction(Operation& op) const {
         this->substitute(op, r, z);
-        this->run(op, CgResidual<T>{job(), nullptr, at(r), this->jacobi(), at(this->substitutes() ? z : r)});
+        this->run(op, CgResidual<T>{job(), nullptr, at(r), this->jacobi(), at(this->substitutes() ? z : r), weights_});
     }
+
+    const Real<T>* weights_;
 };
 
 template <class T>
@@ -213,10 +215,13 @@ Pace Krylov::pace(Operation& op) const {
     return pace;
 }
 
-std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const sparse::Csr& a,
-                                    const Approximation* preconditioner, int64_t restart) {
+std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const WeightedSystem& system,
+                                    int64_t restart) {
+    const sparse::Csr& a = system.matrix;
+    const Approximation* preconditioner = system.preconditioner.get();
     return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Krylov> {
-        if (method == CULVERT_ITERATION_CG) return std::make_unique<Cg<T>>(op, a, preconditioner);
+        if (method == CULVERT_ITERATION_CG)
+            return std::make_unique<Cg<T>>(op, a, preconditioner, system.weights_or_null<T>());
         if (method == CULVERT_ITERATION_BICGSTAB) return std::make_unique<Bicgstab<T>>(op, a, preconditioner);
         return std::make_unique<Gmres<T>>(op, a, preconditioner, std::min(restart, a.rows()));
     });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/krylov_jobs.hpp"
-#include "solver/preconditioner.hpp"
+#include "solver/weighting.hpp"
 
 namespace culvert::solver {
 
@@ -42,7 +42,7 @@ protected:
     Block state_;
 };
 
-std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const sparse::Csr& a,
-                                    const Approximation* preconditioner, int64_t restart);
+std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const WeightedSystem& system,
+                                    int64_t restart);
 
 }  // namespace culvert::solver

@@ -3,7 +3,7 @@
 // host can queue many steps before it looks. An item is a row.
 #pragma once
 
-#include "sparse/rows.hpp"
+#include "solver/weighting_jobs.hpp"
 
 namespace culvert::solver {
 
@@ -76,37 +76,51 @@ struct KrylovJob {
 
 // Between cycles.
 
-/// r = b - A x, summed in double precision, and its squared length.
+/// A Total: squared lengths.
+struct Lengths {
+    double plain;     // Of the residual.
+    double scaled;    // Of the residual with each row divided by its largest entry in A.
+    double rounding;  // Of the sizes of the residual's terms, divided likewise.
+    double weighted;  // Of the residual as the method measures it.
+
+    friend Lengths operator+(Lengths a, Lengths b) {
+        return {a.plain + b.plain, a.scaled + b.scaled, a.rounding + b.rounding, a.weighted + b.weighted};
+    }
+};
+
+/// r = b - A x, rounded once, and its lengths. `weights` may be null.
 template <class T>
 struct TrueResidual {
     static constexpr const char* header = KrylovJob<T>::header;
-    using Total = double;
+    using Total = Lengths;
     sparse::Rows<T> a;
     const T* b;
     const T* x;
     T* r;
+    const Real<T>* weights;
+    bool stores_weighted;
 
-    double operator()(int64_t i) const {
-        const Wide<T> residual = wide(b[i]) - a.template times<Wide<T>>(i, x);
-        r[i] = convert<T>(residual);
-        return square(residual);
+    Lengths operator()(int64_t i) const {
+        RowResidual<T> row(b[i]);
+        for (sparse::Index e = a.begin(i); e < a.end(i); ++e) row.subtract(a.values[e], x[a.indices[e]]);
+        const double largest = row_size(a, i);
+        const double unit = largest > 0 ? 1 / largest : 0;
+        const Wide<T> residual = row.value();
+        const Wide<T> weighted = weights != nullptr ? residual * wide(weights[i]) : residual;
+        r[i] = convert<T>(stores_weighted ? weighted : residual);
+        return {square(residual), square(residual * unit), square(row.size() * unit), square(weighted)};
     }
 };
 
-/// target = source times two to a power, and its squared length.
+/// target = source times two to a power.
 template <class T>
 struct Shift {
     static constexpr const char* header = KrylovJob<T>::header;
-    using Total = double;
     Strided<T> source;
     Strided<T> target;
     int exponent;
 
-    double operator()(int64_t i) const {
-        const T value = shifted(source[i], exponent);
-        target.set(i, value);
-        return square(value);
-    }
+    void operator()(int64_t i) const { target.set(i, times_power(source[i], exponent)); }
 };
 
 // Conjugate gradients. A step's change of d waits for the next step's pass over p.
@@ -157,11 +171,13 @@ struct CgResidual : KrylovJob<T> {
     T* r;
     Jacobi<T> jacobi;
     const T* z;
+    const Real<T>* weights;  // Of the rows in the residual's length, or null.
 
     Total operator()(int64_t i) const {
         T residual = r[i];
         if (q != nullptr) r[i] = residual -= convert<T>(this->state->alpha) * q[i];
-        return {z != nullptr ? real_part(inner(residual, jacobi(i, z == r ? residual : z[i]))) : 0, square(residual)};
+        return {z != nullptr ? real_part(inner(residual, jacobi(i, z == r ? residual : z[i]))) : 0,
+                weights != nullptr ? square(wide(residual) * wide(weights[i])) : square(residual)};
     }
 
     void finish(Total sums) const {

@@ -1,11 +1,13 @@
 // Walks a plan level by level: one launch for all of a level's fronts, then the dense routines on its large ones.
 #include "solver/multifrontal.hpp"
 
+#include <map>
 #include <ranges>
 
 #include "blas/backend.hpp"
 #include "blas/level2.hpp"
 #include "core/elementwise.hpp"
+#include "solver/reflections.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -38,7 +40,7 @@ public:
         ordering = plan.ordering;
     }
 
-    void factor(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, double shift) const {
+    void factor(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, double shift) {
         const Block tasks = to_device(op, plan.tasks);
         const Block slots = to_device(op, plan.slots);
         const Block scratch = op.allocate(type_, {plan.scratch_size});
@@ -130,20 +132,27 @@ private:
                   Coefficient::of(type_, 1), scratch.matrix_at(f.scratch_at, tail, tail, tail));
     }
 
-    void factor_large_qr(Operation& op, const Front& f, const View& scratch) const {
+    void factor_large_qr(Operation& op, const Front& f, const View& scratch) {
         const View whole = scratch.matrix_at(f.scratch_at, f.height, f.size, f.height);
+        if (f.solve_is_large && Reflections::splits(op, whole.shape)) {
+            const Reflections& made = trees_.try_emplace(f.first_column, op, whole).first->second;
+            for (const Block& block : made.blocks()) hold_reflectors(block);
+            return;
+        }
         const View reflected = whole.slice(1, 0, f.reflectors);
         op.backend<Routines>().geqrf(reflected, taus(f));
-        if (f.reflectors < f.size)
-            op.backend<Routines>().unmqr(reflected, taus(f), true, whole.slice(1, f.reflectors, f.size));
+        reflect(op, reflected, taus(f), true, whole.slice(1, f.reflectors, f.size));
     }
 
     void solve_large(Operation& op, FrontStep step, const Front& f, const View& work, const View& row_work) const {
         const int64_t sides = work.columns();
         if (step == FrontStep::reflect_up || step == FrontStep::reflect_down) {
-            return op.backend<Routines>().unmqr(bases_.matrix_at(f.basis_at, f.height, f.reflectors, f.height), taus(f),
-                                                step == FrontStep::reflect_up,
-                                                row_work.matrix_at(f.rows_at * sides, f.height, sides, f.height));
+            const View basis = bases_.matrix_at(f.basis_at, f.height, f.reflectors, f.height);
+            const View rows = row_work.matrix_at(f.rows_at * sides, f.height, sides, f.height);
+            const bool up = step == FrontStep::reflect_up;
+            const auto tree = trees_.find(f.first_column);
+            return tree != trees_.end() ? tree->second.apply(op, basis, up, rows)
+                                        : reflect(op, basis, taus(f), up, rows);
         }
         const View head = work.matrix_at(f.columns_at * sides, f.pivots, sides, f.size);
         const View tail = work.matrix_at(f.columns_at * sides + f.pivots, f.size - f.pivots, sides, f.size);
@@ -176,6 +185,7 @@ private:
     View panels_;
     View taus_;
     View bases_;
+    std::map<Index, Reflections> trees_;  // Of the fronts that are factored in blocks of rows, by their first columns.
     FrontJob job_{};
 };
 

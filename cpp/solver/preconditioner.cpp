@@ -3,6 +3,7 @@
 #include "core/job.hpp"
 #include "solver/incomplete_jobs.hpp"
 #include "solver/sparse_checks.hpp"
+#include "solver/weighting_jobs.hpp"
 #include "sparse/algebra.hpp"
 
 namespace culvert::solver {
@@ -10,23 +11,30 @@ namespace culvert::solver {
 using sparse::Index;
 
 Balanced balance(Operation& op, const sparse::Csr& a) {
-    const int exponent = balancing_exponent(largest_value(op, a), a.type());
-    if (std::abs(exponent) <= 16) return {a};
+    const double largest = largest_value(op, a);
+    const double lightest =
+        dispatch(a.type(), [&]<class T>() { return total_of(op, a.rows(), FindLightestRow<T>{a.as_rows<T>()}).size; });
+    const bool is_uneven = largest > 1024 * lightest;
+    const int exponent =
+        (balancing_exponent(largest, a.type()) + balancing_exponent(is_uneven ? lightest : largest, a.type())) / 2;
+    if (std::abs(exponent) <= 16) return {a, 0, is_uneven};
     const Block values = op.allocate(a.type(), a.values.shape);
     evaluate(op, Expression(a.values) * std::ldexp(1.0, exponent), values);
-    return {a.with_values(values), exponent};
+    return {a.with_values(values), exponent, is_uneven};
 }
 
 void Approximation::declare(Operation& op) const {
     if (!lower) return void(op.read(inverse_diagonal, "preconditioner"));
     lower->declare(op, "preconditioner");
     upper->declare(op, "preconditioner");
+    if (row_weights.owner) op.read(row_weights, "preconditioner");
 }
 
 void Approximation::apply(Operation& op, const View& b, const View& x) const {
     if (!lower) return evaluate(op, Expression(inverse_diagonal) * b, x);
     const Block between = op.allocate(b.type, b.shape);
-    op.backend<sparse::Routines>().substitute(*lower, b, between);
+    if (row_weights.owner) evaluate(op, Expression(b) / row_weights, x);
+    op.backend<sparse::Routines>().substitute(*lower, row_weights.owner ? x : b, between);
     op.backend<sparse::Routines>().substitute(*upper, between, x);
 }
 

@@ -11,6 +11,9 @@ namespace culvert::solver {
 /// A matrix times two to a power. One of ordinary size is left as it is, and shares its values.
 struct Balanced : sparse::Csr {
     int exponent = 0;
+
+    /// Whether its rows differ so much in size that a residual's plain length tells nothing of the light ones.
+    bool is_uneven = false;
 };
 
 /// Refuses NaN and infinity.
@@ -27,8 +30,11 @@ struct Approximation {
 
     // It has either the first or the other two.
     Block inverse_diagonal;
-    std::unique_ptr<sparse::Substitution> lower;
-    std::unique_ptr<sparse::Substitution> upper;
+    std::shared_ptr<const sparse::Substitution> lower;
+    std::shared_ptr<const sparse::Substitution> upper;
+
+    /// With those two, it may serve the matrix with each row multiplied by a weight.
+    Block row_weights;
 };
 
 /// The preconditioner that users hold. A solve takes the approximation of the moment, so it may run beside a refresh.

@@ -1,6 +1,7 @@
 #include "solver/problem.hpp"
 
 #include "blas/norm.hpp"
+#include "solver/dense_checks.hpp"
 #include "sparse/algebra.hpp"
 
 namespace culvert::solver {
@@ -15,9 +16,9 @@ Shape solution_shape(Type type, const Shape& matrix, const View& b) {
     return solution;
 }
 
-Block upload_factors(Operation& op, const Lines& factors, Type type) {
-    if (real_type(type) == Type::float64) return to_device(op, factors);
-    return to_device(op, std::vector<float>(factors.begin(), factors.end()));
+void require_finite_sides(Operation& op, const View& b) {
+    if (const auto at = find_not_finite(op, as_columns(b)))
+        fail_at(at->row, CULVERT_INVALID_ARGUMENT, "b has NaN or infinity at row ", at->row, ", column ", at->column);
 }
 
 double norm_of(Operation& op, const ScaledMatrix& matrix, culvert_norm kind) {

@@ -1,21 +1,18 @@
 #pragma once
 
 #include <optional>
-#include <variant>
 
 #include "solver/factors.hpp"
+#include "solver/levels.hpp"
+#include "solver/residual.hpp"
+#include "solver/scaling.hpp"
 #include "solver/symmetry.hpp"
-#include "sparse/matrix.hpp"
 
 namespace culvert::solver {
 
 struct Analysis;
 
-/// One number for each row or column.
-using Lines = HostVector<double>;
-
-/// A scaled copy of the caller's matrix, on the device.
-using ScaledMatrix = std::variant<Block, sparse::Csr>;
+enum class Rounding : uint8_t { each_term, once };
 
 /// A dense or sparse matrix on its way to being factored. It is not empty.
 class Problem {
@@ -31,17 +28,22 @@ public:
     /// The largest magnitude in each column, once the rows are multiplied by their factors.
     virtual Lines column_maxima(const Lines& row_factors) = 0;
 
+    virtual Levels levels() = 0;
+
     /// The real parts.
     virtual Lines diagonal() = 0;
 
     /// Makes the scaled matrix, which the functions below work on.
-    virtual ScaledMatrix scale(const Lines& row_factors, const Lines& column_factors) = 0;
+    virtual ScaledMatrix scale(const Scaling& scaling) = 0;
 
     /// An entry that differs from its mirror image's conjugate by more than a tolerance.
     virtual std::optional<Position> asymmetry(double tolerance) = 0;
 
     /// Cholesky first adds `shift` to the diagonal.
     virtual std::unique_ptr<Factors> factor(culvert_method method, double shift) = 0;
+
+    /// r -= A y, or Aᴴ y if the matrix is wide, even after the factors have overwritten it.
+    virtual void subtract_product(const View& y, const View& r, Rounding rounding) = 0;
 };
 
 [[noreturn]] inline void fail_not_finite(Position at) {
@@ -55,8 +57,8 @@ std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, Ana
 /// Refuses right-hand sides that do not suit a matrix.
 Shape solution_shape(Type type, const Shape& matrix, const View& b);
 
-/// Factors as a real vector on the device, in the precision of a type.
-Block upload_factors(Operation& op, const Lines& factors, Type type);
+/// Refuses NaN and infinity in right-hand sides. It waits.
+void require_finite_sides(Operation& op, const View& b);
 
 /// A norm of the scaled matrix. It waits.
 double norm_of(Operation& op, const ScaledMatrix& matrix, culvert_norm kind);

@@ -3,7 +3,9 @@
 
 #include "solver/multifrontal.hpp"
 #include "solver/problem.hpp"
+#include "solver/scaling_jobs.hpp"
 #include "solver/sparse_lu.hpp"
+#include "sparse/derive.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -12,7 +14,11 @@ template <class T>
 class SparseProblem final : public Problem {
 public:
     SparseProblem(Operation& op, const sparse::Csr& a, Analysis& analysis)
-        : op_(op), analysis_(analysis), scaled_(sparse::to_host<T>(op, a)), values_(scaled_.values), on_device_(a) {}
+        : op_(op),
+          analysis_(analysis),
+          scaled_(sparse::to_host<T>(op, a)),
+          values_(std::exchange(scaled_.values, HostVector<T>(a.entries()))),
+          on_device_(a) {}
 
     Lines row_maxima() override {
         Lines maxima(scaled_.rows);
@@ -35,6 +41,15 @@ public:
         return maxima;
     }
 
+    Levels levels() override {
+        Levels made(scaled_.columns);
+        for (Index i = 0; i < scaled_.rows; ++i) {
+            for_each_entry(i, [&](Index e, Index j) { made.add(j, magnitude(wide(values_[e]))); });
+            made.end_row();
+        }
+        return made;
+    }
+
     Lines diagonal() override {
         Lines entries(scaled_.rows);
         scaled_.for_each_row([&](Index i) {
@@ -44,11 +59,10 @@ public:
         return entries;
     }
 
-    ScaledMatrix scale(const Lines& row_factors, const Lines& column_factors) override {
+    ScaledMatrix scale(const Scaling& scaling) override {
         scaled_.for_each_row([&](Index i) {
             for_each_entry(i, [&](Index e, Index j) {
-                scaled_.values[e] =
-                    values_[e] * static_cast<Real<T>>(row_factors[i]) * static_cast<Real<T>>(column_factors[j]);
+                scaled_.values[e] = times_power(values_[e], static_cast<int>(scaling.rows[i] + scaling.columns[j]));
             });
         });
         on_device_.values = to_device(op_, std::as_const(scaled_.values));
@@ -83,6 +97,11 @@ public:
         return factor_by_fronts(op_, fronts, sparse::to_device(op_, std::move(adjoint)), 0, true);
     }
 
+    void subtract_product(const View& y, const View& r, Rounding /*rounding*/) override {
+        const bool wide = scaled_.rows < scaled_.columns;
+        subtract_exactly(op_, wide ? sparse::in_form(op_, on_device_, {true, true}) : on_device_, y, r);
+    }
+
 private:
     template <class F>
     void for_each_entry(Index row, F visit) const {
@@ -90,10 +109,10 @@ private:
     }
 
     const FrontPlan& plan(const Pattern& matrix, culvert_method method) {
-        if (analysis_.fronts) return *analysis_.fronts;
-        const FrontPlan& made =
-            analysis_.fronts.emplace(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering, type_of<T>(),
-                                     op_.backend<Routines>().front_tuning(), op_.budget());
+        std::optional<FrontPlan>& kept = method == CULVERT_METHOD_QR ? analysis_.qr : analysis_.cholesky;
+        if (kept) return *kept;
+        const FrontPlan& made = kept.emplace(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering,
+                                             type_of<T>(), op_.backend<Routines>().front_tuning(), op_.budget());
         ++analysis_.count;
         return made;
     }

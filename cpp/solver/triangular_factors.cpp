@@ -1,13 +1,14 @@
-// LU, Cholesky and QR as arrays, and what follows from them at once.
+// LU, Cholesky and QR as arrays, and the inverse.
 #include <culvert/dense.h>
 
-#include <numbers>
 #include <numeric>
 
 #include "solver/backend.hpp"
 #include "solver/decompositions.hpp"
 #include "solver/dense_checks.hpp"
-#include "solver/factorization.hpp"
+#include "solver/elimination.hpp"
+#include "solver/factoring.hpp"
+#include "solver/reflections.hpp"
 #include "solver/working_copy.hpp"
 
 namespace culvert::solver {
@@ -16,36 +17,19 @@ namespace {
 using blas::Diagonal;
 using blas::Triangle;
 
-// A zero pivot is no failure here: the factors exist all the same.
-Block eliminate(Operation& op, const View& a) {
-    Routines& lapack = op.backend<Routines>();
-    Block pivots = op.allocate(lapack.pivot_type(), {std::min(a.rows(), a.columns())});
-    lapack.getrf(a, pivots, op.allocate(Type::int32, {}));
-    return pivots;
+void write_upper(Operation& op, const View& factors, const View& target) {
+    blas::copy_triangle(op, {Triangle::upper, Diagonal::stored}, factors.slice(0, 0, target.rows()), target);
 }
 
-// Calls exchange(i, j) for each exchange of two rows.
-template <class F>
-void for_each_exchange(Operation& op, const View& pivots, F exchange) {
-    dispatch_among<int32_t, int64_t>(pivots.type, [&]<class I>() {
-        for (int64_t i = 0; const int64_t partner : to_host<I>(op, pivots)) {
-            if (partner - 1 != i) exchange(i, partner - 1);
-            ++i;
-        }
-    });
-}
-
-void write_upper(Operation& op, const WorkingCopy& factors, const View& target) {
-    const Block mask = blas::triangle_mask(op, target.shape, {Triangle::upper, Diagonal::stored});
-    factors.unscale(op, where(mask, factors.slice(0, 0, target.rows())), target);
-}
-
-int exponent_of(Complex<double> x) {
-    return x == Complex<double>{} ? 0 : std::ilogb(std::max(std::fabs(x.re), std::fabs(x.im)));
-}
-
-culvert_scalar to_number(Complex<double> x, Type type) {
-    return is_complex(type) ? culvert_complex(x.re, x.im) : culvert_real(x.re);
+// The factors are those of W A C, and W moves with the rows.
+void unscale_lu(Operation& op, const Elimination& made, const View& l, const View& u) {
+    Lines lowered(made.order.size());
+    std::ranges::transform(made.order, lowered.begin(), [&](int64_t row) { return -made.scaling.rows[row]; });
+    const Block rows = to_device(op, lowered);
+    const View pivot_rows = rows.slice(0, 0, u.rows());
+    rescale(op, l, rows.expand(1), pivot_rows, l, -1);
+    rescale(op, u, pivot_rows.expand(1), to_device(op, made.scaling.columns), u, -1);
+    require_no_overflow(op, u, "u");
 }
 
 }  // namespace
@@ -61,14 +45,19 @@ void lu_factors(Stream& stream, const Block& a, Result p, Result l, Result u) {
     // A matrix with no columns takes no room, however many rows it has.
     op.budget().require(16 * static_cast<double>(a.rows()), "the permutation of ", a.rows(), " rows");
     for (const Result* result : {&p, &l, &u}) result->in(op);
-    std::vector<int64_t> order(a.rows());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<int64_t> order;
     if (k > 0) {
-        const WorkingCopy lu = working_copy(op, a);
-        const Block pivots = eliminate(op, lu);
-        blas::copy_triangle(op, {Triangle::lower, Diagonal::unit}, lu.slice(1, 0, k), l.in(op));
-        write_upper(op, lu, u.in(op));
-        for_each_exchange(op, pivots, [&](int64_t i, int64_t j) { std::swap(order[i], order[j]); });
+        Lines maxima = finite_column_maxima(op, a);
+        const Scaling scaling{Lines(a.rows(), 0.0), taming(maxima, a.type)};
+        std::ranges::transform(maxima, powers_of_two(scaling.columns), maxima.begin(), std::multiplies{});
+        Elimination made = eliminate(op, a, scaling, std::move(maxima));
+        blas::copy_triangle(op, {Triangle::lower, Diagonal::unit}, made.lu.slice(1, 0, k), l.in(op));
+        write_upper(op, made.lu, u.in(op));
+        if (made.is_scaled) unscale_lu(op, made, l.in(op), u.in(op));
+        order = std::move(made.order);
+    } else {
+        order.resize(a.rows());
+        std::iota(order.begin(), order.end(), 0);
     }
     upload(op, {order.data(), p.in(op).bytes()}, p.in(op));
 }
@@ -81,11 +70,20 @@ void cholesky_factor(Stream& stream, const Block& a, const Options& options, Res
     l.declare(op, "l", a.type, a.shape);
     require_room(op, a.type, {a.shape, a.shape});
     if (l.in(op).size() == 0) return;
-    WorkingCopy factor = hermitian_copy(op, a, triangle, CULVERT_NOT_POSITIVE_DEFINITE);
+    const Block factor = op.allocate(a.type, a.shape, Layout::column_major);
+    if (triangle) blas::mirror_triangle(op, *triangle, a, factor);
+    const View& whole = triangle ? factor : a;
+    finite_row_maxima(op, whole);
+    const Block exponents = to_device(op, balancing_roots(to_lines(op, whole.diagonal(), {a.rows()})));
+    rescale(op, whole, exponents.expand(1), exponents, factor);
+    if (!triangle) require_mirrored(op, factor, 1, CULVERT_NOT_POSITIVE_DEFINITE);
+    blas::make_diagonal_real(op, factor);
     const int64_t pivot = failed_pivot(op, [&](const View& failure) { op.backend<Routines>().potrf(factor, failure); });
     if (pivot >= 0) fail_pivot(CULVERT_METHOD_CHOLESKY, pivot);
-    factor.exponent /= 2;
-    factor.unscale(op, where(blas::triangle_mask(op, a.shape, {Triangle::lower, Diagonal::stored}), factor), l.in(op));
+    // A vendor's test of a pivot may let NaN through.
+    if (const auto at = find_not_finite(op, factor.diagonal().expand(1))) fail_pivot(CULVERT_METHOD_CHOLESKY, at->row);
+    rescale(op, factor, to_device(op, Lines{0.0}), exponents.expand(1), factor, -1);
+    blas::copy_triangle(op, {Triangle::lower, Diagonal::stored}, factor, l.in(op));
 }
 
 void qr_factors(Stream& stream, const Block& a, const Options& options, Result q, Result r) {
@@ -100,11 +98,14 @@ void qr_factors(Stream& stream, const Block& a, const Options& options, Result q
     for (const Result* result : {&q, &r}) result->in(op);
     const Block basis = identity(op, a.type, {a.rows(), inner});
     if (k > 0) {
-        const WorkingCopy qr = working_copy(op, a);
-        const Block tau = op.allocate(a.type, {k});
-        op.backend<Routines>().geqrf(qr, tau);
-        op.backend<Routines>().unmqr(qr.slice(1, 0, k), tau, false, basis);
+        const Block exponents = to_device(op, taming(finite_column_maxima(op, a), a.type));
+        const Block none = to_device(op, Lines{0.0});
+        const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
+        rescale(op, a, none, exponents, qr);
+        Reflections(op, qr).apply(op, qr, false, basis);
         write_upper(op, qr, r.in(op));
+        rescale(op, r.in(op), none, exponents, r.in(op), -1);
+        require_no_overflow(op, r.in(op), "r");
     }
     copy(op, basis, q.in(op));
 }
@@ -114,52 +115,9 @@ void inverse(Stream& stream, const Block& a, Result inverse) {
     declare_dense(op, a);
     require_square(a.shape, "a");
     inverse.declare(op, "inverse", a.type, a.shape);
-    require_room(op, a.type, {a.shape, {a.rows(), 4 * a.rows()}});
-    const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, 0);
-    solve(op, *factored, identity(op, a.type, a.shape), inverse.in(op));
-}
-
-Determinant determinant(Stream& stream, const Block& a) {
-    Operation op(stream);
-    declare_dense(op, a);
-    require_square(a.shape, "a");
-    require_room(op, a.type, {a.shape});
-    Determinant result{a.type};
-    if (a.size() == 0) return result;
-
-    // Each row is scaled on its own, so that rows of very different sizes keep their precision.
-    Lines factors = finite_row_maxima(op, a);
-    for (double& factor : factors) {
-        const int exponent = balancing_exponent(factor, a.type);
-        factor = std::ldexp(1.0, exponent);
-        result.exponent -= exponent;
-    }
-    const Block lu = op.allocate(a.type, a.shape, Layout::column_major);
-    evaluate(op, Expression(a) * upload_factors(op, factors, a.type).expand(1), lu);
-    for_each_exchange(op, eliminate(op, lu), [&](int64_t, int64_t) { result.fraction = -result.fraction; });
-    dispatch(a.type, [&]<class T>() {
-        for (const T pivot : to_host<T>(op, lu.diagonal())) {
-            const auto value = convert<Complex<double>>(pivot);
-            const Complex<double> product = result.fraction * shifted(value, -exponent_of(value));
-            result.fraction = shifted(product, -exponent_of(product));
-            result.exponent += exponent_of(value) + exponent_of(product);
-        }
-    });
-    // Adding zero turns a negative zero into a plain one.
-    result.fraction += {};
-    return result;
-}
-
-culvert_scalar Determinant::value() const {
-    return to_number(shifted(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4000, 4000))), type);
-}
-
-culvert_scalar Determinant::sign() const {
-    return to_number(fraction == Complex<double>{} ? fraction : fraction / magnitude(fraction), type);
-}
-
-double Determinant::logarithm() const {
-    return std::log(magnitude(fraction)) + static_cast<double>(exponent) * std::numbers::ln2;
+    require_room(op, a.type, {a.shape, {a.rows(), 6 * a.rows()}});
+    const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
+    solve(op, *factored, identity(op, a.type, a.shape), inverse.in(op), Refinement::only_if_needed);
 }
 
 }  // namespace culvert::solver

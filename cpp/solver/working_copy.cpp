@@ -9,11 +9,13 @@ namespace {
 
 double largest_magnitude(Operation& op, const View& a) { return std::ranges::max(finite_row_maxima(op, a)); }
 
+int ordinary_exponent(Type type) { return real_type(type) == Type::float32 ? 40 : 400; }
+
 WorkingCopy scaled_copy(Operation& op, const View& a, double largest) {
     WorkingCopy made{op.allocate(a.type, a.shape, Layout::column_major)};
     // Scaling costs the smallest entries their precision, so a matrix of ordinary size is left alone.
     const int exponent = balancing_exponent(largest, a.type);
-    if (std::abs(exponent) > (real_type(a.type) == Type::float32 ? 40 : 400)) made.exponent = exponent / 2 * 2;
+    if (std::abs(exponent) > ordinary_exponent(a.type)) made.exponent = exponent;
     made.exponent != 0 ? evaluate(op, Expression(a) * std::ldexp(1.0, made.exponent), made) : copy(op, a, made);
     return made;
 }
@@ -34,6 +36,20 @@ void require_room(const Operation& op, Type type, std::initializer_list<Shape> s
     op.budget().require(bytes, "the factors of a dense ", *shapes.begin(), " matrix");
 }
 
+void require_workspace(const Operation& op, int64_t n, int64_t largest, const char* what) {
+    if (op.device().is_host() && n > largest) {
+        fail(CULVERT_UNSUPPORTED, "the matrix's smaller size is ", n, ", past the limit of ", largest, " for ", what,
+             " on the CPU");
+    }
+}
+
+Lines taming(Lines sizes, Type type) {
+    const double ordinary = ordinary_exponent(type);
+    Lines exponents = balancing(std::move(sizes));
+    for (double& exponent : exponents) exponent -= std::clamp(exponent, -ordinary, ordinary);
+    return exponents;
+}
+
 void WorkingCopy::unscale(Operation& op, const Expression& values, const View& target) const {
     evaluate(op, values * std::ldexp(1.0, -exponent), target);
 }
@@ -46,21 +62,24 @@ std::optional<blas::Triangle> triangle_option(const Options& options) {
     return value < 0 ? std::nullopt : std::optional(blas::to_triangle(static_cast<culvert_triangle>(value)));
 }
 
-WorkingCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle,
-                           culvert_status status) {
+WorkingCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle) {
     if (triangle) {
         const Block whole = op.allocate(a.type, a.shape, Layout::column_major);
         blas::mirror_triangle(op, *triangle, a, whole);
         return working_copy(op, whole);
     }
     const double largest = largest_magnitude(op, a);
-    if (const auto at = find_asymmetry(op, a, symmetry_tolerance(a.type) * largest)) {
-        fail_at(at->row, status, describe_asymmetry(a.type, *at),
-                "; to use one triangle alone, name it in the options");
-    }
+    require_mirrored(op, a, largest, CULVERT_INVALID_ARGUMENT);
     WorkingCopy made = scaled_copy(op, a, largest);
     blas::make_diagonal_real(op, made);
     return made;
+}
+
+void require_mirrored(Operation& op, const View& a, double size, culvert_status status) {
+    if (const auto at = find_asymmetry(op, a, symmetry_tolerance(a.type) * size)) {
+        fail_at(at->row, status, describe_asymmetry(a.type, *at),
+                "; to use one triangle alone, name it in the options");
+    }
 }
 
 Block identity(Operation& op, Type type, const Shape& shape) {

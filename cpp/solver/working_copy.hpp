@@ -5,6 +5,7 @@
 
 #include "blas/triangle.hpp"
 #include "core/options.hpp"
+#include "solver/scaling.hpp"
 
 namespace culvert::solver {
 
@@ -14,6 +15,13 @@ void declare_dense(Operation& op, const Block& a);
 /// Refuses some matrices of a type that are past the budget together.
 void require_room(const Operation& op, Type type, std::initializer_list<Shape> shapes);
 
+/// The host's LAPACK counts its workspace in 32 bits. It would find that out only after the copies, and a tall
+/// matrix's whole QR.
+void require_workspace(const Operation& op, int64_t n, int64_t largest, const char* what);
+
+/// The exponents that bring lines of extreme size just far enough that no square overflows or underflows.
+Lines taming(Lines sizes, Type type);
+
 /// A packed column-major matrix, which is the caller's times two to a power.
 struct WorkingCopy : Block {
     int exponent = 0;
@@ -22,14 +30,17 @@ struct WorkingCopy : Block {
     void unscale(Operation& op, const Expression& values, const View& target) const;
 };
 
-/// Refuses NaN and infinity. A matrix of extreme size is scaled by an even power, so that no square overflows.
+/// Refuses NaN and infinity. A matrix of extreme size is scaled, so that no square overflows.
 WorkingCopy working_copy(Operation& op, const View& a);
 
 /// The triangle that the options name, if any.
 std::optional<blas::Triangle> triangle_option(const Options& options);
 
-/// The same, of the whole Hermitian matrix. With no triangle, one that is not Hermitian is refused with a status.
-WorkingCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle, culvert_status status);
+/// A working copy of the whole Hermitian matrix. With no triangle, one that is not Hermitian is refused.
+WorkingCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle);
+
+/// Refuses a matrix whose mirrored entries differ by more than rounding at a size.
+void require_mirrored(Operation& op, const View& a, double size, culvert_status status);
 
 /// Ones on the diagonal of a new column-major matrix.
 Block identity(Operation& op, Type type, const Shape& shape);

@@ -26,7 +26,7 @@ int32_t with_workspace(F call) {
     int32_t info = 0;
     call(&wanted, int64_t{-1}, &info);
     // In single precision the size may have been rounded down.
-    HostVector<T> work(static_cast<size_t>(real_part(wanted) * 1.001) + 1);
+    HostVector<T> work(static_cast<size_t>(std::min<double>(real_part(wanted) * 1.001 + 1, INT32_MAX)));
     call(work.data(), int64_t{std::ssize(work)}, &info);
     if (info < 0) fail(CULVERT_INTERNAL_ERROR, "LAPACK refused its argument ", -info);
     return info;
@@ -69,6 +69,9 @@ public:
                                 b.data(), leading(b), &info);
         });
     }
+
+    // OpenBLAS adds along a column nearly in order, and a block of this height also stays in the cache.
+    [[nodiscard]] int64_t qr_block_rows() const override { return 1024; }
 
     void geqrf(const View& a, const View& tau) override {
         dispatch(a.type, [&]<class T>() {
@@ -130,19 +133,18 @@ public:
         });
     }
 
-    void gesv_batch(Operation& /*op*/, const View& a, const View& b) override {
+    void gesv_batch(Operation& /*op*/, const View& a, const View& pivots, const View& b) override {
         const int64_t n = a.rows();
         dispatch(a.type, [&]<class T>() {
             // From about this size on, OpenBLAS shares one system among its own threads.
-            parallel_ranges(a.shape[2], n < 100 ? divide_up(65536, n * n) : a.shape[2],
-                            [&](int64_t begin, int64_t end) {
-                                HostVector<int32_t> pivots(n);
-                                int32_t info = 0;
-                                for (int64_t i = begin; i < end; ++i) {
-                                    fortran<T, "gesv">(n, b.columns(), a.data<T>() + i * n * n, n, pivots.data(),
-                                                       b.data<T>() + i * n * b.columns(), n, &info);
-                                }
-                            });
+            parallel_ranges(
+                a.shape[2], n < 100 ? divide_up(65536, n * n) : a.shape[2], [&](int64_t begin, int64_t end) {
+                    int32_t info = 0;
+                    for (int64_t i = begin; i < end; ++i) {
+                        fortran<T, "gesv">(n, b.columns(), a.data<T>() + i * n * n, n, pivots.data<int32_t>() + i * n,
+                                           b.data<T>() + i * n * b.columns(), n, &info);
+                    }
+                });
         });
     }
 

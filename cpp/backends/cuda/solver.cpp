@@ -52,6 +52,9 @@ public:
                                dense.unread_info());
     }
 
+    // cuSOLVER's ormqr counts its workspace, of 256 elements for each row, in 32 bits.
+    [[nodiscard]] int64_t qr_block_rows() const override { return 1 << 19; }
+
     void geqrf(const View& a, const View& tau) override {
         const cudaDataType type = data_type(a.type);
         const auto call = [&](auto routine, auto... rest) {
@@ -105,7 +108,7 @@ public:
                         [&](auto... spaces) { call(CUDA(cusolverDnXsyevd), spaces..., failure.data<int>()); });
     }
 
-    void gesv_batch(Operation& op, const View& a, const View& b) override {
+    void gesv_batch(Operation& op, const View& a, const View& pivots, const View& b) override {
         const auto n = static_cast<int>(a.rows());
         const int64_t count = a.shape[2];
         const auto list = [&](const View& batch) {
@@ -117,14 +120,15 @@ public:
         };
         const Block matrices = list(a);
         const Block sides = list(b);
-        const Block pivots = op.allocate(Type::int32, {count, n});
         const Block failures = op.allocate(Type::int32, {count});
         // cuBLAS counts the systems of one call along an axis of its grid, and their elements in 32 bits.
         const int64_t most = std::clamp<int64_t>(INT32_MAX / (n * std::max<int64_t>(n, b.columns())), 1, 65535);
         dispatch(a.type, [&]<class T>() {
             for (int64_t first = 0; first < count; first += most) {
                 const auto size = static_cast<int>(std::min(most, count - first));
-                const auto from = [&](const View& whole) { return Address(whole.index(0, first).data()); };
+                const auto from = [&](const View& whole) {
+                    return Address(whole.index(whole.rank() - 1, first).data());
+                };
                 int refused = 0;
                 CUBLAS(T, getrfBatched)(cublas_handle(op), n, from(matrices), n, from(pivots), from(failures), size);
                 CUBLAS(T, getrsBatched)(cublas_handle(op), CUBLAS_OP_N, n, static_cast<int>(b.columns()),

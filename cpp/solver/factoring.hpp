@@ -1,0 +1,47 @@
+// Factoring and solving within an operation, the same for dense and sparse.
+#pragma once
+
+#include "solver/problem.hpp"
+
+namespace culvert::solver {
+
+inline constexpr int64_t default_refinement_steps = 4;
+
+/// The factors of a matrix whose rows and columns are scaled. Nothing in it changes once it is made.
+struct Factored {
+    Type type;
+    Shape shape;
+    culvert_method method;
+    int64_t refinement_steps;
+    std::string reason;
+    double reciprocal_condition = 1;
+    int64_t analyses = 0;
+
+    // An empty matrix has none of these.
+    std::shared_ptr<const Factors> factors;
+    Exponents exponents;
+    std::optional<ScaledMatrix> matrix;  // Kept only for refinement.
+
+    /// Of a dense matrix whose lines were of like sizes, so that one measure suits all the rows of a residual.
+    std::optional<double> infinity_norm;
+
+    /// Whether the matrix is well conditioned only in units that the sizes of its lines do not suggest. It may instead
+    /// be ill conditioned in the caller's, which shows in each solution.
+    bool delicate = false;
+};
+
+/// Factors a matrix that is already declared, by the method asked for or by a more stable one.
+std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps);
+std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
+                                 int64_t refinement_steps);
+
+/// Factors by QR the matrix that was kept for refinement.
+std::unique_ptr<Factored> refactor_by_qr(Operation& op, const Factored& old);
+
+enum class Refinement : uint8_t { while_it_gains, only_if_needed };
+
+/// For vectors or matrices in any layout. Returns more stable factors if it had to make them, and otherwise null.
+std::unique_ptr<Factored> solve(Operation& op, const Factored& f, const View& b, const View& x,
+                                Refinement refinement = Refinement::while_it_gains);
+
+}  // namespace culvert::solver

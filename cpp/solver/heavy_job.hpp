@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/job.hpp"
+
+namespace culvert::solver {
+
+/// Runs a job with no Total whose items each take many multiplications. On the CPU, run_job would give thousands of
+/// them to one thread. It cannot be recorded.
+template <class Job>
+void run_heavy_job(Operation& op, int64_t items, int64_t multiplications, const Job& job) {
+    if (!op.queue().device.is_host()) return run_job(op, items, job);
+    parallel_ranges(items, divide_up(65536, multiplications), [&](int64_t begin, int64_t end) {
+        for (int64_t i = begin; i < end; ++i) job(i);
+    });
+}
+
+}  // namespace culvert::solver

@@ -11,6 +11,6 @@ public enum IterativeMethod
     /// <summary>BiCGSTAB, for any square matrix. A step takes two products.</summary>
     Bicgstab = SolverApi.CULVERT_ITERATION_BICGSTAB,
 
-    /// <summary>Restarted GMRES, for any square matrix. Its residual never grows.</summary>
+    /// <summary>Restarted GMRES, for any square matrix. The residual that it minimises never grows.</summary>
     Gmres = SolverApi.CULVERT_ITERATION_GMRES,
 }

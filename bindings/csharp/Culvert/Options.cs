@@ -21,7 +21,7 @@ public sealed record SolverOptions
     /// <summary>The ordering of a sparse matrix, which is automatic by default.</summary>
     public SparseOrdering? Ordering { get; init; }
 
-    /// <summary>The most steps of iterative refinement in each solve, by default 4. With 0 the factorization keeps no copy of the matrix.</summary>
+    /// <summary>The most steps of iterative refinement in each solve, by default 4. With 0 the factorization keeps no copy of the matrix, and its solves are not checked.</summary>
     public int? RefinementSteps { get; init; }
 
     internal NativeOptions ToNative() =>
@@ -53,8 +53,8 @@ public sealed record DenseOptions
     public Triangle? Triangle { get; init; }
 
     /// <summary>
-    /// For least squares: singular values up to this share of the largest count as zero. By default it is the type's
-    /// epsilon times the larger extent.
+    /// For least squares: singular values up to this share of the largest count as zero. By default the columns
+    /// are first scaled to like sizes, and the share is a few epsilons.
     /// </summary>
     public double? RankTolerance { get; init; }
 

@@ -17,8 +17,8 @@ enum culvert_dense_option {
      */
     CULVERT_OPTION_TRIANGLE = 211,
     /**
-     * For least squares, a real: singular values up to this share of the largest count as zero. By default it is the
-     * type's epsilon times the larger of m and n.
+     * For least squares, a real: singular values up to this share of the largest count as zero. By default the lines
+     * of the shorter side are first scaled to like sizes, and the share is 4√k epsilons, and at least 8.
      */
     CULVERT_OPTION_RANK_TOLERANCE = 212
 };
@@ -109,8 +109,8 @@ CULVERT_API culvert_status culvert_solver_least_squares(culvert_stream stream, c
 CULVERT_API culvert_status culvert_solver_least_squares_into(culvert_stream stream, culvert_array a, culvert_array b,
                                                              culvert_options options, culvert_array x, int64_t* rank);
 
-/** Makes the solutions of many small systems a[i] x[i] = b[i], by LU with row pivoting. `a` is batch×n×n, and `b` is
- * batch×n or batch×n×sides. If a pivot is zero to rounding, the error's position is the first such system. */
+/** Makes the solutions of many small systems a[i] x[i] = b[i], each checked as any solve is. `a` is batch×n×n, and `b`
+ * is batch×n or batch×n×sides. If a system is singular, the error's position is the first such system. */
 CULVERT_API culvert_status culvert_solver_solve_batch(culvert_stream stream, culvert_array a, culvert_array b,
                                                       culvert_options options, culvert_array* x);
 

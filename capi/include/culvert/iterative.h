@@ -10,7 +10,7 @@ enum culvert_iteration_value {
     CULVERT_ITERATION_CG = 0,
     /** BiCGSTAB, for any square matrix. A step takes two products. */
     CULVERT_ITERATION_BICGSTAB = 1,
-    /** Restarted GMRES, for any square matrix. Its residual never grows. */
+    /** Restarted GMRES, for any square matrix. The residual that it minimises never grows. */
     CULVERT_ITERATION_GMRES = 2
 };
 
@@ -48,8 +48,8 @@ enum culvert_preconditioner_key_value {
 
 /**
  * Solves a x = b for the vector `x`, and waits. It succeeds only if the true relative residual, computed afresh from
- * the `x` that it leaves, meets the tolerance. The preconditioner and the callback may be null. The callback gets the
- * method's own estimate of the residual.
+ * the `x` that it leaves, meets the tolerance, both as it stands and with each row divided by its largest entry. The
+ * preconditioner and the callback may be null. The callback gets the method's own estimate of the residual.
  *
  * After CULVERT_NOT_CONVERGED or CULVERT_CANCELLED, `x` holds the last iterate, and the error record has the steps as
  * its position, and the true residual.

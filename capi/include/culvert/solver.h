@@ -10,7 +10,7 @@ enum culvert_method_value {
     CULVERT_METHOD_AUTO = 0,
     /** For a symmetric or Hermitian positive definite matrix, with both triangles given. */
     CULVERT_METHOD_CHOLESKY = 1,
-    /** For a square matrix, with row pivoting. */
+    /** For a square matrix, with row pivoting. Where that is unstable, QR takes its place. */
     CULVERT_METHOD_LU = 2,
     /** For any shape of full rank: least squares if tall, the smallest solution if wide. */
     CULVERT_METHOD_QR = 3
@@ -34,7 +34,8 @@ enum culvert_solver_option {
     CULVERT_OPTION_ORDERING = 200,
     /**
      * For a factorization: the most steps of iterative refinement in each solve, from 0 to 100, by default 4.
-     * With 0 the factorization keeps no copy of the matrix, and a solve on its own device does not wait.
+     * With 0 the factorization keeps no copy of the matrix, so a solve on its own device does not wait, and is not
+     * checked. The factors still are.
      */
     CULVERT_OPTION_REFINEMENT_STEPS = 201
 };
@@ -57,7 +58,8 @@ enum culvert_factorization_key_value {
 
 /**
  * Factors a dense matrix, and waits. The matrix is left as it is. It is singular, and refused, if its estimated
- * reciprocal condition after row and column scaling is below the epsilon of its type.
+ * reciprocal condition after row and column scaling is below the epsilon of its type, or close to that and it has a
+ * null vector.
  */
 CULVERT_API culvert_status culvert_solver_factor_dense(culvert_stream stream, culvert_array a, culvert_method method,
                                                        culvert_options options, culvert_factorization* factorization);
@@ -77,7 +79,10 @@ CULVERT_API culvert_status culvert_solver_refactor_dense(culvert_stream stream, 
 CULVERT_API culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_sparse a,
                                                           culvert_factorization factorization);
 
-/** Makes the solution of A x = b. `b` is a vector, or a matrix with one right-hand side in each column. */
+/**
+ * Makes the solution of A x = b, and checks it. `b` is a vector, or a matrix with one right-hand side in each column,
+ * and must be finite. If the factors prove unstable, QR's replace them.
+ */
 CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization,
                                                 culvert_array b, culvert_options options, culvert_array* x);
 
@@ -99,10 +104,10 @@ CULVERT_API culvert_status culvert_factorization_reciprocal_condition(culvert_fa
 /** Gives the device whose arrays a factorization solves with. */
 CULVERT_API culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device);
 
-/** Gives the device that did the arithmetic. Sparse LU always runs on the CPU. */
+/** Gives the device that did the arithmetic. Sparse LU, and QR with pivoting, always run on the CPU. */
 CULVERT_API culvert_status culvert_factorization_ran_on(culvert_factorization factorization, culvert_device* device);
 
-/** Says why the method was used. */
+/** Says why the method was used, and which one it replaced, if any. */
 CULVERT_API culvert_status culvert_factorization_reason(culvert_factorization factorization, const char** text);
 
 #endif

@@ -8,7 +8,7 @@ public enum IterativeMethod {
     CG(SolverApi.CULVERT_ITERATION_CG),
     /** BiCGSTAB, for any square matrix. A step takes two products. */
     BICGSTAB(SolverApi.CULVERT_ITERATION_BICGSTAB),
-    /** Restarted GMRES, for any square matrix. Its residual never grows. */
+    /** Restarted GMRES, for any square matrix. The residual that it minimises never grows. */
     GMRES(SolverApi.CULVERT_ITERATION_GMRES);
 
     final int code;

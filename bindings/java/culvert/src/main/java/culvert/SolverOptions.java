@@ -24,7 +24,7 @@ public final class SolverOptions {
 
     /**
      * Sets the most steps of iterative refinement in each solve, by default 4. With 0 the factorization keeps no copy
-     * of the matrix.
+     * of the matrix, and its solves are not checked.
      */
     public SolverOptions refinementSteps(int refinementSteps) {
         return new SolverOptions(values.with(SolverApi.CULVERT_OPTION_REFINEMENT_STEPS, refinementSteps));

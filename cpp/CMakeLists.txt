@@ -15,7 +15,7 @@ find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDA_INCLUDE_DIR})
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl_common.h)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp blas/*.cpp sparse/*.cpp solver/*.cpp random/*.cpp dnn/*.cpp kernel/*.cpp
-  io/*.cpp backends/opencl/*.cpp)
+  kernel/opencl_c/*.cpp io/*.cpp backends/opencl/*.cpp)
 add_library(culvert_core OBJECT ${sources})
 target_include_directories(culvert_core PUBLIC . ../capi/include)
 target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
@@ -27,6 +27,7 @@ target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
 file(GLOB kernel_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} backends/cuda/kernels/* */*jobs.hpp)
 list(APPEND kernel_headers core/numeric.hpp core/divisor.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp
   random/philox.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp backends/opencl/steps.cl)
+list(APPEND kernel_headers kernel/opencl_c/predefined.cl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded}

@@ -15,6 +15,12 @@ include(GoogleTest)
 gtest_discover_tests(conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 add_subdirectory(fake_vendor)
+if(CUDA_INCLUDE_DIR)
+  # These conformance tests look at no kernel's results, so NVRTC and the fake driver are enough for them.
+  add_test(NAME cuda_builds COMMAND conformance --gtest_filter=*Pointees.*cuda0:*OpenclCBuilds.*cuda0)
+  set_tests_properties(cuda_builds PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED; 0 tests"
+    ENVIRONMENT "${fake_vendor_environment};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
+endif()
 add_subdirectory(faults)
 add_subdirectory(hostile)
 add_subdirectory(fuzz)

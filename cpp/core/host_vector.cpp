@@ -8,7 +8,8 @@ namespace culvert {
 namespace {
 
 constexpr size_t large = size_t{4} << 20;
-constexpr std::align_val_t alignment{64};
+// That of OpenCL's widest vectors, which a user's kernel may read an array as.
+constexpr std::align_val_t alignment{128};
 
 }  // namespace
 

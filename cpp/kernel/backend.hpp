@@ -41,6 +41,7 @@ struct Argument {
     const void* bytes;
     int64_t size;
     bool written;
+    int64_t alignment;  // Of what a pointer points to.
 };
 
 /// A kernel that is ready to launch, from any thread.
@@ -84,6 +85,7 @@ public:
     std::vector<Listing> kernels;
     std::string log;
     bool cached = false;
+    bool opencl_vectors = true;  // Whether its vectors are laid out as OpenCL's, and not as CUDA's.
 };
 
 /// What a back end fills.

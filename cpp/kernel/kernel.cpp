@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "kernel/pointee.hpp"
+
 namespace culvert::kernel {
 namespace {
 
@@ -20,7 +22,8 @@ Extents as_extents(const Shape& shape) {
 // An array of complex numbers is an array of pairs, and C's bool and plain char are any byte.
 bool holds(const Parameter& parameter, Type element, Type type) {
     const bool any_byte = parameter.base == "bool" || parameter.base == "char";
-    return type == element || (parameter.lanes == 2 && real_type(type) == element) || (any_byte && size_of(type) == 1);
+    return type == element || (parameter.lanes % 2 == 0 && real_type(type) == element) ||
+           (any_byte && size_of(type) == 1);
 }
 
 }  // namespace
@@ -31,7 +34,8 @@ Kernel::Kernel(const std::shared_ptr<Module>& module, const Listing& listing)
         fail(CULVERT_INVALID_ARGUMENT, "the types of the parameters of ", name_,
              " are not known; give its signature, such as \"const float* x, int n\"");
     parameters_ = parse_signature(*listing.signature);
-    for (const Parameter& parameter : parameters_) {
+    for (Parameter& parameter : parameters_) {
+        settle_pointee(parameter, module->opencl_vectors);
         signature_ += text(signature_.empty() ? "" : ", ", parameter.spelling);
         labels_.push_back(text("argument ", labels_.size(), " of ", name_, " (", parameter.spelling, ")"));
         locals_ += parameter.kind == Kind::local ? 1 : 0;
@@ -144,13 +148,10 @@ void Kernel::require_suits(size_t index, const View& array) const {
     if (parameter.constant)
         require(array.bytes() <= function_->most_constant_bytes, label, " has ", array.bytes(),
                 " bytes, past the device's constant buffer of ", function_->most_constant_bytes);
-    if (!parameter.type) return;
-    require(holds(parameter, *parameter.type, array.type), label, " is an array of ", array.type, "; it must be of ",
-            *parameter.type);
-    if (parameter.lanes == 1 || parameter.lanes == 3) return;
-    const int64_t alignment = std::min<int64_t>(parameter.lanes * size_of(*parameter.type), 16);
-    require(reinterpret_cast<uintptr_t>(array.data()) % alignment == 0, label,
-            " is a view that does not start on a multiple of ", alignment, " bytes, as its vectors must");
+    if (parameter.type)
+        require(holds(parameter, *parameter.type, array.type), label, " is an array of ", array.type,
+                "; it must be of ", *parameter.type);
+    if (parameter.pointee.size > 0) require_whole_pointees(parameter, array, label);
 }
 
 // A number is left in `room`.
@@ -161,21 +162,21 @@ Argument Kernel::bind(Operation& op, size_t index, const culvert_scalar& value, 
     if (parameter.kind == Kind::pointer) {
         require(value.kind == CULVERT_SCALAR_ARRAY, label, " is a pointer, and takes an array");
         require_suits(index, parameter.read_only ? op.read(*array, label.c_str()) : op.write(*array, label.c_str()));
-        return {array, nullptr, 0, !parameter.read_only};
+        return {array, nullptr, 0, !parameter.read_only, parameter.pointee.alignment};
     }
     require(value.kind != CULVERT_SCALAR_ARRAY, label,
             parameter.kind == Kind::local ? " is local memory" : " is passed by value", ", and takes no array");
     if (parameter.kind == Kind::local) {
         require(value.kind == CULVERT_SCALAR_LOCAL && value.integer > 0, label,
                 " is local memory, and takes a positive size for it");
-        return {nullptr, nullptr, value.integer, false};
+        return {nullptr, nullptr, value.integer, false, std::max<int64_t>(parameter.pointee.alignment, 16)};
     }
     if (value.kind == CULVERT_SCALAR_BYTES) {
         require(parameter.kind == Kind::opaque, label, " takes a number, and no bytes");
         require(value.integer == parameter.size, label, " has ", parameter.size, " bytes but the value has ",
                 value.integer);
         require(parameter.size <= std::ssize(data), "the launch's data ends before the bytes of ", label);
-        return {nullptr, std::exchange(data, data.subspan(parameter.size)).data(), parameter.size, false};
+        return {nullptr, std::exchange(data, data.subspan(parameter.size)).data(), parameter.size, false, 1};
     }
     // A complex number is a pair of reals.
     const bool pair = value.kind == CULVERT_SCALAR_COMPLEX && parameter.lanes == 2 && parameter.type >= Type::float32;
@@ -189,7 +190,7 @@ Argument Kernel::bind(Operation& op, size_t index, const culvert_scalar& value, 
                                                                : Type::complex128,
                                        label.c_str());
     require(type != Type::uint8 || parameter.base != "bool" || element.as<uint8_t>() <= 1, label, " must be 0 or 1");
-    return {nullptr, std::memcpy(room, element.data(), sizeof element), parameter.size, false};
+    return {nullptr, std::memcpy(room, element.data(), sizeof element), parameter.size, false, 1};
 }
 
 // Flattened, because passing each Argument back through memory costs more than checking it.
@@ -225,7 +226,10 @@ Argument Kernel::bind(Operation& op, size_t index, const culvert_scalar& value, 
         const bool implied = is_local && sizes_local;
         bound[i] = bind(op, i, implied ? local : given.values[next], implied ? nullptr : given.arrays[next], data,
                         &numbers[i]);
-        if (is_local) shared += divide_up(std::min(bound[i].size, INT64_MAX / 1024), 16) * 16;
+        if (is_local) {
+            const int64_t alignment = std::min(bound[i].alignment, most_shared + 1);
+            shared = divide_up(shared, alignment) * alignment + std::min(bound[i].size, INT64_MAX / 1024);
+        }
         next += implied ? 0 : 1;
     }
     require(data.empty(), "the launch's data has ", data.size(), " bytes that no argument takes");

@@ -12,6 +12,9 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
+// The template of this name in backends/cuda/kernels/parameters.cuh gives the same form.
+constexpr std::string_view layout_wrapper = "culvert_laid_out<";
+
 const std::map<std::string_view, Type>& named_types() {
     static const auto& types =
         *new std::map<std::string_view, Type>{{"bool", Type::uint8},
@@ -71,30 +74,54 @@ void find_type(Parameter& parameter) {
         std::from_chars(name.data() + digits, name.data() + name.size(), parameter.lanes);
         name = name.substr(0, digits);
     }
-    if (named_types().contains(name) && parameter.lanes >= 1 && parameter.lanes <= 16) {
+    if (named_types().contains(name) && std::set<int64_t>{1, 2, 3, 4, 8, 16}.contains(parameter.lanes)) {
         parameter.type = named_types().at(name);
     } else {
         parameter.lanes = 1;
     }
 }
 
+// Takes what laid_out added from a spelling. A demangled name has suffixes on the numbers.
+Pointee remove_layout(std::string& spelling) {
+    const size_t start = spelling.find(layout_wrapper);
+    if (start == std::string::npos) return {};
+    const size_t end = spelling.rfind('>');
+    size_t comma = end;
+    std::array<int64_t, 3> numbers{};
+    for (int64_t& number : numbers) {
+        comma = comma != std::string::npos ? spelling.rfind(", ", comma - 1) : comma;
+        require(comma != std::string::npos && comma > start && end > start, "the signature's parameter ",
+                Quoted{spelling}, " is malformed");
+        std::from_chars(spelling.data() + comma + 2, spelling.data() + spelling.size(), number);
+    }
+    spelling.erase(comma, end + 1 - comma).erase(start, layout_wrapper.size());
+    return {std::max<int64_t>(numbers[2], 0), std::max<int64_t>(numbers[1], 1), static_cast<uint32_t>(numbers[0])};
+}
+
 Parameter parse_parameter(std::string_view spelling) {
-    static const auto& ignored =
-        *new std::set<std::string_view>{"volatile", "restrict",  "__restrict", "__restrict__", "global",
-                                        "__global", "__private", "struct",     "enum",         "__grid_constant__"};
+    static const auto& ignored = *new std::set<std::string_view>{
+        "volatile",  "restrict", "__restrict", "__restrict__", "global",           "__global",
+        "__private", "struct",   "union",      "enum",         "__grid_constant__"};
     Parameter parameter{std::string(trimmed(spelling))};
+    parameter.pointee = remove_layout(parameter.spelling);
     Words words;
     int stars = 0;
     int depth = 0;
     bool local = false;
-    const Words tokens = significant_tokens(spelling);
+    const Words tokens = significant_tokens(parameter.spelling);
     for (size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view token = tokens[i];
+        if (depth == 0 && token == "(" && i + 1 < tokens.size() && tokens[i + 1] == "*") {
+            // It points to an array, and is taken to point to that array's elements.
+            ++stars;
+            break;
+        }
         depth += token == "<" || token == "(" ? 1 : token == ">" || token == ")" ? -1 : 0;
         if (depth == 0 && token == "[") {
             const std::string_view count = i + 1 < tokens.size() ? tokens[i + 1] : "";
             if (std::from_chars(count.begin(), count.end(), parameter.size).ec != std::errc()) ++stars;
-            break;
+            while (i < tokens.size() && tokens[i] != "]") ++i;
+            continue;
         }
         if (depth > 0) {
             words.push_back(token);
@@ -105,7 +132,7 @@ Parameter parse_parameter(std::string_view spelling) {
         } else if (token == "const" || token == "constant" || token == "__constant") {
             parameter.read_only |= stars == 0;
             parameter.constant |= token != "const";
-        } else if (token == "local" || token == "__local" || token == local_wrapper) {
+        } else if (token == "local" || token == "__local") {
             local = true;
         } else if (stars == 0 && !ignored.contains(token)) {
             words.push_back(token);
@@ -114,9 +141,12 @@ Parameter parse_parameter(std::string_view spelling) {
     require(!words.empty(), "the signature's parameter ", Quoted{parameter.spelling}, " has no type");
     parameter.base = base_of(words);
     find_type(parameter);
+    if (parameter.type && parameter.lanes == 1 && parameter.size > 0 && stars == 0) stars = 1;
     if (stars > 1) parameter = {.spelling = parameter.spelling, .base = "pointer", .type = Type::uint64};
     if (local || stars > 0) {
         parameter.kind = local ? Parameter::Kind::local : Parameter::Kind::pointer;
+        if (!parameter.type && parameter.pointee.size == 0)
+            parameter.pointee.size = std::max<int64_t>(parameter.size, 0);
         parameter.size = 0;
     } else if (parameter.type && parameter.lanes == 1) {
         parameter.kind = Parameter::Kind::number;
@@ -143,6 +173,10 @@ std::vector<Parameter> parse_signature(std::string_view signature) {
     }
     require(depth == 0, "the brackets of the signature ", Quoted{signature}, " do not match");
     return parameters;
+}
+
+std::string laid_out(std::string_view type, const Pointee& pointee) {
+    return text(layout_wrapper, type, ", ", pointee.size, ", ", pointee.alignment, ", ", pointee.members, ">");
 }
 
 size_t parameters_start(std::string_view demangled) {

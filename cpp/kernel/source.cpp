@@ -50,12 +50,6 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     return out;
 }
 
-std::string line_directive(int64_t line, std::string name) {
-    std::ranges::replace_if(
-        name, [](char letter) { return letter == '"' || letter == '\\' || (letter >= 0 && letter < ' '); }, '_');
-    return text("#line ", line, " \"", name, "\"\n");
-}
-
 // Calls visit(directive, argument, line) for each line that starts with # outside a comment, and other(text) for the
 // rest.
 template <class Directive, class Other>
@@ -130,7 +124,7 @@ private:
         std::error_code absent;
         const std::filesystem::path path = std::filesystem::path(recipe_.folder) / name;
         if (recipe_.folder.empty() || !std::filesystem::is_regular_file(path, absent)) return false;
-        add(name, decoded(read_whole(path)));
+        add(name, read_source(path));
         return true;
     }
 
@@ -153,6 +147,20 @@ std::string decoded(std::string bytes) {
                 ", so it is no text; a binary's name ends in .cubin, .fatbin or .bin");
     }
     return bytes;
+}
+
+std::string read_source(const std::string& path) { return decoded(read_whole(path)); }
+
+std::string line_directive(int64_t line, std::string name) {
+    std::ranges::replace_if(
+        name, [](char letter) { return letter == '"' || letter == '\\' || (letter >= 0 && letter < ' '); }, '_');
+    return text("#line ", line, " \"", name, "\"\n");
+}
+
+std::string as_directive(std::string_view definition) {
+    const size_t equals = definition.find('=');
+    return text("#define ", trimmed(definition.substr(2, equals - 2)), " ",
+                equals != std::string::npos ? definition.substr(equals + 1) : "1", "\n");
 }
 
 Recipe recipe_from_file(const std::string& name, std::string bytes) {
@@ -181,10 +189,7 @@ Recipe read_recipe(const std::string& path) {
 std::string with_headers_inlined(const Recipe& recipe) {
     Inliner inliner(recipe);
     for (const std::string& flag : recipe.flags) {
-        if (!is_definition(flag)) continue;
-        const size_t equals = flag.find('=');
-        inliner.out += text("#define ", trimmed(flag.substr(2, equals - 2)), " ",
-                            equals != std::string::npos ? flag.substr(equals + 1) : "1", "\n");
+        if (is_definition(flag)) inliner.out += as_directive(flag);
     }
     inliner.add(recipe.name, recipe.content);
     return inliner.out + "\n";

@@ -15,6 +15,12 @@ Recipe read_recipe(const std::string& path);
 /// Text as editors save it, as UTF-8 with no byte-order mark.
 std::string decoded(std::string bytes);
 
+/// A text file, decoded.
+std::string read_source(const std::string& path);
+
+/// A #line directive, with its line break.
+std::string line_directive(int64_t line, std::string name);
+
 /// One source that holds the definitions among the flags and the headers that are included, from memory or from the
 /// recipe's folder. Every line keeps its number and its file's name.
 std::string with_headers_inlined(const Recipe& recipe);
@@ -24,10 +30,10 @@ std::string with_users_lines(std::string log, std::string_view inlined);
 
 inline bool is_definition(std::string_view flag) { return flag.starts_with("-D"); }
 
+/// A -D flag as a #define directive, with its line break.
+std::string as_directive(std::string_view definition);
+
 /// Whether a build may read files that are neither in the recipe nor in the toolkit.
 bool reads_other_files(const Recipe& recipe);
-
-/// OpenCL C as CUDA C++ for the prelude in opencl_c.cuh, line for line.
-std::string as_cuda(std::string_view opencl_c);
 
 }  // namespace culvert::kernel

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace culvert::kernel {
-namespace {
 
 size_t token_length(std::string_view rest) {
     const auto run_of = [&](auto belongs) {
@@ -20,8 +19,6 @@ size_t token_length(std::string_view rest) {
     while (end < rest.size() && rest[end] != first && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
     return end < rest.size() && rest[end] == first ? end + 1 : 1;
 }
-
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
     while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

@@ -1,4 +1,4 @@
-// C's tokens, as far as rewriting a source needs them: words, literals, and single marks. Nothing depends on the
+// C's tokens, as far as reading a source needs them: words, literals, and single marks. Nothing depends on the
 // locale.
 #pragma once
 
@@ -7,9 +7,6 @@
 #include <vector>
 
 namespace culvert::kernel {
-
-/// The template that stands for a __local parameter in OpenCL C that has been rewritten as CUDA C++.
-inline constexpr std::string_view local_wrapper = "culvert_local";
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 inline bool is_letter(char letter) {
@@ -24,6 +21,9 @@ inline bool is_blank(std::string_view token) {
 }
 
 std::string_view trimmed(std::string_view text);
+
+/// That of the token which a text starts with. The text is not empty.
+size_t token_length(std::string_view rest);
 
 /// Together they are the whole source.
 std::vector<std::string_view> all_tokens(std::string_view source);

@@ -272,6 +272,30 @@ TEST_P(Programs, a_view_at_any_offset_is_an_argument) {
     EXPECT_EQ(read(whole), (Numbers{0, 2, 2, 2, 0}));
 }
 
+TEST_P(Programs, overlapping_views_see_each_others_writes_or_are_refused) {
+    culvert_kernel k = compiled("k", "kernel void k(global int* a, global int* b) { a[1] = 5; b[1] = b[0] + 1; }");
+    culvert_array whole = zeros(CULVERT_INT32, 4);
+    const auto from = [&](int64_t start) { return culvert_on_device(get(culvert_array_slice, whole, 0, start, 4, 1)); };
+    const culvert_status status = launch(k, 1, 1, {from(1), from(2)});
+    if (on("opencl")) {
+        EXPECT_FAILS(status, CULVERT_UNSUPPORTED, "overlap");
+        return;
+    }
+    ok(status);
+    EXPECT_EQ(read(whole), (Numbers{0, 0, 5, 6}));
+}
+
+TEST_P(Programs, a_binary_keeps_the_layouts_and_the_block_of_its_source) {
+    culvert_program made =
+        built(opencl("kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global float3* x) {}"));
+    culvert_kernel k = kernel(built(load("k.bin", binary(made))), "k", on("cuda") ? "float3* x" : nullptr);
+    const Values rows{culvert_on_device(create(CULVERT_FLOAT32, {3, 4}))};
+    ok(launch(k, 1, 2, rows));
+    EXPECT_FAILS(launch(k, 1, 1, rows), CULVERT_INVALID_ARGUMENT, "requires 2×1×1");
+    EXPECT_FAILS(launch(k, 1, 2, {culvert_on_device(create(CULVERT_FLOAT32, {4, 3}))}), CULVERT_INVALID_ARGUMENT,
+                 "16 bytes");
+}
+
 TEST_P(Programs, a_recorded_launch_outlives_its_program) {
     culvert_program made = built(opencl("kernel void k(global int* x, int step) { *x += step; }"));
     culvert_array x = zeros(CULVERT_INT32, 1);

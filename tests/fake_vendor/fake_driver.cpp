@@ -128,7 +128,10 @@ int fake::on_device(const char* name, const std::function<void()>& effect) {
 
 // Not zeros, so that a solver takes what a kernel never wrote for a sound matrix.
 void* fake::acquire(size_t bytes) {
-    void* resource = std::memset(std::malloc(bytes), 0x3f, bytes);
+    constexpr size_t drivers_alignment = 256;
+    void* resource = nullptr;
+    if (posix_memalign(&resource, drivers_alignment, bytes) != 0) std::abort();
+    std::memset(resource, 0x3f, bytes);
     injector::acquired(injector::Source::vendor, resource);
     return resource;
 }

@@ -12,8 +12,8 @@ endif()
 
 # The fuzzer shares the library's objects. Only the parsers among them are optimised, and count their coverage.
 set(cpp ${PROJECT_SOURCE_DIR}/cpp)
-file(GLOB parsers ${cpp}/io/*.cpp)
-foreach(name kernel/cache kernel/formula kernel/opencl_c kernel/signature kernel/source kernel/tokens backends/cuda/user_code)
+file(GLOB parsers ${cpp}/io/*.cpp ${cpp}/kernel/opencl_c/*.cpp)
+foreach(name kernel/cache kernel/formula kernel/signature kernel/source kernel/tokens backends/cuda/user_code)
   list(APPEND parsers ${cpp}/${name}.cpp)
 endforeach()
 set_source_files_properties(${parsers} TARGET_DIRECTORY culvert_core

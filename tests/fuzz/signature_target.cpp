@@ -14,6 +14,7 @@ void feed(std::string_view input) {
     expect(parameters.size() <= most_parameters, "the parameters are within the limit");
     for (const Parameter& parameter : parameters) {
         expect(parameter.size >= 0 && parameter.lanes >= 1 && parameter.lanes <= 16, "a parameter's size is sound");
+        expect(parameter.pointee.size >= 0 && parameter.pointee.alignment >= 1, "what it points to is sound");
         expect(parameter.kind != Parameter::Kind::number || parameter.type.has_value(), "a number has a type");
     }
 }

@@ -169,7 +169,8 @@ CULVERT_API culvert_status culvert_kernel_cover(culvert_kernel kernel, const int
  * Queues a kernel on a grid of blocks, or work-groups, on every back end. A grid with no blocks runs nothing.
  *
  * A pointer parameter takes a contiguous array of its type, through culvert_on_device, and counts as written unless it
- * is const. A number is converted to its parameter's type only if it fits. A vector or a struct takes culvert_bytes of
+ * is const. If it points to vectors or structs, the array's rows must hold whole ones, and it must start on their
+ * alignment. A number is converted to its parameter's type only if it fits. A vector or a struct takes culvert_bytes of
  * its size, and those bytes follow each other in `host`. A __local parameter takes culvert_local.
  *
  * `shared_bytes` sizes a CUDA kernel's extern shared array. For OpenCL C it sizes the one __local parameter, which then

@@ -2,6 +2,7 @@
 #include "backends/cuda/backend.hpp"
 #include "backends/cuda/queue.hpp"
 #include "backends/cuda/user_code.hpp"
+#include "kernel/opencl_c/translation.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -51,9 +52,11 @@ public:
                 std::memcpy(&packed[offsets_[i]], argument.bytes, argument.size);
                 continue;
             }
+            // Local memory is passed as an offset into the block's shared memory.
             const uint64_t word = argument.array != nullptr
                                       ? device_pointer(argument.array->data())
-                                      : std::exchange(shared, shared + divide_up(argument.size, 16) * 16);
+                                      : divide_up(shared, argument.alignment) * argument.alignment;
+            if (argument.array == nullptr) shared = static_cast<int64_t>(word) + argument.size;
             std::memcpy(&packed[offsets_[i]], &word, sizeof word);
         }
         size_t size = packed_size_;
@@ -82,6 +85,7 @@ public:
         kernels = std::move(image.kernels);
         log = std::move(image.log);
         cached = image.cached;
+        opencl_vectors = kernel::opencl_c::is_translated(binary_);
         load();
     }
     CudaModule(const CudaModule&) = delete;
@@ -114,7 +118,9 @@ public:
     [[nodiscard]] std::unique_ptr<kernel::Function> function(const kernel::Listing& listing) const override {
         CUfunction function = nullptr;
         CUDA(cuModuleGetFunction)(&function, module_, listing.symbol.c_str());
-        return std::make_unique<CudaFunction>(device(), function);
+        auto made = std::make_unique<CudaFunction>(device(), function);
+        if (opencl_vectors) made->required_block = kernel::opencl_c::required_block(binary_, listing.symbol);
+        return made;
     }
 
     [[nodiscard]] Block variable(const std::string& name) const override {

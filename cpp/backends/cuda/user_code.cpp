@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "backends/cuda/opencl_c.hpp"
 #include "core/demangle.hpp"
 #include "kernel/source.hpp"
 #include "kernel/tokens.hpp"
@@ -25,18 +26,6 @@ std::vector<std::string> toolkit_includes() {
 Compilation::Request request_for(const Recipe& recipe) {
     Compilation::Request request{
         .name = recipe.name, .flags = {"--no-source-include"}, .expressions = recipe.instances};
-    if (recipe.language == CULVERT_LANGUAGE_OPENCL) {
-        request.source =
-            "#include \"backends/cuda/kernels/opencl_c.cuh\"\n" + kernel::as_cuda(kernel::with_headers_inlined(recipe));
-        std::ranges::copy(embedded_headers(), std::back_inserter(request.headers));
-        // 161 is the warning about OpenCL's pragmas.
-        request.flags.insert(request.flags.end(), {"-default-device", "-diag-suppress=161"});
-        for (const std::string& flag : recipe.flags) {
-            if (flag == "-cl-fast-relaxed-math") request.flags.emplace_back("--use_fast_math");
-            if (!flag.starts_with("-cl-") && !kernel::is_definition(flag)) request.flags.push_back(flag);
-        }
-        return request;
-    }
     request.source = recipe.content;
     for (const auto& [name, content] : recipe.headers) request.headers.push_back({name.c_str(), content.c_str()});
     request.flags.insert(request.flags.end(), recipe.flags.begin(), recipe.flags.end());
@@ -50,28 +39,46 @@ std::string parameters_in(std::string_view demangled) {
     return std::string(demangled.substr(start + 1, demangled.rfind(')') - start - 1));
 }
 
-// A plain C name says nothing of the parameters, and a template's leaves some types unresolved. So a second, quick run
-// asks for the symbol of a template over each kernel's type, which spells them all out.
-void find_parameters(Compilation::Request request, int capability, const std::vector<Listing*>& kernels) {
+// A plain C name says nothing of the parameters, a template's leaves some types unresolved, and none tells how a struct
+// is laid out. So a second, quick run asks for the symbol of a template over each kernel's type, which spells it all
+// out.
+void find_parameters(const Compilation::Request& request, int capability, const std::vector<Listing*>& kernels) {
     if (kernels.empty()) return;
-    request.source += "\ntemplate <class> __global__ void culvert_parameters_of() {}\n";
-    request.flags.emplace_back("-fdevice-syntax-only");
-    request.expressions.clear();
-    for (const Listing* listing : kernels)
-        request.expressions.push_back(text("culvert_parameters_of<decltype(", listing->name, ")>"));
+    Compilation::Request probing = request;
+    probing.source += text("\n\n", embedded_text("backends/cuda/kernels/parameters.cuh"));
+    probing.flags.emplace_back("-fdevice-syntax-only");
+    probing.expressions.clear();
+    for (const Listing* listing : kernels) {
+        // An overloaded kernel's name ends in its parameters. What has no linkage is in reach by its plain name.
+        std::string type = listing->name.ends_with(')') ? text("void(", listing->signature.value_or(""), ")")
+                                                        : text("decltype(", listing->name, ")");
+        constexpr std::string_view unnamed = "(anonymous namespace)::";
+        while (type.find(unnamed) != std::string::npos) type.erase(type.find(unnamed), unnamed.size());
+        probing.expressions.push_back(text("culvert_parameters_of<culvert_probe::Described_<", type, ">::Type_>"));
+    }
     try {
-        const Compilation probe(request, capability);
+        const Compilation probe(probing, capability);
         for (size_t i = 0; i < kernels.size(); ++i) {
-            const std::string spelled = demangle(probe.symbol(request.expressions[i]));
+            const std::string spelled = demangle(probe.symbol(probing.expressions[i]));
             kernels[i]->signature = parameters_in(std::string_view(spelled).substr(0, spelled.rfind('>')));
         }
     } catch (const Error& error) {
         // A plain name inside a namespace cannot be reached. That kernel then needs a signature, and the others do not.
         if (error.status != CULVERT_BUILD_FAILED) throw;
-        request.source.resize(request.source.rfind("\ntemplate <class>"));
         for (size_t i = 0; kernels.size() > 1 && i < kernels.size(); ++i)
             find_parameters(request, capability, {kernels[i]});
     }
+}
+
+// Whether a parameter points to anything but void, numbers or CUDA's vectors.
+bool points_to_parts(const std::string& signature) {
+    if (signature.find_first_of("[<") != std::string::npos) return true;
+    return std::ranges::any_of(split(signature, ','), [](const std::string& spelling) {
+        if (spelling.find_first_of("()") != std::string::npos) return true;
+        const kernel::Parameter parameter = kernel::parse_signature(spelling).at(0);
+        return parameter.kind == kernel::Parameter::Kind::pointer && parameter.base != "void" &&
+               (!parameter.type || parameter.lanes > 4);
+    });
 }
 
 Image compile(const Compilation::Request& request, int capability) {
@@ -84,14 +91,15 @@ Image compile(const Compilation::Request& request, int capability) {
         const auto instance = std::ranges::find(request.expressions, listing.symbol,
                                                 [&](const std::string& name) { return compilation.symbol(name); });
         if (instance != request.expressions.end()) listing.name = instance->substr(instance->starts_with('&') ? 1 : 0);
-        if (instance != request.expressions.end() || !listing.signature) unknown.push_back(&listing);
+        if (instance != request.expressions.end() || !listing.signature || points_to_parts(*listing.signature))
+            unknown.push_back(&listing);
     }
     find_parameters(request, capability, unknown);
     return image;
 }
 
 // It is part of each key, so that a version of Culvert never finds a record that another has laid out otherwise.
-constexpr const char* record_layout = "binary, ptx, log, variables, kernels";
+constexpr const char* record_layout = "binary, ptx, log, variables, kernels with layouts";
 constexpr size_t leading_fields = 4;
 
 // The fields for the whole, and then three for each kernel. A signature that is known starts with a mark.
@@ -177,13 +185,19 @@ std::vector<Listing> list_kernels(const std::vector<std::string>& symbols) {
 }
 
 Image compile_program(const Compiler& compiler, const Recipe& recipe) {
-    const Compilation::Request request = request_for(recipe);
-    if (kernel::reads_other_files(recipe)) return compile(request, compiler.capability());
+    const std::optional<TranslatedProgram> translated =
+        recipe.language == CULVERT_LANGUAGE_OPENCL ? std::optional(TranslatedProgram(recipe)) : std::nullopt;
+    const Compilation::Request request = translated ? translated->request : request_for(recipe);
+    const auto build = [&] {
+        return translated ? translated->compile(compiler.capability()) : compile(request, compiler.capability());
+    };
+    // A translation holds all that it has read.
+    if (!translated && kernel::reads_other_files(recipe)) return build();
     kernel::Record key{record_layout,  compiler.identity(),         request.name,
                        request.source, kernel::seal(request.flags), kernel::seal(request.expressions)};
     for (const auto& [name, content] : recipe.headers) key.insert(key.end(), {name, content});
     if (auto kept = from_record(kernel::cache::find(key).value_or(kernel::Record()))) return std::move(*kept);
-    Image image = compile(request, compiler.capability());
+    Image image = build();
     kernel::cache::store(key, to_record(image));
     return image;
 }

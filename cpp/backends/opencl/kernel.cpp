@@ -81,26 +81,59 @@ public:
                 continue;
             }
             const View* array = argument.array;
-            // A part of a buffer must start on the device's boundary. A view that does not is copied there and back.
-            if (!host_queue_ && array->size() > 0 && array->offset % alignment_ != 0) {
+            if (must_move(argument)) {
+                require_apart_from_others(argument, arguments);
                 const auto same =
                     std::ranges::find(moved, *array, [](const auto& entry) { return *entry.second->array; });
                 array = &moved
-                             .emplace_back(same != moved.end() ? same->first : op.allocate(array->type, array->shape),
+                             .emplace_back(same != moved.end() ? same->first : temporary_for(op, *array, arguments),
                                            &argument)
                              .first;
                 op.queue().copy(*argument.array, *array);
             }
             launch.arguments.push_back({memory_for(*array), "", sizeof(cl_mem)});
         }
-        if (host_queue_) return run_in_place(op, std::move(launch));
-        static_cast<OpenclQueue&>(op.queue()).run(std::move(launch));
+        if (host_queue_) {
+            run_in_place(op, std::move(launch));
+        } else {
+            static_cast<OpenclQueue&>(op.queue()).run(std::move(launch));
+        }
         for (const auto& [copy, argument] : moved) {
             if (argument->written) op.queue().copy(copy, *argument->array);
         }
     }
 
 private:
+    // A part of a buffer must start on the device's boundary, and a struct may want more than the host's arrays have.
+    // A view that falls short is copied there and back.
+    [[nodiscard]] bool must_move(const kernel::Argument& argument) const {
+        const View& array = *argument.array;
+        return array.size() > 0 &&
+               reinterpret_cast<uintptr_t>(array.data()) % (host_queue_ ? argument.alignment : alignment_) != 0;
+    }
+
+    // In a copy, the kernel would not see through one argument what it writes through the other.
+    void require_apart_from_others(const kernel::Argument& moved, std::span<const kernel::Argument> arguments) const {
+        for (const kernel::Argument& other : arguments) {
+            if (other.array == nullptr || !(moved.written || other.written) || !moved.array->overlaps(*other.array) ||
+                (*other.array == *moved.array && must_move(other)))
+                continue;
+            fail(CULVERT_UNSUPPORTED, "arguments ", &moved - arguments.data(), " and ", &other - arguments.data(),
+                 " overlap and one is written, but the first must be copied, since it does not start on a multiple of ",
+                 host_queue_ ? moved.alignment : alignment_, " bytes; pass the whole array and an offset");
+        }
+    }
+
+    [[nodiscard]] Block temporary_for(Operation& op, const View& array,
+                                      std::span<const kernel::Argument> arguments) const {
+        if (!host_queue_) return op.allocate(array.type, array.shape);
+        const int64_t alignment = std::ranges::max(arguments, {}, &kernel::Argument::alignment).alignment;
+        const Block room = op.allocate(Type::uint8, {array.bytes() + alignment});
+        View aligned = array;
+        aligned.offset = room.offset + static_cast<int64_t>(-reinterpret_cast<uintptr_t>(room.data()) % alignment);
+        return {aligned, room.owner};
+    }
+
     [[nodiscard]] std::shared_ptr<HeldMemory> memory_for(const View& array) const {
         if (array.size() == 0) return std::make_shared<HeldMemory>();
         if (host_queue_)
@@ -221,7 +254,7 @@ private:
         }
         const auto module = std::make_shared<OpenclModule>(device_, driver, program);
         module->log = kernel::trimmed(kernel::with_users_lines(driver.log(*program), source));
-        module->kernels = list_kernels(driver, *program, source, flags);
+        module->kernels = list_kernels(driver, *program, recipe, source, flags);
         return module;
     }
 

@@ -25,7 +25,7 @@ target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
 
 # What is compiled at run time: the kernels, the jobs, and the headers that those share with the host.
 file(GLOB kernel_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} backends/cuda/kernels/* */*jobs.hpp)
-list(APPEND kernel_headers core/numeric.hpp core/divisor.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp
+list(APPEND kernel_headers core/numeric.hpp core/divisor.hpp core/fault.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp
   random/philox.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp backends/opencl/steps.cl)
 list(APPEND kernel_headers kernel/opencl_c/predefined.cl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)

@@ -38,6 +38,28 @@ std::vector<Handle> adopt_all(const Stream& stream, std::span<const Block> block
 }
 
 namespace arrays {
+namespace {
+
+bool is_byte(culvert_type type) { return type == CULVERT_INT8 || type == CULVERT_UINT8; }
+
+// Checks a download and declares its array. Bools reach the host as 1 and 0 of whatever type it has, and bytes reach
+// its bools as true or false, so for those it gives a converted copy.
+std::optional<Block> for_host(Operation& op, const Block& array, culvert_type host_type, const HostMemory& host) {
+    op.require_live("a download");
+    const bool converts =
+        array.type == Type::boolean || (host_type == CULVERT_BOOL && is_byte(culvert_type(array.type)));
+    if (!converts) {
+        require_host_fits(host_type, host, array);
+        op.read(array, "array");
+        return std::nullopt;
+    }
+    const Type type = host_type != CULVERT_ANY_TYPE ? to_type(host_type, "the host's type") : Type::boolean;
+    require_host_fits(host_type, host, View::packed(type, array.shape));
+    op.read(array, "array");
+    return converted(op, array, type);
+}
+
+}  // namespace
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options) {
     options.allow({CULVERT_OPTION_LAYOUT, CULVERT_OPTION_MEMORY});
@@ -68,22 +90,29 @@ void set(Stream& stream, const Scalar& value, const Shape& index, const Block& a
 
 void upload(Stream& stream, culvert_type host_type, const HostMemory& host, const Block& array) {
     Operation op(stream);
-    require_host_fits(host_type, host, array);
-    culvert::upload(op, host, op.write(array, "array"));
+    if (host_type != CULVERT_BOOL || array.type == Type::boolean) {
+        require_host_fits(array.type == Type::boolean && is_byte(host_type) ? CULVERT_BOOL : host_type, host, array);
+        return culvert::upload(op, host, op.write(array, "array"));
+    }
+    require_host_fits(host_type, host, View::packed(Type::boolean, array.shape));
+    op.require_live("an upload");
+    op.write(array, "array");
+    const Block flags = op.allocate(Type::boolean, array.shape);
+    culvert::upload(op, host, flags);
+    culvert::copy(op, flags, array);
 }
 
 void download(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host) {
     Operation op(stream);
-    require_host_fits(host_type, host, array);
-    culvert::download(op, op.read(array, "array"), host);
+    const std::optional<Block> stand_in = for_host(op, array, host_type, host);
+    culvert::download(op, stand_in ? *stand_in : array, host);
 }
 
 void download_async(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host,
                     Continuation then) {
     Operation op(stream);
-    op.require_live("a download");
-    require_host_fits(host_type, host, array);
-    download_later(op, clone(op, op.read(array, "array")), host, std::move(then));
+    const std::optional<Block> stand_in = for_host(op, array, host_type, host);
+    download_later(op, stand_in ? *stand_in : clone(op, array), host, std::move(then));
 }
 
 }  // namespace arrays

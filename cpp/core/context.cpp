@@ -4,8 +4,9 @@
 
 #include "core/byte_count.hpp"
 #include "core/capture.hpp"
+#include "core/handles.hpp"
 #include "core/host.hpp"
-#include "core/queue.hpp"
+#include "core/operation.hpp"
 
 namespace culvert {
 namespace {
@@ -73,6 +74,18 @@ std::string Context::list() const {
     return lines;
 }
 
+// What the stream made belongs to its context, whose own stream must report any fault in it from now on.
+Stream::~Stream() {
+    if (own_ || !queue_->alarms.any()) return;
+    quietly([&] {
+        const handles::Pinned<Stream> heir(context_->own_stream(), "stream");
+        Operation op(*heir);
+        Queue& waiting = op.queue();
+        waiting.wait(*queue_->mark(Timing::untimed));
+        waiting.alarms.inherit(queue_->alarms, queue_->timeline.submitted(), waiting.timeline.issued());
+    });
+}
+
 void Stream::require_live(const char* what) const {
     require(!queue_->is_recording(), "the stream is recording a graph, which cannot hold ", what);
     if (capture::possible.load(std::memory_order_relaxed)) capture::require_none(*queue_, what);
@@ -88,6 +101,7 @@ void Stream::synchronize() const {
     const Entered entered(queue_->device.alive());
     const uint64_t submitted = queue_->timeline.submitted();
     queue_->synchronize();
+    queue_->alarms.heed(submitted);
     queue_->timeline.complete(submitted);
 }
 

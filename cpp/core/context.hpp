@@ -68,6 +68,7 @@ public:
 
     Stream(std::shared_ptr<Context> context, std::shared_ptr<Queue> queue, bool own)
         : Object(object_kind), context_(std::move(context)), queue_(std::move(queue)), own_(own) {}
+    ~Stream() override;
 
     [[nodiscard]] Context& context() const { return *context_; }
     [[nodiscard]] Queue& queue() const { return *queue_; }

@@ -121,6 +121,7 @@ std::shared_ptr<Queue> Device::lease_queue() {
     }
     return {queue, [this](Queue* returned) {
                 returned->cancel_recording();
+                returned->alarms.forget();
                 const std::scoped_lock lock(queues_mutex_);
                 spare_queues_.push_back(returned);
             }};

@@ -34,7 +34,7 @@ struct ManagedTensor {
 };
 
 ElementCode code_of(Type type) {
-    constexpr std::array<uint8_t, type_facts.size()> codes{0, 1, 0, 1, 0, 1, 0, 1, 2, 4, 2, 2, 5, 5};
+    constexpr std::array<uint8_t, type_facts.size()> codes{0, 1, 0, 1, 0, 1, 0, 1, 2, 4, 2, 2, 5, 5, 6};
     return {codes[static_cast<size_t>(type) - 1], static_cast<uint8_t>(8 * size_of(type)), 1};
 }
 

@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <optional>
 
+#include "core/lowering.hpp"
+
 namespace culvert {
 namespace {
 
@@ -61,38 +63,53 @@ void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const 
     }
 }
 
-Element converted(const Expression::Constant& constant, Type type) {
-    return dispatch_all(constant.type, [&]<class From>() {
-        return dispatch_all(type, [&]<class To>() { return Element::of(convert<To>(constant.element.as<From>())); });
-    });
-}
-
 // An element that is read and written at the same step needs no copy.
 bool in_step(const View& input, const View& output) {
-    return input.offset == output.offset && size_of(input.type) == size_of(output.type) &&
+    return input.data() == output.data() && size_of(input.type) == size_of(output.type) &&
            input.shape == output.shape && input.strides == output.strides;
 }
 
-void run(Operation& op, Reducer reducer, Expression expression, const View& output) {
-    if (expression.inputs.size() > max_inputs || expression.constants.size() > max_constants) {
-        fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays and ", max_constants, " numbers");
+Goal goal_of(const Node& root, Reducer reducer, Type output, Author author) {
+    const bool wide_output = real_type(output) == Type::float64;
+    Goal goal;
+    if (author == Author::culvert) {
+        goal.wide = wide_output || root.reads_float64;
+    } else {
+        goal.wide = wide_output && is_floating(root.type) && real_type(root.type) != Type::float64;
+        if (!adds(reducer) && !locates(reducer)) goal.stored = output;
     }
-    const Shape shape = expression.shape(output.shape);
-    if (shape.product() == 0 || (locates(reducer) && shape.product() == output.size())) return clear(op, output);
+    if (is_floating(root.type)) return goal;
+    if (reducer == Reducer::mean) {
+        goal.type = Type::float64;
+    } else if (reducer != Reducer::none) {
+        goal.type = root.type == Type::uint64 ? Type::uint64 : Type::int64;
+    } else if (is_floating(output)) {
+        goal.type = is_half(output) ? output : real_type(output);
+    }
+    return goal;
+}
+
+void run(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {
+    const Shape shape = broadcast(expression.shape(), output.shape);
+    const Expression written = output.conjugated ? expression.then(Step::conjugate) : expression;
+    auto [program, inputs] = lower(written, goal_of(*written, reducer, output.type, author));
+    if (inputs.size() > max_inputs) fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays");
+    if (shape.product() == 0) return clear(op, output);
 
     std::vector<Block> copies;
-    for (View& input : expression.inputs) {
+    for (View& input : inputs) {
         if (input.overlaps(output) && (reducer != Reducer::none || !in_step(input, output)))
             input = copies.emplace_back(clone(op, input));
     }
-    Evaluation plan{};
-    plan.type = expression.computing_type(output.type);
-    plan.program = std::move(expression.program);
-    if (output.conjugated) plan.program.push_back({Step::conjugate});
-    for (const auto& constant : expression.constants) plan.constants.push_back(converted(constant, plan.type));
-    plan.reducer = reducer;
-    plan_loops(plan, shape, output, expression.inputs);
+    if (locates(reducer) && shape.product() == output.size()) program.result = program.literal(0, Type::int64);
+    program.prune();
+    Evaluation plan{.program = std::move(program), .reducer = reducer};
+    plan_loops(plan, shape, output, inputs);
+    if (plan.program.checks.empty()) return op.queue().evaluate(plan);
+    const Block alarm = op.alarm();
+    plan.alarm = {alarm.type, alarm.buffer, alarm.offset, {}};
     op.queue().evaluate(plan);
+    op.heed_own_alarm();
 }
 
 // A copy moves bits, so that it keeps every NaN's payload, and one kernel serves all the types of a size.
@@ -108,68 +125,12 @@ bool packed_alike(const View& a, const View& b) {
 
 }  // namespace
 
-Expression::Expression(const View& input) : program{{Step::input}}, inputs{input} {
-    if (input.conjugated) program.push_back({Step::conjugate});
-    inputs.front().conjugated = false;
+void evaluate(Operation& op, const Expression& expression, const View& output, Author author) {
+    run(op, Reducer::none, expression, output, author);
 }
 
-Expression::Expression(double constant) : Expression(Coefficient{Element::of(constant)}, Type::float64) {}
-
-Expression::Expression(const Coefficient& coefficient, Type type)
-    : program{{Step::constant}}, constants{{coefficient.element, type}} {
-    if (coefficient.on_device != nullptr) *this = Expression(coefficient.on_device->reshape({}));
-}
-
-Expression Expression::then(Step unary) const {
-    Expression result = *this;
-    result.program.push_back({unary});
-    return result;
-}
-
-Expression Expression::then(Step binary, const Expression& right) const {
-    Expression result = *this;
-    for (Instruction instruction : right.program) {
-        if (arity(instruction.step) == 0)
-            instruction.index += instruction.step == Step::input ? inputs.size() : constants.size();
-        result.program.push_back(instruction);
-    }
-    result.inputs.insert(result.inputs.end(), right.inputs.begin(), right.inputs.end());
-    result.constants.insert(result.constants.end(), right.constants.begin(), right.constants.end());
-    return result.then(binary);
-}
-
-Shape Expression::shape(Shape least) const {
-    for (const View& input : inputs) {
-        while (least.rank() < input.rank()) least.insert(0, 1);
-        for (int axis = 0; axis < input.rank(); ++axis) {
-            int64_t& extent = least[axis + least.rank() - input.rank()];
-            require(extent == 1 || input.shape[axis] == 1 || input.shape[axis] == extent, "the shapes ", input.shape,
-                    " and ", least, " do not fit together");
-            if (extent == 1) extent = input.shape[axis];
-        }
-    }
-    return least;
-}
-
-Type Expression::computing_type(Type output) const {
-    std::vector<Type> types;
-    for (const View& input : inputs) types.push_back(input.type);
-    if (types.empty()) types.push_back(constants.front().type);
-    const bool integers = std::ranges::all_of(types, is_integer);
-    if (integers && !fractional && !complex)
-        return std::ranges::count(types, Type::uint64) > 0 ? Type::uint64 : Type::int64;
-    const bool wide = integers || real_type(output) == Type::float64 ||
-                      std::ranges::any_of(types, [](Type type) { return real_type(type) == Type::float64; });
-    if (complex || std::ranges::any_of(types, is_complex)) return wide ? Type::complex128 : Type::complex64;
-    return wide ? Type::float64 : Type::float32;
-}
-
-void evaluate(Operation& op, const Expression& expression, const View& output) {
-    run(op, Reducer::none, expression, output);
-}
-
-void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output) {
-    run(op, reducer, expression, output);
+void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {
+    run(op, reducer, expression, output, author);
 }
 
 double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type) {
@@ -200,6 +161,12 @@ void copy(Operation& op, const View& source, const View& target) {
 Block clone(Operation& op, const View& source, Layout layout) {
     Block result = op.allocate(source.type, source.shape, layout);
     copy(op, source, result);
+    return result;
+}
+
+Block converted(Operation& op, const View& source, Type type, Layout layout) {
+    Block result = op.allocate(type, source.shape, layout);
+    evaluate(op, source, result);
     return result;
 }
 

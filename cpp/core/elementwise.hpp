@@ -1,65 +1,23 @@
 // The element-wise engine: one pass over arrays of any layout, on any back end.
 #pragma once
 
-#include <vector>
-
 #include "core/evaluation.hpp"
+#include "core/expression.hpp"
 #include "core/operation.hpp"
 
 namespace culvert {
 
-/// A formula over views and numbers. Shapes are aligned at their last axes, and an extent of 1 repeats.
-class Expression {
-public:
-    Expression() = default;
-    Expression(const View& input);  // NOLINT(google-explicit-constructor): formulas read as formulas.
-    Expression(double constant);    // NOLINT(google-explicit-constructor)
-    Expression(const Coefficient& coefficient, Type type);
-
-    [[nodiscard]] Expression then(Step unary) const;
-    [[nodiscard]] Expression then(Step binary, const Expression& right) const;
-
-    struct Constant {
-        Element element;
-        Type type;
-    };
-
-    /// The shape of its values, repeated over at least a given one.
-    [[nodiscard]] Shape shape(Shape least = {}) const;
-
-    /// One of the four field types and the two 64-bit integers, in which alone back ends compute.
-    [[nodiscard]] Type computing_type(Type output) const;
-
-    std::vector<Instruction> program;
-    std::vector<View> inputs;
-    std::vector<Constant> constants;
-
-    // What it computes in, whatever its inputs are.
-    bool fractional = false;
-    bool complex = false;
-};
-
-inline Expression operator+(const Expression& a, const Expression& b) { return a.then(Step::add, b); }
-inline Expression operator-(const Expression& a, const Expression& b) { return a.then(Step::subtract, b); }
-inline Expression operator*(const Expression& a, const Expression& b) { return a.then(Step::multiply, b); }
-inline Expression operator/(const Expression& a, const Expression& b) { return a.then(Step::divide, b); }
-inline Expression abs(const Expression& a) { return a.then(Step::magnitude); }
-inline Expression maximum(const Expression& a, const Expression& b) { return a.then(Step::maximum, b); }
-
-/// Zero where the condition is zero, whatever `x` holds there.
-inline Expression where(const Expression& condition, const Expression& x) { return condition.then(Step::where, x); }
-
-/// A product that is zero if the weight is, whatever `x` holds.
-inline Expression weigh(const Coefficient& weight, Type type, const Expression& x) {
-    return Expression(weight, type).then(Step::weigh, x);
-}
+/// Whose an expression is. Culvert's own compute in float64 throughout if any of their arrays has that precision. A
+/// user's types each operation by its operands, and refuses a number that its result cannot hold.
+enum class Author : uint8_t { culvert, user };
 
 /// Sets each element of the output. An input may overlap it in any way.
-void evaluate(Operation& op, const Expression& expression, const View& output);
+void evaluate(Operation& op, const Expression& expression, const View& output, Author author = Author::culvert);
 
 /// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0. An index counts
 /// the terms in row-major order.
-void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output);
+void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output,
+            Author author = Author::culvert);
 
 /// Reduces along every axis to a real number of a type, and waits.
 double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type);
@@ -72,5 +30,8 @@ void copy(Operation& op, const View& source, const View& target);
 
 /// A packed copy in new memory.
 Block clone(Operation& op, const View& source, Layout layout = Layout::row_major);
+
+/// The same with a type. Unlike a clone, it has only 1 and 0 for a bool's bytes.
+Block converted(Operation& op, const View& source, Type type, Layout layout = Layout::row_major);
 
 }  // namespace culvert

@@ -2,39 +2,14 @@
 #pragma once
 
 #include <cstdlib>
-#include <functional>
 #include <vector>
 
+#include "core/dataflow.hpp"
 #include "core/reduction.hpp"
-#include "core/scalar.hpp"
 
 namespace culvert {
 
-#define CULVERT_LIST_STEP(name) name,
-/// The steps of a stack machine. Each is a function of steps.hpp, but for the first two, which push an input and a
-/// constant.
-enum class Step : uint8_t {
-    input,
-    constant,
-    CULVERT_UNARY_STEPS(CULVERT_LIST_STEP) CULVERT_BINARY_STEPS(CULVERT_LIST_STEP) select
-};
-#undef CULVERT_LIST_STEP
-
-constexpr int arity(Step step) {
-    if (step <= Step::constant) return 0;
-    if (step == Step::select) return 3;
-    return step < Step::add ? 1 : 2;
-}
-
-const char* step_name(Step step);
-
-struct Instruction {
-    Step step;
-    uint8_t index = 0;  // Of the input or the constant.
-};
-
 inline constexpr int max_inputs = 15;
-inline constexpr int max_constants = 32;
 
 struct Evaluation {
     struct Operand {
@@ -46,9 +21,15 @@ struct Evaluation {
         Shape strides;       // In elements, one for each axis of `shape`.
     };
 
-    std::vector<Instruction> program;
-    Type type = Type::float64;  // Inputs are converted to it, and results from it.
-    std::vector<Element> constants;
+    Dataflow program;
+
+    /// The type of the program's result. With a reducer it is no bool, and is complex only for a sum or a mean.
+    [[nodiscard]] Type type() const { return program.type(program.result); }
+
+    /// Whether the program gives one input as it is.
+    [[nodiscard]] bool only_reads() const {
+        return program.instructions.size() == 1 && program.instructions[0].step == Step::input;
+    }
 
     /// Outermost first, with no extent of 0. The axes from `kept` on are reduced. There is at least one axis on each
     /// side of that, except that with no reducer there are none after it.
@@ -59,6 +40,7 @@ struct Evaluation {
     Operand output;
     std::vector<Operand> inputs;
     size_t largest_input;
+    Operand alarm;  // Only a program with checks has one.
 
     [[nodiscard]] int64_t count(int first_axis, int end_axis) const {
         int64_t product = 1;
@@ -76,15 +58,9 @@ struct Evaluation {
         return shape[kept - 1] >= 16 && std::abs(strides[kept - 1]) < std::abs(strides[shape.rank() - 1]);
     }
 
-    // For back ends that generate kernels. Only types and structure go into those, so that new sizes, strides and
-    // constants never recompile.
-
-    /// One byte for each thing that goes into the source.
+    /// For back ends that generate kernels: bytes that stand for all that goes into the source. Only types and
+    /// structure do, so that new sizes, strides and constants never recompile.
     [[nodiscard]] std::string key() const;
-
-    /// C statements that end by returning the formula's value. Each step is its name after a prefix, and the type is
-    /// called Value. push(instruction) gives the text of an input or a constant.
-    [[nodiscard]] std::string statements(const char* prefix, const std::function<std::string(Instruction)>& push) const;
 };
 
 }  // namespace culvert

@@ -4,10 +4,11 @@
 
 namespace culvert {
 
-Event::Event(Stream& stream) : Object(object_kind), device_(stream.queue().device) {
+Event::Event(Stream& stream) : Object(object_kind), queue_(stream.queue()), device_(queue_.device) {
     Operation op(stream);
     op.require_live("an event");
     marker_ = op.queue().mark(Timing::timed);
+    ticket_ = queue_.timeline.issued();
 }
 
 bool Event::is_done() const {
@@ -18,6 +19,7 @@ bool Event::is_done() const {
 void Event::synchronize() const {
     const Entered entered(device_.alive());
     marker_->synchronize();
+    queue_.alarms.heed(ticket_);
 }
 
 double Event::seconds_since(const Event& start) const {
@@ -32,13 +34,19 @@ void Event::on_completion(Continuation then) const {
     const std::shared_ptr<Queue> queue = device_.lease_queue();
     const Entered entered(device_);
     queue->wait(*marker_);
-    queue->notify(std::move(then));
+    queue->notify(
+        [&alarms = queue_.alarms, ticket = ticket_, then = std::move(then)](const std::exception_ptr& failure) {
+            then(failure ? failure : failure_of([&] { alarms.heed(ticket); }));
+        });
 }
 
 void Event::hold_up(Stream& stream) const {
     Operation op(stream);
     op.require_live("a wait for an event");
-    &op.device() == &device_ ? op.queue().wait(*marker_) : synchronize();
+    if (&op.device() != &device_) return synchronize();
+    Queue& waiting = op.queue();
+    waiting.wait(*marker_);
+    waiting.alarms.inherit(queue_.alarms, ticket_, waiting.timeline.issued());
 }
 
 void on_completion(Stream& stream, Continuation then) {

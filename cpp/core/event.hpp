@@ -23,7 +23,9 @@ public:
     void hold_up(Stream& stream) const;
 
 private:
+    Queue& queue_;
     Device& device_;
+    uint64_t ticket_ = 0;
     std::shared_ptr<Marker> marker_;
 };
 

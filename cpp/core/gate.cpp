@@ -95,6 +95,7 @@ void await_recorded(Buffer& buffer, ByteRange range, bool write) {
         if (!is_pending(use) || !conflict(use, {nullptr, 0, range.begin, range.end, write})) continue;
         use.queue->timeline.await_submission(use.ticket);
         marker_after(use)->synchronize();
+        use.queue->alarms.heed(use.ticket);
         use.queue->timeline.complete(use.ticket);
     }
 }

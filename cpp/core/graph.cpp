@@ -1,6 +1,6 @@
 #include "core/graph.hpp"
 
-#include "core/operation.hpp"
+#include "core/elementwise.hpp"
 
 namespace culvert {
 
@@ -22,6 +22,7 @@ Graph::Graph(Stream& stream) : Object(object_kind), device_(stream.queue().devic
     require(queue.is_recording(), "the stream is not recording");
     Recording recording = queue.end_recording();
     replay_ = std::move(recording.replay);
+    alarm_ = std::move(recording.alarm);
     for (auto& [buffer, footprint] : recording.footprints) {
         for (const bool write : {false, true}) {
             if (const auto& range = write ? footprint.written : footprint.read)
@@ -37,6 +38,11 @@ void Graph::replay(Stream& stream) const {
     op.require_live("a replay");
     op.declare(accesses_);
     replay_->launch(op.queue());
+    if (!alarm_.owner) return;
+    const Block alarm = op.alarm();
+    const Expression earlier = alarm;
+    evaluate(op, select(earlier, earlier, alarm_), alarm);
+    op.heed_own_alarm();
 }
 
 }  // namespace culvert

@@ -25,6 +25,7 @@ private:
     std::vector<std::shared_ptr<Buffer>> buffers_;
     std::vector<Access> accesses_;
     std::unique_ptr<Replay> replay_;
+    Block alarm_;  // Each replay clears it first, and then passes it on to its stream.
 };
 
 }  // namespace culvert

@@ -27,6 +27,11 @@ using std::copysign, std::cos, std::exp, std::expm1, std::pow, std::tanh, std::f
 /// A quotient of positive numbers, rounded up.
 constexpr int64_t divide_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit; }
 
+/// Any byte but 0 is true, which C++'s own bool does not promise.
+struct Bool {
+    uint8_t byte;
+};
+
 struct Float16 {
     uint16_t bits;
 };
@@ -87,7 +92,7 @@ inline constexpr bool is_half_v = is_same<T, Float16> || is_same<T, BFloat16>;
 template <class T>
 inline constexpr bool is_float_v = is_same<T, float> || is_same<T, double>;
 template <class T>
-inline constexpr bool is_integer_v = !is_complex_v<T> && !is_half_v<T> && !is_float_v<T>;
+inline constexpr bool is_integer_v = !is_complex_v<T> && !is_half_v<T> && !is_float_v<T> && !is_same<T, Bool>;
 
 template <class To, class From>
 To same_bits(From from) {
@@ -187,12 +192,17 @@ template <class T>
 inline constexpr T highest_integer = static_cast<T>(~lowest_integer<T>);
 
 /// Converts an element. Going to an integer truncates and saturates, and NaN becomes 0. An imaginary part is dropped.
+/// Anything but zero is true.
 template <class To, class From>
 To convert(From x) {
-    if constexpr (is_same<To, From>) {
+    if constexpr (is_same<From, Bool>) {
+        return convert<To>(static_cast<uint8_t>(x.byte != 0));
+    } else if constexpr (is_same<To, From>) {
         return x;
     } else if constexpr (is_half_v<From>) {
         return convert<To>(widen(x));
+    } else if constexpr (is_same<To, Bool>) {
+        return {static_cast<uint8_t>(!(x == From{}))};
     } else if constexpr (is_complex_v<To>) {
         return {convert<Real<To>>(real_part(x)), convert<Real<To>>(imaginary_part(x))};
     } else if constexpr (is_complex_v<From>) {

@@ -1,5 +1,7 @@
 #include "core/operation.hpp"
 
+#include "core/aliases.hpp"
+#include "core/capture.hpp"
 #include "core/gate.hpp"
 
 namespace culvert {
@@ -15,7 +17,7 @@ Coefficient Operation::read_any(const Scalar& scalar, Type type, const char* nam
 bool Operation::uses(const View& view) const {
     const ByteRange range = view.range();
     return std::ranges::any_of(queue_.accesses, [&](const Access& access) {
-        return access.buffer == view.buffer && access.range.begin < range.end && range.begin < access.range.end;
+        return aliases::meet(*access.buffer, access.range, *view.buffer, range);
     });
 }
 
@@ -24,6 +26,7 @@ void Operation::pass_gate() {
         for (const Access& access : queue_.accesses) queue_.recording.note(access);
     } else {
         shared_ = gate::pass(queue_, ticket_);
+        for (const Use& use : queue_.conflicts) queue_.alarms.inherit(use.queue->alarms, use.ticket, ticket_);
     }
 }
 
@@ -49,20 +52,42 @@ Block Operation::allocate(Type type, const Shape& shape, Layout layout, Memory m
 void Operation::notify(Continuation then) {
     Queue& started = queue();
     started.notify([&started, ticket = ticket_, then = std::move(then)](const std::exception_ptr& failure) {
-        if (!failure) started.timeline.complete(ticket);
-        then(failure);
+        if (failure) return then(failure);
+        const std::exception_ptr fault = failure_of([&] { started.alarms.heed(ticket); });
+        started.timeline.complete(ticket);
+        then(fault);
     });
 }
 
 Element Operation::collect() {
     const Element element = queue().collect();
+    queue_.alarms.heed(ticket_);
     queue_.timeline.complete(ticket_ - 1);
     return element;
 }
 
 void Operation::synchronize() {
     queue().synchronize();
+    queue_.alarms.heed(ticket_);
     queue_.timeline.complete(ticket_ - 1);
+}
+
+Block Operation::alarm() {
+    const auto cleared = [&] {
+        Block word = allocate(Type::int64, {});
+        queue_.clear(word);
+        return word;
+    };
+    if (!queue().is_recording()) {
+        capture::require_none(queue_, "a check of the values");
+        return queue_.alarms.own(queue_, ticket_, cleared);
+    }
+    if (!queue_.recording.alarm.owner) queue_.recording.alarm = cleared();
+    return queue_.recording.alarm;
+}
+
+void Operation::heed_own_alarm() {
+    if (device().is_host() && !queue_.is_recording()) queue_.alarms.heed(ticket_);
 }
 
 }  // namespace culvert

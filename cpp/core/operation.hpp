@@ -17,7 +17,7 @@ public:
     explicit Operation(Stream& stream)
         : stream_(stream), queue_(alive(stream.queue())), lock_(queue_.mutex), entered_(queue_.device) {
         queue_.accesses.clear();
-        require(!queue_.is_recording() || queue_.recorder == std::this_thread::get_id(),
+        require(!queue_.is_recording() || queue_.recording.recorder == Caller::current(),
                 "another thread is recording a graph on this stream");
     }
     Operation(const Operation&) = delete;
@@ -89,6 +89,17 @@ public:
 
     /// Waits for all the work queued so far.
     void synchronize();
+
+    /// The word in which this operation's work reports a Fault. Hold it until that work is queued.
+    Block alarm();
+
+    /// Comes before any value leaves for the host. If earlier work may yet report a Fault, it waits and throws that.
+    void heed_alarms() {
+        if (queue().alarms.any()) synchronize();
+    }
+
+    /// Comes after work that uses the alarm. A device whose work is done by now reports its Fault at once.
+    void heed_own_alarm();
 
     /// Runs a continuation on the housekeeping thread once this operation's work is done. Nothing may be queued after
     /// it.

@@ -56,12 +56,13 @@ Element Queue::collect() {
 }
 
 void Queue::begin_recording() {
+    recording.recorder = Caller::current();
     start_capture();
-    recorder = std::this_thread::get_id();
+    recording_ = true;
 }
 
 Recording Queue::end_recording() {
-    recorder = std::thread::id();
+    recording_ = false;
     Recording result = std::exchange(recording, {});
     result.replay = stop_capture(true);
     return result;
@@ -69,9 +70,9 @@ Recording Queue::end_recording() {
 
 void Queue::cancel_recording() noexcept {
     if (!is_recording()) return;
-    recorder = std::thread::id();
+    recording_ = false;
     device.clean_up([&] { stop_capture(false); });
-    recording.footprints.clear();
+    recording = {};
 }
 
 }  // namespace culvert

@@ -10,8 +10,10 @@
 #include <optional>
 #include <vector>
 
+#include "core/alarms.hpp"
 #include "core/bell.hpp"
 #include "core/buffer.hpp"
+#include "core/caller.hpp"
 #include "core/device.hpp"
 #include "core/host_memory.hpp"
 #include "core/scalar.hpp"
@@ -87,6 +89,8 @@ struct Recording {
 
     std::map<std::shared_ptr<Buffer>, Footprint> footprints;
     std::unique_ptr<Replay> replay;
+    Caller recorder;
+    Block alarm;  // Empty unless some of the work checks its values.
 };
 
 /// How far a queue's operations have come. Each has a ticket, counted from 1.
@@ -159,7 +163,7 @@ public:
     /// Needs the mutex, or the queue's last lease, and no Operation.
     void cancel_recording() noexcept;
 
-    [[nodiscard]] bool is_recording() const { return recorder.load(std::memory_order_relaxed) != std::thread::id(); }
+    [[nodiscard]] bool is_recording() const { return recording_.load(std::memory_order_relaxed); }
 
     /// The view is packed. Both are done with the host's memory when they return.
     virtual void upload(const HostMemory& source, const View& target) = 0;
@@ -178,13 +182,13 @@ public:
 
     Device& device;
     Timeline timeline;
+    Alarms alarms;
 
     // An Operation holds the mutex, which guards the rest. The vectors are kept so that a call allocates nothing.
     LightMutex mutex;
     std::array<std::unique_ptr<Extension>, library_count> extensions;
     std::vector<Access> accesses;
     std::vector<Use> conflicts;
-    std::atomic<std::thread::id> recorder;  // Any thread may read it.
     Recording recording;
 
 protected:
@@ -193,6 +197,9 @@ protected:
 
     /// Ends the capture even if it fails. Returns null unless the work is wanted.
     virtual std::unique_ptr<Replay> stop_capture(bool wanted) = 0;
+
+private:
+    std::atomic<bool> recording_ = false;  // Any thread may read it.
 };
 
 /// Whether the work may still be unfinished.

@@ -11,41 +11,91 @@ enum class Reducer : uint8_t { none, sum, mean, minimum, maximum, argmin, argmax
 constexpr bool adds(Reducer reducer) { return reducer == Reducer::sum || reducer == Reducer::mean; }
 constexpr bool locates(Reducer reducer) { return reducer >= Reducer::argmin; }
 
-/// A sum starts from Total{}, and the others from any one of their terms.
+/// No Total below has more bytes.
+inline constexpr int64_t largest_total = 32;
+
+/// A short run of terms is joined into a Part, and any number of those are combined into a Total, whose error does not
+/// grow with their number. A sum starts from Total{}, and the others from any one of their terms.
 template <Reducer Kind, class T>
 struct Reduction {
+    using Part = T;
     using Total = T;
 
-    static Total of(T value, int64_t /*term*/) { return value; }
+    static Part of(T value, int64_t /*term*/) { return value; }
+
+    static Part join(Part a, Part b) {
+        if constexpr (adds(Kind)) {
+            return steps::add(a, b);
+        } else {
+            return Kind == Reducer::minimum ? steps::minimum(a, b) : steps::maximum(a, b);
+        }
+    }
+
+    static Total total(Part part) { return part; }
+    static Total combine(Total a, Total b) { return join(a, b); }
+    static T result(Total total, int64_t /*terms*/) { return total; }
+};
+
+template <Reducer Kind, class T>
+    requires(adds(Kind) && is_same<Real<T>, float>)
+struct Reduction<Kind, T> {
+    using Part = T;
+    using Total = Wide<T>;
+
+    static Part of(T value, int64_t /*term*/) { return value; }
+    static Part join(Part a, Part b) { return a + b; }
+    static Total total(Part part) { return wide(part); }
+    static Total combine(Total a, Total b) { return a + b; }
+    static Total result(Total total, int64_t terms) { return Kind == Reducer::mean ? total / double(terms) : total; }
+};
+
+/// No type is wider, so what each addition rounds away is summed apart.
+template <Reducer Kind, class T>
+    requires(adds(Kind) && is_same<Real<T>, double>)
+struct Reduction<Kind, T> {
+    using Part = T;
+    struct Total {
+        T sum;
+        T lost;
+    };
+
+    static Part of(T value, int64_t /*term*/) { return value; }
+    static Part join(Part a, Part b) { return a + b; }
+    static Total total(Part part) { return {part, T{}}; }
 
     static Total combine(Total a, Total b) {
-        if constexpr (adds(Kind)) return steps::add(a, b);
-        return Kind == Reducer::minimum ? steps::minimum(a, b) : steps::maximum(a, b);
+        const T sum = a.sum + b.sum;
+        const T taken = sum - a.sum;
+        return {sum, (a.sum - (sum - taken)) + (b.sum - taken) + (a.lost + b.lost)};
     }
 
     static T result(Total total, int64_t terms) {
-        return Kind == Reducer::mean ? steps::divide(total, convert<T>(terms)) : total;
+        const T sum = is_finite(total.lost) ? total.sum + total.lost : total.sum;
+        return Kind == Reducer::mean ? sum / double(terms) : sum;
     }
 };
 
 template <Reducer Kind, class T>
     requires(locates(Kind))
 struct Reduction<Kind, T> {
-    struct Total {
-        Real<T> value;
+    struct Part {
+        T value;
         int64_t term;
     };
+    using Total = Part;
 
-    static Total of(T value, int64_t term) { return {real_part(value), term}; }
+    static Part of(T value, int64_t term) { return {value, term}; }
 
     /// The earlier term stays unless the later one beats it. Nothing beats NaN.
-    static Total combine(Total a, Total b) {
-        const Total earlier = a.term <= b.term ? a : b;
-        const Total later = a.term <= b.term ? b : a;
+    static Part join(Part a, Part b) {
+        const Part earlier = a.term <= b.term ? a : b;
+        const Part later = a.term <= b.term ? b : a;
         const bool stays = Kind == Reducer::argmin ? earlier.value <= later.value : earlier.value >= later.value;
         return stays || earlier.value != earlier.value ? earlier : later;
     }
 
+    static Total total(Part part) { return part; }
+    static Total combine(Total a, Total b) { return join(a, b); }
     static int64_t result(Total total, int64_t /*terms*/) { return total.term; }
 };
 

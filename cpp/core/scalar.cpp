@@ -6,7 +6,9 @@ namespace {
 template <class T, class Number>
 T fit(Number number, const char* name) {
     const T result = convert<T>(number);
-    if constexpr (!is_integer_v<T>) {
+    if constexpr (is_same<T, Bool>) {
+        require(number == 0 || number == 1, name, " is ", number, ", but a bool is 0 or 1");
+    } else if constexpr (!is_integer_v<T>) {
         require(is_finite(convert<double>(result)) || !is_finite(static_cast<double>(number)), name, " is ", number,
                 ", which is too large for ", type_of<T>());
     } else {
@@ -49,8 +51,8 @@ culvert_scalar to_scalar(const Element& element, Type type) {
             return culvert_complex(value.re, value.im);
         } else if constexpr (is_same<T, uint64_t>) {
             return culvert_unsigned(value);
-        } else if constexpr (is_integer_v<T>) {
-            return culvert_integer(value);
+        } else if constexpr (is_integer_v<T> || is_same<T, Bool>) {
+            return culvert_integer(convert<int64_t>(value));
         } else {
             return culvert_real(convert<double>(value));
         }

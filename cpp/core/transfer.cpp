@@ -32,6 +32,7 @@ void upload(Operation& op, const HostMemory& source, const View& target) {
 void download(Operation& op, const View& source, const HostMemory& target) {
     op.require_live("a download");
     if (source.size() == 0) return;
+    op.heed_alarms();
     if (source.is_packed()) return op.queue().download(source, target);
     const Block packed = clone(op, source);
     op.queue().download(packed, target);

@@ -27,11 +27,12 @@ enum class Type : int32_t {
     float64 = CULVERT_FLOAT64,
     complex64 = CULVERT_COMPLEX64,
     complex128 = CULVERT_COMPLEX128,
+    boolean = CULVERT_BOOL,
 };
 
 /// The C++ type of each element type, in the same order.
 using Elements = std::tuple<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, Float16, BFloat16,
-                            float, double, Complex<float>, Complex<double>>;
+                            float, double, Complex<float>, Complex<double>, Bool>;
 
 struct TypeFacts {
     const char* name;
@@ -54,13 +55,18 @@ inline constexpr std::array<TypeFacts, std::tuple_size_v<Elements>> type_facts{{
     {"float64", "double", 8},
     {"complex64", "Complex<float>", 8},
     {"complex128", "Complex<double>", 16},
+    {"bool", "Bool", 1},
 }};
 
 constexpr bool is_type(culvert_type value) { return value >= 1 && value <= std::ssize(type_facts); }
 constexpr const TypeFacts& facts(Type type) { return type_facts[static_cast<size_t>(type) - 1]; }
 constexpr int64_t size_of(Type type) { return facts(type).size; }
 constexpr bool is_integer(Type type) { return type <= Type::uint64; }
+constexpr bool is_unsigned(Type type) { return is_integer(type) && static_cast<int>(type) % 2 == 0; }
 constexpr bool is_complex(Type type) { return type == Type::complex64 || type == Type::complex128; }
+
+/// Whether it is a floating-point type, real or complex.
+constexpr bool is_floating(Type type) { return type >= Type::float16 && type <= Type::complex128; }
 
 /// Whether the math libraries compute in a type.
 constexpr bool is_field(Type type) { return type >= Type::float32 && type <= Type::complex128; }
@@ -82,6 +88,15 @@ constexpr bool is_half(Type type) { return type == Type::float16 || type == Type
 /// The type that sums of a floating-point type are kept in.
 constexpr Type sum_type(Type type) { return is_half(type) ? Type::float32 : type; }
 
+/// The type that holds a type's values while formulas compute with them.
+constexpr Type computing_type(Type type) {
+    return is_integer(type) && type != Type::uint64 ? Type::int64 : sum_type(type);
+}
+
+/// The type of a sum of any type's values. It is signed unless they are uint64, since the difference of two smaller
+/// unsigned numbers may be negative.
+constexpr Type total_type(Type type) { return type == Type::boolean ? Type::int64 : computing_type(type); }
+
 constexpr double epsilon(Type type) { return real_type(type) == Type::float32 ? epsilon_v<float> : epsilon_v<double>; }
 
 /// The power of two that brings a size into [1, 2), as far as a field type allows. Scaling by it is exact.
@@ -102,7 +117,7 @@ inline void require_field(Type type, const char* name) {
 }
 
 inline void require_floating(Type type, const char* name) {
-    require(!is_integer(type), name, " is ", type, "; it must be of a floating-point or complex type");
+    require(is_floating(type), name, " is ", type, "; it must be of a floating-point or complex type");
 }
 
 inline void require_same_type(Type a, const char* a_name, Type b, const char* b_name) {
@@ -139,6 +154,12 @@ decltype(auto) dispatch(Type type, F&& f) {
 template <class F>
 decltype(auto) dispatch_real(Type type, F&& f) {
     return dispatch_among<float, double, Float16, BFloat16>(type, f);
+}
+
+/// Dispatches over the types that computing_type gives.
+template <class F>
+decltype(auto) dispatch_computing(Type type, F&& f) {
+    return dispatch_among<float, double, int64_t, uint64_t, Bool, Complex<float>, Complex<double>>(type, f);
 }
 
 template <class F>

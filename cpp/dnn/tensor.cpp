@@ -26,7 +26,7 @@ void require_within_limits(const Shape& shape, const char* name) {
 
 void declare_input(Operation& op, const Block& x, const char* name, int least_rank) {
     op.read(x, name);
-    require(!is_integer(x.type) && !is_complex(x.type), name, " is ", x.type,
+    require(is_floating(x.type) && !is_complex(x.type), name, " is ", x.type,
             "; it must be float16, bfloat16, float32 or float64");
     require(x.rank() >= least_rank, name, " has shape ", x.shape, "; it must have a batch axis and at least one more");
     require_within_limits(x.shape, name);

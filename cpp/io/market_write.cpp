@@ -1,6 +1,7 @@
 #include <charconv>
 #include <optional>
 
+#include "core/copy.hpp"
 #include "core/host.hpp"
 #include "io/market_format.hpp"
 #include "io/matrix_market.hpp"
@@ -162,6 +163,8 @@ void write_sparse(Stream& stream, const sparse::Csr& matrix, const std::string& 
 }
 
 void write_dense(Stream& stream, const Block& array, const std::string& path, const Options& options) {
+    if (array.type == Type::boolean)
+        return write_dense(stream, arrays::convert(stream, array, Type::uint8), path, options);
     require_market_type(array.type, "array");
     require(array.rank() == 1 || array.rank() == 2, "array has shape ", array.shape,
             "; it must be a vector or a matrix");

@@ -42,9 +42,9 @@ Block read_npy(Stream& stream, const std::string& path, culvert_type type, const
     stream.require_live("an upload");
     InputFile file(path);
     const NpyHeader header = read_npy_header(file);
-    if (type != CULVERT_ANY_TYPE)
-        require_same_type(header.type, path.c_str(), to_type(type, "type"), "the type asked for");
-    auto bytes = static_cast<double>(size_of(header.type));
+    const Type wanted = type != CULVERT_ANY_TYPE ? to_type(type, "type") : header.type;
+    if (header.type != Type::boolean) require_same_type(header.type, path.c_str(), wanted, "the type asked for");
+    auto bytes = static_cast<double>(size_of(wanted));
     for (const int64_t extent : header.shape) bytes *= static_cast<double>(extent);
     stream.context().budget().require(bytes, path, ", a ", header.type, " array of shape ", header.shape, ",");
 
@@ -61,7 +61,10 @@ Block read_npy(Stream& stream, const std::string& path, culvert_type type, const
     if (std::array<char, 1> extra{}; file.read(extra) > 0) {
         fail(CULVERT_BAD_FILE, path, " has more than the ", array.bytes(), " bytes that its header calls for");
     }
-    return array;
+    if (wanted == header.type) return array;
+    Operation op(stream);
+    op.read(array, "array");
+    return converted(op, array, wanted, header.layout);
 }
 
 void write_npy(Stream& stream, const Block& array, const std::string& path, const Options& options) {
@@ -78,7 +81,9 @@ void write_npy(Stream& stream, const Block& array, const std::string& path, cons
     std::optional<Operation> op(std::in_place, stream);
     op->read(array, "array");
     std::optional<Block> copy;
-    if (!array.is_packed(layout)) {
+    if (array.type == Type::boolean) {
+        copy = converted(*op, array, array.type, layout);
+    } else if (!array.is_packed(layout)) {
         copy = clone(*op, array);
     } else if (array.bytes() > longest) {
         copy = copy_if_room(*op, array, layout);

@@ -11,8 +11,8 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t longest_header = 65535;
 
 // In the order of the element types. NumPy has no bfloat16.
-constexpr std::array<std::string_view, type_facts.size()> codes{"i1", "u1", "i2", "u2", "i4", "u4", "i8",
-                                                                "u8", "f2", "",   "f4", "f8", "c8", "c16"};
+constexpr std::array<std::string_view, type_facts.size()> codes{"i1", "u1", "i2", "u2", "i4", "u4",  "i8", "u8",
+                                                                "f2", "",   "f4", "f8", "c8", "c16", "b1"};
 
 class Dictionary {
 public:
@@ -97,7 +97,6 @@ private:
     [[nodiscard]] Type type_of(std::string_view description) const {
         const std::string_view code =
             description.substr(std::min(description.find_first_not_of("<>|="), description.size()));
-        if (code == "b1") return Type::uint8;
         const auto* found = std::ranges::find(codes, code);
         if (code.empty() || found == codes.end()) {
             fail(CULVERT_UNSUPPORTED, path_, " holds the type ", Quoted{description},

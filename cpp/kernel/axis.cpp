@@ -26,14 +26,14 @@ void write_packed(Operation& op, const View& result, std::initializer_list<const
     copy(op, stand_in, result);
 }
 
-// `count` is the extent of the result's middle axis.
+// `count` is the extent of the result's middle axis. With no alarm, the indices are known to be inside the axis.
 void gather(Operation& op, const View& x, int axis, const View& indices, int64_t count, bool per_element,
-            const View& y) {
+            int64_t* alarm, const View& y) {
     write_packed(op, y, {&x, &indices}, [&](const View& target) {
         dispatch_among<uint8_t, uint16_t, uint32_t, uint64_t, Complex<double>>(bits_type(x.type), [&]<class T>() {
             run_job(op, y.size(),
                     Take<T>{x.data<T>(), indices.data<int64_t>(), target.data<T>(), x.shape[axis], count,
-                            inner_of(x.shape, axis), per_element});
+                            inner_of(x.shape, axis), per_element, alarm});
         });
     });
 }
@@ -87,7 +87,7 @@ void take(Stream& stream, const Block& x, const Block& indices, int axis, const 
     Operation op(stream);
     options.allow({CULVERT_OPTION_CHECK_INDICES});
     const bool checks = options.flag(CULVERT_OPTION_CHECK_INDICES, "check indices", true);
-    if (checks) op.require_live("a check of the indices; turn that option off");
+    if (checks) op.require_live("a wait for the check of the indices; turn that option off");
     op.read(x, "x").require_axis(axis);
     require(is_integer(op.read(indices, "indices").type), "indices is ", indices.type,
             "; it must be of an integer type");
@@ -103,7 +103,10 @@ void take(Stream& stream, const Block& x, const Block& indices, int axis, const 
                 to_host<int64_t>(op, list.reshape({-1}).index(0, stray.index))[0], ", element ", stray.index,
                 " of indices, is outside axis ", axis, " of an array of shape ", x.shape);
     }
-    gather(op, packed_as(op, x, x.type), axis, list, list.size(), false, y.in(op));
+    const Block alarm = checks ? Block() : op.alarm();
+    gather(op, packed_as(op, x, x.type), axis, list, list.size(), false, checks ? nullptr : alarm.data<int64_t>(),
+           y.in(op));
+    op.heed_own_alarm();
 }
 
 void arange(Stream& stream, Type type, const Shape& shape, const Options& options, Result y) {
@@ -121,7 +124,7 @@ void cumsum(Stream& stream, const Block& x, int axis, const Options& options, Re
     Operation op(stream);
     options.allow({});
     op.read(x, "x").require_axis(axis);
-    const Type type = is_integer(x.type) && x.type != Type::uint64 ? Type::int64 : sum_type(x.type);
+    const Type type = total_type(x.type);
     y.declare(op, "y", type, x.shape);
     if (y.in(op).size() == 0) return;
     const Block terms = packed_as(op, x, type);
@@ -150,7 +153,7 @@ void top_k(Stream& stream, const Block& x, int64_t k, int axis, const Options& o
     if (values.in(op).size() + indices.in(op).size() == 0) return;
     const Block packed = packed_as(op, x, x.type);
     const Block best = rank(op, packed, axis, k, smallest);
-    gather(op, packed, axis, best, k, true, values.in(op));
+    gather(op, packed, axis, best, k, true, nullptr, values.in(op));
     copy(op, best, indices.in(op));
 }
 

@@ -1,6 +1,7 @@
 // The jobs along an axis. Their arrays are packed, and folded to three axes, of which the middle one is theirs.
 #pragma once
 
+#include "core/fault.hpp"
 #include "core/job_parts.hpp"
 #include "core/steps.hpp"
 
@@ -42,11 +43,17 @@ struct Take {
     int64_t count;
     int64_t inner;
     bool per_element;
+    int64_t* alarm;
 
     void operator()(int64_t item) const {
         const Folded place(item, count, inner);
         const int64_t index = indices[per_element ? item : place.position];
-        y[item] = index >= 0 && index < extent ? x[place.at(extent, index)] : T{};
+        if (index >= 0 && index < extent) {
+            y[item] = x[place.at(extent, index)];
+        } else {
+            y[item] = T{};
+            if (alarm != nullptr) sound(alarm, Fault::stray_index, index);
+        }
     }
 };
 

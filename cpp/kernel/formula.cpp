@@ -1,10 +1,4 @@
-// The grammar, from the loosest binding:
-//
-//   formula = either ["?" formula ":" formula]      compared = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
-//   either  = both {"||" both}                      sum      = product {("+" | "-") product}
-//   both    = compared {"&&" compared}              product  = signed {("*" | "/" | "%") signed}
-//   signed  = ("-" | "+" | "!") signed | power      power    = value [("^" | "**") signed]
-//   value   = number | name | name "(" formula {"," formula} ")" | "(" formula ")"
+// A parser by recursive descent, with one function for each rule of the grammar in docs/formulas.md.
 #include "kernel/formula.hpp"
 
 #include <fast_float/fast_float.h>
@@ -12,6 +6,7 @@
 #include <charconv>
 #include <numbers>
 
+#include "kernel/formula_functions.hpp"
 #include "kernel/tokens.hpp"
 
 namespace culvert::kernel {
@@ -19,38 +14,8 @@ namespace {
 
 constexpr size_t longest_formula = 4096;
 constexpr size_t most_steps = 1024;
+constexpr size_t most_numbers = 32;
 constexpr int deepest_nesting = 64;
-
-// The functions that are not called as their steps are.
-constexpr std::array<std::pair<std::string_view, Step>, 7> renamed{{{"abs", Step::magnitude},
-                                                                    {"conj", Step::conjugate},
-                                                                    {"real", Step::real},
-                                                                    {"imag", Step::imaginary},
-                                                                    {"min", Step::minimum},
-                                                                    {"max", Step::maximum},
-                                                                    {"where", Step::select}}};
-
-bool is_real_function(Step step) {
-    return (step >= Step::sqrt && step < Step::add) || (step > Step::either && step < Step::select);
-}
-bool is_rounding(Step step) { return step >= Step::floor && step <= Step::rint; }
-bool gives_fractions(Step step) { return step == Step::divide || (is_real_function(step) && !is_rounding(step)); }
-bool gives_real(Step step) {
-    return (step >= Step::magnitude && step <= Step::imaginary) || (step >= Step::less && step <= Step::either);
-}
-bool takes_only_real(Step step) {
-    return is_real_function(step) || step == Step::remainder || (step >= Step::minimum && step <= Step::at_most);
-}
-
-std::optional<Step> function_named(std::string_view name) {
-    if (const auto* found = std::ranges::find(renamed, name, &std::pair<std::string_view, Step>::first);
-        found != renamed.end())
-        return found->second;
-    for (auto step = Step::input; step != Step::select; step = static_cast<Step>(static_cast<int>(step) + 1)) {
-        if (is_real_function(step) && name == step_name(step)) return step;
-    }
-    return std::nullopt;
-}
 
 std::vector<std::string_view> split_names(std::string_view list, size_t arguments) {
     std::vector<std::string_view> names;
@@ -69,35 +34,34 @@ std::vector<std::string_view> split_names(std::string_view list, size_t argument
     return names;
 }
 
-// Each rule leaves its steps in the formula, and returns whether its value may be complex.
 class Parser {
 public:
-    Parser(Formula& formula, std::string_view source, std::vector<std::string_view> names, const Arguments& arguments)
-        : formula_(formula),
-          program_(formula.expression.program),
-          source_(source),
-          names_(std::move(names)),
-          arguments_(arguments) {}
+    Parser(std::string_view source, std::vector<std::string_view> names, const Arguments& arguments)
+        : source_(source), names_(std::move(names)), arguments_(arguments) {}
 
-    void run() {
-        formula_.is_real = !conditional();
+    Expression run() {
+        Expression formula = conditional();
         if (at_ < source_.size()) refuse("an operator or the end is expected");
+        return formula;
     }
 
 private:
+    using Rule = Expression (Parser::*)();
+    using Operator = std::pair<std::string_view, Step>;
+    using Leaves = std::vector<std::pair<std::string_view, Expression>>;
+
     template <class... Parts>
     [[noreturn]] void refuse(const Parts&... parts) const {
         fail_at(static_cast<int64_t>(at_), CULVERT_INVALID_ARGUMENT, "in the formula ", Quoted{source_},
                 at_ < source_.size() ? text(", at ", Quoted{source_.substr(at_, 12)}) : ", at its end", ": ", parts...);
     }
 
-    void skip_spaces() {
-        while (at_ < source_.size() && is_space(source_[at_])) ++at_;
-    }
-
     bool take(std::string_view mark) {
-        skip_spaces();
-        const bool found = source_.substr(at_).starts_with(mark);
+        while (at_ < source_.size() && is_space(source_[at_])) ++at_;
+        const std::string_view rest = source_.substr(at_);
+        // The first half of && or || is no operator of its own.
+        const bool is_half = (mark == "&" || mark == "|") && rest.size() > 1 && rest[1] == rest[0];
+        const bool found = rest.starts_with(mark) && !is_half;
         if (found) at_ += mark.size();
         return found;
     }
@@ -106,100 +70,104 @@ private:
         if (!take(mark)) refuse("'", mark, "' is expected");
     }
 
-    bool emit(Step step, bool of_complex, uint8_t index = 0) {
-        if (program_.size() == most_steps)
+    // Counts an operation or an operand, and gives its place to any refusal of it.
+    template <class F>
+    Expression add(F make) {
+        if (++steps_ > most_steps)
             fail(CULVERT_UNSUPPORTED, "the formula is past the limit of ", most_steps, " operations and operands");
-        if (of_complex && step >= Step::sqrt && step <= Step::log)
-            step = step == Step::sqrt ? Step::complex_sqrt : step == Step::exp ? Step::complex_exp : Step::complex_log;
-        if (of_complex && takes_only_real(step)) refuse("what ends here needs real numbers, and has a complex one");
-        formula_.expression.fractional |= gives_fractions(step);
-        program_.push_back({step, index});
-        return of_complex && !gives_real(step);
+        try {
+            return make();
+        } catch (const Error& error) {
+            if (error.status != CULVERT_INVALID_ARGUMENT) throw;
+            refuse(error.message);
+        }
     }
 
-    template <class F>
-    bool nested(F rule) {
+    Expression nested(Rule rule) {
         if (++depth_ > deepest_nesting)
             fail_at(static_cast<int64_t>(at_), CULVERT_UNSUPPORTED, "the formula is nested past the limit of ",
                     deepest_nesting);
-        const bool complex = (this->*rule)();
+        Expression inside = (this->*rule)();
         --depth_;
-        return complex;
+        return inside;
     }
 
     // Operators of one level, which bind from the left.
-    bool chain(bool (Parser::*operand)(), std::initializer_list<std::pair<std::string_view, Step>> operators) {
-        bool complex = (this->*operand)();
+    Expression chain(Rule operand, std::initializer_list<Operator> operators) {
+        Expression left = (this->*operand)();
         for (const auto* found = operators.begin(); found != operators.end();) {
             if (!take(found->first)) {
                 ++found;
                 continue;
             }
-            complex |= (this->*operand)();
-            complex = emit(found->second, complex);
+            const Expression right = (this->*operand)();
+            if (is_bitwise(found->second) && (left.type() == Type::boolean || right.type() == Type::boolean))
+                has_bare_logic_ = true;
+            left = add([&] { return left.then(found->second, right); });
             found = operators.begin();
         }
-        return complex;
+        return left;
     }
 
-    bool conditional() {
-        const bool complex = chain(&Parser::both, {{"||", Step::either}});
-        if (!take("?")) return complex;
-        const bool first = nested(&Parser::conditional);
+    Expression conditional() {
+        Expression condition = chain(&Parser::both, {{"||", Step::either}});
+        if (!take("?")) return condition;
+        const Expression first = nested(&Parser::conditional);
         expect(":");
-        const bool second = nested(&Parser::conditional);
-        return emit(Step::select, first || second);
+        const Expression second = nested(&Parser::conditional);
+        return add([&] { return select(condition, first, second); });
     }
 
-    bool both() { return chain(&Parser::compared, {{"&&", Step::both}}); }
-    bool sum() { return chain(&Parser::product, {{"+", Step::add}, {"-", Step::subtract}}); }
-    bool product() {
-        return chain(&Parser::with_sign, {{"*", Step::multiply}, {"/", Step::divide}, {"%", Step::remainder}});
+    Expression both() { return chain(&Parser::compared, {{"&&", Step::both}}); }
+    Expression any_bits() { return chain(&Parser::all_bits, {{"|", Step::bit_or}}); }
+    Expression all_bits() { return chain(&Parser::shift, {{"&", Step::bit_and}}); }
+    Expression shift() { return chain(&Parser::sum, {{"<<", Step::shift_left}, {">>", Step::shift_right}}); }
+    Expression sum() { return chain(&Parser::product, {{"+", Step::add}, {"-", Step::subtract}}); }
+    Expression product() {
+        return chain(&Parser::with_sign,
+                     {{"*", Step::multiply}, {"//", Step::floor_divide}, {"/", Step::divide}, {"%", Step::remainder}});
     }
 
-    bool compared() {
-        const auto left = std::ssize(program_);
-        const bool complex = sum();
-        const auto right = std::ssize(program_);
-        for (const auto& [mark, step] : {std::pair<std::string_view, Step>{"<=", Step::at_most},
-                                         {">=", Step::at_most},
-                                         {"<", Step::less},
-                                         {">", Step::less},
-                                         {"==", Step::equal},
-                                         {"!=", Step::unequal}}) {
-            if (!take(mark)) continue;
-            const bool other = sum();
-            if (mark.front() == '>') std::rotate(program_.begin() + left, program_.begin() + right, program_.end());
-            return emit(step, complex || other);
+    Expression compared() {
+        const bool outer = std::exchange(has_bare_logic_, false);
+        Expression left = any_bits();
+        for (const Operator& found : {Operator{"<=", Step::at_most},
+                                      {">=", Step::at_most},
+                                      {"<", Step::less},
+                                      {">", Step::less},
+                                      {"==", Step::equal},
+                                      {"!=", Step::unequal}}) {
+            if (!take(found.first)) continue;
+            const Expression right = any_bits();
+            // Java and C# would read x > 0 & mask as (x > 0) & mask.
+            if (has_bare_logic_) refuse("& and | bind more tightly than a comparison; add brackets, or use && or ||");
+            left = add([&] {
+                return found.first[0] == '>' ? right.then(found.second, left) : left.then(found.second, right);
+            });
+            break;
         }
-        return complex;
+        has_bare_logic_ = outer;
+        return left;
     }
 
-    bool with_sign() {
+    Expression with_sign() {
         if (take("+")) return nested(&Parser::with_sign);
-        if (take("-")) return emit(Step::negate, nested(&Parser::with_sign));
-        if (take("!")) {
-            const bool complex = nested(&Parser::with_sign);
-            push_number(culvert_integer(0), "0");
-            return emit(Step::equal, complex);
+        for (const Operator& found : {Operator{"-", Step::negate}, {"!", Step::logical_not}, {"~", Step::bit_not}}) {
+            if (!take(found.first)) continue;
+            const Expression operand = nested(&Parser::with_sign);
+            return add([&] { return operand.then(found.second); });
         }
-        const bool complex = value();
-        if (!take("^") && !take("**")) return complex;
-        const size_t before = program_.size();
-        const bool exponent = nested(&Parser::with_sign);
-        // A square is exact and quick, and so suits integers and complex numbers too.
-        const bool is_two = program_.size() == before + 1 && program_.back().step == Step::constant &&
-                            formula_.numbers[program_.back().index].second == "2";
-        if (!is_two) return emit(Step::pow, complex || exponent);
-        program_.pop_back();
-        return emit(Step::square, complex);
+        Expression base = value();
+        if (!take("^") && !take("**")) return base;
+        const Expression exponent = nested(&Parser::with_sign);
+        return add([&] { return base.then(Step::pow, exponent); });
     }
 
-    bool value() {
+    Expression value() {
         if (take("(")) {
-            const bool complex = nested(&Parser::conditional);
+            Expression inside = nested(&Parser::conditional);
             expect(")");
-            return complex;
+            return inside;
         }
         if (at_ < source_.size() && (is_digit(source_[at_]) || source_[at_] == '.')) return literal();
         if (at_ == source_.size() || !is_letter(source_[at_])) refuse("a number, a name or a bracket is expected");
@@ -209,95 +177,90 @@ private:
         return take("(") ? call(name, start) : variable(name, start);
     }
 
-    bool literal() {
+    Expression literal() {
         const char* first = source_.data() + at_;
-        double real = 0;
-        const auto parsed = fast_float::from_chars(first, source_.end(), real);
-        if (parsed.ec == std::errc::invalid_argument) refuse("a number is malformed");
-        if (!is_finite(real)) refuse("a number is too large");
         uint64_t whole = 0;
-        const auto digits = std::from_chars(first, source_.end(), whole);
-        const bool is_whole = digits.ec == std::errc() && digits.ptr == parsed.ptr;
-        at_ = parsed.ptr - source_.data();
-        return push_number(!is_whole           ? culvert_real(real)
-                           : whole > INT64_MAX ? culvert_unsigned(whole)
-                                               : culvert_integer(static_cast<int64_t>(whole)),
-                           {first, parsed.ptr});
+        double real = 0;
+        const bool is_hexadecimal = source_.substr(at_).starts_with("0x") || source_.substr(at_).starts_with("0X");
+        const auto digits =
+            std::from_chars(first + (is_hexadecimal ? 2 : 0), source_.end(), whole, is_hexadecimal ? 16 : 10);
+        const char* end = digits.ptr;
+        if (is_hexadecimal) {
+            if (digits.ec != std::errc()) refuse("a hexadecimal number must have 1 to 16 digits");
+        } else {
+            const auto parsed = fast_float::from_chars(first, source_.end(), real);
+            if (parsed.ec == std::errc::invalid_argument) refuse("a number is malformed");
+            if (!is_finite(real)) refuse("a number is too large");
+            end = parsed.ptr;
+        }
+        at_ = end - source_.data();
+        const bool is_whole = digits.ec == std::errc() && digits.ptr == end;
+        return number(is_whole ? culvert_unsigned(whole) : culvert_real(real), {first, end}, Source::literals);
     }
 
-    bool call(std::string_view name, size_t start) {
-        const std::optional<Step> step = function_named(name);
-        if (!step) {
+    Expression call(std::string_view name, size_t start) {
+        const std::optional<FormulaFunction> function = formula_function(name);
+        if (!function) {
             at_ = start;
             refuse("there is no function ", name);
         }
-        bool complex = false;
-        for (int i = 0; i < arity(*step); ++i) {
-            complex = nested(&Parser::conditional) || (complex && (*step != Step::select || i != 1));
-            if (!take(i + 1 < arity(*step) ? "," : ")"))
-                refuse(name, " takes ", arity(*step), arity(*step) == 1 ? " argument" : " arguments", ", and then ')'");
+        const int count = function->arguments;
+        std::vector<Expression> operands;
+        for (int i = 0; i < count; ++i) {
+            operands.push_back(nested(&Parser::conditional));
+            if (!take(i + 1 < count ? "," : ")"))
+                refuse(name, " takes ", count, count == 1 ? " argument" : " arguments", ", and then ')'");
         }
-        return emit(*step, complex);
+        return add([&] { return function->call(operands); });
     }
 
-    bool variable(std::string_view name, size_t start) {
+    Expression variable(std::string_view name, size_t start) {
         const size_t index = std::ranges::find(names_, name) - names_.begin();
         if (index == names_.size()) {
-            for (const auto& [known, number] :
+            for (const auto& [known, value] :
                  {std::pair<std::string_view, double>{"pi", std::numbers::pi}, {"inf", INFINITY}, {"nan", NAN}}) {
-                if (name == known) return push_number(culvert_real(number), name);
+                if (name == known) return number(culvert_real(value), name, Source::literals);
             }
+            if (name == "true" || name == "false") return add([&] { return Expression::truth(name == "true"); });
             at_ = start;
             refuse("nothing is bound to the name ", name);
         }
-        if (arguments_.values[index].kind != CULVERT_SCALAR_ARRAY) return push_number(arguments_.values[index], name);
-        const Expression input = static_cast<const View&>(*arguments_.arrays[index]);
-        const bool complex = is_complex(input.inputs[0].type);
-        const size_t place = std::ranges::find(arrays_, name) - arrays_.begin();
-        if (place == arrays_.size()) {
-            if (place == max_inputs)
-                fail(CULVERT_UNSUPPORTED, "the formula is past the limit of ", max_inputs, " arrays");
-            arrays_.push_back(name);
-            formula_.expression.inputs.push_back(input.inputs[0]);
-        }
-        for (const Instruction instruction : input.program)
-            emit(instruction.step, false, instruction.step == Step::input ? place : 0);
-        return complex;
+        const culvert_scalar& value = arguments_.values[index];
+        if (value.kind != CULVERT_SCALAR_ARRAY) return number(value, name, Source::bound_numbers);
+        return leaf(arrays_, name, max_inputs, " arrays", [&] { return Expression(*arguments_.arrays[index]); });
     }
 
-    bool push_number(const culvert_scalar& number, std::string_view spelling) {
-        require(number.kind >= CULVERT_SCALAR_REAL && number.kind <= CULVERT_SCALAR_UNSIGNED, spelling,
+    Expression number(const culvert_scalar& value, std::string_view spelling, Source source) {
+        require(value.kind >= CULVERT_SCALAR_REAL && value.kind <= CULVERT_SCALAR_UNSIGNED, spelling,
                 " must be a number or an array");
-        Expression& expression = formula_.expression;
-        const size_t place =
-            std::ranges::find(formula_.numbers, spelling, [](const auto& entry) { return entry.second; }) -
-            formula_.numbers.begin();
-        if (place == formula_.numbers.size()) {
-            if (place == max_constants)
-                fail(CULVERT_UNSUPPORTED, "the formula is past the limit of ", max_constants, " different numbers");
-            const Type type = std::array{Type::float64, Type::complex128, Type::int64, Type::uint64}.at(number.kind);
-            formula_.numbers.emplace_back(number, spelling);
-            expression.constants.push_back({to_element(number, type, "a number"), type});
-        }
-        expression.fractional |= number.kind == CULVERT_SCALAR_REAL;
-        expression.complex |= number.kind == CULVERT_SCALAR_COMPLEX;
-        emit(Step::constant, false, place);
-        return number.kind == CULVERT_SCALAR_COMPLEX;
+        return leaf(numbers_, spelling, most_numbers, " different numbers", [&] { return Expression(value, source); });
     }
 
-    Formula& formula_;
-    std::vector<Instruction>& program_;
+    // Each spelling has one node, so an array is read once however often it is named.
+    template <class F>
+    Expression leaf(Leaves& known, std::string_view spelling, size_t most, const char* kind, F make) {
+        return add([&] {
+            const auto found = std::ranges::find(known, spelling, &Leaves::value_type::first);
+            if (found != known.end()) return found->second;
+            if (known.size() == most) fail(CULVERT_UNSUPPORTED, "the formula is past the limit of ", most, kind);
+            return known.emplace_back(spelling, make()).second;
+        });
+    }
+
     std::string_view source_;
     std::vector<std::string_view> names_;
     const Arguments& arguments_;
-    std::vector<std::string_view> arrays_;
+    Leaves arrays_;
+    Leaves numbers_;
     size_t at_ = 0;
+    size_t steps_ = 0;
     int depth_ = 0;
+    bool has_bare_logic_ = false;  // Whether the comparison being read has had & or | of a bool, with no brackets.
 };
 
 }  // namespace
 
-Formula::Formula(Operation& op, std::string_view source, std::string_view names, const Arguments& arguments) {
+Expression parse_formula(Operation& op, std::string_view source, std::string_view names, const Arguments& arguments) {
     if (source.size() > longest_formula)
         fail(CULVERT_UNSUPPORTED, "the formula is past the limit of ", longest_formula, " bytes");
     const std::vector<std::string_view> list = split_names(names, arguments.values.size());
@@ -305,23 +268,7 @@ Formula::Formula(Operation& op, std::string_view source, std::string_view names,
         if (arguments.values[i].kind == CULVERT_SCALAR_ARRAY)
             op.read(*arguments.arrays[i], std::string(list[i]).c_str());
     }
-    Parser(*this, source, list, arguments).run();
-}
-
-Type Formula::natural_type() const {
-    const Type computed = expression.computing_type(Type::float32);
-    const auto& inputs = expression.inputs;
-    const bool alike =
-        !inputs.empty() && std::ranges::all_of(inputs, [&](const View& input) { return input.type == inputs[0].type; });
-    if (alike && (is_integer(computed) || (is_half(inputs[0].type) && is_real))) return inputs[0].type;
-    return is_real ? real_type(computed) : computed;
-}
-
-void Formula::require_fits(Type output) const {
-    require(is_real || is_complex(output), "the formula is complex but the result is ", output,
-            "; take its real(), imag() or abs()");
-    const Type computed = expression.computing_type(output);
-    for (const auto& [number, spelling] : numbers) to_element(number, computed, spelling.c_str());
+    return Parser(source, list, arguments).run();
 }
 
 }  // namespace culvert::kernel

@@ -24,13 +24,17 @@ TEST_P(Axes, take_puts_the_indices_shape_in_the_axiss_place) {
     }
 }
 
-TEST_P(Axes, a_stray_index_is_refused_or_gives_zeros) {
+TEST_P(Axes, a_stray_index_is_refused_at_once_or_at_the_next_wait) {
     culvert_array x = place(CULVERT_FLOAT32, {2}, {7, 8});
     culvert_array indices = place(CULVERT_INT64, {3}, {1, 2, -1});
     culvert_array y = nullptr;
     EXPECT_FAILS(culvert_kernel_take(stream, x, indices, 0, nullptr, &y), CULVERT_INVALID_ARGUMENT, "the index 2");
-    ok(culvert_kernel_take(stream, x, indices, 0, Options{{CULVERT_OPTION_CHECK_INDICES, 0}}, &y));
-    EXPECT_EQ(read(y), (Numbers{8, 0, 0}));
+    const Options later{{CULVERT_OPTION_CHECK_INDICES, 0}};
+    const culvert_status queued = culvert_kernel_take(stream, x, place(CULVERT_INT8, {2}, {1, -7}), 0, later, &y);
+    EXPECT_FAILS(queued != CULVERT_OK ? queued : culvert_stream_synchronize(stream), CULVERT_INVALID_ARGUMENT,
+                 "the index -7,");
+    ok(culvert_kernel_take(stream, x, place(CULVERT_INT8, {2}, {1, 0}), 0, later, &y));
+    EXPECT_EQ(read(y), (Numbers{8, 7}));
 }
 
 TEST_P(Axes, arange_numbers_any_type_and_layout) {
@@ -72,6 +76,8 @@ TEST_P(Axes, running_sums_agree_with_a_reference) {
     }
     EXPECT_EQ(read(get(culvert_kernel_cumsum, stream, place(CULVERT_INT8, {2}, {-100, -100}), 0, nullptr)),
               (Numbers{-100, -200}));
+    culvert_array flags = get(culvert_array_reinterpret, place(CULVERT_UINT8, {3}, {9, 0, 1}), CULVERT_BOOL);
+    EXPECT_EQ(read(get(culvert_kernel_cumsum, stream, flags, 0, nullptr)), (Numbers{1, 1, 2}));
 }
 
 TEST_P(Axes, top_k_agrees_with_a_stable_sort) {

@@ -16,6 +16,7 @@ void with_parts(culvert_type type, F visit) {
         case CULVERT_FLOAT32: return visit(float{});
         case CULVERT_FLOAT64: return visit(double{});
         case CULVERT_INT8: return visit(int8_t{});
+        case CULVERT_BOOL:
         case CULVERT_UINT8: return visit(uint8_t{});
         case CULVERT_INT16: return visit(int16_t{});
         case CULVERT_UINT16: return visit(uint16_t{});

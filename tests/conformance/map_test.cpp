@@ -131,6 +131,26 @@ TEST_P(Maps, nan_wins_and_only_a_sum_reduces_nothing) {
                  CULVERT_INVALID_ARGUMENT, "only a sum");
 }
 
+// The terms repeat by broadcasting, so ten million of them take no memory.
+TEST_P(Maps, a_sums_error_does_not_grow_with_its_length) {
+    for (const culvert_type type : {CULVERT_FLOAT32, CULVERT_FLOAT64}) {
+        const long double tenth = type == CULVERT_FLOAT32 ? 0.1F : 0.1;
+        const int64_t rows = on("cuda") ? 1'000'000 : 2500;
+        const Values terms{bound(type, {rows, 1}, Numbers(rows, tenth)), bound(type, {4000}, Numbers(4000, 1))};
+        for (const int axis : {-1, 0}) {
+            const Options options{};
+            if (axis >= 0) ok(culvert_options_set_integer(options, CULVERT_OPTION_AXIS, axis));
+            const Numbers sums = read(get(culvert_kernel_reduce, stream, CULVERT_REDUCTION_SUM, "x * y", "x,y",
+                                          terms.data(), terms.size(), static_cast<culvert_options>(options)));
+            const Numbers expected(sums.size(), tenth * rows * (axis < 0 ? 4000 : 1));
+            EXPECT_TRUE(close_to(sums, expected, (type == CULVERT_FLOAT32 ? 2 : 32) * epsilon(type)))
+                << type << " " << axis;
+        }
+        const culvert_scalar unbounded = bound(type, {3000}, Numbers(3000, INFINITY));
+        EXPECT_EQ(read(reduce(CULVERT_REDUCTION_SUM, "x", unbounded)), Numbers{INFINITY});
+    }
+}
+
 TEST_P(Maps, a_bad_formula_is_refused_with_its_place) {
     const culvert_scalar x = culvert_on_device(ones(CULVERT_FLOAT32, 3));
     for (const auto& [formula, words] :

@@ -39,6 +39,22 @@ TEST_P(Npy, any_byte_order_and_layout_is_read) {
     EXPECT_EQ(shape_of(array), (Extents{0, 3}));
 }
 
+TEST_P(Npy, booleans_are_bool_or_ones_and_zeros_of_any_type) {
+    const std::string flags = file(header("'|b1'", "(3,)"), "\7\0\1"s);
+    for (const culvert_type type : {CULVERT_UINT8, CULVERT_FLOAT32, CULVERT_ANY_TYPE}) {
+        ok(attempt(flags, type));
+        EXPECT_EQ(get(culvert_array_integer, array, CULVERT_ARRAY_TYPE),
+                  type != CULVERT_ANY_TYPE ? type : CULVERT_BOOL);
+        EXPECT_EQ(read(array), (Numbers{1, 0, 1}));
+    }
+    const std::string path = temporary("b");
+    ok(culvert_io_write_npy(stream, array, path.c_str(), nullptr));
+    culvert_array back = get(culvert_io_read_npy, stream, path.c_str(), CULVERT_BOOL, nullptr);
+    EXPECT_EQ(read(get(culvert_array_reinterpret, back, CULVERT_UINT8)), (Numbers{1, 0, 1}));
+    ok(culvert_io_write_dense(stream, array, path.c_str(), nullptr));
+    EXPECT_EQ(read(get(culvert_io_read_dense, stream, path.c_str(), CULVERT_ANY_TYPE, nullptr)), (Numbers{1, 0, 1}));
+}
+
 TEST_P(Npy, a_written_view_reads_back) {
     for (const Placement placement : placements) {
         const Numbers values = random(CULVERT_COMPLEX64, 24);

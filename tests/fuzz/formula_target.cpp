@@ -9,13 +9,13 @@ namespace {
 
 void feed(std::string_view input) {
     const std::string formula(take_field(input));
-    const std::string names(input.empty() ? "x, h, i, u, l, z, r, n, c" : input);
+    const std::string names(input.empty() ? "x, h, i, u, l, z, w, m, r, n, c" : input);
     const Context context;
     // As any type, these bytes hold its extremes: the lowest integer, -1, zero and NaN.
     constexpr std::array<uint64_t, 4> bits{0x8000000080008080, UINT64_MAX, uint64_t{1} << 63, 0};
     std::vector<culvert_scalar> arguments;
-    for (const culvert_type type :
-         {CULVERT_FLOAT64, CULVERT_FLOAT16, CULVERT_INT32, CULVERT_UINT8, CULVERT_INT64, CULVERT_COMPLEX64}) {
+    for (const culvert_type type : {CULVERT_FLOAT64, CULVERT_FLOAT16, CULVERT_INT32, CULVERT_UINT8, CULVERT_INT64,
+                                    CULVERT_COMPLEX64, CULVERT_UINT64, CULVERT_BOOL}) {
         const int64_t count = 4;
         culvert_array array = nullptr;
         expect(culvert_array_create(context.stream, type, &count, 1, nullptr, &array) == CULVERT_OK &&

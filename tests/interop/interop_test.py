@@ -70,16 +70,16 @@ class OnDevice(unittest.TestCase):
 
 
 class WithNumpy(OnDevice):
-    TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16")
+    TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16", "b1")
 
     @needs_dlpack_1
     def test_dlpack_shares_every_type_both_ways(self):
         for name in self.TYPES:
             original = numpy.arange(24).astype(name).reshape(2, 3, 4)[:, ::-1, ::2]
             array = take(self.stream, original)
-            call("array_fill", self.stream, Scalar(real=7), get("array_index", array, 0, c_int64(1)))
+            call("array_fill", self.stream, Scalar(real=0), get("array_index", array, 0, c_int64(1)))
             back = numpy.from_dlpack(Offer(self.context, array, (1, 0)))
-            self.assertTrue((original[1] == 7).all() and numpy.shares_memory(original, back), name)
+            self.assertTrue((original[1] == 0).all() and numpy.shares_memory(original, back), name)
             numpy.testing.assert_array_equal(back, original, strict=True)
 
     @needs_dlpack_1
@@ -99,7 +99,11 @@ class WithNumpy(OnDevice):
     def test_unsafe_tensors_are_refused(self):
         repeated = numpy.lib.stride_tricks.as_strided(numpy.ones(1), (4,), (0,))
         frozen = numpy.broadcast_to(numpy.ones(2), (2,))
-        for tensor, words in [(repeated, "overlap"), (frozen, "read-only"), (numpy.ones(2, bool), "no element type")]:
+        for tensor, words in [
+            (repeated, "overlap"),
+            (frozen, "read-only"),
+            (numpy.ones(2, numpy.longdouble), "no element type"),
+        ]:
             with self.assertRaisesRegex(RuntimeError, words):
                 take(self.stream, tensor)
 

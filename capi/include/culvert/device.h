@@ -123,7 +123,10 @@ CULVERT_API culvert_status culvert_device_current(culvert_device* device);
 /** Says why the default device is the default. For the CPU, that includes why no GPU could be used. */
 CULVERT_API culvert_status culvert_device_current_reason(const char** text);
 
-/** Makes a device this thread's default, or with null clears the choice. CUDA's own current device is left alone. */
+/**
+ * Makes a device the default on this thread of the system, or with null clears the choice. CUDA's own current device
+ * is left alone.
+ */
 CULVERT_API culvert_status culvert_device_set_current(culvert_device device);
 
 /** Says whether a device is this thread's default. */

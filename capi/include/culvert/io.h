@@ -52,7 +52,8 @@ CULVERT_API culvert_status culvert_io_write_dense(culvert_stream stream, culvert
 
 /**
  * Reads a NumPy .npy file of numbers, in either byte order. A Fortran-ordered one becomes a column-major array, and
- * booleans become uint8. The type is the file's own, or CULVERT_ANY_TYPE to accept whichever that is.
+ * booleans become bool. The type is the file's own, or CULVERT_ANY_TYPE to accept whichever that is. Booleans can also
+ * be read as 1 and 0 of any type.
  */
 CULVERT_API culvert_status culvert_io_read_npy(culvert_stream stream, const char* path, culvert_type type,
                                                culvert_options options, culvert_array* array);

@@ -4,6 +4,9 @@
  * A formula such as "a * x + sin(y)" runs in one pass on every back end. `names` lists its names with commas between
  * them, and `arguments` gives each a number or, through culvert_on_device, an array in any layout. Shapes are aligned
  * at their last axes, and an extent of 1 repeats. The manual gives the grammar and the types.
+ *
+ * A value that has no right answer, such as an integer's remainder by 0, gives CULVERT_INVALID_ARGUMENT: from the call
+ * on the CPU, and elsewhere no later than the stream's next wait.
  */
 #ifndef CULVERT_MAP_H
 #define CULVERT_MAP_H
@@ -33,7 +36,7 @@ enum culvert_map_option {
     CULVERT_OPTION_AXIS = 611,
     /**
      * For take: with 1, the default, the call waits and refuses an index outside the axis. With 0 it does not wait and
-     * can be recorded in a graph, and such an index gives zeros.
+     * can be recorded in a graph, and such an index is an error at the stream's next wait.
      */
     CULVERT_OPTION_CHECK_INDICES = 612,
     /** For top-k: 1 takes the smallest, rising. The default, 0, takes the largest, falling. */
@@ -63,8 +66,8 @@ CULVERT_API culvert_status culvert_kernel_reduce_into(culvert_stream stream, cul
                                                       culvert_options options, culvert_array result);
 
 /**
- * Gives a reduction over everything, and waits. An index, and any reduction of integers but the mean, comes in the
- * scalar's integer field, as its kind says.
+ * Gives a reduction over everything, and waits. An index, and any reduction of integers or bools but the mean, comes in
+ * the scalar's integer field, as its kind says.
  */
 CULVERT_API culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                                 const char* names, const culvert_scalar* arguments, size_t count,
@@ -95,7 +98,8 @@ CULVERT_API culvert_status culvert_kernel_arange(culvert_stream stream, culvert_
 /** Numbers the elements of a given array of any shape in the same way, in row-major order. */
 CULVERT_API culvert_status culvert_kernel_arange_into(culvert_stream stream, culvert_options options, culvert_array y);
 
-/** Makes the running sums along an axis. Their type is a sum's: 64 bits for integers, and float32 for 16-bit floats. */
+/** Makes the running sums along an axis. Their type is a sum's: 64 bits for integers and bools, and float32 for 16-bit
+ * floats. */
 CULVERT_API culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis,
                                                  culvert_options options, culvert_array* y);
 

@@ -92,7 +92,9 @@ enum culvert_type_value {
     /** Two float32: the real part, then the imaginary part. */
     CULVERT_COMPLEX64 = 13,
     /** Two float64: the real part, then the imaginary part. */
-    CULVERT_COMPLEX128 = 14
+    CULVERT_COMPLEX128 = 14,
+    /** One byte. Culvert writes 1 for true and 0 for false, and reads any byte but 0 as true. */
+    CULVERT_BOOL = 15
 };
 
 enum culvert_scalar_kind_value {

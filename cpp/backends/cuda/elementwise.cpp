@@ -31,31 +31,52 @@ const char* loop_name(const Evaluation& plan) {
     return wants_divisors(plan) ? "map_short" : "map";
 }
 
+std::string value_source(const Evaluation& plan, const Instruction& instruction, const std::string& operands) {
+    const char* type = facts(instruction.type).source_name;
+    const int index = instruction.index;
+    switch (instruction.step) {
+        case Step::input:
+            return text("convert<", type, ">(cursor.element<", facts(plan.inputs[index].type).source_name, ">(loops, ",
+                        index + 1, "))");
+        case Step::constant: return text("Cursor::constant<", type, ">(loops, ", index, ")");
+        case Step::literal: {
+            const auto [low, high] = instruction.value.as<std::array<uint64_t, 2>>();
+            return text("same_bits<", type, ">(Complex<uint64_t>{", low, "UL, ", high, "UL})");
+        }
+        case Step::convert:
+            return text("convert<", type, ">(convert<", facts(instruction.through).source_name, ">(", operands, "))");
+        default: return text("steps::", step_name(instruction.step), "(", operands, ")");
+    }
+}
+
 std::string kernel_source(const Evaluation& plan) {
-    const auto push = [&](Instruction instruction) {
-        const int index = instruction.index;
-        if (instruction.step == Step::constant) return text("Cursor::constant<Value>(loops, ", index, ")");
-        return text("convert<Value>(cursor.element<", facts(plan.inputs[index].type).source_name, ">(loops, ",
-                    index + 1, "))");
-    };
-    return text("#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n",
-                "struct Formula {\n", "  using Value = ", facts(plan.type).source_name, ";\n",
-                "  using Output = ", facts(plan.output.type).source_name, ";\n",
-                "  static constexpr int kept = ", plan.kept, ", rank = ", plan.shape.rank(), ";\n",
-                "  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n",
-                "  using Cursor = cuda::Cursor<rank, ", plan.constants.size(), ", ", plan.inputs.size() + 1, ">;\n",
-                "  using Loops = Cursor::Loops;\n", "  static Value at(const Loops& loops, const Cursor& cursor) {\n",
-                plan.statements("steps::", push), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
-                Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
-                "  cuda::", loop_name(plan), "<Formula>(loops);\n", "}\n");
+    const Dataflow::Dialect dialect{
+        .type_name = [](Type type) { return facts(type).source_name; },
+        .value = [&](const Instruction& instruction, Type /*last_operand*/,
+                     const std::string& operands) { return value_source(plan, instruction, operands); },
+        .check =
+            [](const std::string& condition, Fault fault) {
+                return text("if (", condition, ".byte != 0) sound(loops.alarm, Fault{", static_cast<int>(fault), "});");
+            }};
+    return text(
+        "#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n", "struct Formula {\n",
+        "  using Value = ", facts(plan.type()).source_name, ";\n",
+        "  using Output = ", facts(plan.output.type).source_name, ";\n", "  static constexpr int kept = ", plan.kept,
+        ", rank = ", plan.shape.rank(), ";\n", "  static constexpr Reducer reducer{", static_cast<int>(plan.reducer),
+        "};\n", "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
+        ">;\n", "  using Loops = Cursor::Loops;\n", "  static Value at(const Loops& loops, const Cursor& cursor) {\n",
+        plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
+        Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n", "  cuda::", loop_name(plan),
+        "<Formula>(loops);\n", "}\n");
 }
 
 Loops loops_of(const Evaluation& plan) {
     Loops loops{.outputs = plan.outputs(), .terms = plan.terms()};
     std::ranges::copy(plan.shape, loops.shape);
     if (wants_divisors(plan)) std::ranges::transform(plan.shape, loops.divisors, Divisor::of);
+    if (plan.alarm.buffer != nullptr) loops.alarm = reinterpret_cast<int64_t*>(plan.alarm.data());
     int64_t* word = loops.words;
-    for (const Element& constant : plan.constants)
+    for (const Element& constant : plan.program.constants)
         word = std::ranges::copy(constant.as<std::array<int64_t, 2>>(), word).out;
     for (size_t i = 0; i <= plan.inputs.size(); ++i) {
         const Evaluation::Operand& operand = i == 0 ? plan.output : plan.inputs[i - 1];
@@ -90,7 +111,7 @@ void CudaQueue::evaluate(const Evaluation& evaluation) {
     // Too few outputs to fill the device share their terms among several blocks.
     const int64_t segments = std::min(4 * full_grid / blocks, divide_up(loops.terms, least_terms * sharers));
     if (segments <= 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
-    const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * int64_t{sizeof(Element)});
+    const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * largest_total);
     loops.partials = partials->address();
     launch(kernel, {blocks, segments, Loops::threads}, loops);
     loops.segments = segments;

@@ -167,7 +167,8 @@ void CudaQueue::clear(const View& target) {
 bool CudaQueue::copy_region(const Evaluation& evaluation) {
     const Shape& shape = evaluation.shape;
     const int last = shape.rank() - 1;
-    const bool plain = evaluation.program.size() == 1 && evaluation.inputs.size() == 1 &&
+    const bool plain = evaluation.only_reads() && evaluation.inputs.size() == 1 &&
+                       evaluation.type() == computing_type(evaluation.output.type) &&
                        evaluation.reducer == Reducer::none && evaluation.inputs[0].type == evaluation.output.type;
     if (!plain || last < 1 || last > 2) return false;
     const int64_t element = size_of(evaluation.output.type);

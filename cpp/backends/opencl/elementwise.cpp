@@ -11,10 +11,36 @@ namespace {
 // each input its offset and its strides.
 enum Word : uint8_t { outputs, terms, gathered, segments, stride, length, first_free };
 
+// A bool is a uchar.
 const char* name_of(Type type) {
-    constexpr std::array names{"char",  "uchar", "short",  "ushort", "int",    "uint",   "long",
-                               "ulong", "half",  "ushort", "float",  "double", "float2", "double2"};
+    constexpr std::array names{"char", "uchar",  "short", "ushort", "int",    "uint",    "long", "ulong",
+                               "half", "ushort", "float", "double", "float2", "double2", "uchar"};
     return names.at(static_cast<size_t>(type) - 1);
+}
+
+// As convert() in core/numeric.hpp, between computing types or to an integer. `x` may be evaluated more than once.
+std::string converted(const std::string& x, Type from, Type to) {
+    if (to == from) return x;
+    if (to == Type::boolean) return text("(uchar)(", is_complex(from) ? text(x, ".x != 0 || ", x, ".y") : x, " != 0)");
+    const std::string real = is_complex(from) ? x + ".x" : x;
+    if (is_complex(to)) {
+        const std::string part = text("(", name_of(real_type(to)), ")");
+        return text("(", name_of(to), ")(", part, real, ", ", part, is_complex(from) ? x + ".y" : "0", ")");
+    }
+    if (is_half(to))
+        return text(to == Type::float16 ? "round_to_float16" : "round_to_bfloat16", "(TO_ODD(", real, "))");
+    if (is_floating(to)) return text("(", name_of(to), ")", real);
+    if (!is_floating(from)) return text("convert_", name_of(to), "_sat(", x, ")");
+    constexpr std::array ranges{"CHAR_MIN, CHAR_MAX", "0, UCHAR_MAX", "SHRT_MIN, SHRT_MAX", "0, USHRT_MAX",
+                                "INT_MIN, INT_MAX",   "0, UINT_MAX",  "LONG_MIN, LONG_MAX", "0, ULONG_MAX"};
+    return text("SATURATED(", name_of(to), ", ", ranges.at(static_cast<size_t>(to) - 1), ", ", real, ")");
+}
+
+// A value from the two words of its bits.
+std::string from_words(Type type, const std::string& low, const std::string& high) {
+    if (type == Type::complex128) return text("as_double2((long2)(", low, ", ", high, "))");
+    const char* narrowing = type == Type::float32 ? "(int)" : type == Type::boolean ? "(char)" : "";
+    return text("as_", name_of(type), "(", narrowing, low, ")");
 }
 
 class Generator {
@@ -22,7 +48,7 @@ public:
     explicit Generator(const Evaluation& plan) : plan_(plan), rank_(plan.shape.rank()) {}
 
     [[nodiscard]] int first_word(size_t operand) const {
-        return first_free + rank_ + static_cast<int>(2 * plan_.constants.size() + operand * (1 + rank_));
+        return first_free + rank_ + static_cast<int>(2 * plan_.program.constants.size() + operand * (1 + rank_));
     }
 
     [[nodiscard]] std::string source() const {
@@ -32,9 +58,16 @@ public:
             parameters += text(", global const ", name_of(plan_.inputs[i - 1].type), "* p", i);
             arguments += text(", p", i);
         }
-        const auto push = [&](Instruction instruction) {
-            return instruction.step == Step::input ? load(instruction.index + 1) : constant(instruction.index);
-        };
+        if (!plan_.program.checks.empty()) {
+            parameters += ", global long* alarm";
+            arguments += ", alarm";
+        }
+        const Dataflow::Dialect dialect{.type_name = name_of,
+                                        .value = std::bind_front(&Generator::value, this),
+                                        .check = [](const std::string& condition, Fault fault) {
+                                            return text("if (", condition,
+                                                        " && *alarm == 0) *alarm = ", alarm_word(fault), ";");
+                                        }};
         return text(
             prelude(), "typedef struct { long at[", first_word(plan_.inputs.size() + 1), "]; } Words;\n",
             "long place(const Words* w, int first, long output, long term) {\n", "    long sum = w->at[first];\n",
@@ -43,7 +76,7 @@ public:
             " ? 0 : *index / w->at[", int{first_free}, " + axis];\n", "        sum += (*index - next * w->at[",
             int{first_free}, " + axis]) * w->at[first + 1 + axis];\n", "        *index = next;\n", "    }\n",
             "    return sum;\n", "}\n", "Value formula(", parameters, ", long output, long term) {\n",
-            plan_.statements("step_", push), "}\n", "kernel void entry(", parameters, ", global ",
+            plan_.program.statements(dialect), "}\n", "kernel void entry(", parameters, ", global ",
             name_of(plan_.output.type), "* p0, global const Total* from, global Total* to) {\n",
             "    const long item = get_global_id(0);\n", "    if (item >= ", word(outputs), " * ", word(segments),
             ") return;\n",
@@ -57,82 +90,82 @@ private:
     static std::string word(int index) { return text("w.at[", index, "]"); }
 
     [[nodiscard]] std::string prelude() const {
-        const char* kind = is_integer(plan_.type) ? "INTEGER" : is_complex(plan_.type) ? "COMPLEX" : "REAL";
-        std::string functions;
-#define CULVERT_USE(name) functions += "REAL_FUNCTION(" #name ")\n";
-#define CULVERT_USE_PAIR(name) functions += "REAL_PAIR_FUNCTION(" #name ")\n";
-        CULVERT_REAL_FUNCTIONS(CULVERT_USE)
-        CULVERT_REAL_PAIR_FUNCTIONS(CULVERT_USE_PAIR)
-        return text("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n", "#define ", kind,
-                    "\ntypedef ", name_of(plan_.type), " Value;\ntypedef ", name_of(real_type(plan_.type)), " Part;\n",
-                    "typedef struct { Value value; long term; } Total;\n", embedded_text("backends/opencl/steps.cl"),
-                    functions);
+        return text(embedded_text("backends/opencl/steps.cl"), "typedef ", name_of(plan_.type()), " Value;\n",
+                    "typedef struct { Value value; long term; } Total;\n");
     }
 
     [[nodiscard]] std::string place(size_t operand) const {
         return text("place(&w, ", first_word(operand), ", output, ", operand > 0 ? "term" : "0", ")");
     }
 
-    [[nodiscard]] std::string load(size_t operand) const {
+    [[nodiscard]] std::string load(size_t operand, Type to) const {
         const Type type = plan_.inputs[operand - 1].type;
-        const std::string element = text("p", operand, "[", place(operand), "]");
-        if (type == Type::float16) return text("OF_REAL(vload_half(", place(operand), ", p", operand, "))");
-        if (type == Type::bfloat16) return text("OF_REAL(as_float((uint)", element, " << 16))");
-        const std::string converted = text("convert_", name_of(is_complex(type) ? plan_.type : real_type(plan_.type)),
-                                           is_integer(plan_.type) ? "_sat(" : "(", element, ")");
-        return is_complex(type) ? converted : text("OF_REAL(", converted, ")");
+        std::string element = text("p", operand, "[", place(operand), "]");
+        if (type == Type::float16) element = text("vload_half(", place(operand), ", p", operand, ")");
+        if (type == Type::bfloat16) element = text("as_float((uint)", element, " << 16)");
+        if (type == Type::boolean) element = text("(uchar)(", element, " != 0)");
+        return converted(element, sum_type(type), to);
     }
 
-    [[nodiscard]] std::string constant(int index) const {
-        const int first = first_free + rank_ + 2 * index;
-        if (plan_.type == Type::complex128)
-            return text("as_double2((long2)(", word(first), ", ", word(first + 1), "))");
-        return text("as_", name_of(plan_.type), plan_.type == Type::float32 ? "((int)" : "(", word(first), ")");
+    [[nodiscard]] std::string value(const Instruction& instruction, Type last, const std::string& operands) const {
+        switch (instruction.step) {
+            case Step::input: return load(instruction.index + 1, instruction.type);
+            case Step::constant: {
+                const int first = first_free + rank_ + 2 * instruction.index;
+                return from_words(instruction.type, word(first), word(first + 1));
+            }
+            case Step::literal: {
+                const auto [low, high] = instruction.value.as<std::array<uint64_t, 2>>();
+                return from_words(instruction.type, text("(long)", low, "UL"), text("(long)", high, "UL"));
+            }
+            case Step::convert: return converted(operands, last, instruction.through);
+            default: break;
+        }
+        // OpenCL C has the C library's functions, for both precisions.
+        const bool built_in =
+            (is_real_function(instruction.step) || is_rounding(instruction.step)) && !is_complex(last);
+        return text(step_name(instruction.step), built_in ? "" : text("_of_", name_of(last)), "(", operands, ")");
     }
 
     [[nodiscard]] std::string store() const {
         const Type type = plan_.output.type;
-        const bool indexes = locates(plan_.reducer);
-        const std::string real = indexes ? "result" : "RE(result)";
-        const std::string target = text("p0[", place(0), "] = ");
-        if (type == Type::float16) return text("vstore_half_rte(TO_ODD(", real, "), ", place(0), ", p0)");
-        if (type == Type::bfloat16) return text(target, "to_bfloat16(TO_ODD(", real, "))");
-        const std::string part = text("(", name_of(real_type(type)), ")");
-        if (is_complex(type))
-            return text(target, "(", name_of(type), ")(", part, real, ", ", part, indexes ? "0" : "IM(result)", ")");
-        if (!is_integer(type)) return text(target, part, real);
-        if (indexes || is_integer(plan_.type)) return text(target, "convert_", name_of(type), "_sat(result)");
-        constexpr std::array ranges{"CHAR_MIN, CHAR_MAX", "0, UCHAR_MAX", "SHRT_MIN, SHRT_MAX", "0, USHRT_MAX",
-                                    "INT_MIN, INT_MAX",   "0, UINT_MAX",  "LONG_MIN, LONG_MAX", "0, ULONG_MAX"};
-        return text(target, "SATURATED(", name_of(type), ", ", ranges.at(static_cast<size_t>(type) - 1), ", ", real,
-                    ")");
+        const Type from = locates(plan_.reducer) ? Type::int64 : plan_.type();
+        const std::string odd = text("TO_ODD(", is_complex(from) ? "result.x" : "result", ")");
+        if (type == Type::float16) return text("vstore_half_rte(", odd, ", ", place(0), ", p0)");
+        return text("p0[", place(0),
+                    "] = ", type == Type::bfloat16 ? text("to_bfloat16(", odd, ")") : converted("result", from, type));
     }
 
     // A segment's terms lie a stride apart. Of two equal ones, the earlier stays.
     [[nodiscard]] std::string reduction(const std::string& arguments) const {
         const Reducer kind = plan_.reducer;
-        const char* step = adds(kind)                                            ? "add"
-                           : kind == Reducer::minimum || kind == Reducer::argmin ? "minimum"
-                                                                                 : "maximum";
-        const std::string combine =
-            !locates(kind)
-                ? text("total.value = step_", step, "(total.value, next.value);")
-                : text(
-                      "const Total a = total.term <= next.term ? total : next, b = total.term <= next.term ? next : "
-                      "total;\n",
-                      "        total = RE(a.value) ",
-                      kind == Reducer::argmin ? "<=" : ">=", " RE(b.value) || RE(a.value) != RE(a.value) ? a : b;");
-        const std::string result = locates(kind)           ? "long result = total.term"
-                                   : kind == Reducer::mean ? text("Value result = total.value / (Part)", word(terms))
-                                                           : "Value result = total.value";
+        const char* type = name_of(plan_.type());
+        const bool least = kind == Reducer::minimum || kind == Reducer::argmin;
+        std::string combine = text("total.value = ",
+                                   adds(kind) ? "add"
+                                   : least    ? "minimum"
+                                              : "maximum",
+                                   "_of_", type, "(total.value, next.value);");
+        std::string result = "Value result = total.value";
+        if (locates(kind)) {
+            combine = text(
+                "const Total a = total.term <= next.term ? total : next, b = total.term <= next.term ? next : total;\n",
+                "        total = a.value ", least ? "<=" : ">=", " b.value || a.value != a.value ? a : b;");
+            result = "long result = total.term";
+        } else if (kind == Reducer::mean) {
+            result += text(" / (", name_of(real_type(plan_.type())), ")", word(terms));
+        }
+        const bool compensates = adds(kind) && is_floating(plan_.type());
+        if (compensates) combine = "ADD_KEEPING_LOST(total.value, next.value, lost);";
         return text("    const long output = item % ", word(outputs), ", count = ", word(gathered), " > 0 ? ",
                     word(gathered), " : ", word(terms), ";\n", "    long term = item / ", word(outputs), " * (",
                     word(stride), " > 1 ? 1 : ", word(length), ");\n", "    Total total, next;\n",
-                    "    for (long done = 0; done < ", word(length), " && term < count; ++done, term += ", word(stride),
-                    ") {\n", "        if (", word(gathered), " > 0) next = from[term * ", word(outputs),
-                    " + output];\n", "        else { next.value = formula(", arguments,
-                    ", output, term); next.term = term; }\n", "        if (done == 0) { total = next; continue; }\n",
-                    "        ", combine, "\n", "    }\n", "    if (", word(segments),
+                    "    Value lost = 0;\n", "    for (long done = 0; done < ", word(length),
+                    " && term < count; ++done, term += ", word(stride), ") {\n", "        if (", word(gathered),
+                    " > 0) next = from[term * ", word(outputs), " + output];\n", "        else { next.value = formula(",
+                    arguments, ", output, term); next.term = term; }\n",
+                    "        if (done == 0) { total = next; continue; }\n", "        ", combine, "\n", "    }\n",
+                    compensates ? "    if (ALL_FINITE(lost)) total.value += lost;\n" : "", "    if (", word(segments),
                     " > 1) { to[item] = total; return; }\n", "    const ", result, ";\n");
     }
 
@@ -143,7 +176,7 @@ private:
 std::vector<int64_t> words_of(const Evaluation& plan) {
     std::vector<int64_t> words{plan.outputs(), plan.terms(), 0, 1, 1, 1};
     words.insert(words.end(), plan.shape.begin(), plan.shape.end());
-    for (const Element& constant : plan.constants)
+    for (const Element& constant : plan.program.constants)
         std::ranges::copy(constant.as<std::array<int64_t, 2>>(), std::back_inserter(words));
     for (size_t i = 0; i <= plan.inputs.size(); ++i) {
         const Evaluation::Operand& operand = i == 0 ? plan.output : plan.inputs[i - 1];
@@ -156,14 +189,17 @@ std::vector<int64_t> words_of(const Evaluation& plan) {
 }  // namespace
 
 void OpenclQueue::evaluate(const Evaluation& evaluation) {
-    const bool needs_doubles =
-        real_type(evaluation.type) == Type::float64 || real_type(evaluation.output.type) == Type::float64;
+    const auto is_double = [](Type type) { return real_type(type) == Type::float64; };
+    const bool needs_doubles = is_double(evaluation.output.type) ||
+                               std::ranges::any_of(evaluation.inputs, is_double, &Evaluation::Operand::type) ||
+                               std::ranges::any_of(evaluation.program.instructions, is_double, &Instruction::type);
     if (needs_doubles && device.integer(CULVERT_DEVICE_FLOAT64_ABILITIES) == 0)
         fail(CULVERT_UNSUPPORTED, device, " cannot compute in float64");
     SharedKernel& kernel = opencl_device().kernel(evaluation.key(), [&] { return Generator(evaluation).source(); });
     std::vector<int64_t> words = words_of(evaluation);
     std::vector<cl_mem> memories;
     for (const Evaluation::Operand& input : evaluation.inputs) memories.push_back(OpenclBuffer::of(input.buffer));
+    if (evaluation.alarm.buffer != nullptr) memories.push_back(OpenclBuffer::of(evaluation.alarm.buffer));
     memories.insert(memories.end(), {OpenclBuffer::of(evaluation.output.buffer), nullptr, nullptr});
 
     constexpr int64_t longest_segment = 256;

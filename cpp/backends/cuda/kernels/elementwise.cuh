@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"
+#include "core/fault.hpp"
 #include "core/reduction.hpp"
 
 namespace culvert::cuda {
@@ -137,6 +138,7 @@ void reduce(const typename Formula::Loops& loops) {
     using Rule = Reduction<Formula::reducer, typename Formula::Value>;
     using Total = typename Rule::Total;
     using Output = typename Formula::Output;
+    static_assert(sizeof(Total) <= largest_total);
     __shared__ Total totals[Loops::threads];
     auto* partials = static_cast<Total*>(loops.partials);
     const int thread = threadIdx.x;
@@ -152,20 +154,20 @@ void reduce(const typename Formula::Loops& loops) {
             return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number)),
                             number);
         };
-        Total total = adds(Formula::reducer) ? Total{} : term(0);
+        Total total = adds(Formula::reducer) ? Total{} : Rule::total(term(0));
         if (loops.segments > 0) {
             for (int64_t segment = lane; segment < loops.segments; segment += sharers)
                 total = Rule::combine(total, partials[segment * loops.outputs + output]);
         } else if (live) {
             int64_t next = int64_t{blockIdx.y} * sharers * Loops::batch + lane;
             for (; next + (Loops::batch - 1) * sharers < loops.terms; next += gridDim.y * sharers * Loops::batch) {
-                Total part = term(next);
+                typename Rule::Part part = term(next);
 #pragma unroll
-                for (int turn = 1; turn < Loops::batch; ++turn) part = Rule::combine(part, term(next + turn * sharers));
-                total = Rule::combine(total, part);
+                for (int turn = 1; turn < Loops::batch; ++turn) part = Rule::join(part, term(next + turn * sharers));
+                total = Rule::combine(total, Rule::total(part));
             }
 #pragma unroll 1
-            for (; next < loops.terms; next += sharers) total = Rule::combine(total, term(next));
+            for (; next < loops.terms; next += sharers) total = Rule::combine(total, Rule::total(term(next)));
         }
         totals[thread] = total;
         for (int half = sharers / 2; half > 0; half /= 2) {

@@ -29,12 +29,14 @@ struct SizedLoops {
     void* partials;
     int64_t segments;
 
+    int64_t* alarm;
+
     // Two for each constant, and then for the output and each input its address and its strides. A launch passes only
     // as many as its kernel reads.
     int64_t words[Words];
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-using Loops = SizedLoops<2 * 32 + 16 * 9>;
+using Loops = SizedLoops<2 * 48 + 16 * 9>;
 
 }  // namespace culvert::cuda

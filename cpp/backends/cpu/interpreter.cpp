@@ -1,0 +1,120 @@
+#include "backends/cpu/interpreter.hpp"
+
+namespace culvert::cpu {
+namespace {
+
+template <class C, class T>
+void load(void* values, const std::byte* first, int64_t stride, int64_t count) {
+    const auto* source = reinterpret_cast<const T*>(first);
+    auto* __restrict target = static_cast<C*>(values);
+    for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+}
+
+bool is_number(const Instruction& instruction) { return is_leaf(instruction.step) && instruction.step != Step::input; }
+
+}  // namespace
+
+int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term) {
+    int64_t sum = 0;
+    for (int axis = plan.shape.rank() - 1; axis >= 0; --axis) {
+        int64_t& index = axis >= plan.kept ? term : output;
+        const bool outermost = axis == 0 || axis == plan.kept;
+        sum += (outermost ? index : index % plan.shape[axis]) * operand.strides[axis];
+        if (!outermost) index /= plan.shape[axis];
+    }
+    return sum;
+}
+
+Interpreter::Interpreter(const Evaluation& plan, int axis)
+    : plan_(plan), axis_(axis), length_(std::min(block, plan.shape[axis])), slots_(plan.program.instructions.size()) {
+    const Dataflow& program = plan.program;
+    for (size_t i = 0; i < slots_.size(); ++i) {
+        const Instruction& instruction = program.instructions[i];
+        if (instruction.step == Step::input) {
+            const Evaluation::Operand& input = plan.inputs[instruction.index];
+            if (input.type == instruction.type && input.type != Type::boolean && input.strides[axis] == 1) continue;
+            slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
+                return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
+            });
+        } else if (!is_number(instruction)) {
+            const Type last = program.type(instruction.operands[arity(instruction.step) - 1]);
+            slots_[i].loop = instruction.step == Step::convert ? conversion_loop(last, instruction.through)
+                                                               : step_loop(instruction.step, last);
+        }
+    }
+    registers_.resize(assign_registers() * length_);
+    for (size_t i = 0; i < slots_.size(); ++i) {
+        if (slots_[i].place < 0) continue;
+        void* values = &registers_[slots_[i].place * length_];
+        slots_[i].values = values;
+        const Instruction& instruction = program.instructions[i];
+        if (!is_number(instruction)) continue;
+        dispatch_computing(instruction.type, [&]<class C>() {
+            std::fill_n(static_cast<C*>(values), length_, instruction.value.as<C>());
+        });
+    }
+}
+
+// A register is used again after the last instruction that reads it, so that a long program stays in the cache. A
+// number has one to itself, which is filled once.
+int64_t Interpreter::assign_registers() {
+    const Dataflow& program = plan_.program;
+    const auto end = static_cast<Ref>(slots_.size());
+    std::vector<Ref> last_use(slots_.size());
+    for (Ref i = 0; i < end; ++i) {
+        const Instruction& instruction = program.instructions[i];
+        for (int k = 0; k < arity(instruction.step); ++k) last_use[instruction.operands[k]] = i;
+    }
+    last_use[program.result] = end;
+    for (const Check& check : program.checks) last_use[check.condition] = end;
+
+    int64_t count = 0;
+    std::vector<int64_t> spare;
+    for (Ref i = 0; i < end; ++i) {
+        const Instruction& instruction = program.instructions[i];
+        Slot& slot = slots_[i];
+        if (is_number(instruction)) slot.place = count++;
+        if (slot.loop == nullptr && slot.load == nullptr) {
+            last_use[i] = end;
+            continue;
+        }
+        if (spare.empty()) spare.push_back(count++);
+        slot.place = spare.back();
+        spare.pop_back();
+        for (int k = 0; k < arity(instruction.step); ++k) {
+            const Ref operand = instruction.operands[k];
+            if (last_use[operand] != i) continue;
+            spare.push_back(slots_[operand].place);
+            last_use[operand] = end;
+        }
+    }
+    return count;
+}
+
+const void* Interpreter::run(int64_t output, int64_t term, int64_t count) {
+    const Dataflow& program = plan_.program;
+    for (size_t i = 0; i < slots_.size(); ++i) {
+        const Instruction& instruction = program.instructions[i];
+        Slot& slot = slots_[i];
+        if (slot.loop != nullptr) {
+            std::array<const void*, 3> operands{};
+            for (int k = 0; k < arity(instruction.step); ++k) operands[k] = slots_[instruction.operands[k]].values;
+            slot.loop(&registers_[slot.place * length_], operands, count);
+        } else if (instruction.step == Step::input) {
+            const Evaluation::Operand& input = plan_.inputs[instruction.index];
+            const std::byte* first = input.data() + offset_of(plan_, input, output, term) * size_of(input.type);
+            if (slot.load == nullptr) {
+                slot.values = first;
+            } else {
+                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], count);
+            }
+        }
+    }
+    for (const auto& [condition, fault] : program.checks) {
+        if (std::memchr(slots_[condition].values, 1, count) != nullptr)
+            sound(reinterpret_cast<int64_t*>(plan_.alarm.data()), fault);
+    }
+    return slots_[program.result].values;
+}
+
+}  // namespace culvert::cpu

@@ -1,0 +1,46 @@
+// Runs an evaluation's program a block of elements at a time, so that each instruction is one tight loop.
+#pragma once
+
+#include "core/evaluation.hpp"
+#include "core/step_loops.hpp"
+
+namespace culvert::cpu {
+
+/// In elements, for an output and one of its terms.
+int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term);
+
+/// One thread's registers for blocks that lie along an axis.
+class Interpreter {
+public:
+    static constexpr int64_t block = 256;
+
+    Interpreter(const Evaluation& plan, int axis);
+
+    /// The values of up to a block of elements, from an output and one of its terms. C is the program's type.
+    template <class C>
+    const C* compute(int64_t output, int64_t term, int64_t count) {
+        return static_cast<const C*>(run(output, term, count));
+    }
+
+private:
+    using Load = void (*)(void* values, const std::byte* first, int64_t stride, int64_t count);
+
+    // An instruction that needs neither a loop nor a load is a number, or an input that is read where it lies.
+    struct Slot {
+        StepLoop loop = nullptr;
+        Load load = nullptr;
+        int64_t place = -1;  // Of its register.
+        const void* values = nullptr;
+    };
+
+    int64_t assign_registers();
+    const void* run(int64_t output, int64_t term, int64_t count);
+
+    const Evaluation& plan_;
+    int axis_;
+    int64_t length_;  // The most elements in a block.
+    std::vector<Slot> slots_;
+    std::vector<Element> registers_;
+};
+
+}  // namespace culvert::cpu

@@ -40,6 +40,7 @@ if(CULVERT_JAVA)
   find_program(MAVEN mvn REQUIRED)
   set(FLAT_FOLDER /culvert/flat)
   add_flat_layer(culvert_jni java java -doxygen -package culvert.flat)
+  target_sources(culvert_jni PRIVATE swig/java_threads.cpp)
   target_include_directories(culvert_jni PRIVATE swig)
   target_include_directories(culvert_jni SYSTEM PRIVATE ${JNI_INCLUDE_DIRS})
 

@@ -50,6 +50,10 @@ add_subdirectory(load)
 
 if(CULVERT_JAVA)
   add_subdirectory(polyglot)
+  add_test(NAME java_virtual_threads COMMAND ${stage}/run.sh test java --include-classname .*OnVirtualThreads)
+  cmake_path(GET JAVA_25 PARENT_PATH java_25_folder)
+  set_tests_properties(java_virtual_threads PROPERTIES
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${java_25_folder} DISABLED $<NOT:$<BOOL:${JAVA_25}>>)
   add_subdirectory(spark)
 endif()
 if(CULVERT_JAVA OR CULVERT_CSHARP)

@@ -28,6 +28,8 @@ OWN = {
     r"culvert_(real|complex|integer|unsigned|on_device|bytes|local)": "each makes a scalar, which the flat layer's Scalar does",
     r"culvert_(type_name|type_size|status_name)": "an enumeration has its own names and sizes",
     r"culvert_exceptions_set|culvert_error_set_handler": "they govern the flat layer, and an object layer always throws",
+    r"culvert_threads_identify_with": "the JNI glue calls it, and C# keeps a recording on one thread",
+    r"culvert_device_(set|is)_current": "a virtual thread or an async flow has its own choice, which its language keeps",
 }
 LAYERS = {
     "Java": ("bindings/java/culvert/src/main", "*.java", "bindings/cuda/native/jni.cpp"),
@@ -50,11 +52,13 @@ for language, (folder, pattern, add_on) in LAYERS.items():
         twins = [
             re.sub(it, twin, function) for it, others in TWINS.items() if re.fullmatch(it, function) for twin in others
         ]
+        if any(re.fullmatch(it, function) for it in OWN):
+            continue
         if header == "vendor.h":
             reached = function in (root / add_on).read_text()
         else:
             reached = any(flat_name(name) in called for name in (function, *twins))
-        if not reached and not any(re.fullmatch(it, function) for it in OWN):
+        if not reached:
             problems.append(f"{function} is out of reach of {language}")
 print(f"{len(functions)} functions")
 sys.exit("\n".join(problems) or None)

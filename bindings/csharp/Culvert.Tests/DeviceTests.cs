@@ -36,6 +36,39 @@ internal sealed class DeviceTests : OnDevice
         True(!Device.CurrentReason.Contains("current device", StringComparison.Ordinal));
     }
 
+    public async Task TheCurrentDeviceFollowsAnAwaitAndStaysWithItsFlow()
+    {
+        static bool IsChosen() => Device.CurrentReason.Contains("current device", StringComparison.Ordinal);
+        async Task<bool> Flow(bool chooses)
+        {
+            await Task.Yield();
+            if (chooses)
+            {
+                Gpu.Device.SetCurrent();
+            }
+            await Task.Delay(5).ConfigureAwait(false);
+            return IsChosen() == chooses;
+        }
+        True((await Task.WhenAll(Enumerable.Range(0, 64).Select(i => Flow(i % 2 == 0)))).All(right => right) && !IsChosen());
+    }
+
+    public void ARecordingHoldsWhatFollowsAnAwait()
+    {
+        DeviceArray<double> x = Vector(1);
+        DeviceGraph graph = Gpu.Record(async () =>
+        {
+            Gpu.Blas.Scal(2, x);
+            await Task.Delay(5);
+            Gpu.Blas.Scal(3, x);
+        });
+        Holds(x, 1);
+        Gpu.Replay(graph);
+        Holds(x, 6);
+        Throws<ArgumentException>("async void", () => Gpu.Record((Action)(async () => await Task.Yield())));
+        Refused("another thread", () => Gpu.Record(() => Task.Run(() => Gpu.Blas.Scal(2, x))));
+        Holds(x, 6);
+    }
+
     public void AnArrayOfAnotherDeviceIsRefused()
     {
         using var cpu = DeviceContext.Open(Gpu.Device.Id != "cpu" ? Device.Find("cpu") : throw new SkipException("this needs a second device"));

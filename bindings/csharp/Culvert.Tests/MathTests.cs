@@ -32,6 +32,27 @@ internal sealed class MathTests : OnDevice
         Throws<ArgumentException>("complex", () => Gpu.Math.TotalAsync<double>(Reduction.Sum, "z", [("z", z)]).GetAwaiter().GetResult());
     }
 
+    public void AnIntegerNeverComesBackChanged()
+    {
+        DeviceArray<long> n = Gpu.Upload<long>([(1L << 53) + 1]);
+        Throws<ArithmeticException>("9007199254740993 exactly; use Total<long>", () => Gpu.Math.Sum(n));
+        Throws<ArithmeticException>("exactly", () => Gpu.Math.Total<Complex>(Reduction.Max, "n", ("n", n)));
+        Equal(9007199254740993m, Gpu.Math.Total<decimal>(Reduction.Min, "n", ("n", n)));
+        Equal(9007199254740994, Gpu.Math.Max("n + 1", ("n", n)));
+    }
+
+    public void BoolIsAnElementType()
+    {
+        DeviceArray<bool> mask = Gpu.Upload([true, true, true]);
+        mask[1] = false;
+        var large = (DeviceArray<bool>)Gpu.Map("x > 2 && mask", ("x", X), ("mask", mask));
+        Same([false, false, true, true, false, true], large.ToArray());
+        True(large[1, 0] && !large[1, 1]);
+        Same([0, 0, 1, 1, 0, 1], Gpu.Map<float>("m", ("m", large)).ToArray());
+        Same([1L, 1, 2], Gpu.Math.Cumsum<long>(mask, 0).ToArray());
+        Same([true, false], Gpu.Upload<byte>([2, 0]).Reinterpret<bool>().ToArray());
+    }
+
     public void ReductionsGoToArrays()
     {
         Holds(Gpu.Math.Reduce(Reduction.Sum, "x", [("x", X)]), 21);
@@ -53,8 +74,11 @@ internal sealed class MathTests : OnDevice
     {
         DeviceArray<double> taken = Gpu.Math.Take(X, Gpu.Upload([2, 0]), 1);
         Holds(taken, 3, 1, 6, 4);
-        Gpu.Math.Take(X, Gpu.Upload([1, 9]), 1, taken, new() { CheckIndices = false });
-        Holds(taken, 5, 0, 2, 0);
+        Refused("the index 9", () =>
+        {
+            Gpu.Math.Take(X, Gpu.Upload([1, 9]), 1, taken, new() { CheckIndices = false });
+            Gpu.Synchronize();
+        });
 
         DeviceArray<double> sums = Gpu.Math.Cumsum<double>(X, 1);
         Holds(sums, 1, 6, 9, 4, 6, 12);

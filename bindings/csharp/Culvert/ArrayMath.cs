@@ -7,7 +7,8 @@ namespace Culvert;
 
 /// <summary>
 /// Reductions of formulas, and operations along an axis, on one stream. A formula and its values are as for
-/// <see cref="DeviceStream.Map{T}"/>, and are reduced in the same pass.
+/// <see cref="DeviceStream.Map{T}"/>, and are reduced in the same pass. An integer that the result's type cannot hold exactly
+/// throws <see cref="ArithmeticException"/>; <c>Total&lt;long&gt;</c> gives it.
 /// </summary>
 public sealed partial class ArrayMath
 {
@@ -88,12 +89,20 @@ public sealed partial class ArrayMath
 
     private static T As<T>(Scalar value) where T : INumberBase<T> => value.Kind switch
     {
-        RuntimeApi.CULVERT_SCALAR_INTEGER => T.CreateChecked(value.Bits),
-        RuntimeApi.CULVERT_SCALAR_UNSIGNED => T.CreateChecked(unchecked((ulong)value.Bits)),
+        RuntimeApi.CULVERT_SCALAR_INTEGER => Exactly<T>(value.Bits),
+        RuntimeApi.CULVERT_SCALAR_UNSIGNED => Exactly<T>(unchecked((ulong)value.Bits)),
         RuntimeApi.CULVERT_SCALAR_REAL when !T.IsZero(T.CreateTruncating(0.5)) => T.CreateChecked(value.Real),
         RuntimeApi.CULVERT_SCALAR_REAL => throw new ArgumentException("the result is no integer; ask for a double"),
         _ => new Complex(value.Real, value.Imaginary) is T complex ? complex : throw new ArgumentException("the result is complex; ask for a Complex"),
     };
+
+    private static T Exactly<T>(Int128 whole) where T : INumberBase<T>
+    {
+        T result = T.CreateChecked(whole);
+        return Int128.CreateSaturating(result) == whole
+            ? result
+            : throw new ArithmeticException($"a {typeof(T).Name} cannot hold the integer {whole} exactly; use Total<{(whole > long.MaxValue ? "ulong" : "long")}>");
+    }
 
     private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options, int? type)
     {

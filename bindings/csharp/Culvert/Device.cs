@@ -6,6 +6,9 @@ namespace Culvert;
 /// <summary>A GPU or the CPU. It is never closed.</summary>
 public sealed record Device
 {
+    // The core would keep the choice for a thread of the pool, which an await leaves to other work.
+    private static readonly AsyncLocal<Device?> Chosen = new();
+
     private Device(nint handle) => Handle = handle;
 
     /// <summary>The CUDA devices in order, then the CPU. <see cref="OpenclPlatform"/> lists the OpenCL devices.</summary>
@@ -15,17 +18,17 @@ public sealed record Device
     /// <summary>The fastest CUDA device, or the CPU where there is none.</summary>
     public static Device Fastest => From(RuntimeApi.DeviceFastest);
 
-    /// <summary>The default: the one set for this thread, else the one that <c>CULVERT_DEVICE</c> names, else the fastest.</summary>
-    public static Device Current => From(RuntimeApi.DeviceCurrent);
+    /// <summary>The default: the one set for this flow of work, else the one that <c>CULVERT_DEVICE</c> names, else the fastest.</summary>
+    public static Device Current => Chosen.Value ?? From(RuntimeApi.DeviceCurrent);
 
     /// <summary>Why <see cref="Current"/> is what it is. For the CPU, that includes why no GPU could be used.</summary>
-    public static string CurrentReason => Get<string>(RuntimeApi.DeviceCurrentReason);
+    public static string CurrentReason => Chosen.Value is not null ? "it is this flow's current device" : Get<string>(RuntimeApi.DeviceCurrentReason);
 
     /// <summary>Its handle in the flat layer.</summary>
     public nint Handle { get; }
 
-    /// <summary>Whether it is this thread's default.</summary>
-    public bool IsCurrent => Get<bool>((out current) => RuntimeApi.DeviceIsCurrent(Handle, out current));
+    /// <summary>Whether it is <see cref="Current"/>.</summary>
+    public bool IsCurrent => Handle == Current.Handle;
 
     /// <summary>Its id, such as <c>cuda:0</c> or <c>cpu</c>.</summary>
     public string Id => Text(RuntimeApi.CULVERT_DEVICE_ID);
@@ -139,11 +142,11 @@ public sealed record Device
     /// <summary>Finds a device by its id, such as <c>cuda:1</c>. A back end's name alone means its fastest device.</summary>
     public static Device Find(string id) => From((out device) => RuntimeApi.DeviceFind(id, out device));
 
-    /// <summary>Undoes <see cref="SetCurrent"/> on this thread.</summary>
-    public static void ClearCurrent() => Check(RuntimeApi.DeviceSetCurrent(0));
+    /// <summary>Undoes <see cref="SetCurrent"/> for this flow of work.</summary>
+    public static void ClearCurrent() => Chosen.Value = null;
 
-    /// <summary>Makes it this thread's default. That does not follow an <c>await</c> to another thread.</summary>
-    public void SetCurrent() => Check(RuntimeApi.DeviceSetCurrent(Handle));
+    /// <summary>Makes it the default for this flow of work: across each <c>await</c>, and in the tasks and threads started from it.</summary>
+    public void SetCurrent() => Chosen.Value = this;
 
     /// <summary>Sets the most bytes of its pool that may be in use. <see cref="long.MaxValue"/> lifts the limit.</summary>
     public void SetPoolLimit(long bytes) => Check(RuntimeApi.PoolSetLimit(Handle, bytes));

@@ -86,6 +86,7 @@ public abstract class DeviceArray : DeviceResource
             ElementType.Float64 => new DeviceArray<double>(handle, owner),
             ElementType.Complex64 => new DeviceArray<Complex64>(handle, owner),
             ElementType.Complex128 => new DeviceArray<System.Numerics.Complex>(handle, owner),
+            ElementType.Bool => new DeviceArray<bool>(handle, owner),
             var newer => throw new NotSupportedException($"the element type {newer} needs a newer Culvert assembly"),
         };
 

@@ -24,7 +24,7 @@ public sealed class DeviceContext : DeviceStream
 
     /// <summary>Opens a context on a device, by default <see cref="Device.Current"/>: the best GPU, or the CPU.</summary>
     public static DeviceContext Open(Device? device = null) =>
-        new(Create((out context) => RuntimeApi.ContextOpen(device?.Handle ?? 0, out context)), null);
+        new(Create((out context) => RuntimeApi.ContextOpen((device ?? Device.Current).Handle, out context)), null);
 
     /// <summary>Makes another stream.</summary>
     public DeviceStream CreateStream()

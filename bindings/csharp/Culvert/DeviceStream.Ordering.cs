@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Culvert.Flat;
 using static Culvert.Calls;
 
@@ -27,6 +28,10 @@ public partial class DeviceStream
     /// </summary>
     public DeviceGraph Record(Action work)
     {
+        if (work.Method.IsDefined(typeof(AsyncStateMachineAttribute), false))
+        {
+            throw new ArgumentException("the end of an async void method cannot be awaited; pass a Func<Task>", nameof(work));
+        }
         Check(RuntimeApi.GraphBegin(StreamHandle, 0), this);
         try
         {
@@ -39,6 +44,9 @@ public partial class DeviceStream
         }
         return new(Get<nint>((out graph) => RuntimeApi.GraphEnd(StreamHandle, out graph)), Context);
     }
+
+    /// <summary>Records work that awaits. It goes on after each <c>await</c> on this thread, which waits until it has ended.</summary>
+    public DeviceGraph Record(Func<Task> work) => Record(() => OneThreadContext.Run(work));
 
     /// <summary>Queues a graph's work. Scalars that were given as arrays are read again.</summary>
     public void Replay(DeviceGraph graph) => Check(RuntimeApi.GraphReplay(StreamHandle, graph.Handle), this, graph);

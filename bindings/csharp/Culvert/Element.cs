@@ -23,6 +23,7 @@ internal static class Element<T> where T : unmanaged
         double => ElementType.Float64,
         Complex64 => ElementType.Complex64,
         Complex => ElementType.Complex128,
+        bool => ElementType.Bool,
         _ => throw Unsupported(),
     });
 
@@ -69,6 +70,7 @@ internal static class Element<T> where T : unmanaged
         : Is<int>() ? As<int>(value)
         : Is<uint>() ? As<uint>(value)
         : Is<long>() ? As<long>(value)
+        : Is<bool>() ? Math.Min(As<byte>(value), (byte)1)
         : throw Unsupported();
 
     private static NotSupportedException Unsupported() => new($"{typeof(T)} is no element type of Culvert's");

@@ -49,4 +49,7 @@ public enum ElementType
 
     /// <summary><see cref="System.Numerics.Complex"/>.</summary>
     Complex128 = RuntimeApi.CULVERT_COMPLEX128,
+
+    /// <summary><see cref="bool"/>. It takes one byte, and any byte but 0 is true.</summary>
+    Bool = RuntimeApi.CULVERT_BOOL,
 }

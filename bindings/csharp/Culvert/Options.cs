@@ -146,7 +146,7 @@ public sealed record MathOptions
 
     /// <summary>
     /// For Take: whether to wait and refuse an index outside the axis, as by default. Without that the call can be recorded
-    /// in a graph, and such an index gives zeros.
+    /// in a graph, and such an index is an error at the stream's next wait.
     /// </summary>
     public bool? CheckIndices { get; init; }
 

@@ -13,7 +13,9 @@ import java.util.function.Function;
 
 /**
  * Reductions of formulas, and operations along an axis, on one stream. A formula and its values are as for
- * {@link DeviceStream#map(String, Map)}, and are reduced in the same pass.
+ * {@link DeviceStream#map(String, Map)}, and are reduced in the same pass. A method that gives a
+ * {@code double} throws {@link ArithmeticException} for an integer that it cannot hold exactly, which
+ * {@link #totalLong} gives.
  */
 public final class ArrayMath {
     private final DeviceStream on;
@@ -104,13 +106,13 @@ public final class ArrayMath {
 
     /** Waits for any reduction over everything. */
     public ComplexNumber totalComplex(Reduction reduction, String formula, Map<String, ?> values) {
-        return ComplexNumber.of(totalScalar(reduction, formula, values));
+        return complex(totalScalar(reduction, formula, values));
     }
 
     /** {@link #totalComplex}, blocking no thread. */
     public CompletableFuture<ComplexNumber> totalComplexAsync(
             Reduction reduction, String formula, Map<String, ?> values) {
-        return later(reduction, formula, values, ComplexNumber::of);
+        return later(reduction, formula, values, ArrayMath::complex);
     }
 
     /** Makes a reduction over everything, with no axes, and does not wait. */
@@ -187,7 +189,7 @@ public final class ArrayMath {
         check(KernelApi.arangeInto(on.stream, 0, y.handle), on, y);
     }
 
-    /** Makes the running sums along an axis. Their type has 64 bits for integers, and is float32 for 16-bit floats. */
+    /** Makes the running sums along an axis. Their type has 64 bits for integers and bools, and is float32 for 16-bit floats. */
     public DeviceArray cumsum(DeviceArray x, int axis) {
         return on.newArray(out -> KernelApi.cumsum(on.stream, x.handle, axis, 0, out));
     }
@@ -251,7 +253,11 @@ public final class ArrayMath {
         if (value.kind() == RuntimeApi.CULVERT_SCALAR_COMPLEX) {
             throw new IllegalArgumentException("the result is complex; use totalComplex");
         }
-        return ComplexNumber.of(value).real();
+        return complex(value).real();
+    }
+
+    private static ComplexNumber complex(Scalar value) {
+        return ComplexNumber.of(value, "totalLong");
     }
 
     private static long integer(Scalar value) {

@@ -14,6 +14,9 @@ import java.util.stream.LongStream;
 
 /** A GPU or the CPU. It is never closed. */
 public final class Device {
+    /** The core would keep the choice for the carrier of a virtual thread. */
+    private static final ThreadLocal<Device> CHOSEN = new ThreadLocal<>();
+
     final long handle;
 
     private Device(long handle) {
@@ -43,29 +46,28 @@ public final class Device {
 
     /** The default: the one set for this thread, else the one that {@code CULVERT_DEVICE} names, else the fastest. */
     public static Device current() {
-        return from(RuntimeApi::deviceCurrent);
+        Device chosen = CHOSEN.get();
+        return chosen != null ? chosen : from(RuntimeApi::deviceCurrent);
     }
 
     /** Why {@link #current()} is what it is. For the CPU, that includes why no GPU could be used. */
     public static String currentReason() {
-        return text(RuntimeApi::deviceCurrentReason);
+        return CHOSEN.get() != null ? "it is this thread's current device" : text(RuntimeApi::deviceCurrentReason);
     }
 
     /** Undoes {@link #setCurrent()} on this thread. */
     public static void clearCurrent() {
-        check(RuntimeApi.deviceSetCurrent(0));
+        CHOSEN.remove();
     }
 
-    /** Makes it this thread's default. CUDA's own current device is left alone. */
+    /** Makes it the default of this thread, which may be a virtual one. CUDA's own current device is left alone. */
     public void setCurrent() {
-        check(RuntimeApi.deviceSetCurrent(handle));
+        CHOSEN.set(this);
     }
 
     /** Whether it is this thread's default. */
     public boolean isCurrent() {
-        boolean[] current = new boolean[1];
-        check(RuntimeApi.deviceIsCurrent(handle, current));
-        return current[0];
+        return equals(current());
     }
 
     /** Its id, such as {@code cuda:0} or {@code cpu}. */

@@ -120,14 +120,14 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return view(out -> RuntimeApi.arrayReinterpret(handle, type.code, out));
     }
 
-    /** Waits for one element of a real array. */
+    /** Waits for one element of a real array. An integer that a double cannot hold exactly is refused. */
     public double getDouble(long... index) {
         ComplexNumber value = getComplex(index);
         requireType(!type().isComplex(), "getComplex");
         return value.real();
     }
 
-    /** Waits for one element of an integer array. A uint64 comes as its bits. */
+    /** Waits for one element of an integer or bool array. A uint64 comes as its bits. */
     public long getLong(long... index) {
         Scalar value = get(index);
         requireType(
@@ -138,7 +138,7 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
 
     /** Waits for one element of any array. */
     public ComplexNumber getComplex(long... index) {
-        return ComplexNumber.of(get(index));
+        return ComplexNumber.of(get(index), "getLong");
     }
 
     /** Sets one element, on its context's stream. The value must fit the type. */
@@ -236,6 +236,16 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return typedBytes(ElementType.FLOAT64).asDoubleBuffer();
     }
 
+    /**
+     * Waits for the elements and returns them in row-major order. The type is bool, int8 or uint8. The methods below
+     * also take a bool array, and give 1 and 0.
+     */
+    public boolean[] toBooleanArray() {
+        boolean[] result = new boolean[hostLength(Byte.BYTES)];
+        context().download(this, HostData.of(result));
+        return result;
+    }
+
     /** Waits for the elements and returns them in row-major order. The type is int8 or uint8. */
     public byte[] toByteArray() {
         byte[] result = new byte[hostLength(Byte.BYTES)];
@@ -282,6 +292,12 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         double[] result = new double[hostLength(Double.BYTES)];
         context().download(this, HostData.of(result));
         return result;
+    }
+
+    /** {@link #toBooleanArray()}, blocking no thread. */
+    public CompletableFuture<boolean[]> toBooleanArrayAsync() {
+        boolean[] result = new boolean[hostLength(Byte.BYTES)];
+        return context().downloadAsync(this, HostData.of(result), result);
     }
 
     /** {@link #toByteArray()}, blocking no thread. */
@@ -366,7 +382,7 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
     }
 
     private int hostLength(int elementBytes) {
-        long length = bytes() / elementBytes;
+        long length = type() == ElementType.BOOL ? size() : bytes() / elementBytes;
         if (length > Integer.MAX_VALUE - 8) {
             throw new IllegalStateException(length + " values do not fit a Java array; download them in slices");
         }

@@ -26,16 +26,12 @@ public final class DeviceContext extends DeviceStream {
 
     /** Opens a context on {@link Device#current()}: the best GPU, or the CPU. */
     public static DeviceContext open() {
-        return open(0);
+        return open(Device.current());
     }
 
     /** Opens a context on a device. */
     public static DeviceContext open(Device device) {
-        return open(device.handle);
-    }
-
-    private static DeviceContext open(long device) {
-        return new DeviceContext(newHandle(out -> RuntimeApi.contextOpen(device, out)), null);
+        return new DeviceContext(newHandle(out -> RuntimeApi.contextOpen(device.handle, out)), null);
     }
 
     @Override

@@ -146,6 +146,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     }
 
     /** Makes an array from host data. With no shape, it is a vector. */
+    public DeviceArray upload(boolean[] data, long... shape) {
+        return upload(HostData.of(data), ElementType.BOOL, shape);
+    }
+
+    /** Makes an array from host data. With no shape, it is a vector. */
     public DeviceArray upload(byte[] data, long... shape) {
         return upload(HostData.of(data), ElementType.INT8, shape);
     }
@@ -185,6 +190,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Makes an array of any type from host data. */
     public DeviceArray upload(HostData data, ElementType type, long... shape) {
+        data.requireOrderFor(type);
         long[] given = shape.length > 0 ? shape : data.shape();
         long[] extents = given.length > 0 ? given : new long[] {data.bytes / Math.max(type.bytes(), 1)};
         return initialized(allocate(type, extents), array -> upload(data, array));
@@ -192,11 +198,13 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Copies host data to the whole of an array. The data may be reused as soon as this returns. */
     public void upload(HostData source, DeviceArray target) {
+        source.requireOrderFor(target);
         check(RuntimeApi.arrayUploadMovable(stream, source.typeCode(), source.source(), target.handle), this, target);
     }
 
     /** Copies the whole of an array to host memory of the same length, and waits. */
     public void download(DeviceArray source, HostData target) {
+        target.requireOrderFor(source);
         Object scratch = target.scratch();
         check(
                 RuntimeApi.arrayDownloadMovable(stream, source.handle, target.typeCode(), target.target(scratch)),
@@ -214,6 +222,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     }
 
     <T> CompletableFuture<T> downloadAsync(DeviceArray source, HostData target, T result) {
+        target.requireOrderFor(source);
         Object scratch = target.scratch();
         return Futures.of(
                 callback -> RuntimeApi.arrayDownloadMovableAsync(
@@ -304,6 +313,7 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
 
     /** Sets a {@code __constant__} or {@code __device__} variable on cuda, for the launches queued from now on. */
     public void setConstant(String name, HostData value, KernelProgram program) {
+        value.requireOrderForVariable();
         check(KernelApi.programSetConstant(stream, name, value.source(), program.handle), this, program);
     }
 
@@ -311,9 +321,9 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
      * Queues a kernel. Its arguments are checked against its parameters, but nothing can check what it does with them.
      *
      * <p>A pointer takes a contiguous {@link DeviceArray}. A scalar takes a number, a boolean or a
-     * {@link ComplexNumber} that fits it. A vector or a struct takes a primitive array, or a {@code ByteBuffer}'s
-     * remaining bytes as they lie. {@link KernelArgument} has the rest. With a grid and an {@code Object[]} that are
-     * reused, a launch of arrays and numbers allocates nothing.
+     * {@link ComplexNumber} that fits it. A vector or a struct takes a primitive array, a typed buffer, or the
+     * remaining bytes of a {@code ByteBuffer} in native order. {@link KernelArgument} has the rest. With a grid and an
+     * {@code Object[]} that are reused, a launch of arrays and numbers allocates nothing.
      */
     public void launch(KernelGrid grid, Object... arguments) {
         Arguments packed = Arguments.of(arguments);

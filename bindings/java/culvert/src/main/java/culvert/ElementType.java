@@ -32,6 +32,8 @@ public enum ElementType {
     COMPLEX64(RuntimeApi.CULVERT_COMPLEX64),
     /** Two {@code double}s: the real part, then the imaginary part. */
     COMPLEX128(RuntimeApi.CULVERT_COMPLEX128),
+    /** A {@code boolean}. It takes one byte, and any byte but 0 is true. */
+    BOOL(RuntimeApi.CULVERT_BOOL),
     /** One from a newer native library. */
     UNKNOWN(-1);
 
@@ -54,7 +56,7 @@ public enum ElementType {
     /** The type of the Java primitive that it travels in. */
     ElementType carrier() {
         return switch (this) {
-            case UINT8 -> INT8;
+            case UINT8, BOOL -> INT8;
             case UINT16, FLOAT16, BFLOAT16 -> INT16;
             case UINT32 -> INT32;
             case UINT64 -> INT64;

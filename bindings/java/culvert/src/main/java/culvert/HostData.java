@@ -7,12 +7,14 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 
 /**
- * Host memory to copy from or to, in row-major order. Nothing is converted: its type is the array's own, or the one
+ * Host memory to copy from or to, in row-major order. Nothing but booleans is converted: its type is the array's own, or the one
  * that {@link ElementType} says that type travels in.
  */
 public final class HostData {
     private static final long[] NO_SHAPE = {};
     private static final Map<Class<?>, ElementType> TYPES = Map.of(
+            boolean.class,
+            ElementType.BOOL,
             byte.class,
             ElementType.INT8,
             short.class,
@@ -122,15 +124,14 @@ public final class HostData {
         return new HostData(ElementType.UINT16, HostRegion.ofArray(array, offset, length));
     }
 
-    /** Booleans, as int8 or uint8 ones and zeros. */
+    /** Booleans. An array of numbers gets them as 1 and 0, and an int8 or uint8 one gives true for all but 0. */
     public static HostData of(boolean[] array) {
-        return staged(new NestedArray(array), ElementType.INT8);
+        return staged(new NestedArray(array));
     }
 
     /** A rectangular nested array of any depth, such as a {@code float[][]}. It passes through a flat copy. */
     public static HostData of(Object[] nested) {
-        NestedArray array = new NestedArray(nested);
-        return staged(array, TYPES.get(array.element));
+        return staged(new NestedArray(nested));
     }
 
     /**
@@ -157,7 +158,8 @@ public final class HostData {
         return new HostData(null, HostRegion.ofAddress(address, bytes));
     }
 
-    private static HostData staged(NestedArray array, ElementType type) {
+    private static HostData staged(NestedArray array) {
+        ElementType type = TYPES.get(array.element);
         return new HostData(type, (long) array.length * type.bytes(), null, array, false);
     }
 

@@ -32,7 +32,7 @@ public final class MathOptions {
 
     /**
      * For take: sets whether to wait and refuse an index outside the axis, as by default. Without that the call can be
-     * recorded in a graph, and such an index gives zeros.
+     * recorded in a graph, and such an index is an error at the stream's next wait.
      */
     public MathOptions checkIndices(boolean check) {
         return new MathOptions(values.with(KernelApi.CULVERT_OPTION_CHECK_INDICES, check));

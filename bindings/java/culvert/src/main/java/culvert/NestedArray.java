@@ -24,7 +24,7 @@ final class NestedArray implements Staging {
         if (!type.isPrimitive()) {
             throw new IllegalArgumentException(array.getClass().getSimpleName() + " is no array of primitives");
         }
-        element = type == boolean.class ? byte.class : type;
+        element = type;
         shape = extents.build().toArray();
         double count = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (count > Integer.MAX_VALUE - 8) {
@@ -37,7 +37,7 @@ final class NestedArray implements Staging {
 
     @Override
     public Object allocate() {
-        return Array.newInstance(element, length);
+        return Array.newInstance(element == boolean.class ? byte.class : element, length);
     }
 
     @Override

@@ -1,12 +1,16 @@
 package culvert;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 class MathTest extends OnDevice {
     private final ArrayMath math = gpu.math();
@@ -51,6 +55,40 @@ class MathTest extends OnDevice {
     }
 
     @Test
+    void anIntegerNeverComesBackChanged() {
+        for (long odd : new long[] {(1L << 53) + 1, Long.MAX_VALUE, -(1L << 60) - 1}) {
+            DeviceArray n = gpu.upload(new long[] {odd});
+            for (Executable call : List.<Executable>of(
+                    () -> math.sum(n),
+                    () -> math.min(n),
+                    () -> math.max(n),
+                    () -> math.totalComplex(Reduction.SUM, "n", Map.of("n", n)))) {
+                String message = assertThrows(ArithmeticException.class, call).getMessage();
+                assertTrue(message.contains(odd + " exactly; use totalLong"), message);
+            }
+            assertThrows(ArithmeticException.class, () -> n.getDouble(0));
+        }
+        DeviceArray unsigned = gpu.upload(HostData.of(new long[] {-2048, -1}), ElementType.UINT64);
+        assertEquals(0x1p64 - 2048, math.min(unsigned));
+        assertThrows(ArithmeticException.class, () -> math.max(unsigned));
+    }
+
+    @Test
+    void booleansAreAnElementType() {
+        boolean[] flags = {true, false, true};
+        DeviceArray mask = gpu.upload(flags);
+        assertEquals(ElementType.BOOL, mask.type());
+        assertArrayEquals(flags, mask.toBooleanArrayAsync().join());
+        assertEquals(ElementType.BOOL, gpu.upload(HostData.of(new boolean[][] {flags})).type());
+        DeviceArray large = gpu.map("x > 2 && mask", Map.of("x", x, "mask", mask));
+        assertArrayEquals(new boolean[] {false, false, true, true, false, true}, large.toBooleanArray());
+        assertArrayEquals(new float[] {0, 0, 1, 1, 0, 1}, large.toFloatArray());
+        assertEquals(3, math.totalLong(Reduction.SUM, "m", Map.of("m", large)));
+        assertArrayEquals(new byte[] {1, 0, 1}, gpu.upload(HostData.of(flags), ElementType.UINT8).toByteArray());
+        assertArrayEquals(flags, gpu.upload(new byte[] {-1, 0, 2}).toBooleanArray());
+    }
+
+    @Test
     void reductionsGoToArrays() {
         assertHolds(math.reduce(Reduction.SUM, "x", values), 21);
         DeviceArray rows = math.reduce(
@@ -76,8 +114,10 @@ class MathTest extends OnDevice {
         assertHolds(taken, 3, 1, 6, 4);
         DeviceArray outside = gpu.upload(new int[] {1, 9});
         assertRefused("9", () -> math.take(x, outside, 1, taken));
-        math.take(x, outside, 1, taken, new MathOptions().checkIndices(false));
-        assertHolds(taken, 5, 0, 2, 0);
+        assertRefused("the index 9", () -> {
+            math.take(x, outside, 1, taken, new MathOptions().checkIndices(false));
+            gpu.synchronize();
+        });
 
         DeviceArray sums = math.cumsum(x, 1);
         assertHolds(sums, 1, 6, 9, 4, 6, 12);

@@ -53,12 +53,13 @@ final class Work implements AutoCloseable {
 
     /** A library's new result as a script takes it: a copy in managed memory, or a number if it has no axes. */
     Object result(DeviceArray made) {
-        ArrayType type = ArrayType.of(temporary(made).type());
+        // A script has no arrays of bool, so it gets ones and zeros.
+        ArrayType type = temporary(made).type() == ElementType.BOOL ? ArrayType.CHAR : ArrayType.of(made.type());
         if (made.rank() == 0) {
             return type.isReal() ? (Object) made.getDouble() : (Object) made.getLong();
         }
         return GuestArray.create(
-                lane, type, made.shape(), ArrayLayout.ROW_MAJOR, copy -> gpu().copy(made, copy.shaped(this)));
+                lane, type, made.shape(), ArrayLayout.ROW_MAJOR, copy -> gpu().convert(made, copy.shaped(this)));
     }
 
     @Override

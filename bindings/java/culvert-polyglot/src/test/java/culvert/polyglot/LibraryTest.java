@@ -30,6 +30,7 @@ class LibraryTest extends InContext {
         Value row = doubled.getArrayElement(1);
         assertEquals(row, call("MATH::map", "x / 2", ProxyObject.fromMap(Map.of("x", b)), row));
         assertHolds(doubled, 14, 9, 3, 3.5);
+        assertHolds(call("MATH::map", "x > 6", Map.of("x", doubled)), 1, 1, 0, 0);
         assertRaises("values.x is 'text'", () -> call("MATH::map", "x", Map.of("x", "text")));
         assertRaises("an object or a dictionary", () -> call("MATH::map", "x", b));
         assertRaises("sinn", () -> call("MATH::map", "sinn(x)", Map.of("x", b)));

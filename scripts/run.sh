@@ -114,9 +114,9 @@ suite() {
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   sanitizer)
     # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
-    # The Faults suite makes such a fault on purpose, and the Exit suite's child processes never end under this tool.
+    # The Faults suite makes such a fault on purpose, and child processes never end under this tool.
     exec compute-sanitizer --error-exitcode 1 --report-api-errors no "$here/bin/conformance" --gtest_brief=1 \
-      '--gtest_filter=*/cuda*-*/Faults.*:*/Exit.*' "${@:2}"
+      '--gtest_filter=*/cuda*-*/Faults.*:*/Exit.*:*/Signals.*:*/Forks.*:*/HugeLimits.*' "${@:2}"
     ;;
   *-load) CULVERT_LOAD_SECONDS=${2:-120} load "${1%-load}" ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;

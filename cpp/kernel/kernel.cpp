@@ -19,11 +19,12 @@ Extents as_extents(const Shape& shape) {
     return extents;
 }
 
-// An array of complex numbers is an array of pairs, and C's bool and plain char are any byte.
+// An array of complex numbers is an array of pairs, C's bool and plain char are any byte, and bools are
+// bytes of either sign.
 bool holds(const Parameter& parameter, Type element, Type type) {
     const bool any_byte = parameter.base == "bool" || parameter.base == "char";
     return type == element || (parameter.lanes % 2 == 0 && real_type(type) == element) ||
-           (any_byte && size_of(type) == 1);
+           (any_byte && size_of(type) == 1) || (type == Type::boolean && size_of(element) == 1);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "java_glue.hpp"
 
@@ -94,14 +95,14 @@ public:
 
 private:
     void let_go() {
-        if (!hold_) return;
+        if (!hold_ || std::exchange(has_let_go_, true)) return;
         if (JNIEnv* env = hold_->attach()) Arenas::release(env, hold_->object());
-        hold_.reset();
     }
 
     Kept callback_;
     jmethodID accept_;
     std::optional<Kept> hold_;
+    bool has_let_go_ = false;
 };
 
 /// A ProgressCallback, for the length of one call on one thread. What it throws cancels the work, and is held until the

@@ -44,6 +44,11 @@ struct Idle<Result (*)(void*, Rest...)> {
     }
 };
 
+template <class Result>
+struct Idle<Result (*)()> {
+    static Result call() { return {}; }
+};
+
 enum class Role : uint8_t {
     handle,
     any_handle,

@@ -1,7 +1,7 @@
 namespace Culvert;
 
 /// <summary>
-/// Work that <see cref="DeviceStream.Record"/> has recorded, for <see cref="DeviceStream.Replay"/>. It keeps the memory
+/// Work that <see cref="DeviceStream.Record(Action)"/> has recorded, for <see cref="DeviceStream.Replay"/>. It keeps the memory
 /// of every array that it uses, even a disposed one.
 /// </summary>
 public sealed class DeviceGraph : DeviceResource

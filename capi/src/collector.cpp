@@ -11,11 +11,18 @@ namespace {
 // A guess at what a driver keeps of a compilation.
 constexpr int64_t program_bytes = int64_t{2} << 20;
 
+// Smaller arrays are not worth the lock that finding their owner takes.
+constexpr int64_t large_array = int64_t{1} << 16;
+
 void count_array(const Array& array) {
     const Buffer& buffer = *array.buffer;
-    if (buffer.memory != Memory::mapped && buffer.memory != Memory::managed) return;
+    const bool pooled = buffer.memory != Memory::mapped && buffer.memory != Memory::managed;
+    if (pooled && buffer.bytes() < large_array) return;
     const std::shared_ptr<Object> owner = array.Object::owner();
-    if (owner && owner->kind() != CULVERT_KIND_ARRAY) collector::count(buffer.weak_from_this(), buffer.bytes());
+    if (!owner || owner->kind() == CULVERT_KIND_ARRAY) return;
+    if (!pooled) collector::count(buffer.weak_from_this(), buffer.bytes());
+    if (owner->kind() == CULVERT_KIND_CONTEXT && owner->owner())
+        static_cast<Context&>(*owner).made().count(buffer.bytes());
 }
 
 // Factors on the host are in no pool. Each entry has an index, their lists grow by doubling, and each row has some

@@ -78,6 +78,11 @@ bool has_grown() {
            (more_bytes > memory.usual || more_objects > objects.usual);
 }
 
+void expect(int64_t more_bytes, int64_t more_objects) {
+    memory.usual = std::max<int64_t>(memory.usual, more_bytes + more_bytes / 2);
+    objects.usual = std::max<int64_t>(objects.usual, more_objects + more_objects / 2 + 8);
+}
+
 }  // namespace
 
 void count(const PoolAccount& pool) {
@@ -102,6 +107,20 @@ void count(std::weak_ptr<const void> holder, int64_t bytes) {
     held_bytes += bytes;
 }
 
+Scoped::Scoped() : objects_before_(handles::count()) {}
+
+// One that made more than this was no temporary.
+Scoped::~Scoped() {
+    if (bytes_ == 0 || bytes_ > host::total_memory() / 4) return;
+    const std::scoped_lock lock(mutex);
+    expect(bytes_, objects_);
+}
+
+void Scoped::count(int64_t bytes) {
+    bytes_ += bytes;
+    objects_ = std::max(objects_.load(), handles::count() - objects_before_);
+}
+
 bool is_due() {
     if (!has_grown()) return false;
     const std::scoped_lock lock(mutex);
@@ -118,8 +137,12 @@ void note_done(int64_t heap_bytes) {
     const int64_t more_bytes = memory.growth(bytes);
     const int64_t more_objects = objects.growth(handles::count());
     const bool was_futile = 3 * (std::exchange(bytes_when_due, 0) - bytes) < more_bytes;
-    memory.usual = was_futile ? std::max<int64_t>(memory.usual, more_bytes + more_bytes / 2) : 0;
-    objects.usual = was_futile ? std::max<int64_t>(objects.usual, more_objects + more_objects / 2 + 8) : 0;
+    if (was_futile) {
+        expect(more_bytes, more_objects);
+    } else {
+        memory.usual = 0;
+        objects.usual = 0;
+    }
     memory.floor = bytes;
     objects.floor = handles::count();
     heap = heap_bytes;

@@ -2,6 +2,7 @@
 // when it should run for the sake of the memory that it cannot see.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -14,6 +15,23 @@ void count(const PoolAccount& pool);
 
 /// Counts memory that is in no pool, for as long as its holder lives.
 void count(std::weak_ptr<const void> holder, int64_t bytes);
+
+/// What a scope has made. Its temporaries look like garbage, but a collection for their sake would gain nothing over
+/// its close. So once one has closed, that much growth is no reason to collect.
+class Scoped {
+public:
+    Scoped();
+    Scoped(const Scoped&) = delete;
+    Scoped& operator=(const Scoped&) = delete;
+    ~Scoped();
+
+    void count(int64_t bytes);
+
+private:
+    int64_t objects_before_;
+    std::atomic<int64_t> bytes_ = 0;
+    std::atomic<int64_t> objects_ = 0;
+};
 
 bool is_due();
 

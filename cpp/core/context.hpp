@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 
+#include "core/collector.hpp"
 #include "core/device.hpp"
 #include "core/object.hpp"
 
@@ -47,6 +48,7 @@ public:
     [[nodiscard]] Handle own_stream() const { return own_stream_; }
     [[nodiscard]] Budget budget() const { return {budget_.load()}; }
     void set_budget(int64_t bytes);
+    [[nodiscard]] collector::Scoped& made() { return made_; }
 
     [[nodiscard]] int64_t count(culvert_kind kind) const;
     [[nodiscard]] std::string list() const;
@@ -58,6 +60,7 @@ private:
     Device& device_;
     Handle own_stream_ = 0;
     std::atomic<int64_t> budget_;
+    collector::Scoped made_;
 };
 
 class Stream final : public Object {

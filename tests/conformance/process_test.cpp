@@ -309,4 +309,27 @@ TEST_P(Collections, are_due_for_forgotten_arrays_and_not_for_closed_ones) {
     });
 }
 
+TEST_P(Collections, are_not_due_for_what_a_loop_leaves_to_its_scopes) {
+    in_new_process([&] {
+        culvert_collection_due(context);
+        culvert_stream outer = stream;
+        int collections = 0;
+        for (int round = 0; round < 20; ++round) {
+            culvert_context scope = get(culvert_context_open_scope, outer);
+            stream = get(culvert_context_stream, scope);
+            std::vector<culvert_array> forgotten;
+            for (int i = 0; i < 8; ++i)
+                collections += make(70 << 20, CULVERT_MEMORY_DEVICE, forgotten, forgotten) && round > 1 ? 1 : 0;
+            ok(culvert_context_close(scope));
+        }
+        EXPECT_EQ(collections, 0);
+        stream = outer;
+        std::vector<culvert_array> forgotten;
+        for (int i = 0; i < 60; ++i) {
+            make(70 << 20, CULVERT_MEMORY_DEVICE, forgotten, forgotten);
+            ASSERT_LT(forgotten.size(), 16);
+        }
+    });
+}
+
 }  // namespace

@@ -9,8 +9,6 @@
 namespace culvert::kernel {
 namespace {
 
-constexpr int deepest_inclusion = 64;
-
 void require_size(size_t bytes) {
     if (bytes > largest_program) fail(CULVERT_UNSUPPORTED, "the program is past the limit of ", Bytes{largest_program});
 }
@@ -115,8 +113,7 @@ private:
     bool include(const std::string& name) {
         // A header that includes itself, however indirectly, has a guard that would make the inner copy empty.
         if (std::ranges::count(open_, name) > 0) return true;
-        if (open_.size() > deepest_inclusion)
-            fail(CULVERT_UNSUPPORTED, "headers are nested past the limit of ", deepest_inclusion);
+        require_room_for_header(open_.size());
         if (const auto found = recipe_.headers.find(name); found != recipe_.headers.end()) {
             add(name, found->second);
             return true;

@@ -7,6 +7,12 @@ namespace culvert::kernel {
 
 inline constexpr size_t largest_program = size_t{256} << 20;
 
+/// Refuses a header inside so many open files, if that nests it too deeply.
+inline void require_room_for_header(size_t open_files) {
+    constexpr size_t deepest = 64;
+    if (open_files > deepest) fail(CULVERT_UNSUPPORTED, "headers are nested past the limit of ", deepest);
+}
+
 /// A recipe from a file's name and bytes.
 Recipe recipe_from_file(const std::string& name, std::string bytes);
 Recipe recipe_from_bytes(const std::string& name, std::span<const std::byte> bytes);

@@ -9,7 +9,7 @@
 
 namespace culvert::kernel::opencl_c {
 
-/// How far brackets, statements, macros and headers may nest. It bounds the stack that translating takes.
+/// How far brackets, statements and macros may nest. It bounds the stack that translating takes.
 inline constexpr int deepest_nesting = 200;
 
 struct Token {

@@ -142,6 +142,7 @@ private:
 
     void include(const File& from, const Token& directive, const std::string& argument) {
         const Deeper deeper(depth_, directive);
+        require_room_for_header(static_cast<size_t>(depth_));
         if (argument.size() < 3 || argument.find_first_of("\"<") != 0) reject(directive, "expected a header's name");
         const std::string name = argument.substr(1, argument.find_first_of("\">", 1) - 1);
         const auto add = [&](std::string_view source, const std::string& folder) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
@@ -38,10 +39,10 @@ void await_compilations() {
 
 }  // namespace
 
-Compiling::Compiling(By compiler) {
+Compiling::Compiling(By compiler) : compiler_(static_cast<size_t>(compiler)) {
     room::require(room::for_compiler, "the compiler of kernels");
     static std::array<Once, 2> watched;
-    watched.at(static_cast<size_t>(compiler))([] {
+    watched.at(compiler_)([] {
         if (std::atexit(await_compilations) != 0) throw std::bad_alloc();
     });
     ++compilations;
@@ -52,7 +53,11 @@ Compiling::Compiling(By compiler) {
     ++own_compilations;
 }
 
+// A compiler loads parts of itself as it first needs them. Exit runs the newest handlers first, so the wait is
+// registered again behind theirs, ever more rarely.
 Compiling::~Compiling() {
+    static std::array<std::atomic<uint64_t>, 2> done;
+    if (std::has_single_bit(++done[compiler_]) && !exiting) std::atexit(await_compilations);
     --own_compilations;
     --compilations;
 }

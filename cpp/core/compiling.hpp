@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace culvert {
 
 /// Goes around a call of a compiler that is already loaded. A compiler aborts if memory runs out, and crashes once exit
@@ -13,6 +15,9 @@ public:
     Compiling(const Compiling&) = delete;
     Compiling& operator=(const Compiling&) = delete;
     ~Compiling();
+
+private:
+    size_t compiler_;
 };
 
 /// For an exit handler. From now on no compilation starts.

@@ -18,7 +18,8 @@ VendorLibrary& Khronos::library(cl_int /*status*/) {
 }
 
 void Khronos::admit(std::string_view routine) {
-    if (routine == "clEnqueueNDRangeKernel") require_no_exit_elsewhere();
+    if (routine.find("Kernel") != std::string_view::npos || routine.find("Program") != std::string_view::npos)
+        require_no_exit_elsewhere();
     static const int started_in = (library().symbol("clGetPlatformIDs"), forks::generation());
     if (forks::generation() == started_in) return;
     fail(CULVERT_UNAVAILABLE,

@@ -16,7 +16,7 @@ struct Khronos {
     [[noreturn]] static void raise(cl_int status, const char* routine);
 
     /// Refuses every call in the child of a process that has made one, since it has none of the drivers' threads.
-    /// During exit it also refuses other threads' launches, for which PoCL compiles.
+    /// During exit it also refuses other threads' use of programs and kernels, which reaches a driver's compiler.
     static void admit(std::string_view routine = {});
 };
 
@@ -25,7 +25,7 @@ struct Khronos {
 /// For the routines that return an object, and their status through a last parameter.
 template <Literal Name, class Function, class... Arguments>
 auto create(Arguments&&... arguments) {
-    Khronos::admit();
+    Khronos::admit(Name.c_str());
     static auto* const function = Khronos::library().function<Function>(Name.c_str());
     cl_int status = CL_SUCCESS;
     auto made = function(arguments..., &status);

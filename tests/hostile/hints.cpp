@@ -1,5 +1,7 @@
 #include "hints.hpp"
 
+#include <array>
+
 #include "sound_calls.hpp"
 
 namespace {
@@ -57,6 +59,11 @@ std::optional<Choice> hint_for(const Parameter& parameter) {
     if (name == "name") return constant("a routine", "cublasCreate_v2");
     if (name == "index_type") return constant("int64", int64_t{CULVERT_INT64});
     if (name == "value_type") return constant("float64", int64_t{CULVERT_FLOAT64});
+    if (name == "offsets") {
+        static const std::array<int64_t, 2> one_entry{0, 1};
+        return constant("one entry's offsets", one_entry.data());
+    }
+    if (name == "offsets_bytes") return constant("16", int64_t{16});
     if (name.ends_with("_bytes")) return constant("8", int64_t{8});
     if (name == "bytes") return binary_size();
     return std::nullopt;

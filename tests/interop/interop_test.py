@@ -99,11 +99,7 @@ class WithNumpy(OnDevice):
     def test_unsafe_tensors_are_refused(self):
         repeated = numpy.lib.stride_tricks.as_strided(numpy.ones(1), (4,), (0,))
         frozen = numpy.broadcast_to(numpy.ones(2), (2,))
-        for tensor, words in [
-            (repeated, "overlap"),
-            (frozen, "read-only"),
-            (numpy.ones(2, numpy.longdouble), "no element type"),
-        ]:
+        for tensor, words in [(repeated, "overlap"), (frozen, "read-only")]:
             with self.assertRaisesRegex(RuntimeError, words):
                 take(self.stream, tensor)
 

@@ -82,7 +82,7 @@ class HostDataTest extends OnDevice {
         DeviceArray x = gpu.zeros(ElementType.UINT64, 2, 2);
         x.setLong(1, 0, -1);
         assertEquals(-1, x.getLong(1, 0));
-        assertEquals(0x1p64, x.getDouble(1, 0));
+        assertThrows(ArithmeticException.class, () -> x.getDouble(1, 0));
         gpu.writeNpy(gpu.convert(x, ElementType.INT16), folder.resolve("a.npy"));
         assertArrayEquals(
                 new byte[] {-1, 127},

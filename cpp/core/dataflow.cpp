@@ -32,7 +32,7 @@ Ref Dataflow::convert(Ref value, Type to) {
     if (type(value) == to) return value;
     const Instruction from = instructions[value];
     // These two spare a device the 64 bits that an integer or a number is held in on its way to a float.
-    if (from.step == Step::input && to == computing_type(to) && from.through == Type{}) {
+    if (from.step == Step::input && to == computing_type(to) && from.through == no_type) {
         return add({.step = Step::input, .type = to, .index = from.index, .through = to});
     }
     if (from.step == Step::select && (known(from.operands[1]) != nullptr || known(from.operands[2]) != nullptr)) {

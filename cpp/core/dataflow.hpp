@@ -22,9 +22,9 @@ struct Instruction {
     Step step;
     Type type;  // Of its value: a computing type.
     std::array<Ref, 3> operands{no_value, no_value, no_value};
-    int32_t index = 0;  // Of an input, which is converted as it is read, or of a constant.
-    Type through{};     // What a conversion rounds or saturates to.
-    Element value{};    // Of a constant or a literal.
+    int32_t index = 0;       // Of an input, which is converted as it is read, or of a constant.
+    Type through = no_type;  // What a conversion rounds or saturates to.
+    Element value{};         // Of a constant or a literal.
 };
 
 /// A bool that says where a fault is to be reported.

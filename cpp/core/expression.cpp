@@ -77,7 +77,7 @@ Expression Expression::truth(bool holds) {
 }
 
 Node Expression::over(Step step, std::initializer_list<const Expression*> operands) {
-    Node node{.step = step, .source = Source::literals, .type = {}};
+    Node node{.step = step, .source = Source::literals, .type = no_type};
     for (size_t i = 0; const Expression* operand : operands) {
         node.operands[i++] = operand->node_;
         node.source = std::max(node.source, operand->node_->source);

@@ -46,7 +46,7 @@ struct Node {
     bool reads_float64 = false;
 
     /// The type that the operands are brought to. Only a comparison, a test or a part differs from it.
-    Type common{};
+    Type common = no_type;
 
     std::array<std::shared_ptr<const Node>, 3> operands{};
     Shape shape{};

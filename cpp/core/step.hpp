@@ -2,8 +2,12 @@
 #pragma once
 
 #include "core/steps.hpp"
+#include "core/type.hpp"
 
 namespace culvert {
+
+/// Stands where a type does not apply, or is yet to be worked out.
+inline constexpr auto no_type = static_cast<Type>(0);
 
 #define CULVERT_LIST_STEP(name) name,
 enum class Step : uint8_t {

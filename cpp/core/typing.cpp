@@ -7,7 +7,7 @@ namespace {
 
 // One operand's claim on an operation's type.
 struct Claim {
-    Type type;
+    Type type = no_type;
     bool weak;
     Interval literals;
 };

@@ -136,7 +136,8 @@ void Linkage::drop_finalizers() const noexcept {
 // registered now, and then free nothing.
 void outlive_exit(const Linkage& library) {
     auto kept = std::make_unique<Linkage>(library);
-    if (abi::__cxa_atexit(stop_freeing, kept.get(), nullptr) != 0) throw std::bad_alloc();
+    // With no owner named, ThreadSanitizer would call the handler without its argument.
+    if (abi::__cxa_atexit(stop_freeing, kept.get(), kept.get()) != 0) throw std::bad_alloc();
     std::ignore = kept.release();
     library.drop_finalizers();
     library.redirect({{"__cxa_atexit", register_nothing}});

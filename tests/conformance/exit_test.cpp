@@ -105,6 +105,8 @@ TEST_P(Exit, while_another_thread_computes) {
 }
 
 TEST_P(Exit, from_a_signal_handler_in_the_middle_of_a_product) {
+    // No exit from a handler is async-signal-safe, but programs do it.
+    const Variable on_purpose("TSAN_OPTIONS", "report_signal_unsafe=0");
     if (!on("cpu")) GTEST_SKIP() << "the work is the CPU's";
     expect_clean([&] {
         culvert_array a = create(CULVERT_FLOAT64, {2000, 2000});

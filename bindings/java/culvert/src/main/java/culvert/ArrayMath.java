@@ -13,9 +13,8 @@ import java.util.function.Function;
 
 /**
  * Reductions of formulas, and operations along an axis, on one stream. A formula and its values are as for
- * {@link DeviceStream#map(String, Map)}, and are reduced in the same pass. A method that gives a
- * {@code double} throws {@link ArithmeticException} for an integer that it cannot hold exactly, which
- * {@link #totalLong} gives.
+ * {@link DeviceStream#map(String, Map)}, and are reduced in the same pass. A method that gives a {@code double} throws
+ * {@link ArithmeticException} for an integer that it cannot hold exactly, which {@link #totalLong} gives.
  */
 public final class ArrayMath {
     private final DeviceStream on;
@@ -189,7 +188,10 @@ public final class ArrayMath {
         check(KernelApi.arangeInto(on.stream, 0, y.handle), on, y);
     }
 
-    /** Makes the running sums along an axis. Their type has 64 bits for integers and bools, and is float32 for 16-bit floats. */
+    /**
+     * Makes the running sums along an axis. Their type has 64 bits for integers and bools, and is float32 for 16-bit
+     * floats.
+     */
     public DeviceArray cumsum(DeviceArray x, int axis) {
         return on.newArray(out -> KernelApi.cumsum(on.stream, x.handle, axis, 0, out));
     }

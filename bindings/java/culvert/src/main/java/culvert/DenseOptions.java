@@ -31,8 +31,8 @@ public final class DenseOptions {
     }
 
     /**
-     * For least squares: singular values up to this share of the largest count as zero. By default the columns
-     * are first scaled to like sizes, and the share is a few epsilons.
+     * For least squares: singular values up to this share of the largest count as zero. By default the columns are
+     * first scaled to like sizes, and the share is a few epsilons.
      */
     public DenseOptions rankTolerance(double rankTolerance) {
         return new DenseOptions(values.withReal(SolverApi.CULVERT_OPTION_RANK_TOLERANCE, rankTolerance));

@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 
 /**
- * Host memory to copy from or to, in row-major order. Nothing but booleans is converted: its type is the array's own, or the one
- * that {@link ElementType} says that type travels in.
+ * Host memory to copy from or to, in row-major order. Nothing but booleans is converted: its type is the array's own,
+ * or the one that {@link ElementType} says that type travels in.
  */
 public final class HostData {
     private static final long[] NO_SHAPE = {};

@@ -79,12 +79,16 @@ class MathTest extends OnDevice {
         DeviceArray mask = gpu.upload(flags);
         assertEquals(ElementType.BOOL, mask.type());
         assertArrayEquals(flags, mask.toBooleanArrayAsync().join());
-        assertEquals(ElementType.BOOL, gpu.upload(HostData.of(new boolean[][] {flags})).type());
+        assertEquals(
+                ElementType.BOOL,
+                gpu.upload(HostData.of(new boolean[][] {flags})).type());
         DeviceArray large = gpu.map("x > 2 && mask", Map.of("x", x, "mask", mask));
         assertArrayEquals(new boolean[] {false, false, true, true, false, true}, large.toBooleanArray());
         assertArrayEquals(new float[] {0, 0, 1, 1, 0, 1}, large.toFloatArray());
         assertEquals(3, math.totalLong(Reduction.SUM, "m", Map.of("m", large)));
-        assertArrayEquals(new byte[] {1, 0, 1}, gpu.upload(HostData.of(flags), ElementType.UINT8).toByteArray());
+        assertArrayEquals(
+                new byte[] {1, 0, 1},
+                gpu.upload(HostData.of(flags), ElementType.UINT8).toByteArray());
         assertArrayEquals(flags, gpu.upload(new byte[] {-1, 0, 2}).toBooleanArray());
     }
 

@@ -23,6 +23,9 @@ struct Pool {
 struct Holding {
     std::weak_ptr<const void> holder;
     int64_t bytes;
+
+    // It outlived a collection. Its end is noticed late, so it must take itself out of the floor.
+    bool in_floor = false;
 };
 
 // Every call reads these and may lower a floor, with no lock. A race can only move a collection.
@@ -60,6 +63,7 @@ void drop_dead_holdings() {
     std::erase_if(holdings(), [](const Holding& holding) {
         const bool dead = holding.holder.expired();
         if (dead) held_bytes -= holding.bytes;
+        if (dead && holding.in_floor) memory.floor = std::max<int64_t>(memory.floor - holding.bytes, 0);
         return dead;
     });
 }
@@ -144,6 +148,7 @@ void note_done(int64_t heap_bytes) {
         objects.usual = 0;
     }
     memory.floor = bytes;
+    for (Holding& holding : holdings()) holding.in_floor = true;
     objects.floor = handles::count();
     heap = heap_bytes;
 }

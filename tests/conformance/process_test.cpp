@@ -309,6 +309,22 @@ TEST_P(Collections, are_due_for_forgotten_arrays_and_not_for_closed_ones) {
     });
 }
 
+// A GPU frees mapped memory some time after its close, and so after the collection that found it has ended.
+TEST_P(Collections, memory_that_goes_after_one_makes_no_room_for_garbage) {
+    in_new_process([&] {
+        culvert_collection_due(context);
+        std::vector<culvert_array> late;
+        std::vector<culvert_array> forgotten;
+        for (int i = 0; i < 100 && !make(4 << 20, CULVERT_MEMORY_MAPPED, late, forgotten);) ++i;
+        for (culvert_array array : late) culvert_discard(array);
+        ok(culvert_stream_synchronize(stream));
+        for (int i = 0; i < 200; ++i) {
+            make(8 << 20, CULVERT_MEMORY_DEVICE, forgotten, forgotten);
+            ASSERT_LT(forgotten.size(), 60);
+        }
+    });
+}
+
 TEST_P(Collections, are_not_due_for_what_a_loop_leaves_to_its_scopes) {
     in_new_process([&] {
         culvert_collection_due(context);

@@ -33,7 +33,33 @@ function(add_flat_layer target language extension)
   set(flat_classes ${classes} PARENT_SCOPE)
 endfunction()
 
-add_subdirectory(cuda)
+option(CULVERT_RAW_BINDINGS "Build the add-ons culvert-jcuda and Culvert.Cuda, if CUDA's headers are found" ON)
+if(CULVERT_RAW_BINDINGS)
+  add_subdirectory(cuda)
+endif()
+if(TARGET raw_sources)
+  set(raw true)
+  set(raw_inputs raw_sources ${generated}/cuda/stamp)
+  set(solution ${CMAKE_CURRENT_SOURCE_DIR}/csharp/Culvert.slnx)
+else()
+  set(raw false)
+  set(raw_inputs "")
+  set(solution ${CMAKE_CURRENT_SOURCE_DIR}/csharp/WithoutRawBindings.slnf)
+endif()
+set(maven_flags -q -B -Drevision=${PROJECT_VERSION} -Dculvert.build=${PROJECT_BINARY_DIR} -Dculvert.raw=${raw})
+set(dotnet_flags -c Release -v quiet --nologo --disable-build-servers -m:1 -p:CulvertBuild=${PROJECT_BINARY_DIR}
+  -p:CulvertRaw=${raw})
+foreach(name maven_flags dotnet_flags solution)
+  set(${name} ${${name}} PARENT_SCOPE)
+endforeach()
+
+# A language's whole build and that of its samples write the same files, so they take turns.
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1 dotnet=1)
+
+# Java and C# have a twin of each C sample. run.sh reads their names here, since C's need not have been built.
+file(GLOB samples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/samples/c ${PROJECT_SOURCE_DIR}/samples/c/*.c)
+list(TRANSFORM samples REPLACE "[.]c$" "\n")
+file(WRITE ${stage}/samples.txt ${samples})
 
 if(CULVERT_JAVA)
   find_package(JNI REQUIRED COMPONENTS JVM)
@@ -44,17 +70,31 @@ if(CULVERT_JAVA)
   target_include_directories(culvert_jni PRIVATE swig)
   target_include_directories(culvert_jni SYSTEM PRIVATE ${JNI_INCLUDE_DIRS})
 
-  file(GLOB_RECURSE java_inputs CONFIGURE_DEPENDS java/*.java java/*.xml java/*.cl
-    ${PROJECT_SOURCE_DIR}/samples/java/* ${PROJECT_SOURCE_DIR}/bench/java/*)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS java/pom.xml java/culvert/src/main/* ${PROJECT_SOURCE_DIR}/samples/java/*)
+  add_custom_command(OUTPUT java_samples.stamp
+    COMMAND ${MAVEN} ${maven_flags} -f ${CMAKE_CURRENT_SOURCE_DIR}/java -pl :culvert,:culvert-samples
+            -Dmaven.test.skip=true -Dmdep.skip=true package
+    COMMAND ${CMAKE_COMMAND} -E touch java_samples.stamp
+    DEPENDS ${inputs} ${flat_classes}
+    COMMENT "Building the Java binding and its samples"
+    JOB_POOL maven
+    VERBATIM)
+  add_custom_target(java_samples DEPENDS java_samples.stamp)
+  add_dependencies(java_samples culvert_jni)
+
+  file(GLOB_RECURSE more_inputs CONFIGURE_DEPENDS java/*.java java/*.xml java/*.cl ${PROJECT_SOURCE_DIR}/bench/java/*)
   add_custom_command(OUTPUT java.stamp
-    COMMAND ${MAVEN} -q -B -f ${CMAKE_CURRENT_SOURCE_DIR}/java -Drevision=${PROJECT_VERSION}
-            -Dculvert.build=${PROJECT_BINARY_DIR} package
+    COMMAND ${MAVEN} ${maven_flags} -f ${CMAKE_CURRENT_SOURCE_DIR}/java package
     COMMAND ${CMAKE_COMMAND} -E touch java.stamp
-    DEPENDS ${java_inputs} ${flat_classes} ${generated}/cuda/stamp
+    DEPENDS ${inputs} ${more_inputs} ${flat_classes} ${raw_inputs}
     COMMENT "Building the Java binding"
+    JOB_POOL maven
     VERBATIM)
   add_custom_target(java ALL DEPENDS java.stamp)
-  add_dependencies(java culvert_jni culvert_jcuda)
+  add_dependencies(java culvert_jni)
+  if(raw)
+    add_dependencies(java culvert_jcuda)
+  endif()
 endif()
 
 if(CULVERT_CSHARP)
@@ -68,15 +108,27 @@ if(CULVERT_CSHARP)
     -DSWIG_CSHARP_NO_EXCEPTION_HELPER -DSWIG_CSHARP_NO_STRING_HELPER -DSWIG_CSHARP_NO_STRING_WITH_LENGTH_HELPER
     -DSWIG_CSHARP_NO_IMCLASS_STATIC_CONSTRUCTOR)
 
-  file(GLOB_RECURSE csharp_inputs CONFIGURE_DEPENDS csharp/*
-    ${PROJECT_SOURCE_DIR}/samples/csharp/* ${PROJECT_SOURCE_DIR}/bench/csharp/* ${PROJECT_SOURCE_DIR}/tests/api/*.cs)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS csharp/Culvert/* ${PROJECT_SOURCE_DIR}/samples/csharp/*)
+  list(APPEND inputs ${PROJECT_SOURCE_DIR}/Directory.Build.props)
+  add_custom_command(OUTPUT csharp_samples.stamp
+    COMMAND ${DOTNET} build ${PROJECT_SOURCE_DIR}/samples/csharp ${dotnet_flags}
+    COMMAND ${CMAKE_COMMAND} -E touch csharp_samples.stamp
+    DEPENDS ${inputs} ${flat_classes}
+    COMMENT "Building the C# binding and its samples"
+    JOB_POOL dotnet
+    VERBATIM)
+  add_custom_target(csharp_samples DEPENDS csharp_samples.stamp)
+  add_dependencies(csharp_samples culvert_csharp)
+
+  file(GLOB_RECURSE more_inputs CONFIGURE_DEPENDS csharp/*
+    ${PROJECT_SOURCE_DIR}/bench/csharp/* ${PROJECT_SOURCE_DIR}/tests/api/*.cs)
   add_custom_command(OUTPUT csharp.stamp
-    COMMAND ${DOTNET} build ${CMAKE_CURRENT_SOURCE_DIR}/csharp/Culvert.slnx -c Release -v quiet --nologo
-            --disable-build-servers -m:1 -p:CulvertBuild=${PROJECT_BINARY_DIR}
+    COMMAND ${DOTNET} build ${solution} ${dotnet_flags}
     COMMAND ${CMAKE_COMMAND} -E touch csharp.stamp
-    DEPENDS ${csharp_inputs} ${flat_classes} ${generated}/cuda/stamp ${PROJECT_SOURCE_DIR}/Directory.Build.props
+    DEPENDS ${inputs} ${more_inputs} ${flat_classes} ${raw_inputs}
     COMMENT "Building the C# binding"
+    JOB_POOL dotnet
     VERBATIM)
   add_custom_target(csharp ALL DEPENDS csharp.stamp)
-  add_dependencies(csharp culvert_csharp raw_sources)
+  add_dependencies(csharp culvert_csharp)
 endif()

@@ -24,11 +24,13 @@ add_custom_target(natives DEPENDS ${natives}/index)
 
 set(java ${PROJECT_SOURCE_DIR}/bindings/java)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${java} ${java}/*/pom.xml)
+if(NOT TARGET culvert_jcuda)
+  list(REMOVE_ITEM modules culvert-jcuda/pom.xml)
+endif()
 list(JOIN modules , modules)
 add_custom_command(OUTPUT ${packages}/culvert.jar
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${packages}/maven java
-  COMMAND ${MAVEN} -q -B -f ${java} -pl ${modules} -P packages -Drevision=${PROJECT_VERSION}
-          -Dculvert.build=${PROJECT_BINARY_DIR} deploy
+  COMMAND ${MAVEN} ${maven_flags} -f ${java} -pl ${modules} -P packages deploy
   COMMAND ${CMAKE_COMMAND} -E copy java/culvert/culvert.jar ${packages}
   DEPENDS natives ${natives}/index java ${PROJECT_BINARY_DIR}/bindings/java.stamp javadoc.css
   COMMENT "Packing the jars"
@@ -37,8 +39,7 @@ add_custom_command(OUTPUT ${packages}/culvert.jar
 set(nuget_package ${packages}/nuget/Culvert.${PROJECT_VERSION}.nupkg)
 add_custom_command(OUTPUT ${nuget_package}
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${packages}/nuget
-  COMMAND ${DOTNET} pack ${PROJECT_SOURCE_DIR}/bindings/csharp/Culvert.slnx --no-build -c Release -v quiet --nologo
-          --disable-build-servers -m:1 -p:CulvertBuild=${PROJECT_BINARY_DIR}
+  COMMAND ${DOTNET} pack ${solution} --no-build ${dotnet_flags}
   DEPENDS natives ${natives}/index csharp ${PROJECT_BINARY_DIR}/bindings/csharp.stamp
   COMMENT "Packing the NuGet packages"
   VERBATIM)

@@ -53,11 +53,37 @@ languages() {
   [[ ! -d $here/csharp ]] || echo csharp
 }
 
+# Usage: has_raw LANGUAGE. A build with no CUDA headers lacks the raw add-ons.
+has_raw() {
+  case $1 in
+  java) [[ -f $here/java/culvert-jcuda.jar ]] ;;
+  csharp) [[ -f $here/csharp/Culvert.Cuda.dll ]] ;;
+  *) false ;;
+  esac
+}
+
+all_suites() {
+  local language
+  for language in $(languages); do
+    echo "$language" "$language-samples"
+    if has_raw "$language"; then
+      echo "$language-raw"
+    elif [[ $language != c ]]; then
+      echo "skipped: $language-raw, because this build lacks the raw add-ons" >&2
+    fi
+    [[ $language != java ]] || echo polyglot
+  done
+  echo interop docs
+}
+
 sample() {
   [[ $# -ge 2 ]] || usage
   local words names=("$here"/bin/sample-*)
   names=("${names[@]##*/sample-}")
-  [[ $1 == c ]] || names+=(pool train)
+  if [[ $1 != c && -f $here/samples.txt ]]; then
+    mapfile -t names <"$here/samples.txt"
+    names+=(pool train)
+  fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
     echo "there is no sample '$2' in $1; the samples are: ${names[*]}" >&2
@@ -92,6 +118,10 @@ load() {
 }
 
 suite() {
+  if [[ $1 =~ ^(java|csharp)-(raw|fake)$ ]] && ! has_raw "${1%-*}"; then
+    echo "$1 tests a raw add-on, which this build lacks; build again with the headers of CUDA and cuDNN" >&2
+    exit 2
+  fi
   case $1 in
   c) exec "$here/bin/conformance" --gtest_brief=1 "${@:2}" ;;
   java) run_junit culvert "${@:2}" ;;
@@ -147,7 +177,7 @@ run:1)
   ;;
 test:1)
   failed=()
-  for name in $(languages | sed 'p; s/$/-samples/; s/^java.*/& java-raw polyglot/; s/^csharp.*/& csharp-raw/') interop docs; do
+  for name in $(all_suites); do
     echo "== $name"
     (suite "$name") || failed+=("$name")
   done

@@ -56,7 +56,7 @@ if(CULVERT_JAVA)
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${java_25_folder} DISABLED $<NOT:$<BOOL:${JAVA_25}>>)
   add_subdirectory(spark)
 endif()
-if(CULVERT_JAVA OR CULVERT_CSHARP)
+if(TARGET raw_sources)
   add_subdirectory(raw)
 endif()
 

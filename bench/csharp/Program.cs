@@ -20,7 +20,11 @@ foreach (string name in args[1..])
         case "reduce": KernelCases.Reduce(gpu); break;
         case "cache": KernelCases.Cache(gpu, name); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
+#if RAW_BINDINGS
         case "jcuda": RawCases.Run(name); break;
+#else
+        case "jcuda": Console.Error.WriteLine($"skipped: {name}, because this build lacks Culvert.Cuda"); break;
+#endif
         case "pause": break;
         default: MemoryCases.SmallCalls(gpu, name); break;
     }

@@ -17,11 +17,6 @@
     </dependency>
     <dependency>
       <groupId>culvert</groupId>
-      <artifactId>culvert-jcuda</artifactId>
-      <version>${revision}</version>
-    </dependency>
-    <dependency>
-      <groupId>culvert</groupId>
       <artifactId>culvert-samples</artifactId>
       <version>${revision}</version>
     </dependency>
@@ -52,4 +47,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>raw</id>
+      <activation>
+        <property>
+          <name>culvert.raw</name>
+          <value>!false</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>culvert</groupId>
+          <artifactId>culvert-jcuda</artifactId>
+          <version>${revision}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>without-raw</id>
+      <activation>
+        <property>
+          <name>culvert.raw</name>
+          <value>false</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/RawCases.java</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

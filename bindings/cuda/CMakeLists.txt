@@ -1,12 +1,21 @@
 # Generates the raw bindings from CUDA's headers, and builds the native half of the Java one.
+# The target raw_sources exists only if this build has them.
+set(left_out "This build leaves out the add-ons culvert-jcuda and Culvert.Cuda")
 foreach(header ${CUDA_INCLUDE_DIR}/cuda_runtime_api.h ${CUDA_INCLUDE_DIR}/cufft.h ${CUDNN_INCLUDE_DIR}/cudnn.h)
   if(NOT EXISTS ${header})
     cmake_path(GET header FILENAME name)
-    message(FATAL_ERROR "The Java and C# add-ons need the headers of all of CUDA 13 and cuDNN 9, and ${name} is missing. "
-      "Set CUDA_HOME, or switch CULVERT_JAVA and CULVERT_CSHARP off.")
+    message(WARNING "${left_out}, because ${name} was not found. They need the headers of all of CUDA 13 and cuDNN 9. "
+      "Set CUDA_HOME to add them, or switch CULVERT_RAW_BINDINGS off.")
+    return()
   endif()
 endforeach()
 find_package(Python 3.10 REQUIRED)
+execute_process(COMMAND ${Python_EXECUTABLE} -B -c "import clang.cindex" RESULT_VARIABLE failed ERROR_QUIET)
+if(failed)
+  message(WARNING "${left_out}, because ${Python_EXECUTABLE} lacks libclang's bindings. "
+    "Install those to add them, or switch CULVERT_RAW_BINDINGS off.")
+  return()
+endif()
 
 set(raw ${generated}/cuda)
 set(folders ${CUDA_INCLUDE_DIR} ${CUDNN_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/include)

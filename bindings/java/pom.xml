@@ -15,7 +15,6 @@
 
   <modules>
     <module>culvert</module>
-    <module>culvert-jcuda</module>
     <module>culvert-polyglot</module>
     <module>../../samples/java</module>
     <module>../../bench/java</module>
@@ -32,6 +31,8 @@
     <!-- CTest runs the tests, the same way here and in a bundle. -->
     <skipTests>true</skipTests>
     <junit.version>6.1.3</junit.version>
+    <!-- The 25.0 line runs on a stock JDK from 17 on. -->
+    <graal.version>25.0.5</graal.version>
   </properties>
 
   <build>
@@ -104,6 +105,19 @@
   </build>
 
   <profiles>
+    <!-- CMake sets culvert.raw to false where it has not generated this module's sources. -->
+    <profile>
+      <id>raw</id>
+      <activation>
+        <property>
+          <name>culvert.raw</name>
+          <value>!false</value>
+        </property>
+      </activation>
+      <modules>
+        <module>culvert-jcuda</module>
+      </modules>
+    </profile>
     <!-- Deploys a module, with its natives, to a repository in a folder. packaging/CMakeLists.txt runs it. -->
     <profile>
       <id>packages</id>

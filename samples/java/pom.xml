@@ -15,11 +15,11 @@
       <artifactId>culvert</artifactId>
       <version>${revision}</version>
     </dependency>
-    <!-- Only the script sample needs it, and run.sh gives that one Truffle and GraalJS. -->
+    <!-- Only the script sample needs it, and run.sh gives that one culvert-polyglot, Truffle and GraalJS. -->
     <dependency>
-      <groupId>culvert</groupId>
-      <artifactId>culvert-polyglot</artifactId>
-      <version>${revision}</version>
+      <groupId>org.graalvm.polyglot</groupId>
+      <artifactId>polyglot</artifactId>
+      <version>${graal.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

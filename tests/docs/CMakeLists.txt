@@ -50,8 +50,7 @@ endif()
 
 if(CULVERT_CSHARP)
   add_custom_command(OUTPUT csharp.stamp
-    COMMAND ${DOTNET} build ${here}/csharp -c Release -v quiet --nologo --disable-build-servers -m:1
-            -p:CulvertBuild=${PROJECT_BINARY_DIR}
+    COMMAND ${DOTNET} build ${here}/csharp ${dotnet_flags}
     COMMAND ${CMAKE_COMMAND} -E touch csharp.stamp
     DEPENDS ${examples}/Examples.cs csharp/Runner.cs csharp/Culvert.Examples.csproj
             ${PROJECT_BINARY_DIR}/bindings/csharp.stamp

@@ -91,8 +91,13 @@ def body(form: Form, block: Block) -> str:
     return "\n".join(lines + block.values("then") + [check(form, claim, "", block.where) for claim in claims])
 
 
+def guarded(text: str, code: str) -> str:
+    """Keeps the text from the compiler if the code uses Culvert.Cuda and the build lacks that add-on."""
+    return f"#if RAW_BINDINGS\n{text}\n#endif\n" if "Culvert.Cuda" in code else text
+
+
 def source(form: Form, examples: list[Block]) -> str:
-    usings = sorted({using for block in examples for using in USING.findall(block.code)})
+    usings = sorted({guarded(using, using) for block in examples for using in USING.findall(block.code)})
     texts = [
         form.example.format(
             where=block.where,
@@ -102,6 +107,7 @@ def source(form: Form, examples: list[Block]) -> str:
         )
         for block in examples
     ]
+    texts = [guarded(text, block.code) for text, block in zip(texts, examples, strict=True)]
     return form.whole.format(usings="\n".join(usings), examples="".join(texts))
 
 

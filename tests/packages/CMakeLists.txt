@@ -1,7 +1,8 @@
 # Each method of the *_test.py files is a test of its own, so that one which skips is named.
 find_package(Python 3.11 REQUIRED)
 set(settings PACKAGES=${PROJECT_BINARY_DIR}/packages BUILT=${CMAKE_CURRENT_BINARY_DIR}/built TOOLCHAIN=${CARRIED_PREFIX}
-  SAMPLES=${stage}/java/culvert-samples.jar CMAKE=${CMAKE_COMMAND} DOTNET=${DOTNET} READELF=${CMAKE_READELF})
+  SAMPLES=${stage}/java/culvert-samples.jar CMAKE=${CMAKE_COMMAND} DOTNET=${DOTNET} READELF=${CMAKE_READELF}
+  RAW_BINDINGS=$<TARGET_EXISTS:raw_sources>)
 
 add_test(NAME packages.build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target packages)
 set_tests_properties(packages.build PROPERTIES FIXTURES_SETUP packages)
@@ -11,6 +12,9 @@ foreach(suite contents java dotnet c cuda)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(STRINGS ${script} methods REGEX "def test_")
   list(TRANSFORM methods REPLACE ".*def test_([a-z0-9_]+).*" "\\1")
+  if(NOT TARGET raw_sources)
+    list(FILTER methods EXCLUDE REGEX "^the_add_ons?_run")
+  endif()
   foreach(method IN LISTS methods)
     set(test packages.${suite}.${method})
     add_test(NAME ${test} COMMAND ${Python_EXECUTABLE} -B ${script} -v -k *.test_${method})

@@ -11,6 +11,9 @@ from outside import CHECKOUT, PACKAGES, VERSION, OutsideTest
 
 MODULES = {"culvert": "culvert", "culvert-jcuda": "jcuda", "culvert-polyglot": "culvert.polyglot"}
 ASSEMBLIES = ["Culvert", "Culvert.Cuda"]
+if os.environ.get("RAW_BINDINGS") == "0":
+    del MODULES["culvert-jcuda"]
+    ASSEMBLIES.remove("Culvert.Cuda")
 GLIBC = re.compile(r"lib(c|m|dl|pthread|rt)\.so\.\d|ld-linux-x86-64\.so\.2")
 
 

@@ -8,7 +8,7 @@ add_test(NAME polyglot_on_java_25 COMMAND ${stage}/run.sh test polyglot)
 set_tests_properties(polyglot_on_java_25 PROPERTIES
   ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${java_25_folder} DISABLED $<NOT:$<BOOL:${JAVA_25}>>)
 
-if(TARGET fake_vendor)
+if(CUDA_INCLUDE_DIR)
   find_package(JNI REQUIRED COMPONENTS JVM)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/fakes)
   add_library(watched_driver SHARED watched_driver.cpp)

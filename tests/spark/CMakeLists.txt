@@ -15,7 +15,7 @@ else()
 endif()
 
 set(cases Results BadInput)
-if(TARGET fake_vendor)
+if(CUDA_INCLUDE_DIR)
   add_library(two_gpus SHARED two_gpus.cpp)
   set_target_properties(two_gpus PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${spark}/fakes)
   # It calls nothing in the fake, which must still be loaded with it.

@@ -10,8 +10,6 @@
   <name>Culvert for the languages of GraalVM</name>
 
   <properties>
-    <!-- The 25.0 line runs on a stock JDK from 17 on. -->
-    <graal.version>25.0.5</graal.version>
     <jazzer.version>0.30.0</jazzer.version>
     <!-- Each set of jars has a folder of its own, so that it is on no class path that does not ask for it. -->
     <stage>${culvert.build}/stage</stage>

@@ -10,7 +10,7 @@ import java.util.Arrays;
 public final class Bench {
     private Bench() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException, InterruptedException, ReflectiveOperationException {
         for (String name : Arrays.copyOfRange(args, 1, args.length)) {
             Device device = name.equals("cpu-gemm") ? Device.find("cpu") : Device.current();
             try (DeviceContext gpu = DeviceContext.open(device)) {
@@ -28,11 +28,21 @@ public final class Bench {
                     case "reduce" -> KernelCases.reduce(gpu);
                     case "cache" -> KernelCases.cache(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
-                    case "jcuda" -> RawCases.run(name);
+                    case "jcuda" -> raw(name);
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);
                 }
             }
+        }
+    }
+
+    /** A build without culvert-jcuda does not compile these cases, so they are found by name. */
+    private static void raw(String name) throws ReflectiveOperationException {
+        try {
+            Class<?> cases = Class.forName("culvert.bench.RawCases");
+            cases.getDeclaredMethod("run", String.class).invoke(null, name);
+        } catch (ClassNotFoundException absent) {
+            System.err.println("skipped: " + name + ", because this build lacks culvert-jcuda");
         }
     }
 }

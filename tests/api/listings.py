@@ -1,6 +1,7 @@
-"""Holds the public surfaces to the listings in api/. With `update`, it adds what is new, and still drops nothing.
+"""Shows how the public surfaces differ from the listings in api/. With `update`, it also rewrites the listings.
 
-Usage: listings.py check|update ROOT STAGE CLANG_FLAG...
+An entry that users were shown stays listed until CHANGELOG.md names it.
+Usage: listings.py check|update ROOT STAGE RAW_BINDINGS CLANG_FLAG..., where RAW_BINDINGS is 1 if the build has them.
 """
 
 import hashlib
@@ -11,8 +12,10 @@ import zipfile
 from pathlib import Path
 
 import c_surface
+import changelog
 
-mode, root, stage, flags = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:]
+mode, root, stage = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+has_raw, flags = sys.argv[4] == "1", sys.argv[5:]
 
 
 def output(*command):
@@ -56,17 +59,28 @@ surfaces = {
     "c": c_surface.entries(root / "capi/include/culvert", flags),
     "java": java("culvert.jar"),
     "csharp": csharp("Culvert"),
-    "java-jcuda": raw(java("culvert-jcuda.jar"), "bindings/java/culvert-jcuda/src/main", ".java"),
-    "csharp-cuda": raw(csharp("Culvert.Cuda"), "bindings/csharp/Culvert.Cuda", ".cs"),
 }
+if has_raw:
+    surfaces["java-jcuda"] = raw(java("culvert-jcuda.jar"), "bindings/java/culvert-jcuda/src/main", ".java")
+    surfaces["csharp-cuda"] = raw(csharp("Culvert.Cuda"), "bindings/csharp/Culvert.Cuda", ".cs")
+else:
+    print("skipped: java-jcuda and csharp-cuda, because this build lacks the raw add-ons")
+
 problems = []
 for name, entries in surfaces.items():
     listing, now = root / "api" / f"{name}.txt", set(entries)
     listed = set(listing.read_text().splitlines()) if listing.exists() else set()
-    problems += [f"{name}: gone or changed, which breaks released programs: {it}" for it in sorted(listed - now)]
-    if mode == "update":
-        listing.write_text("".join(f"{entry}\n" for entry in sorted(listed | now)))
-    else:
-        problems += [f"{name}: new, so build the target update_api: {entry}" for entry in sorted(now - listed)]
     print(f"{name}: {len(now)} entries")
+    for entry in sorted(listed ^ now):
+        print(f"  {'+' if entry in now else '-'} {entry}")
+    owed = changelog.owed(root, name, listed - now)
+    problems += [
+        f"{name}: users were shown `{changelog.name_of(entry)}`, so name it in an upgrade step in CHANGELOG.md: {entry}"
+        for entry in owed
+    ]
+    if mode == "update":
+        listing.write_text("".join(f"{entry}\n" for entry in sorted(now.union(owed))))
+    elif listed != now:
+        problems.append(f"{name}: the surface has changed as shown. If that is meant, build the target update_api.")
+sys.stdout.flush()
 sys.exit("\n".join(problems) or None)

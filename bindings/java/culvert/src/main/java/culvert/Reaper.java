@@ -3,7 +3,8 @@ package culvert;
 import culvert.flat.RuntimeApi;
 import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -11,6 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Reaper {
     private static final Cleaner CLEANER = Cleaner.create();
     private static final ReentrantLock COLLECTING = new ReentrantLock();
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** Small enough for any collector to put among the young objects. */
     private static final int LITTER_BYTES = 1 << 16;
@@ -43,22 +45,34 @@ final class Reaper {
     }
 
     /**
-     * Collects garbage and waits for the cleaner to deal with it. The cleaner keeps no order, so one sentinel proves
-     * little; a second, from a later collection, is queued only once the first collection's objects all are.
+     * Collects garbage and waits for the cleaner to deal with it. A sentinel from a second collection is queued only
+     * once the first collection's objects all are. It may still overtake them, since the cleaner takes the newest
+     * first.
      */
     static void collect() {
-        for (int round = 0; round < 2; round++) {
-            CountDownLatch cleaned = new CountDownLatch(1);
-            CLEANER.register(new Object(), cleaned::countDown);
-            startCollection();
-            try {
-                if (!cleaned.await(1, TimeUnit.SECONDS)) {
-                    return;
-                }
-            } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
-                return;
+        try {
+            Thread cleaner = cleanSentinel() != null ? cleanSentinel() : null;
+            if (cleaner != null) {
+                awaitIdle(cleaner);
             }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Gives the thread that cleaned an object that this call forgot, or null if none did in time. */
+    private static Thread cleanSentinel() throws InterruptedException {
+        BlockingQueue<Thread> cleaner = new LinkedBlockingQueue<>();
+        CLEANER.register(new Object(), () -> cleaner.add(Thread.currentThread()));
+        startCollection();
+        return cleaner.poll(PATIENCE_NANOS, TimeUnit.NANOSECONDS);
+    }
+
+    /** The cleaner's only timed wait is the one on its empty queue. */
+    private static void awaitIdle(Thread cleaner) throws InterruptedException {
+        long start = System.nanoTime();
+        while (cleaner.getState() != Thread.State.TIMED_WAITING && System.nanoTime() - start < PATIENCE_NANOS) {
+            Thread.sleep(1);
         }
     }
 

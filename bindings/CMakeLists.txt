@@ -33,6 +33,18 @@ function(add_flat_layer target language extension)
   set(flat_classes ${classes} PARENT_SCOPE)
 endfunction()
 
+find_package(Python 3.10 REQUIRED)
+file(GLOB generator CONFIGURE_DEPENDS object_layers/*.py)
+set(object_classes ${generated}/objects/stamp)
+add_custom_command(OUTPUT ${object_classes}
+  COMMAND ${Python_EXECUTABLE} -B -m object_layers ${PROJECT_SOURCE_DIR}/capi/include/culvert swig ${generated}/objects
+  COMMAND ${CMAKE_COMMAND} -E touch ${object_classes}
+  DEPENDS ${generator} ${swig_inputs}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Generating the object layers"
+  VERBATIM)
+add_custom_target(object_sources DEPENDS ${object_classes})
+
 option(CULVERT_RAW_BINDINGS "Build the add-ons culvert-jcuda and Culvert.Cuda, if CUDA's headers are found" ON)
 if(CULVERT_RAW_BINDINGS)
   add_subdirectory(cuda)
@@ -75,7 +87,7 @@ if(CULVERT_JAVA)
     COMMAND ${MAVEN} ${maven_flags} -f ${CMAKE_CURRENT_SOURCE_DIR}/java -pl :culvert,:culvert-samples
             -Dmaven.test.skip=true -Dmdep.skip=true package
     COMMAND ${CMAKE_COMMAND} -E touch java_samples.stamp
-    DEPENDS ${inputs} ${flat_classes}
+    DEPENDS ${inputs} ${flat_classes} object_sources ${object_classes}
     COMMENT "Building the Java binding and its samples"
     JOB_POOL maven
     VERBATIM)
@@ -86,7 +98,7 @@ if(CULVERT_JAVA)
   add_custom_command(OUTPUT java.stamp
     COMMAND ${MAVEN} ${maven_flags} -f ${CMAKE_CURRENT_SOURCE_DIR}/java package
     COMMAND ${CMAKE_COMMAND} -E touch java.stamp
-    DEPENDS ${inputs} ${more_inputs} ${flat_classes} ${raw_inputs}
+    DEPENDS ${inputs} ${more_inputs} ${flat_classes} object_sources ${object_classes} ${raw_inputs}
     COMMENT "Building the Java binding"
     JOB_POOL maven
     VERBATIM)
@@ -113,7 +125,7 @@ if(CULVERT_CSHARP)
   add_custom_command(OUTPUT csharp_samples.stamp
     COMMAND ${DOTNET} build ${PROJECT_SOURCE_DIR}/samples/csharp ${dotnet_flags}
     COMMAND ${CMAKE_COMMAND} -E touch csharp_samples.stamp
-    DEPENDS ${inputs} ${flat_classes}
+    DEPENDS ${inputs} ${flat_classes} object_sources ${object_classes}
     COMMENT "Building the C# binding and its samples"
     JOB_POOL dotnet
     VERBATIM)
@@ -125,7 +137,7 @@ if(CULVERT_CSHARP)
   add_custom_command(OUTPUT csharp.stamp
     COMMAND ${DOTNET} build ${solution} ${dotnet_flags}
     COMMAND ${CMAKE_COMMAND} -E touch csharp.stamp
-    DEPENDS ${inputs} ${more_inputs} ${flat_classes} ${raw_inputs}
+    DEPENDS ${inputs} ${more_inputs} ${flat_classes} object_sources ${object_classes} ${raw_inputs}
     COMMENT "Building the C# binding"
     JOB_POOL dotnet
     VERBATIM)

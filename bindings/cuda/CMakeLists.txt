@@ -9,7 +9,6 @@ foreach(header ${CUDA_INCLUDE_DIR}/cuda_runtime_api.h ${CUDA_INCLUDE_DIR}/cufft.
     return()
   endif()
 endforeach()
-find_package(Python 3.10 REQUIRED)
 execute_process(COMMAND ${Python_EXECUTABLE} -B -c "import clang.cindex" RESULT_VARIABLE failed ERROR_QUIET)
 if(failed)
   message(WARNING "${left_out}, because ${Python_EXECUTABLE} lacks libclang's bindings. "

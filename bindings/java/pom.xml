@@ -21,7 +21,7 @@
   </modules>
 
   <properties>
-    <!-- CMake runs SWIG first, and passes these two. -->
+    <!-- CMake generates sources first, and passes these two. -->
     <revision>0-SNAPSHOT</revision>
     <culvert.build>${maven.multiModuleProjectDirectory}/../../build/release</culvert.build>
     <culvert.output>${culvert.build}/java</culvert.output>

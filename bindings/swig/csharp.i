@@ -3,6 +3,8 @@
 #define %str(text) `text`
 %csconst(1);
 
+// A function's comment describes only the parameters that the top of its header does not.
+%pragma(csharp) moduleimports = "#pragma warning disable CS1573"
 
 %pragma(csharp) moduleclassmodifiers = "public static unsafe class"
 %pragma(csharp) imclassclassmodifiers = "internal static unsafe class"

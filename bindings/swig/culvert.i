@@ -10,6 +10,13 @@
 %include "csharp.i"
 #endif
 
+// These tags of the headers' comments are for bindings/object_layers.
+%feature("doxygen:ignore:fails", range="line");
+%feature("doxygen:ignore:named", range="line");
+%feature("doxygen:ignore:nullable", range="line");
+%feature("doxygen:ignore:options", range="line");
+%feature("doxygen:ignore:record", range="line");
+
 %handle(culvert_handle)
 %handle(culvert_device)
 %handle(culvert_context)

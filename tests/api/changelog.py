@@ -50,7 +50,7 @@ def when_listed(root: Path, patterns: list[str]) -> str:
 
 
 def owed(root: Path, surface: str, gone: set[str]) -> list[str]:
-    """Those whose name the manual shows or showed, and no new text of the changelog does. C's headers are manual too."""
+    """Those whose name the manual shows or showed, and no new text of the changelog does. C's headers count too."""
     gone = {entry for entry in gone if not entry.startswith("generated: ")}
     if not gone:
         return []

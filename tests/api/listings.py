@@ -29,13 +29,20 @@ def java(jar):
     packages = {line.split()[1] for line in described if line.startswith("exports ")}
     names = (name[:-6].replace("/", ".") for name in zipfile.ZipFile(path).namelist() if name.endswith(".class"))
     classes = [name for name in names if name.rpartition(".")[0] in packages]
-    owner = None
+    owner, entries = None, set()
     for line in output("javap", "-protected", "-constants", "-cp", f"{path}:{stage}/java/culvert.jar", *classes):
         text = re.sub(r"\bjava\.lang\.|\b(public|native|synchronized) |[;{]$", "", line.strip()).strip()
+        # A program cannot name BlasForwarders or its like, and sees their methods as those of Blas.
+        if hidden := re.fullmatch(r"abstract class (culvert\.\w+)Forwarders \{", line):
+            owner = hidden[1]
+            continue
+        text = re.sub(r" extends culvert\.\w+Forwarders$", "", text)
         if line.endswith("{"):
             owner = re.search(r"(?:class|interface) ([\w.$]+)", line)[1] if line.startswith("public") else None
         if owner and line.endswith(("{", ";")):
-            yield f"{owner}: {text.replace(owner.rpartition('.')[0] + '.', '')}"
+            entries.add(f"{owner}: {text.replace(owner.rpartition('.')[0] + '.', '')}")
+    # The compiler repeats each such method in the public class, without its type arguments.
+    return entries - {re.sub(r"<\w+>", "", entry) for entry in entries if re.search(r"<\w+>", entry)}
 
 
 def csharp(assembly):

@@ -1,4 +1,4 @@
-"""Fails if a C function is out of reach of either object layer. Usage: reach.py ROOT CLANG_FLAG..."""
+"""Fails if a C function is out of reach of either object layer. Usage: reach.py ROOT GENERATED CLANG_FLAG..."""
 
 import re
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import c_surface
 
-root, flags = Path(sys.argv[1]), sys.argv[2:]
+root, generated, flags = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
 functions = c_surface.functions(root / "capi/include/culvert", flags)
 modules = {
     header: path.stem
@@ -44,9 +44,8 @@ def flat_name(function):
 
 problems = [f"no function is {it}" for it in (*TWINS, *OWN) if not any(re.fullmatch(it, name) for name in functions)]
 for language, (folder, pattern, add_on) in LAYERS.items():
-    code = re.sub(
-        r"/\*.*?\*/|//[^\n]*", "", "".join(map(Path.read_text, (root / folder).rglob(pattern))), flags=re.DOTALL
-    )
+    sources = [*(root / folder).rglob(pattern), *generated.rglob(pattern)]
+    code = re.sub(r"/\*.*?\*/|//[^\n]*", "", "".join(map(Path.read_text, sources)), flags=re.DOTALL)
     called = {(module.lower(), name.lower()) for module, name in re.findall(r"(\w+)Api\s*(?:\.|::)(\w+)", code)}
     for function, header in functions.items():
         twins = [

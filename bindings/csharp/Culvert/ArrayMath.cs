@@ -73,17 +73,17 @@ public sealed partial class ArrayMath
 
     /// <summary>Makes a reduction over everything or along an axis, with the type that follows from the arrays, and does not wait.</summary>
     public DeviceArray Reduce(Reduction reduction, string formula, Values values, MathOptions? options = null) =>
-        DeviceArray.OfItsOwnType(Reduce(reduction, formula, new BoundValues(values), options, null), on.Context);
+        DeviceArray.OfItsOwnType(Reduce(reduction, formula, new BoundValues(values), options), on.Context);
 
     /// <summary>Makes such a reduction with a given type.</summary>
     public DeviceArray<T> Reduce<T>(Reduction reduction, string formula, Values values, MathOptions? options = null) where T : unmanaged =>
-        on.Adopt<T>(Reduce(reduction, formula, new BoundValues(values), options, Element<T>.Code));
+        new(Reduce(reduction, formula, new BoundValues(values), (options ?? new()) with { Type = (ElementType)Element<T>.Code }), on.Context);
 
     /// <summary>Writes such a reduction to an array of any type. Over everything, any array of one element will do.</summary>
     public void Reduce(Reduction reduction, string formula, Values values, DeviceArray result, MathOptions? options = null)
     {
         var bound = new BoundValues(values);
-        using NativeOptions settings = MathOptions.ToNative(options);
+        using NativeOptions settings = options?.ToNative() ?? default;
         Check(KernelApi.ReduceInto(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, result.Handle), on, bound, result);
     }
 
@@ -104,9 +104,9 @@ public sealed partial class ArrayMath
             : throw new ArithmeticException($"a {typeof(T).Name} cannot hold the integer {whole} exactly; use Total<{(whole > long.MaxValue ? "ulong" : "long")}>");
     }
 
-    private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options, int? type)
+    private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options)
     {
-        using NativeOptions settings = MathOptions.ToNative(options, type);
+        using NativeOptions settings = options?.ToNative() ?? default;
         return Create((out result) => KernelApi.Reduce(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, out result));
     }
 }

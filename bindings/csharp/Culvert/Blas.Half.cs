@@ -1,4 +1,5 @@
 using Culvert.Flat;
+using static Culvert.Calls;
 
 namespace Culvert;
 
@@ -59,4 +60,27 @@ public sealed partial class Blas
     public void Gemm<THalf>(DeviceArray<float> alpha, IReadOnlyList<DeviceArray<THalf>> a, IReadOnlyList<DeviceArray<THalf>> b,
         DeviceArray<float> beta, IReadOnlyList<DeviceArray<float>> c, BlasOptions? options = null) where THalf : unmanaged =>
         GemmLists(alpha.AsScalar, a, b, beta.AsScalar, c, options, alpha, beta);
+
+    private void DotInto(DeviceArray x, DeviceArray y, DeviceArray result) =>
+        Check(BlasApi.DotInto(on.StreamHandle, x.Handle, y.Handle, result.Handle), on, x, y, result);
+
+    private void GemvInto(Scalar alpha, DeviceArray a, DeviceArray x, Scalar beta, DeviceArray y, DeviceArray? alphaHolder = null,
+        DeviceArray? betaHolder = null) =>
+        Check(BlasApi.GemvInto(on.StreamHandle, alpha, a.Handle, x.Handle, beta, y.Handle), on, a, x, y, alphaHolder, betaHolder);
+
+    private void GemmInto(Scalar alpha, DeviceArray a, DeviceArray b, Scalar beta, DeviceArray c, BlasOptions? options,
+        DeviceArray? alphaHolder = null, DeviceArray? betaHolder = null)
+    {
+        using NativeOptions settings = options?.ToNative() ?? default;
+        Check(BlasApi.GemmInto(on.StreamHandle, alpha, a.Handle, b.Handle, beta, settings.Handle, c.Handle), on, a, b, c, alphaHolder, betaHolder);
+    }
+
+    private void GemmLists(Scalar alpha, IReadOnlyList<DeviceArray> a, IReadOnlyList<DeviceArray> b, Scalar beta, IReadOnlyList<DeviceArray> c,
+        BlasOptions? options, DeviceArray? alphaHolder = null, DeviceArray? betaHolder = null)
+    {
+        using NativeOptions settings = options?.ToNative() ?? default;
+        int status = BlasApi.GemmLists(on.StreamHandle, alpha, Handles(a, stackalloc nint[HandlesOnStack]), Handles(b, stackalloc nint[HandlesOnStack]),
+            beta, settings.Handle, Handles(c, stackalloc nint[HandlesOnStack]));
+        Check(status, on, a, b, c, alphaHolder, betaHolder);
+    }
 }

@@ -15,30 +15,46 @@ public sealed partial class Blas
 
     internal Blas(DeviceStream on) => this.on = on;
 
-    /// <summary>Multiplies every element of the vector x by alpha, in place.</summary>
-    public void Scal<T>(T alpha, DeviceArray<T> x) where T : unmanaged =>
-        Check(BlasApi.Scal(on.StreamHandle, Element<T>.ToScalar(alpha), x.Handle), on, x);
+    /// <summary>Waits for the sum of the products of two vectors' elements. For the inner product, pass x.Conjugate().</summary>
+    public T Dot<T>(DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged => DotAs<T>(x, y);
 
-    /// <inheritdoc cref="Scal{T}(T, DeviceArray{T})"/>
-    public void Scal<T>(DeviceArray<T> alpha, DeviceArray<T> x) where T : unmanaged =>
-        Check(BlasApi.Scal(on.StreamHandle, alpha.AsScalar, x.Handle), on, alpha, x);
+    /// <summary>The dot product, blocking no thread. Cancelling abandons only the wait.</summary>
+    public Task<T> DotAsync<T>(DeviceArray<T> x, DeviceArray<T> y, CancellationToken cancellationToken = default) where T : unmanaged =>
+        DotAsAsync<T>(x, y, cancellationToken);
 
-    /// <summary>Adds alpha times the vector x to the vector y.</summary>
-    public void Axpy<T>(T alpha, DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged =>
-        Check(BlasApi.Axpy(on.StreamHandle, Element<T>.ToScalar(alpha), x.Handle, y.Handle), on, x, y);
+    /// <summary>Makes the product of the matrix a and the vector x.</summary>
+    public DeviceArray<T> Gemv<T>(DeviceArray<T> a, DeviceArray<T> x) where T : unmanaged => NewGemv<T, T>(a, x);
 
-    /// <inheritdoc cref="Axpy{T}(T, DeviceArray{T}, DeviceArray{T})"/>
-    public void Axpy<T>(DeviceArray<T> alpha, DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged =>
-        Check(BlasApi.Axpy(on.StreamHandle, alpha.AsScalar, x.Handle, y.Handle), on, alpha, x, y);
+    /// <summary>
+    /// Makes the product of two matrices. An operand with three axes is a batch along its first, and so is the result. A
+    /// matrix, or a batch of one, serves every product of the other operand's batch.
+    /// </summary>
+    public DeviceArray<T> Gemm<T>(DeviceArray<T> a, DeviceArray<T> b, BlasOptions? options = null) where T : unmanaged =>
+        NewGemm<T, T>(a, b, options);
 
-    /// <summary>Exchanges the elements of two vectors.</summary>
-    public void Swap<T>(DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged => Check(BlasApi.Swap(on.StreamHandle, x.Handle, y.Handle), on, x, y);
+    private T DotAs<T>(DeviceArray x, DeviceArray y) where T : unmanaged
+    {
+        Check(BlasApi.Dot(on.StreamHandle, x.Handle, y.Handle, out Scalar sum), on, x, y);
+        return Element<T>.FromScalar(sum);
+    }
 
-    /// <summary>Rotates two vectors in place: x becomes c x + s y, and y becomes c y − conj(s) x. c is real.</summary>
-    public void Rot<T>(double c, T s, DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged =>
-        Check(BlasApi.Rot(on.StreamHandle, Scalar.OfReal(c), Element<T>.ToScalar(s), x.Handle, y.Handle), on, x, y);
+    private Task<T> DotAsAsync<T>(DeviceArray x, DeviceArray y, CancellationToken cancellationToken) where T : unmanaged =>
+        Tasks.Of(callback => BlasApi.DotAsync(on.StreamHandle, x.Handle, y.Handle, callback), Element<T>.FromScalar, cancellationToken);
 
-    /// <summary>Rotates two vectors in place: x becomes c x + s y, and y becomes c y − conj(s) x, with device scalars.</summary>
-    public void Rot<T>(DeviceArray c, DeviceArray<T> s, DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged =>
-        Check(BlasApi.Rot(on.StreamHandle, c.AsScalar, s.AsScalar, x.Handle, y.Handle), on, c, s, x, y);
+    private DeviceArray<T> NewGemv<TInput, T>(DeviceArray<TInput> a, DeviceArray<TInput> x)
+        where TInput : unmanaged
+        where T : unmanaged
+    {
+        Element<T>.Expect(Element<TInput>.SumType, "the product");
+        return on.NewArray<T>((out y) => BlasApi.Gemv(on.StreamHandle, a.Handle, x.Handle, out y));
+    }
+
+    private DeviceArray<T> NewGemm<TInput, T>(DeviceArray<TInput> a, DeviceArray<TInput> b, BlasOptions? options)
+        where TInput : unmanaged
+        where T : unmanaged
+    {
+        Element<T>.Expect(Element<TInput>.SumType, "the product");
+        using NativeOptions settings = options?.ToNative() ?? default;
+        return on.NewArray<T>((out c) => BlasApi.Gemm(on.StreamHandle, a.Handle, b.Handle, settings.Handle, out c));
+    }
 }

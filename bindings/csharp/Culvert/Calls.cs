@@ -12,9 +12,12 @@ internal delegate int Query<T>(out T result);
 /// </summary>
 internal static class Calls
 {
+    /// <summary>A longer list of arrays has its handles on the heap.</summary>
+    internal const int HandlesOnStack = 128;
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal static void Check(int status, object? first = null, object? second = null, object? third = null, object? fourth = null,
-        object? fifth = null, object? sixth = null, object? seventh = null, object? eighth = null, object? ninth = null)
+        object? fifth = null, object? sixth = null)
     {
         GC.KeepAlive(first);
         GC.KeepAlive(second);
@@ -22,9 +25,6 @@ internal static class Calls
         GC.KeepAlive(fourth);
         GC.KeepAlive(fifth);
         GC.KeepAlive(sixth);
-        GC.KeepAlive(seventh);
-        GC.KeepAlive(eighth);
-        GC.KeepAlive(ninth);
         if (status != RuntimeApi.CULVERT_OK)
         {
             throw CulvertException.LastError();
@@ -50,5 +50,19 @@ internal static class Calls
             Reaper.Collect();
             return Get(call);
         }
+    }
+
+    /// <summary>Gives a new array back if its elements are of the type that the caller named, and otherwise closes it and throws.</summary>
+    internal static DeviceArray<T> Expected<T>(DeviceArray<T> made) where T : unmanaged =>
+        DeviceStream.Initialized(made, "the result", (what, array) => Element<T>.Expect(array.Type, what));
+
+    internal static ReadOnlySpan<nint> Handles(IReadOnlyList<DeviceArray> arrays, Span<nint> room)
+    {
+        Span<nint> handles = arrays.Count <= room.Length ? room[..arrays.Count] : new nint[arrays.Count];
+        for (int i = 0; i < handles.Length; i++)
+        {
+            handles[i] = arrays[i].Handle;
+        }
+        return handles;
     }
 }

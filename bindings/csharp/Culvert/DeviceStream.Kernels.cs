@@ -62,7 +62,7 @@ public unsafe partial class DeviceStream
 
     /// <summary>Makes the values of a formula with a given type.</summary>
     public DeviceArray<T> Map<T>(string formula, params ReadOnlySpan<(string Name, KernelArgument Value)> values) where T : unmanaged =>
-        Adopt<T>(Map(formula, new BoundValues(values), Element<T>.Code));
+        new(Map(formula, new BoundValues(values), Element<T>.Code), Context);
 
     /// <summary>Writes the values of a formula to an array of any type, over whose shape they repeat.</summary>
     public void Map(string formula, ReadOnlySpan<(string Name, KernelArgument Value)> values, DeviceArray result)
@@ -85,7 +85,7 @@ public unsafe partial class DeviceStream
 
     private nint Map(string formula, BoundValues bound, int? type)
     {
-        using NativeOptions settings = MathOptions.ToNative(null, type);
+        using NativeOptions settings = new((KernelApi.CULVERT_OPTION_TYPE, (long?)type));
         return Create((out result) => KernelApi.Map(StreamHandle, formula, bound.Names, bound.Scalars, settings.Handle, out result));
     }
 }

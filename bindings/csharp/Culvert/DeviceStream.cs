@@ -98,9 +98,6 @@ public partial class DeviceStream : DeviceResource
 
     internal DeviceArray<T> NewArray<T>(Query<nint> call) where T : unmanaged => new(Create(call), Context);
 
-    /// <summary>Wraps a further output of a call that succeeded. One that fails makes none of its outputs.</summary>
-    internal DeviceArray<T> Adopt<T>(nint output) where T : unmanaged => new(output, Context);
-
     internal static T Initialized<T, TData>(T made, TData data, Action<TData, T> initialize)
         where T : DeviceResource
         where TData : allows ref struct

@@ -32,7 +32,8 @@ public sealed partial class Solver
     /// <summary>
     /// Makes the solution of a x = b for a vector b. Unless the true relative residual meets the tolerance, it throws
     /// <see cref="NotConvergedException"/>, which has the last iterate. A token that is cancelled under way gives an
-    /// <see cref="OperationCanceledException"/> with that as its inner exception.
+    /// <see cref="OperationCanceledException"/> with that as its inner exception. The token is looked at every
+    /// <see cref="IterationOptions.ProgressSteps"/> steps, which with no callback is by default 32.
     /// </summary>
     public IterationResult<T> Iterate<T>(IterativeMethod method, SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged
@@ -79,23 +80,4 @@ public sealed partial class Solver
             throw;
         }
     }
-
-    /// <summary>
-    /// Makes a preconditioner. If it breaks down, the position of the <see cref="SingularException"/>, or for IC(0) the
-    /// <see cref="NotPositiveDefiniteException"/>, is the row.
-    /// </summary>
-    public Preconditioner Preconditioner(SparseMatrix a, PreconditionerKind kind) =>
-        new(Create((out made) => SolverApi.Preconditioner(on.StreamHandle, a.Handle, (int)kind, 0, out made)), on.Context);
-
-    /// <summary>Computes a preconditioner again from a matrix with the same pattern. If that fails, it stays as it was.</summary>
-    public void Refresh(SparseMatrix a, Preconditioner preconditioner) =>
-        Check(SolverApi.Refresh(on.StreamHandle, a.Handle, preconditioner.Handle), on, a, preconditioner);
-
-    /// <summary>Makes M⁻¹ b for a vector b, where M is the preconditioner's approximation of its matrix.</summary>
-    public DeviceArray<T> Precondition<T>(Preconditioner preconditioner, DeviceArray<T> b) where T : unmanaged =>
-        on.NewArray<T>((out x) => SolverApi.Precondition(on.StreamHandle, preconditioner.Handle, b.Handle, out x));
-
-    /// <summary>Writes M⁻¹ b to x, which may be b itself.</summary>
-    public void Precondition<T>(Preconditioner preconditioner, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged =>
-        Check(SolverApi.PreconditionInto(on.StreamHandle, preconditioner.Handle, b.Handle, x.Handle), on, preconditioner, b, x);
 }

@@ -32,6 +32,7 @@
             <configuration>
               <sources>
                 <source>${culvert.build}/generated/java</source>
+                <source>${culvert.build}/generated/objects/java</source>
               </sources>
             </configuration>
           </execution>

@@ -9,13 +9,21 @@ enum culvert_array_limit {
     CULVERT_MAX_RANK = 8
 };
 
+/*
+ * How to allocate an array.
+ * @named ArrayOptions
+ */
 enum culvert_array_option {
-    /** For a new array: a culvert_layout_value. */
+    /** (culvert_layout_value) The layout of a new array, which is row-major by default. */
     CULVERT_OPTION_LAYOUT = 100,
-    /** For a new array: a culvert_memory_value. */
+    /** (culvert_memory_value) The kind of memory of a new array, which is the device's own by default. */
     CULVERT_OPTION_MEMORY = 101
 };
 
+/*
+ * How a new array's elements lie in memory.
+ * @named ArrayLayout
+ */
 enum culvert_layout_value {
     /** The last axis is contiguous. This is the default. */
     CULVERT_LAYOUT_ROW_MAJOR = 0,
@@ -25,6 +33,11 @@ enum culvert_layout_value {
     CULVERT_LAYOUT_PITCHED = 2
 };
 
+/*
+ * Where an array's memory is.
+ * @named MemoryKind
+ * @reported
+ */
 enum culvert_memory_value {
     /** The device's own, from its pool. This is the default. */
     CULVERT_MEMORY_DEVICE = 0,

@@ -1,15 +1,28 @@
 /*
  * The blas library. A call's arrays are float32, float64, complex64 or complex128, all of one type, in any layout. To
- * transpose or conjugate an operand, pass that view of it. Where a coefficient is zero, what it multiplies is not
- * used, so a NaN there does not spread; scal alone multiplies.
+ * transpose or conjugate an operand, pass that view of it. Where a coefficient is zero, what it multiplies is not used,
+ * so a NaN there does not spread; scal alone multiplies.
  *
  * gemm, gemv, dot and nrm2 also take float16 and bfloat16. Their sums, coefficients and results are then float32.
+ *
+ * @methods Blas
+ * @param alpha the factor of the operand, or of the product
+ * @param beta the factor of what the output held, which is not read if this is zero
+ * @param x a vector
+ * @param y a vector of the same length
+ * @param a the matrix
+ * @param b the other matrix
+ * @param c the matrix that is updated
  */
 #ifndef CULVERT_BLAS_H
 #define CULVERT_BLAS_H
 
 #include "types.h"
 
+/*
+ * A norm of a vector or a matrix.
+ * @named NormKind
+ */
 typedef int32_t culvert_norm;
 enum culvert_norm_value {
     /** The sum of a vector's magnitudes, or the largest such sum over a matrix's columns. */
@@ -22,7 +35,10 @@ enum culvert_norm_value {
     CULVERT_NORM_MAX = 3
 };
 
-/* Which part of a square matrix is used. The rest is neither read nor changed. */
+/*
+ * Which part of a square matrix is used. The rest is neither read nor changed.
+ * @named Triangle
+ */
 typedef int32_t culvert_triangle;
 enum culvert_triangle_value {
     /** The diagonal and what lies below it. */
@@ -35,24 +51,32 @@ enum culvert_triangle_value {
     CULVERT_TRIANGLE_UNIT_UPPER = 3
 };
 
-/* Where the square matrix `a` stands in a product. */
+/*
+ * Where the square matrix `a` stands in a product.
+ * @named ProductSide
+ */
 typedef int32_t culvert_side;
 enum culvert_side_value {
-    /** a b */
+    /** The product is a b. */
     CULVERT_SIDE_LEFT = 0,
-    /** b a */
+    /** The product is b a. */
     CULVERT_SIDE_RIGHT = 1
 };
 
+/*
+ * The modes of a BLAS routine, which refuses any that it lacks.
+ * @named BlasOptions
+ */
 enum culvert_blas_option {
     /**
-     * For gemm: 1 lets a GPU that has TF32 round float32 and complex64 inputs to 10 bits of fraction, which is several
-     * times as fast. Other types and devices keep full precision. The default is 0.
+     * (bool) For gemm, convolution and the linear layer: whether a GPU that has TF32 may round float32 and complex64
+     * inputs to 10 bits of fraction, which is several times as fast. Other types and devices keep full precision. It is
+     * off by default.
      */
     CULVERT_OPTION_TF32 = 300,
     /**
-     * For trsv and trsm: with 1, the default, the call waits and gives CULVERT_SINGULAR for a zero on the diagonal.
-     * With 0 it does not wait and can be recorded in a graph, and such a zero gives infinity or NaN.
+     * (bool) For trsv and trsm: whether to wait and refuse a zero on the diagonal as CULVERT_SINGULAR, as by default.
+     * Without that the call can be recorded in a graph, and such a zero gives infinity or NaN.
      */
     CULVERT_OPTION_CHECK_DIAGONAL = 301
 };
@@ -67,7 +91,11 @@ CULVERT_API culvert_status culvert_blas_axpy(culvert_stream stream, culvert_scal
 /** Exchanges the elements of two vectors. */
 CULVERT_API culvert_status culvert_blas_swap(culvert_stream stream, culvert_array x, culvert_array y);
 
-/** Rotates two vectors in place: x becomes c x + s y, and y becomes c y - conj(s) x. `c` is real. */
+/**
+ * Rotates two vectors in place: x becomes c x + s y, and y becomes c y - conj(s) x. `c` is real.
+ * @param c (real) the cosine
+ * @param s the sine
+ */
 CULVERT_API culvert_status culvert_blas_rot(culvert_stream stream, culvert_scalar c, culvert_scalar s, culvert_array x,
                                             culvert_array y);
 
@@ -75,7 +103,10 @@ CULVERT_API culvert_status culvert_blas_rot(culvert_stream stream, culvert_scala
 CULVERT_API culvert_status culvert_blas_dot(culvert_stream stream, culvert_array x, culvert_array y,
                                             culvert_scalar* result);
 
-/** Leaves the dot product in `result`, a one-element array of the result's type, and does not wait. */
+/**
+ * Leaves the dot product in `result`, a one-element array of the result's type, and does not wait.
+ * @param result the array for the dot product
+ */
 CULVERT_API culvert_status culvert_blas_dot_into(culvert_stream stream, culvert_array x, culvert_array y,
                                                  culvert_array result);
 
@@ -84,7 +115,10 @@ CULVERT_API culvert_status culvert_blas_dot_async(culvert_stream stream, culvert
                                                   culvert_result_callback callback, void* user,
                                                   culvert_release release);
 
-/** Gives the Euclidean length of the vector `x`, and waits. */
+/**
+ * Gives the Euclidean length of the vector `x`, and waits.
+ * @param result (real) the length
+ */
 CULVERT_API culvert_status culvert_blas_nrm2(culvert_stream stream, culvert_array x, double* result);
 
 /** Leaves the length in `result`, a real one-element array of the vector's precision, and does not wait. */
@@ -95,7 +129,10 @@ CULVERT_API culvert_status culvert_blas_nrm2_async(culvert_stream stream, culver
                                                    culvert_result_callback callback, void* user,
                                                    culvert_release release);
 
-/** Gives the sum of the sizes of a vector's elements, and waits. As in BLAS, a complex size is |re| + |im|. */
+/**
+ * Gives the sum of the sizes of a vector's elements, and waits. As in BLAS, a complex size is |re| + |im|.
+ * @param result (real) the sum
+ */
 CULVERT_API culvert_status culvert_blas_asum(culvert_stream stream, culvert_array x, double* result);
 
 /** Leaves the sum in `result`, a real one-element array of the vector's precision, and does not wait. */
@@ -106,8 +143,11 @@ CULVERT_API culvert_status culvert_blas_asum_async(culvert_stream stream, culver
                                                    culvert_result_callback callback, void* user,
                                                    culvert_release release);
 
-/** Gives the index, from 0, of the first element of largest size as asum measures it, or of the first NaN, and waits.
- * It is -1 for an empty vector. */
+/**
+ * Gives the index, from 0, of the first element of largest size as asum measures it, or of the first NaN, and waits. It
+ * is -1 for an empty vector.
+ * @param result (int64) the index
+ */
 CULVERT_API culvert_status culvert_blas_iamax(culvert_stream stream, culvert_array x, int64_t* result);
 
 /** Leaves the index in `result`, a one-element int64 array, and does not wait. */
@@ -118,8 +158,11 @@ CULVERT_API culvert_status culvert_blas_iamax_async(culvert_stream stream, culve
                                                     culvert_result_callback callback, void* user,
                                                     culvert_release release);
 
-/** Gives the index, from 0, of the first element of smallest size as asum measures it, or of the first NaN, and waits.
- * It is -1 for an empty vector. */
+/**
+ * Gives the index, from 0, of the first element of smallest size as asum measures it, or of the first NaN, and waits.
+ * It is -1 for an empty vector.
+ * @param result (int64) the index
+ */
 CULVERT_API culvert_status culvert_blas_iamin(culvert_stream stream, culvert_array x, int64_t* result);
 
 /** Leaves the index in `result`, a one-element int64 array, and does not wait. */
@@ -130,7 +173,11 @@ CULVERT_API culvert_status culvert_blas_iamin_async(culvert_stream stream, culve
                                                     culvert_result_callback callback, void* user,
                                                     culvert_release release);
 
-/** Gives a norm of a vector or a matrix, and waits. It is NaN if an element is. */
+/**
+ * Gives a norm of a vector or a matrix, and waits. It is NaN if an element is.
+ * @param a a vector or a matrix
+ * @param result (real) the norm
+ */
 CULVERT_API culvert_status culvert_blas_norm(culvert_stream stream, culvert_array a, culvert_norm norm, double* result);
 
 /** Leaves the norm in `result`, a real one-element array of the same precision, and does not wait. */
@@ -142,14 +189,23 @@ CULVERT_API culvert_status culvert_blas_norm_async(culvert_stream stream, culver
                                                    culvert_result_callback callback, void* user,
                                                    culvert_release release);
 
-/** Makes the product of the matrix `a` and the vector `x`. */
+/**
+ * Makes the product of the matrix `a` and the vector `x`.
+ * @param x a vector with an element for each column
+ * @param y the product, with an element for each row
+ */
 CULVERT_API culvert_status culvert_blas_gemv(culvert_stream stream, culvert_array a, culvert_array x, culvert_array* y);
 
 /** Sets `y` to alpha a x + beta y. With a `beta` of zero, what `y` held is not read. */
 CULVERT_API culvert_status culvert_blas_gemv_into(culvert_stream stream, culvert_scalar alpha, culvert_array a,
                                                   culvert_array x, culvert_scalar beta, culvert_array y);
 
-/** Adds `alpha` times the outer product of the vectors `x` and `y` to the matrix `a`. For x yᴴ, conjugate `y`. */
+/**
+ * Adds `alpha` times the outer product of the vectors `x` and `y` to the matrix `a`. For x yᴴ, conjugate `y`.
+ * @param x a vector with an element for each row
+ * @param y a vector with an element for each column
+ * @param a the matrix that is updated
+ */
 CULVERT_API culvert_status culvert_blas_ger(culvert_stream stream, culvert_scalar alpha, culvert_array x,
                                             culvert_array y, culvert_array a);
 
@@ -157,7 +213,10 @@ CULVERT_API culvert_status culvert_blas_ger(culvert_stream stream, culvert_scala
 CULVERT_API culvert_status culvert_blas_symv(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
                                              culvert_array a, culvert_array x, culvert_scalar beta, culvert_array y);
 
-/** The same as symv for a Hermitian matrix, whose diagonal is taken to be real. */
+/**
+ * Sets the vector `y` to alpha a x + beta y, where `a` is one triangle of a Hermitian matrix, whose diagonal is taken
+ * to be real.
+ */
 CULVERT_API culvert_status culvert_blas_hemv(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
                                              culvert_array a, culvert_array x, culvert_scalar beta, culvert_array y);
 
@@ -165,7 +224,11 @@ CULVERT_API culvert_status culvert_blas_hemv(culvert_stream stream, culvert_tria
 CULVERT_API culvert_status culvert_blas_trmv(culvert_stream stream, culvert_triangle triangle, culvert_array a,
                                              culvert_array x);
 
-/** Replaces the vector `x` by a⁻¹ x, where `a` is triangular. Its option is CULVERT_OPTION_CHECK_DIAGONAL. */
+/**
+ * Replaces the vector `x` by a⁻¹ x, where `a` is triangular. Its option is CULVERT_OPTION_CHECK_DIAGONAL.
+ * @options BlasOptions
+ * @fails CULVERT_SINGULAR if the diagonal is checked, as by default, and has a zero
+ */
 CULVERT_API culvert_status culvert_blas_trsv(culvert_stream stream, culvert_triangle triangle, culvert_array a,
                                              culvert_options options, culvert_array x);
 
@@ -173,6 +236,10 @@ CULVERT_API culvert_status culvert_blas_trsv(culvert_stream stream, culvert_tria
  * Makes the product of two matrices. An operand with three axes is a batch of matrices along its first, and so is the
  * result. A matrix, or a batch of one, serves every product of the other operand's batch. Its option is
  * CULVERT_OPTION_TF32.
+ * @param a the left factor
+ * @param b the right factor
+ * @param c the product
+ * @options BlasOptions
  */
 CULVERT_API culvert_status culvert_blas_gemm(culvert_stream stream, culvert_array a, culvert_array b,
                                              culvert_options options, culvert_array* c);
@@ -184,8 +251,12 @@ CULVERT_API culvert_status culvert_blas_gemm_into(culvert_stream stream, culvert
 
 /**
  * Sets each c[i] to alpha a[i] b[i] + beta c[i], for three lists of matrices of one length and type. The shapes may
- * differ, but products that are all alike in shape and layout run as one batch. No output may overlap another output,
- * a coefficient or any input.
+ * differ, but products that are all alike in shape and layout run as one batch. No output may overlap another output, a
+ * coefficient or any input.
+ * @named gemm
+ * @param a the left factors
+ * @param b the right factors
+ * @param c the products
  */
 CULVERT_API culvert_status culvert_blas_gemm_lists(culvert_stream stream, culvert_scalar alpha, const culvert_array* a,
                                                    size_t a_count, const culvert_array* b, size_t b_count,
@@ -197,7 +268,10 @@ CULVERT_API culvert_status culvert_blas_symm(culvert_stream stream, culvert_side
                                              culvert_scalar alpha, culvert_array a, culvert_array b,
                                              culvert_scalar beta, culvert_options options, culvert_array c);
 
-/** The same as symm for a Hermitian matrix, whose diagonal is taken to be real. */
+/**
+ * Sets `c` to alpha a b + beta c, or alpha b a + beta c, where `a` is one triangle of a Hermitian matrix, whose
+ * diagonal is taken to be real.
+ */
 CULVERT_API culvert_status culvert_blas_hemm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                              culvert_scalar alpha, culvert_array a, culvert_array b,
                                              culvert_scalar beta, culvert_options options, culvert_array c);
@@ -207,7 +281,11 @@ CULVERT_API culvert_status culvert_blas_syrk(culvert_stream stream, culvert_tria
                                              culvert_array a, culvert_scalar beta, culvert_options options,
                                              culvert_array c);
 
-/** Sets one triangle of `c` to alpha a aᴴ + beta c. The coefficients are real, and the diagonal becomes real. */
+/**
+ * Sets one triangle of `c` to alpha a aᴴ + beta c. The coefficients are real, and the diagonal becomes real.
+ * @param alpha (real) the factor of the product
+ * @param beta (real) the factor of what `c` held, which is not read if this is zero
+ */
 CULVERT_API culvert_status culvert_blas_herk(culvert_stream stream, culvert_triangle triangle, culvert_scalar alpha,
                                              culvert_array a, culvert_scalar beta, culvert_options options,
                                              culvert_array c);
@@ -220,12 +298,19 @@ CULVERT_API culvert_status culvert_blas_trmm(culvert_stream stream, culvert_side
 /**
  * Replaces the matrix `b` by alpha a⁻¹ b, or alpha b a⁻¹, where `a` is triangular. Its option is
  * CULVERT_OPTION_CHECK_DIAGONAL.
+ * @options BlasOptions
+ * @fails CULVERT_SINGULAR if the diagonal is checked, as by default, and has a zero
  */
 CULVERT_API culvert_status culvert_blas_trsm(culvert_stream stream, culvert_side side, culvert_triangle triangle,
                                              culvert_scalar alpha, culvert_array a, culvert_options options,
                                              culvert_array b);
 
-/** Makes alpha a + beta b, for two arrays of one shape. */
+/**
+ * Makes alpha a + beta b, for two arrays of one shape.
+ * @param alpha the factor of `a`
+ * @param beta the factor of `b`
+ * @param c the sum
+ */
 CULVERT_API culvert_status culvert_blas_geam(culvert_stream stream, culvert_scalar alpha, culvert_array a,
                                              culvert_scalar beta, culvert_array b, culvert_array* c);
 

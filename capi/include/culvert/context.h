@@ -4,21 +4,37 @@
 
 #include "types.h"
 
+/*
+ * A kind of object. A context owns all but devices, options, leases and kernels.
+ * @named ResourceKind
+ * @omit CULVERT_KIND_DEVICE CULVERT_KIND_OPTIONS CULVERT_KIND_LEASE CULVERT_KIND_KERNEL
+ */
 typedef int32_t culvert_kind;
 enum culvert_kind_value {
+    /** Every kind. */
     CULVERT_KIND_ANY = 0,
     CULVERT_KIND_DEVICE = 1,
+    /** Contexts. Those that a context owns are its scopes. */
     CULVERT_KIND_CONTEXT = 2,
+    /** Streams. A context does not count its own. */
     CULVERT_KIND_STREAM = 3,
+    /** Arrays. A context does not count views. */
     CULVERT_KIND_ARRAY = 4,
     CULVERT_KIND_OPTIONS = 5,
+    /** Sparse matrices. */
     CULVERT_KIND_SPARSE = 6,
+    /** Factorizations. */
     CULVERT_KIND_FACTORIZATION = 7,
+    /** Events. */
     CULVERT_KIND_EVENT = 8,
+    /** Graphs. */
     CULVERT_KIND_GRAPH = 9,
     CULVERT_KIND_LEASE = 10,
+    /** Preconditioners. */
     CULVERT_KIND_PRECONDITIONER = 11,
+    /** Generators of random numbers. */
     CULVERT_KIND_RANDOM = 12,
+    /** Programs, which own their kernels. */
     CULVERT_KIND_PROGRAM = 13,
     CULVERT_KIND_KERNEL = 14
 };

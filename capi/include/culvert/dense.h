@@ -1,6 +1,11 @@
 /*
  * The solver library's dense algebra. Each function waits, leaves its inputs as they are, and refuses a matrix that
  * holds NaN or infinity. Below, `a` is m×n, and k is the smaller of m and n.
+ *
+ * @methods Solver
+ * @param a the matrix
+ * @param b the right-hand sides
+ * @param x the solution
  */
 #ifndef CULVERT_DENSE_H
 #define CULVERT_DENSE_H
@@ -8,23 +13,34 @@
 #include "blas.h"
 #include "types.h"
 
+/*
+ * The modes of a routine of dense algebra, which refuses any that it lacks.
+ * @named DenseOptions
+ */
 enum culvert_dense_option {
-    /** For QR and the SVD: 1 makes the orthogonal factors square. The default, 0, makes them thin. */
+    /** (bool) For QR and the SVD: whether the orthogonal factors are square. By default they are thin. */
     CULVERT_OPTION_FULL = 210,
     /**
-     * For Cholesky's factor and eigh: CULVERT_TRIANGLE_LOWER or CULVERT_TRIANGLE_UPPER, to read only that triangle.
-     * By default both are read, and a matrix that is not symmetric or Hermitian is refused.
+     * (culvert_triangle) For Cholesky's factor and eigh: the one triangle to read, CULVERT_TRIANGLE_LOWER or
+     * CULVERT_TRIANGLE_UPPER. By default both are read, and a matrix that is not symmetric or Hermitian is refused.
      */
     CULVERT_OPTION_TRIANGLE = 211,
     /**
-     * For least squares, a real: singular values up to this share of the largest count as zero. By default the lines
-     * of the shorter side are first scaled to like sizes, and the share is 4√k epsilons, and at least 8.
+     * (real) For least squares: singular values up to this share of the largest count as zero. By default the lines of
+     * the shorter side are first scaled to like sizes, and the share is 4√k epsilons, and at least 8, where k is the
+     * length of that side.
      */
     CULVERT_OPTION_RANK_TOLERANCE = 212
 };
 
-/** Makes the LU factors of any matrix, singular or not. Row p[i] of `a` is row i of l u, where `p` is an int64 vector,
- * `l` is m×k and lower triangular with a diagonal of ones, and `u` is k×n and upper triangular. */
+/**
+ * Makes the LU factors of any m×n matrix, singular or not, where k is the smaller of m and n. Row p[i] of `a` is row i
+ * of l u.
+ * @record LuFactors The LU factors of an m×n matrix, where k is the smaller of m and n.
+ * @param p (int64) the row numbers: row p[i] of the matrix is row i of l u
+ * @param l the m×k lower triangular factor, with a diagonal of ones
+ * @param u the k×n upper triangular factor
+ */
 CULVERT_API culvert_status culvert_solver_lu_factors(culvert_stream stream, culvert_array a, culvert_array* p,
                                                      culvert_array* l, culvert_array* u);
 
@@ -32,7 +48,12 @@ CULVERT_API culvert_status culvert_solver_lu_factors(culvert_stream stream, culv
 CULVERT_API culvert_status culvert_solver_lu_factors_into(culvert_stream stream, culvert_array a, culvert_array p,
                                                           culvert_array l, culvert_array u);
 
-/** Makes the lower triangular `l` with a = l lᴴ. Its option is CULVERT_OPTION_TRIANGLE. */
+/**
+ * Makes the lower triangular `l` with a = l lᴴ. Its option is CULVERT_OPTION_TRIANGLE.
+ * @options DenseOptions
+ * @param l the lower triangular factor
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if the matrix is unsymmetric or indefinite
+ */
 CULVERT_API culvert_status culvert_solver_cholesky_factor(culvert_stream stream, culvert_array a,
                                                           culvert_options options, culvert_array* l);
 
@@ -40,8 +61,14 @@ CULVERT_API culvert_status culvert_solver_cholesky_factor(culvert_stream stream,
 CULVERT_API culvert_status culvert_solver_cholesky_factor_into(culvert_stream stream, culvert_array a,
                                                                culvert_options options, culvert_array l);
 
-/** Makes a = q r, where `q` is m×k with orthonormal columns and `r` is k×n and upper triangular. With
- * CULVERT_OPTION_FULL they are m×m and m×n. */
+/**
+ * Makes a = q r for any m×n matrix, where k is the smaller of m and n. The factors are thin, unless CULVERT_OPTION_FULL
+ * is set.
+ * @options DenseOptions
+ * @record QrFactors An m×n matrix as q r, where k is the smaller of m and n.
+ * @param q the orthonormal columns: m×k, or in full m×m
+ * @param r the upper triangular factor: k×n, or in full m×n
+ */
 CULVERT_API culvert_status culvert_solver_qr_factors(culvert_stream stream, culvert_array a, culvert_options options,
                                                      culvert_array* q, culvert_array* r);
 
@@ -49,7 +76,11 @@ CULVERT_API culvert_status culvert_solver_qr_factors(culvert_stream stream, culv
 CULVERT_API culvert_status culvert_solver_qr_factors_into(culvert_stream stream, culvert_array a,
                                                           culvert_options options, culvert_array q, culvert_array r);
 
-/** Makes the inverse of a square matrix. One that is singular to working precision is refused. */
+/**
+ * Makes the inverse of a square matrix. One that is singular to working precision is refused.
+ * @param inverse the inverse
+ * @fails CULVERT_SINGULAR if the matrix is singular to working precision
+ */
 CULVERT_API culvert_status culvert_solver_inverse(culvert_stream stream, culvert_array a, culvert_array* inverse);
 
 /** Writes the inverse to a given array. */
@@ -66,8 +97,15 @@ CULVERT_API culvert_status culvert_solver_determinant(culvert_stream stream, cul
 CULVERT_API culvert_status culvert_solver_log_determinant(culvert_stream stream, culvert_array a, culvert_scalar* sign,
                                                           double* logarithm);
 
-/** Makes a = u diag(s) vh. `s` holds the k singular values, real and falling. `u` is m×k and `vh` is k×n, or with
- * CULVERT_OPTION_FULL m×m and n×n. */
+/**
+ * Makes the singular value decomposition a = u diag(s) vh of any m×n matrix, where k is the smaller of m and n. It is
+ * thin, unless CULVERT_OPTION_FULL is set.
+ * @options DenseOptions
+ * @record Svd An m×n matrix as u diag(s) vh, where k is the smaller of m and n.
+ * @param u the left singular vectors, one in each column: m×k, or in full m×m
+ * @param s (real) the k singular values, from the largest down
+ * @param vh the conjugated right singular vectors, one in each row: k×n, or in full n×n
+ */
 CULVERT_API culvert_status culvert_solver_svd(culvert_stream stream, culvert_array a, culvert_options options,
                                               culvert_array* u, culvert_array* s, culvert_array* vh);
 
@@ -81,8 +119,14 @@ CULVERT_API culvert_status culvert_solver_svd_values(culvert_stream stream, culv
 /** Writes the singular values to a given array. */
 CULVERT_API culvert_status culvert_solver_svd_values_into(culvert_stream stream, culvert_array a, culvert_array s);
 
-/** Makes the eigenvalues of a symmetric or Hermitian matrix, real and rising, and its orthonormal eigenvectors, one in
- * each column. Its option is CULVERT_OPTION_TRIANGLE. */
+/**
+ * Makes the eigenvalues of a symmetric or Hermitian matrix, real and rising, and its orthonormal eigenvectors, one in
+ * each column. Its option is CULVERT_OPTION_TRIANGLE.
+ * @options DenseOptions
+ * @record Eigensystem The eigenvalues and eigenvectors of a symmetric or Hermitian matrix.
+ * @param values (real) the eigenvalues, from the least up
+ * @param vectors the orthonormal eigenvectors, one in each column
+ */
 CULVERT_API culvert_status culvert_solver_eigh(culvert_stream stream, culvert_array a, culvert_options options,
                                                culvert_array* values, culvert_array* vectors);
 
@@ -105,12 +149,21 @@ CULVERT_API culvert_status culvert_solver_eigh_values_into(culvert_stream stream
 CULVERT_API culvert_status culvert_solver_least_squares(culvert_stream stream, culvert_array a, culvert_array b,
                                                         culvert_options options, culvert_array* x, int64_t* rank);
 
-/** Writes the least-squares solution to a given array, and gives the rank. */
+/**
+ * Writes the least-squares solution to a given array, and gives the rank.
+ * @options DenseOptions
+ * @param rank the matrix's rank
+ */
 CULVERT_API culvert_status culvert_solver_least_squares_into(culvert_stream stream, culvert_array a, culvert_array b,
                                                              culvert_options options, culvert_array x, int64_t* rank);
 
-/** Makes the solutions of many small systems a[i] x[i] = b[i], each checked as any solve is. `a` is batch×n×n, and `b`
- * is batch×n or batch×n×sides. If a system is singular, the error's position is the first such system. */
+/**
+ * Makes the solutions of many small systems a[i] x[i] = b[i], each checked as any solve is. `a` is batch×n×n, and `b`
+ * is batch×n or batch×n×sides. If a system is singular, the error's position is the first such system.
+ * @param a the matrices
+ * @param x the solutions
+ * @fails CULVERT_SINGULAR if a system is singular
+ */
 CULVERT_API culvert_status culvert_solver_solve_batch(culvert_stream stream, culvert_array a, culvert_array b,
                                                       culvert_options options, culvert_array* x);
 

@@ -85,23 +85,43 @@ enum culvert_device_key_value {
     CULVERT_DEVICE_FLOAT64_ABILITIES = 41
 };
 
+/*
+ * A kind of device.
+ * @named DeviceType
+ * @reported
+ */
 enum culvert_device_type_value {
-    /** None of the kinds below. */
+    /** None of the other kinds. */
     CULVERT_DEVICE_TYPE_OTHER = 0,
+    /** The host's processor. */
     CULVERT_DEVICE_TYPE_CPU = 1,
+    /** A graphics processor. */
     CULVERT_DEVICE_TYPE_GPU = 2,
+    /** A dedicated accelerator. */
     CULVERT_DEVICE_TYPE_ACCELERATOR = 3
 };
 
-/* The values are OpenCL's own bits. */
+/*
+ * What an OpenCL device can do in a floating-point type. The values are OpenCL's own bits.
+ * @named FloatAbility
+ * @flags
+ */
 enum culvert_float_ability_value {
+    /** It keeps denormal numbers. */
     CULVERT_FLOAT_DENORMALS = 1,
+    /** It has infinities and quiet NaNs. */
     CULVERT_FLOAT_INFINITY_AND_NAN = 2,
+    /** It can round to the nearest, with ties to even. */
     CULVERT_FLOAT_ROUND_TO_NEAREST = 4,
+    /** It can round towards zero. */
     CULVERT_FLOAT_ROUND_TO_ZERO = 8,
+    /** It can round up and down. */
     CULVERT_FLOAT_ROUND_TO_INFINITY = 16,
+    /** It multiplies and adds with one rounding. */
     CULVERT_FLOAT_FUSED_MULTIPLY_ADD = 32,
+    /** Its basic operations are done in software. */
     CULVERT_FLOAT_IN_SOFTWARE = 64,
+    /** It can round quotients and square roots correctly. */
     CULVERT_FLOAT_CORRECT_DIVIDE_AND_SQRT = 128
 };
 

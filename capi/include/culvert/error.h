@@ -4,15 +4,28 @@
 
 #include "types.h"
 
+/*
+ * One of Culvert's libraries.
+ * @named CulvertLibrary
+ * @reported
+ */
 typedef int32_t culvert_library;
 enum culvert_library_value {
+    /** Devices, contexts, streams and arrays. */
     CULVERT_LIBRARY_RUNTIME = 0,
+    /** Vector and matrix arithmetic. */
     CULVERT_LIBRARY_BLAS = 1,
+    /** Factorizations and solves. */
     CULVERT_LIBRARY_SOLVER = 2,
+    /** Sparse matrices. */
     CULVERT_LIBRARY_SPARSE = 3,
+    /** Random numbers. */
     CULVERT_LIBRARY_RANDOM = 4,
+    /** Neural-network layers. */
     CULVERT_LIBRARY_DNN = 5,
+    /** Formulas, operations along an axis, and users' kernels. */
     CULVERT_LIBRARY_KERNEL = 6,
+    /** Files. */
     CULVERT_LIBRARY_IO = 7
 };
 

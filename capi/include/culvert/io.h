@@ -4,13 +4,21 @@
 
 #include "types.h"
 
+/*
+ * How to write a Matrix Market file.
+ * @named MarketOptions
+ */
 enum culvert_io_option {
-    /** For writing: a culvert_field_value. */
+    /** (culvert_field_value) What is written for each entry. By default that follows the matrix's type. */
     CULVERT_OPTION_FIELD = 700,
-    /** For writing: a culvert_symmetry_value. */
+    /** (culvert_symmetry_value) The symmetry that the file declares, which is general by default. */
     CULVERT_OPTION_SYMMETRY = 701
 };
 
+/*
+ * What a written Matrix Market file holds for each entry.
+ * @named MarketField
+ */
 enum culvert_field_value {
     /** Integer, real or complex, as the matrix is. This is the default. */
     CULVERT_FIELD_AUTO = 0,
@@ -20,11 +28,18 @@ enum culvert_field_value {
     CULVERT_FIELD_PATTERN = 2
 };
 
+/*
+ * Whether a written Matrix Market file leaves out the upper triangle, which is then checked against the lower.
+ * @named MarketSymmetry
+ */
 enum culvert_symmetry_value {
-    /** Every entry is written. This is the default. The others write one triangle, and check the other against it. */
+    /** Every entry is written. This is the default. */
     CULVERT_SYMMETRY_GENERAL = 0,
+    /** The upper triangle equals the lower. */
     CULVERT_SYMMETRY_SYMMETRIC = 1,
+    /** The upper triangle is the negative of the lower. */
     CULVERT_SYMMETRY_SKEW = 2,
+    /** The upper triangle is the conjugate of the lower. */
     CULVERT_SYMMETRY_HERMITIAN = 3
 };
 

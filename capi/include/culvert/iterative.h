@@ -1,9 +1,19 @@
-/* The solver library's iterative methods, for square sparse matrices. */
+/*
+ * The solver library's iterative methods, for square sparse matrices.
+ *
+ * @methods Solver
+ * @param a the square sparse matrix
+ * @param preconditioner the preconditioner
+ */
 #ifndef CULVERT_ITERATIVE_H
 #define CULVERT_ITERATIVE_H
 
 #include "types.h"
 
+/*
+ * A way to solve a square sparse system step by step.
+ * @named IterativeMethod
+ */
 typedef int32_t culvert_iteration;
 enum culvert_iteration_value {
     /** Conjugate gradients, for a symmetric or Hermitian definite matrix. */
@@ -14,6 +24,11 @@ enum culvert_iteration_value {
     CULVERT_ITERATION_GMRES = 2
 };
 
+/*
+ * How a preconditioner approximates its matrix.
+ * @named PreconditionerKind
+ * @reported
+ */
 typedef int32_t culvert_preconditioner_kind;
 enum culvert_preconditioner_kind_value {
     /** The diagonal. */
@@ -24,16 +39,22 @@ enum culvert_preconditioner_kind_value {
     CULVERT_PRECONDITIONER_ILU0 = 2
 };
 
+/*
+ * How to solve by iteration.
+ * @named IterationOptions
+ * @holds preconditioner (Preconditioner) The preconditioner, or null for none, as by default.
+ * @holds progress (ProgressCallback) A callback that follows the solve and can cancel it, or null for none.
+ */
 enum culvert_iterative_option {
-    /** A real: the most that ‖b - a x‖ / ‖b‖ may be. By default it is 1e-8, or 1e-4 in single precision. */
+    /** (real) The most that ‖b - a x‖ / ‖b‖ may be. By default it is 1e-8, or 1e-4 in single precision. */
     CULVERT_OPTION_TOLERANCE = 220,
-    /** The most steps. By default it is ten times the number of rows, and at least 1000. */
+    /** (int64) The most steps. By default it is ten times the number of rows, and at least 1000. */
     CULVERT_OPTION_STEP_LIMIT = 221,
-    /** 1 starts from what `x` holds. The default, 0, starts from zero and does not read `x`. */
+    /** (bool) Whether to start from what `x` holds. By default the start is zero, and `x` is not read. */
     CULVERT_OPTION_WARM_START = 222,
-    /** For GMRES: the steps between restarts, from 1 to 1000, by default 30. Each holds one more vector. */
+    /** (int32) For GMRES: the steps between restarts, from 1 to 1000, by default 30. Each holds one more vector. */
     CULVERT_OPTION_RESTART = 223,
-    /** The steps between calls of the progress callback, by default 1. Each call makes a GPU wait. */
+    /** (int64) The steps between calls of the progress callback, by default 1. Each call makes a GPU wait. */
     CULVERT_OPTION_PROGRESS_STEPS = 224
 };
 
@@ -64,6 +85,8 @@ CULVERT_API culvert_status culvert_solver_iterate(culvert_stream stream, culvert
  * Makes a preconditioner, and waits. It serves any matrix of the same size and type, and does not need `a` to stay
  * open. If it breaks down, the status is CULVERT_SINGULAR, or CULVERT_NOT_POSITIVE_DEFINITE for IC(0), and the error's
  * position is the row.
+ * @fails CULVERT_SINGULAR if Jacobi or ILU(0) breaks down
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if IC(0) breaks down
  */
 CULVERT_API culvert_status culvert_solver_preconditioner(culvert_stream stream, culvert_sparse a,
                                                          culvert_preconditioner_kind kind, culvert_options options,
@@ -72,11 +95,17 @@ CULVERT_API culvert_status culvert_solver_preconditioner(culvert_stream stream, 
 /**
  * Computes a preconditioner again from a matrix with the same pattern, and waits. If that fails, it stays as it was and
  * can be tried again.
+ * @fails CULVERT_SINGULAR if Jacobi or ILU(0) breaks down
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if IC(0) breaks down
  */
 CULVERT_API culvert_status culvert_solver_refresh(culvert_stream stream, culvert_sparse a,
                                                   culvert_preconditioner preconditioner);
 
-/** Makes M⁻¹ b, where M is the preconditioner's approximation of its matrix and `b` is a vector. */
+/**
+ * Makes M⁻¹ b, where M is the preconditioner's approximation of its matrix and `b` is a vector.
+ * @param b a vector
+ * @param x the vector M⁻¹ b
+ */
 CULVERT_API culvert_status culvert_solver_precondition(culvert_stream stream, culvert_preconditioner preconditioner,
                                                        culvert_array b, culvert_array* x);
 

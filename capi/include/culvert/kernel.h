@@ -7,16 +7,26 @@
 
 #include "types.h"
 
+/*
+ * What a program is written in.
+ * @named KernelLanguage
+ * @reported
+ */
 typedef int32_t culvert_language;
 enum culvert_language_value {
     /** CUDA C++, for cuda devices. */
     CULVERT_LANGUAGE_CUDA = 0,
     /** OpenCL C, for every device. On cpu it needs an OpenCL driver for the CPU, such as PoCL. */
     CULVERT_LANGUAGE_OPENCL = 1,
-    /** PTX, a cubin or a fatbin, or what culvert_program_binary gave for the same kind of device. */
+    /** PTX, a cubin or a fatbin, or the binary of a program that was built for the same kind of device. */
     CULVERT_LANGUAGE_BINARY = 2
 };
 
+/*
+ * How a program's last build went.
+ * @named BuildStatus
+ * @reported
+ */
 enum culvert_build_status_value {
     /** It has not been built. */
     CULVERT_BUILD_STATUS_NONE = 0,
@@ -26,10 +36,14 @@ enum culvert_build_status_value {
     CULVERT_BUILD_STATUS_FAILED = 2
 };
 
+/*
+ * How to build a program.
+ * @named BuildOptions
+ */
 enum culvert_kernel_option {
-    /** For a build, a list of texts: the compiler's flags, one in each, such as -DSIZE=16. */
+    /** (texts) The compiler's flags, one in each text, such as `-DSIZE=16`. */
     CULVERT_OPTION_FLAGS = 600,
-    /** For a build of CUDA C++, a list of texts: the instances of template kernels to make, such as scale<float>. */
+    /** (texts) For CUDA C++: the instances of template kernels to make, such as `scale<float>`. */
     CULVERT_OPTION_INSTANCES = 601
 };
 
@@ -67,6 +81,11 @@ enum culvert_kernel_key_value {
     CULVERT_KERNEL_SIGNATURE = 4
 };
 
+/*
+ * What a kernel's parameter takes.
+ * @named ParameterKind
+ * @reported
+ */
 enum culvert_parameter_kind_value {
     /** A pointer, which takes an array. */
     CULVERT_PARAMETER_POINTER = 0,

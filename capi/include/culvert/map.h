@@ -7,39 +7,59 @@
  *
  * A value that has no right answer, such as an integer's remainder by 0, gives CULVERT_INVALID_ARGUMENT: from the call
  * on the CPU, and elsewhere no later than the stream's next wait.
+ *
+ * @methods ArrayMath
+ * @param x the input
+ * @param axis the axis to work along
  */
 #ifndef CULVERT_MAP_H
 #define CULVERT_MAP_H
 
 #include "types.h"
 
+/*
+ * A way to reduce a formula's values.
+ * @named Reduction
+ */
 typedef int32_t culvert_reduction;
 enum culvert_reduction_value {
     /** The sum, which is 0 of no elements. The others refuse to reduce none. */
     CULVERT_REDUCTION_SUM = 0,
+    /** The mean. */
     CULVERT_REDUCTION_MEAN = 1,
     /** The least, or NaN if there is one. */
     CULVERT_REDUCTION_MIN = 2,
     /** The greatest, or NaN if there is one. */
     CULVERT_REDUCTION_MAX = 3,
-    /** The int64 index of the first least element, or of the first NaN. Over everything, it counts in row-major order.
+    /**
+     * The int64 index of the first least element, or of the first NaN. Over everything, it counts in row-major order.
      */
     CULVERT_REDUCTION_ARGMIN = 4,
-    /** The same for the greatest. */
+    /**
+     * The int64 index of the first greatest element, or of the first NaN. Over everything, it counts in row-major
+     * order.
+     */
     CULVERT_REDUCTION_ARGMAX = 5
 };
 
+/*
+ * The modes of a reduction or of an operation along an axis, which refuses any that it lacks.
+ * @named MathOptions
+ */
 enum culvert_map_option {
-    /** For a new result of a formula: its culvert_type, in place of the one that follows from the arrays. */
+    /** (culvert_type) For a new result of a formula: its type, in place of the one that follows from the arrays. */
     CULVERT_OPTION_TYPE = 610,
-    /** For a reduction to an array: the axis to reduce, which the result lacks. By default it reduces every axis. */
+    /**
+     * (int32) For a reduction to an array: the axis to reduce, which the result lacks. By default it reduces every
+     * axis.
+     */
     CULVERT_OPTION_AXIS = 611,
     /**
-     * For take: with 1, the default, the call waits and refuses an index outside the axis. With 0 it does not wait and
-     * can be recorded in a graph, and such an index is an error at the stream's next wait.
+     * (bool) For take: whether to wait and refuse an index outside the axis, as by default. Without that the call can
+     * be recorded in a graph, and such an index is an error at the stream's next wait.
      */
     CULVERT_OPTION_CHECK_INDICES = 612,
-    /** For top-k: 1 takes the smallest, rising. The default, 0, takes the largest, falling. */
+    /** (bool) For top-k: whether to take the smallest, rising. By default it takes the largest, falling. */
     CULVERT_OPTION_SMALLEST = 613
 };
 
@@ -81,40 +101,56 @@ CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, cul
                                                       void* user, culvert_release release);
 
 /**
- * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place.
- * This and the functions below run on cuda and cpu.
+ * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place. It
+ * runs on cuda and cpu, as arange, cumsum and top-k do.
+ * @options MathOptions
+ * @param indices (any type) the positions along the axis, as integers
+ * @param y the slices
  */
 CULVERT_API culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culvert_array indices,
                                                int32_t axis, culvert_options options, culvert_array* y);
 
-/** Writes those slices to a given array. */
+/** Writes the slices of `x` that `indices` names along an axis to a given array. */
 CULVERT_API culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, culvert_array indices,
                                                     int32_t axis, culvert_options options, culvert_array y);
 
-/** Makes the vector 0, 1, 2 and so on, of `count` elements. They round to a floating-point type, but must all fit. */
+/**
+ * Makes the vector 0, 1, 2 and so on, of `count` elements. They round to a floating-point type, but must all fit.
+ * @param count the number of elements
+ * @param y the numbered array
+ */
 CULVERT_API culvert_status culvert_kernel_arange(culvert_stream stream, culvert_type type, int64_t count,
                                                  culvert_options options, culvert_array* y);
 
-/** Numbers the elements of a given array of any shape in the same way, in row-major order. */
+/** Numbers the elements of a given array of any shape 0, 1, 2 and so on, in row-major order. */
 CULVERT_API culvert_status culvert_kernel_arange_into(culvert_stream stream, culvert_options options, culvert_array y);
 
-/** Makes the running sums along an axis. Their type is a sum's: 64 bits for integers and bools, and float32 for 16-bit
- * floats. */
+/**
+ * Makes the running sums along an axis. Their type is a sum's: 64 bits for integers and bools, and float32 for 16-bit
+ * floats.
+ * @param x (any type) the terms
+ * @param y the running sums
+ */
 CULVERT_API culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis,
                                                  culvert_options options, culvert_array* y);
 
-/** Writes the running sums to a given array of that type. */
+/** Writes the running sums along an axis to a given array, whose type is a sum's. */
 CULVERT_API culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis,
                                                       culvert_options options, culvert_array y);
 
 /**
  * Makes the `k` largest real elements along an axis, in order, and their int64 indices. Of equal ones the first comes
  * first, and NaN counts as the largest.
+ * @options MathOptions
+ * @record TopK The largest or smallest elements along an axis.
+ * @param k how many elements to take
+ * @param values the elements, in order
+ * @param indices (int64) their places along the axis
  */
 CULVERT_API culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                                 culvert_options options, culvert_array* values, culvert_array* indices);
 
-/** Writes those elements and their indices to given arrays. */
+/** Writes the `k` largest real elements along an axis, and their indices, to given arrays. */
 CULVERT_API culvert_status culvert_kernel_top_k_into(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                                      culvert_options options, culvert_array values,
                                                      culvert_array indices);

@@ -4,16 +4,24 @@
 
 #include "types.h"
 
+/*
+ * Who will use managed memory.
+ * @named ManagedAttachment
+ */
 typedef int32_t culvert_attachment;
 enum culvert_attachment_value {
     /** Any stream may use it. New managed memory is attached so. */
     CULVERT_ATTACH_GLOBAL = 0,
     /** The host will use it. */
     CULVERT_ATTACH_HOST = 1,
-    /** Only the host and this stream will use it. */
+    /** Only the host and the stream that attaches it will use it. */
     CULVERT_ATTACH_STREAM = 2
 };
 
+/*
+ * How managed memory will be used.
+ * @named ManagedAdvice
+ */
 typedef int32_t culvert_advice;
 enum culvert_advice_value {
     /** It is mostly read, so each processor may keep a copy. The device is ignored. */

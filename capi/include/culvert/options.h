@@ -4,7 +4,10 @@
 
 #include "types.h"
 
-/* Each library's header lists its keys. */
+/*
+ * Each library's header lists its keys, with the type of each in brackets. A bool is the integer 0 or 1. Axes are set
+ * by culvert_options_set_integers, and texts by culvert_options_add_text.
+ */
 typedef int32_t culvert_option;
 
 /** Makes an empty set of options. It belongs to no context. */

@@ -2,12 +2,24 @@
  * The random library. A generator is a seed and an offset. A fill gives the elements of an array of any layout, in
  * row-major order, the values from that offset on, and moves it by their number. So two fills equal one fill of both,
  * and fills from several threads take disjoint ranges. No fill waits.
+ *
+ * @methods RandomNumbers
+ * @param random the generator
+ * @param offset the offset, in elements, as an unsigned number
+ * @param array the array to fill
+ * @param mean the mean of the distribution
+ * @param deviation the standard deviation of the distribution
  */
 #ifndef CULVERT_RANDOM_H
 #define CULVERT_RANDOM_H
 
 #include "types.h"
 
+/*
+ * An algorithm for random numbers. All but Philox need a cuda device, and cannot be recorded in a graph.
+ * @named GeneratorKind
+ * @reported
+ */
 typedef int32_t culvert_generator;
 enum culvert_generator_value {
     /**
@@ -15,7 +27,7 @@ enum culvert_generator_value {
      * that is recorded in a graph gives new numbers at each replay.
      */
     CULVERT_GENERATOR_PHILOX = 0,
-    /** cuRAND's default. Like the two below, it needs a cuda device, and cannot be recorded in a graph. */
+    /** cuRAND's default. */
     CULVERT_GENERATOR_XORWOW = 1,
     /** cuRAND's MRG32k3a. */
     CULVERT_GENERATOR_MRG32K3A = 2,
@@ -23,8 +35,12 @@ enum culvert_generator_value {
     CULVERT_GENERATOR_SOBOL = 3
 };
 
+/*
+ * How to make a generator.
+ * @named RandomOptions
+ */
 enum culvert_random_option {
-    /** For Sobol: the coordinates of each point, from 1 to 20,000, by default 1. */
+    /** (int32) For Sobol: the coordinates of each point, from 1 to 20,000, by default 1. */
     CULVERT_OPTION_DIMENSIONS = 400
 };
 
@@ -64,7 +80,11 @@ CULVERT_API culvert_status culvert_random_uniform(culvert_stream stream, culvert
 CULVERT_API culvert_status culvert_random_normal(culvert_stream stream, culvert_random random, double mean,
                                                  double deviation, culvert_array array);
 
-/** Fills an array with the exponentials of the normal values of this mean and deviation. */
+/**
+ * Fills an array with the exponentials of the normal values of this mean and deviation.
+ * @param mean the mean of the logarithms
+ * @param deviation the standard deviation of the logarithms
+ */
 CULVERT_API culvert_status culvert_random_log_normal(culvert_stream stream, culvert_random random, double mean,
                                                      double deviation, culvert_array array);
 

@@ -1,9 +1,21 @@
-/* The solver library: factor a matrix once, then solve with it many times. */
+/*
+ * The solver library: factor a matrix once, then solve with it many times.
+ *
+ * @methods Solver
+ * @param a the matrix
+ * @param factorization the factors of the matrix
+ */
 #ifndef CULVERT_SOLVER_H
 #define CULVERT_SOLVER_H
 
 #include "types.h"
 
+/*
+ * A way to factor a matrix.
+ * @named SolverMethod
+ * @reported
+ * @default CULVERT_METHOD_AUTO
+ */
 typedef int32_t culvert_method;
 enum culvert_method_value {
     /** QR if the matrix is not square, Cholesky if it is Hermitian positive definite, and otherwise LU. */
@@ -16,6 +28,11 @@ enum culvert_method_value {
     CULVERT_METHOD_QR = 3
 };
 
+/*
+ * An order of elimination, which decides how large sparse factors grow.
+ * @named SparseOrdering
+ * @reported
+ */
 enum culvert_ordering_value {
     /** AMD, or METIS where its smaller factors are predicted to repay its time. This is the default. */
     CULVERT_ORDERING_AUTO = 0,
@@ -29,13 +46,20 @@ enum culvert_ordering_value {
     CULVERT_ORDERING_METIS = 4
 };
 
+/*
+ * How to factor a matrix.
+ * @named SolverOptions
+ */
 enum culvert_solver_option {
-    /** For a factorization: a culvert_ordering_value. A dense matrix has no fill to reduce, and reports none. */
+    /**
+     * (culvert_ordering_value) The ordering of a sparse matrix, which is automatic by default. A dense matrix has no
+     * fill to reduce, and reports none.
+     */
     CULVERT_OPTION_ORDERING = 200,
     /**
-     * For a factorization: the most steps of iterative refinement in each solve, from 0 to 100, by default 4.
-     * With 0 the factorization keeps no copy of the matrix, so a solve on its own device does not wait, and is not
-     * checked. The factors still are.
+     * (int32) The most steps of iterative refinement in each solve, from 0 to 100, by default 4. With 0 the
+     * factorization keeps no copy of the matrix, so a solve on its own device does not wait, and is not checked. The
+     * factors still are.
      */
     CULVERT_OPTION_REFINEMENT_STEPS = 201
 };
@@ -60,28 +84,51 @@ enum culvert_factorization_key_value {
  * Factors a dense matrix, and waits. The matrix is left as it is. It is singular, and refused, if its estimated
  * reciprocal condition after row and column scaling is below the epsilon of its type, or close to that and it has a
  * null vector.
+ * @named factor
+ * @options SolverOptions
+ * @fails CULVERT_SINGULAR if the matrix is singular to working precision
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if Cholesky was asked for, and the matrix is unsymmetric or indefinite
  */
 CULVERT_API culvert_status culvert_solver_factor_dense(culvert_stream stream, culvert_array a, culvert_method method,
                                                        culvert_options options, culvert_factorization* factorization);
 
-/** Factors a sparse matrix, and waits. Factors predicted to pass the memory budget are refused before they are made. */
+/**
+ * Factors a sparse matrix, and waits. Factors predicted to pass the memory budget are refused before they are made.
+ * @named factor
+ * @options SolverOptions
+ * @fails CULVERT_SINGULAR if the matrix is singular to working precision
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if Cholesky was asked for, and the matrix is unsymmetric or indefinite
+ * @fails CULVERT_OVER_BUDGET if the factors would pass the memory budget
+ */
 CULVERT_API culvert_status culvert_solver_factor_sparse(culvert_stream stream, culvert_sparse a, culvert_method method,
                                                         culvert_options options, culvert_factorization* factorization);
 
 /**
- * Replaces a factorization's factors by those of a dense matrix of the same shape and type, with the method and
- * options that it was made with, and waits. If that fails, it keeps its old factors and can be tried again.
+ * Replaces a factorization's factors by those of a dense matrix of the same shape and type, with the method and options
+ * that it was made with, and waits. If that fails, it keeps its old factors and can be tried again.
+ * @named refactor
+ * @fails CULVERT_SINGULAR if the matrix is singular to working precision
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if Cholesky was asked for, and the matrix is unsymmetric or indefinite
  */
 CULVERT_API culvert_status culvert_solver_refactor_dense(culvert_stream stream, culvert_array a,
                                                          culvert_factorization factorization);
 
-/** The same for a sparse matrix with the same pattern, whose ordering and analysis are used again. */
+/**
+ * Replaces a factorization's factors by those of a sparse matrix with the same pattern, whose ordering and analysis are
+ * used again, and waits. If that fails, it keeps its old factors and can be tried again.
+ * @named refactor
+ * @fails CULVERT_SINGULAR if the matrix is singular to working precision
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if Cholesky was asked for, and the matrix is unsymmetric or indefinite
+ */
 CULVERT_API culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_sparse a,
                                                           culvert_factorization factorization);
 
 /**
- * Makes the solution of A x = b, and checks it. `b` is a vector, or a matrix with one right-hand side in each column,
- * and must be finite. If the factors prove unstable, QR's replace them.
+ * Makes the solution of A x = b, and checks it: by least squares if A is tall, and the smallest if it is wide. `b` is a
+ * vector, or a matrix with one right-hand side in each column, and must be finite. If the factors prove unstable, QR's
+ * replace them.
+ * @param b the right-hand sides
+ * @param x the solution
  */
 CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization,
                                                 culvert_array b, culvert_options options, culvert_array* x);

@@ -1,4 +1,11 @@
-/* The sparse library. Rows, columns and entries each number at most 2,147,483,647. Indices start at 0. */
+/*
+ * The sparse library. Rows, columns and entries each number at most 2,147,483,647. Indices start at 0.
+ *
+ * @methods Sparse
+ * @param a the sparse matrix
+ * @param matrix the sparse matrix
+ * @param dense the dense matrix
+ */
 #ifndef CULVERT_SPARSE_H
 #define CULVERT_SPARSE_H
 
@@ -17,7 +24,11 @@ enum culvert_sparse_key_value {
     CULVERT_SPARSE_GIVEN_ENTRIES = 4
 };
 
-/* How a sparse matrix enters a product or a solve. */
+/*
+ * How a sparse matrix enters a product or a solve.
+ * @named SparseForm
+ * @default CULVERT_FORM_PLAIN
+ */
 typedef int32_t culvert_form;
 enum culvert_form_value {
     /** As it is. */
@@ -53,9 +64,10 @@ CULVERT_API culvert_status culvert_sparse_from_dense(culvert_stream stream, culv
                                                      culvert_sparse* matrix);
 
 /**
- * Gives a matrix new values from a vector on its device, and does not wait. They are in the order of the values that
- * it was made from, and duplicates are added again. For a matrix from a file or an operation, that is the order of its
+ * Gives a matrix new values from a vector on its device, and does not wait. They are in the order of the values that it
+ * was made from, and duplicates are added again. For a matrix from a file or an operation, that is the order of its
  * compressed rows. The pattern stays, zeros and all. The values are not checked, but solvers refuse NaN and infinity.
+ * @param values the new values
  */
 CULVERT_API culvert_status culvert_sparse_set_values(culvert_stream stream, culvert_array values,
                                                      culvert_sparse matrix);
@@ -76,31 +88,60 @@ CULVERT_API culvert_status culvert_sparse_device(culvert_sparse matrix, culvert_
 /** Gives a property of a sparse matrix. */
 CULVERT_API culvert_status culvert_sparse_integer(culvert_sparse matrix, culvert_sparse_key key, int64_t* value);
 
-/** Makes the product of a form of the sparse matrix `a` and `x`, which is a vector or a dense matrix. */
+/**
+ * Makes the product of a form of the sparse matrix `a` and `x`, which is a vector or a dense matrix.
+ * @param x a vector or a dense matrix
+ * @param y the product
+ */
 CULVERT_API culvert_status culvert_sparse_multiply(culvert_stream stream, culvert_sparse a, culvert_form form,
                                                    culvert_array x, culvert_array* y);
 
-/** Sets `y` to alpha a x + beta y, for a form of `a`. With a `beta` of zero, what `y` held is not read. */
+/**
+ * Sets `y` to alpha a x + beta y, for a form of `a`. With a `beta` of zero, what `y` held is not read.
+ * @param alpha the factor of the product
+ * @param beta the factor of what `y` held
+ */
 CULVERT_API culvert_status culvert_sparse_multiply_into(culvert_stream stream, culvert_scalar alpha, culvert_sparse a,
                                                         culvert_form form, culvert_array x, culvert_scalar beta,
                                                         culvert_array y);
 
-/** Makes the product of two sparse matrices, and waits. An entry that cancels to zero stays in the pattern. */
+/**
+ * Makes the product of two sparse matrices, and waits. An entry that cancels to zero stays in the pattern.
+ * @named multiply
+ * @param a the left factor
+ * @param b the right factor
+ * @param c the product
+ */
 CULVERT_API culvert_status culvert_sparse_multiply_sparse(culvert_stream stream, culvert_sparse a, culvert_sparse b,
                                                           culvert_sparse* c);
 
-/** Makes alpha a + beta b, whose pattern is the union of theirs, and waits. */
+/**
+ * Makes alpha a + beta b, whose pattern is the union of theirs, and waits.
+ * @param alpha the factor of `a`
+ * @param beta the factor of `b`
+ * @param b a sparse matrix of the same shape
+ * @param c the sum
+ */
 CULVERT_API culvert_status culvert_sparse_add(culvert_stream stream, culvert_scalar alpha, culvert_sparse a,
                                               culvert_scalar beta, culvert_sparse b, culvert_sparse* c);
 
-/** Makes the transpose of a sparse matrix, as a matrix of its own, and waits. */
+/**
+ * Makes the transpose of a sparse matrix, as a matrix of its own, and waits.
+ * @param transposed the transpose
+ */
 CULVERT_API culvert_status culvert_sparse_transpose(culvert_stream stream, culvert_sparse a,
                                                     culvert_sparse* transposed);
 
-/** Makes the conjugate transpose of a sparse matrix, as a matrix of its own, and waits. */
+/**
+ * Makes the conjugate transpose of a sparse matrix, as a matrix of its own, and waits.
+ * @param adjoint the conjugate transpose
+ */
 CULVERT_API culvert_status culvert_sparse_adjoint(culvert_stream stream, culvert_sparse a, culvert_sparse* adjoint);
 
-/** Makes a vector of the diagonal, with zero where the matrix has no entry. */
+/**
+ * Makes a vector of the diagonal, with zero where the matrix has no entry.
+ * @param diagonal the vector of the diagonal
+ */
 CULVERT_API culvert_status culvert_sparse_diagonal(culvert_stream stream, culvert_sparse a, culvert_array* diagonal);
 
 /** Writes the diagonal to a vector. */
@@ -108,8 +149,11 @@ CULVERT_API culvert_status culvert_sparse_diagonal_into(culvert_stream stream, c
                                                         culvert_array diagonal);
 
 /**
- * Makes the solution of T x = b, where T is a form of one triangle of `a`, and `b` is a vector or a matrix. It waits
- * to check the diagonal: a zero or a missing entry there is CULVERT_SINGULAR.
+ * Makes the solution of T x = b, where T is a form of one triangle of `a`, and `b` is a vector or a matrix. It waits to
+ * check the diagonal: a zero or a missing entry there is CULVERT_SINGULAR.
+ * @param b the right-hand sides
+ * @param x the solution
+ * @fails CULVERT_SINGULAR if the diagonal has a zero or a missing entry
  */
 CULVERT_API culvert_status culvert_sparse_solve_triangular(culvert_stream stream, culvert_triangle triangle,
                                                            culvert_sparse a, culvert_form form, culvert_array b,
@@ -120,7 +164,10 @@ CULVERT_API culvert_status culvert_sparse_solve_triangular_into(culvert_stream s
                                                                 culvert_sparse a, culvert_form form, culvert_array b,
                                                                 culvert_options options, culvert_array x);
 
-/** Gives a norm of a sparse matrix, and waits. */
+/**
+ * Gives a norm of a sparse matrix, and waits.
+ * @param result (real) the norm
+ */
 CULVERT_API culvert_status culvert_sparse_norm(culvert_stream stream, culvert_sparse a, culvert_norm norm,
                                                double* result);
 
@@ -133,13 +180,21 @@ CULVERT_API culvert_status culvert_sparse_norm_async(culvert_stream stream, culv
                                                      culvert_result_callback callback, void* user,
                                                      culvert_release release);
 
-/** Makes the dense form of a sparse matrix, within the context's memory budget. */
+/**
+ * Makes the dense form of a sparse matrix, within the context's memory budget.
+ * @fails CULVERT_OVER_BUDGET if a new dense form would pass the memory budget
+ */
 CULVERT_API culvert_status culvert_sparse_to_dense(culvert_stream stream, culvert_sparse a, culvert_array* dense);
 
 /** Writes the dense form of a sparse matrix to an array of its shape and type. */
 CULVERT_API culvert_status culvert_sparse_to_dense_into(culvert_stream stream, culvert_sparse a, culvert_array dense);
 
-/** Makes copies of a matrix's compressed rows: int32 offsets, int32 column indices that rise in each row, and values.
+/**
+ * Makes copies of a matrix's compressed rows: int32 offsets, int32 column indices that rise in each row, and values.
+ * @record CsrArrays Copies of a sparse matrix's compressed rows.
+ * @param offsets (int32) the positions at which the rows start, and then the number of entries
+ * @param column_indices (int32) the columns, which rise in each row
+ * @param values the values
  */
 CULVERT_API culvert_status culvert_sparse_to_csr(culvert_stream stream, culvert_sparse a, culvert_array* offsets,
                                                  culvert_array* column_indices, culvert_array* values);
@@ -148,7 +203,13 @@ CULVERT_API culvert_status culvert_sparse_to_csr(culvert_stream stream, culvert_
 CULVERT_API culvert_status culvert_sparse_to_csr_into(culvert_stream stream, culvert_sparse a, culvert_array offsets,
                                                       culvert_array column_indices, culvert_array values);
 
-/** Makes a matrix's coordinates, in the order of its compressed rows: two vectors of int32 indices, and the values. */
+/**
+ * Makes a matrix's coordinates, in the order of its compressed rows: two vectors of int32 indices, and the values.
+ * @record CooArrays Copies of a sparse matrix's coordinates, in the order of its compressed rows.
+ * @param row_indices (int32) the rows
+ * @param column_indices (int32) the columns
+ * @param values the values
+ */
 CULVERT_API culvert_status culvert_sparse_to_coo(culvert_stream stream, culvert_sparse a, culvert_array* row_indices,
                                                  culvert_array* column_indices, culvert_array* values);
 

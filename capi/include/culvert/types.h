@@ -35,13 +35,18 @@ typedef const void* culvert_handle;
 /* Zero for false, one for true. */
 typedef int32_t culvert_bool;
 
+/*
+ * The kind of a failure.
+ * @named ErrorStatus
+ * @reported
+ */
 typedef int32_t culvert_status;
 enum culvert_status_value {
-    /** The call succeeded. */
+    /** There has been no failure. */
     CULVERT_OK = 0,
     /** An argument has the wrong value, size, type or device. */
     CULVERT_INVALID_ARGUMENT = 1,
-    /** A handle is null, closed, of another kind or made up. */
+    /** An object is closed, or its handle is null, of another kind or made up. */
     CULVERT_INVALID_HANDLE = 2,
     /** The device or the host has no memory left. */
     CULVERT_OUT_OF_MEMORY = 3,
@@ -73,6 +78,10 @@ enum culvert_status_value {
     CULVERT_CANCELLED = 16
 };
 
+/*
+ * The type of an array's elements.
+ * @named ElementType
+ */
 typedef int32_t culvert_type;
 enum culvert_type_value {
     /** No particular type. A function that takes it says what it means there. */

@@ -16,11 +16,9 @@ import java.util.function.Function;
  * {@link DeviceStream#map(String, Map)}, and are reduced in the same pass. A method that gives a {@code double} throws
  * {@link ArithmeticException} for an integer that it cannot hold exactly, which {@link #totalLong} gives.
  */
-public final class ArrayMath {
-    private final DeviceStream on;
-
+public final class ArrayMath extends ArrayMathForwarders {
     ArrayMath(DeviceStream on) {
-        this.on = on;
+        super(on);
     }
 
     /** Waits for the sum of a real formula's values. */
@@ -146,92 +144,6 @@ public final class ArrayMath {
                 values,
                 options,
                 result);
-    }
-
-    /**
-     * Makes the slices of {@code x} along an axis that an integer array of any shape names. That shape takes the axis's
-     * place. This and the methods below run on cuda and cpu.
-     */
-    public DeviceArray take(DeviceArray x, DeviceArray indices, int axis) {
-        return take(x, indices, axis, MathOptions.DEFAULTS);
-    }
-
-    /** Makes those slices, with options. */
-    public DeviceArray take(DeviceArray x, DeviceArray indices, int axis, MathOptions options) {
-        return on.newArray(
-                out -> KernelApi.take(on.stream, x.handle, indices.handle, axis, options.values.handle(), out));
-    }
-
-    /** Writes those slices to a given array. */
-    public void take(DeviceArray x, DeviceArray indices, int axis, DeviceArray y) {
-        take(x, indices, axis, y, MathOptions.DEFAULTS);
-    }
-
-    /** Writes those slices to a given array, with options. */
-    public void take(DeviceArray x, DeviceArray indices, int axis, DeviceArray y, MathOptions options) {
-        check(
-                KernelApi.takeInto(on.stream, x.handle, indices.handle, axis, options.values.handle(), y.handle),
-                on,
-                x,
-                indices,
-                options,
-                y);
-    }
-
-    /** Makes the vector 0, 1, 2 and so on. Its elements round to a floating-point type, but must all fit. */
-    public DeviceArray arange(ElementType type, long count) {
-        return on.newArray(out -> KernelApi.arange(on.stream, type.code, count, 0, out));
-    }
-
-    /** Numbers the elements of a given array of any shape in the same way, in row-major order. */
-    public void arange(DeviceArray y) {
-        check(KernelApi.arangeInto(on.stream, 0, y.handle), on, y);
-    }
-
-    /**
-     * Makes the running sums along an axis. Their type has 64 bits for integers and bools, and is float32 for 16-bit
-     * floats.
-     */
-    public DeviceArray cumsum(DeviceArray x, int axis) {
-        return on.newArray(out -> KernelApi.cumsum(on.stream, x.handle, axis, 0, out));
-    }
-
-    /** Writes the running sums to a given array of that type. */
-    public void cumsum(DeviceArray x, int axis, DeviceArray y) {
-        check(KernelApi.cumsumInto(on.stream, x.handle, axis, 0, y.handle), on, x, y);
-    }
-
-    /**
-     * Makes the {@code k} largest real elements along an axis, in order, and their indices. Of equal ones the first
-     * comes first, and NaN counts as the largest.
-     */
-    public TopK topK(DeviceArray x, long k, int axis) {
-        return topK(x, k, axis, MathOptions.DEFAULTS);
-    }
-
-    /** Makes those elements and their indices, with options. */
-    public TopK topK(DeviceArray x, long k, int axis, MathOptions options) {
-        long[] indices = new long[1];
-        DeviceArray values =
-                on.newArray(out -> KernelApi.topK(on.stream, x.handle, k, axis, options.values.handle(), out, indices));
-        return new TopK(values, on.adopt(indices));
-    }
-
-    /** Writes those elements and their int64 indices to given arrays. */
-    public void topK(DeviceArray x, long k, int axis, DeviceArray values, DeviceArray indices) {
-        topK(x, k, axis, values, indices, MathOptions.DEFAULTS);
-    }
-
-    /** Writes those elements and their int64 indices to given arrays, with options. */
-    public void topK(DeviceArray x, long k, int axis, DeviceArray values, DeviceArray indices, MathOptions options) {
-        check(
-                KernelApi.topKInto(
-                        on.stream, x.handle, k, axis, options.values.handle(), values.handle, indices.handle),
-                on,
-                x,
-                options,
-                values,
-                indices);
     }
 
     private Scalar totalScalar(Reduction reduction, String formula, Map<String, ?> values) {

@@ -2,6 +2,7 @@ package culvert;
 
 import culvert.flat.RuntimeApi;
 import java.lang.ref.Reference;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
@@ -39,21 +40,13 @@ final class Calls {
         check(status, first, second, third, fourth);
     }
 
-    /** For a call with more objects than {@code check} takes. */
-    static int keeping(int status, Object first, Object second) {
-        Reference.reachabilityFence(first);
-        Reference.reachabilityFence(second);
-        return status;
-    }
-
-    static int keeping(int status, Object first, Object second, Object third, Object fourth, Object fifth) {
-        Reference.reachabilityFence(fifth);
-        return keeping(keeping(status, first, second), third, fourth);
-    }
-
     /** The handle of an argument that may be null. */
     static long optional(DeviceResource resource) {
         return resource == null ? 0 : resource.handle;
+    }
+
+    static long[] handles(List<DeviceArray> arrays) {
+        return arrays.stream().mapToLong(DeviceArray::handle).toArray();
     }
 
     // The lambdas below capture the objects that they use, so keeping a lambda reachable keeps those.

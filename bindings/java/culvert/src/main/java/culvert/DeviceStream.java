@@ -439,11 +439,6 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         return new DeviceArray(newHandle(call), context());
     }
 
-    /** Wraps a further output of a call that succeeded. One that fails makes none of its outputs. */
-    DeviceArray adopt(long[] output) {
-        return new DeviceArray(output[0], context());
-    }
-
     static <T extends DeviceResource> T initialized(T made, Consumer<T> initialize) {
         try {
             initialize.accept(made);

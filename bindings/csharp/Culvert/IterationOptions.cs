@@ -1,0 +1,10 @@
+namespace Culvert;
+
+public sealed partial record IterationOptions
+{
+    internal IterationOptions Watching(CancellationToken cancellationToken) => this with
+    {
+        Progress = (steps, residual) => (Progress?.Invoke(steps, residual) ?? true) && !cancellationToken.IsCancellationRequested,
+        ProgressSteps = ProgressSteps ?? (Progress is null ? 32 : null),
+    };
+}

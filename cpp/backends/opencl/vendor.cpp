@@ -1,5 +1,6 @@
 #include "backends/opencl/vendor.hpp"
 
+#include <atomic>
 #include <map>
 
 #include "core/compiling.hpp"
@@ -25,6 +26,18 @@ void Khronos::admit(std::string_view routine) {
     fail(CULVERT_UNAVAILABLE,
          "this process was forked after OpenCL had started, and its drivers, which also run kernels on cpu, cannot "
          "work in a child; fork before its first use, or start a new program");
+}
+
+// It takes no lock, which the child of a fork may have inherited.
+void keep_for_good(const void* object) {
+    struct Kept {
+        const void* object;
+        const Kept* next;
+    };
+    static std::atomic<const Kept*> all = nullptr;
+    auto* kept = new Kept{object, all};
+    while (!all.compare_exchange_weak(kept->next, kept)) {
+    }
 }
 
 void Khronos::raise(cl_int status, const char* routine) {

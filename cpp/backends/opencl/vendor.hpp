@@ -35,8 +35,19 @@ auto create(Arguments&&... arguments) {
 
 #define CL_CREATE(name, ...) (::culvert::opencl::create<#name, decltype(::name)>(__VA_ARGS__))
 
+/// Holds on to an object until the process ends, so that a leak checker does not take it for lost.
+void keep_for_good(const void* object);
+
+/// `admit` refuses a release during exit, and in the child of a fork.
+template <auto Release>
+struct ReleaseOrKeep {
+    static void attempt(auto handle) {
+        if (failure_of([&] { Release.attempt(handle); })) keep_for_good(handle);
+    }
+};
+
 template <class Handle, auto Release>
-struct Held : Owned<Handle, Release> {
+struct Held : Owned<Handle, ReleaseOrKeep<Release>{}> {
     Held() = default;
     explicit Held(Handle handle) { *this->out() = handle; }
 

@@ -9,7 +9,6 @@
 
 #include "core/error.hpp"
 #include "core/forks.hpp"
-#include "core/once.hpp"
 #include "core/room.hpp"
 
 namespace culvert {
@@ -19,6 +18,7 @@ constexpr std::chrono::seconds longest_wait{10};
 
 std::atomic<bool> exiting = false;
 std::atomic<int> compilations = 0;
+std::array<std::atomic<uint64_t>, 2> finished;  // By each compiler.
 
 // A signal's handler may exit from the middle of one.
 thread_local int own_compilations = 0;
@@ -41,10 +41,7 @@ void await_compilations() {
 
 Compiling::Compiling(By compiler) : compiler_(static_cast<size_t>(compiler)) {
     room::require(room::for_compiler, "the compiler of kernels");
-    static std::array<Once, 2> watched;
-    watched.at(compiler_)([] {
-        if (std::atexit(await_compilations) != 0) throw std::bad_alloc();
-    });
+    if (finished.at(compiler_) == 0 && !exiting && std::atexit(await_compilations) != 0) throw std::bad_alloc();
     ++compilations;
     if (exiting) {
         --compilations;
@@ -56,8 +53,7 @@ Compiling::Compiling(By compiler) : compiler_(static_cast<size_t>(compiler)) {
 // A compiler loads parts of itself as it first needs them. Exit runs the newest handlers first, so the wait is
 // registered again behind theirs, ever more rarely.
 Compiling::~Compiling() {
-    static std::array<std::atomic<uint64_t>, 2> done;
-    if (std::has_single_bit(++done[compiler_]) && !exiting) std::atexit(await_compilations);
+    if (std::has_single_bit(++finished[compiler_]) && !exiting) std::atexit(await_compilations);
     --own_compilations;
     --compilations;
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import culvert.flat.RuntimeApi;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,19 @@ class LifetimeTest extends OnDevice {
         Reaper.collect();
         assertFalse(RuntimeApi.isOpen(context));
         assertEquals(0, gpu.count(ResourceKind.ANY));
+    }
+
+    @Test
+    void aCollectionReturnsOnlyOnceAllThatItFoundIsClosed() {
+        for (int round = 0; round < 3; round++) {
+            List<DeviceArray> arrays = new ArrayList<>();
+            for (int i = 0; i < 30_000; i++) {
+                arrays.add(gpu.allocate(ElementType.INT8, 1));
+            }
+            arrays.clear();
+            Reaper.collect();
+            assertEquals(0, gpu.count(ResourceKind.ANY));
+        }
     }
 
     @Test

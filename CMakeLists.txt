@@ -33,6 +33,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${stage}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${stage}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+include(cmake/unity.cmake)
 add_subdirectory(cpp)
 add_subdirectory(capi)
 if(CULVERT_JAVA OR CULVERT_CSHARP)

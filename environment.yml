@@ -17,6 +17,7 @@ dependencies:
   - xz
   - patchelf
   # Libraries
+  - dlpack=1
   - eigen=5
   - fast_float
   - metis=5

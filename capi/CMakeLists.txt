@@ -1,9 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+unify(sources capi/UnifiedSource ${sources})
 add_library(culvert SHARED ${sources})
 add_library(culvert::culvert ALIAS culvert)
 target_include_directories(culvert PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(culvert PRIVATE culvert_core)
-set_source_files_properties(src/version.cpp PROPERTIES COMPILE_DEFINITIONS CULVERT_VERSION_TEXT="${PROJECT_VERSION}")
+target_compile_definitions(culvert PRIVATE CULVERT_VERSION_TEXT="${PROJECT_VERSION}")
 
 # It needs nothing but glibc, exports nothing but the C API, and stays loaded because its threads outlive any caller.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

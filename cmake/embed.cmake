@@ -4,7 +4,7 @@ foreach(header IN LISTS HEADERS)
   file(READ ${ROOT}/${header} content)
   string(APPEND entries "        {\"${header}\", R\"embedded(${content})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"core/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"base/embedded.hpp\"
 
 std::span<const culvert::Header> culvert::embedded_headers() {
     static constexpr Header headers[] = {

@@ -14,20 +14,82 @@ find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDA_INCLUDE_DIR})
 # This header came with oneDNN 3.
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl_common.h)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp blas/*.cpp sparse/*.cpp solver/*.cpp random/*.cpp dnn/*.cpp kernel/*.cpp
-  kernel/opencl_c/*.cpp io/*.cpp backends/opencl/*.cpp)
-add_library(culvert_core OBJECT ${sources})
-target_include_directories(culvert_core PUBLIC . ../capi/include)
+# Debian 12's is of DLPack 0.6, which has no versioned tensors.
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h)
+if(DLPACK_INCLUDE_DIR)
+  file(STRINGS ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h dlpack_1 REGEX "define DLPACK_MAJOR_VERSION 1$")
+endif()
+
+add_library(culvert_core OBJECT)
+target_include_directories(culvert_core PUBLIC . ../capi/include ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 target_link_libraries(culvert_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Eigen3::Eigen)
 # Designated initialisers may leave out the members that have defaults.
 target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
 
-# What is compiled at run time: the kernels, the jobs, and the headers that those share with the host.
-file(GLOB kernel_headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} backends/cuda/kernels/* */*jobs.hpp)
-list(APPEND kernel_headers core/numeric.hpp core/divisor.hpp core/fault.hpp core/steps.hpp core/reduction.hpp core/job_parts.hpp sparse/rows.hpp
-  random/philox.hpp solver/front_job.hpp solver/front_kernels.hpp solver/front_solves.hpp backends/opencl/steps.cl)
-list(APPEND kernel_headers kernel/opencl_c/predefined.cl)
+include(${PROJECT_SOURCE_DIR}/cmake/enumerations.cmake)
+write_enumerations(${CMAKE_CURRENT_BINARY_DIR}/enumerations.inc)
+
+# Each folder of sources is a layer.
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+file(STRINGS layers.txt folders REGEX "^[a-z]")
+list(TRANSFORM folders REPLACE ":.*" "")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
+
+# Eigen's LU takes longer than any whole folder, so it starts first and is not built again with its neighbours.
+set(apart ${here}/solver/direct/sparse_lu.cpp ${here}/array/dlpack.cpp ${here}/array/without_dlpack.cpp)
+target_sources(culvert_core PRIVATE solver/direct/sparse_lu.cpp)
+if(dlpack_1)
+  target_sources(culvert_core PRIVATE array/dlpack.cpp)
+  target_include_directories(culvert_core SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
+else()
+  message(WARNING "DLPack 1's header was not found, so this build cannot exchange tensors.")
+  target_sources(culvert_core PRIVATE array/without_dlpack.cpp)
+endif()
+
+# A back end's dnn library needs a vendor's headers, in the folder that ${vendor}_INCLUDE_DIR names.
+function(add_dnn folder vendor)
+  if(${vendor}_INCLUDE_DIR)
+    target_include_directories(culvert_core SYSTEM PRIVATE ${${vendor}_INCLUDE_DIR})
+    target_compile_definitions(culvert_core PRIVATE CULVERT_WITH_${vendor})
+  else()
+    message(WARNING "${vendor}'s headers were not found, so this build lacks the dnn library of ${folder}.")
+    file(GLOB sources ${here}/${folder}/*dnn*.cpp)
+    set(apart ${apart} ${sources} PARENT_SCOPE)
+  endif()
+endfunction()
+
+add_dnn(backends/cpu ONEDNN)
+if(CUDA_INCLUDE_DIR)
+  foreach(header cuda.h nvrtc.h cublas_v2.h cusparse.h curand.h)
+    if(NOT EXISTS ${CUDA_INCLUDE_DIR}/${header})
+      message(FATAL_ERROR "${CUDA_INCLUDE_DIR} lacks ${header}. Install the rest of the CUDA toolkit's headers.")
+    endif()
+  endforeach()
+  add_dnn(backends/cuda/libraries CUDNN)
+  target_include_directories(culvert_core SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_compile_definitions(culvert_core PUBLIC CULVERT_WITH_CUDA)
+else()
+  message(WARNING "CUDA 13's headers were not found, so this build has no cuda back end. Set CUDA_HOME to add it.")
+  list(FILTER folders EXCLUDE REGEX "^backends/cuda")
+endif()
+
+unify_folders(sources ${folders})
+target_sources(culvert_core PRIVATE ${sources})
+
+# What is compiled at run time: the kernels, the jobs, and every header of Culvert's that those include.
+file(GLOB_RECURSE unread CONFIGURE_DEPENDS RELATIVE ${here} *.cuh *.cl *jobs.hpp)
+set(kernel_headers "")
+while(unread)
+  list(POP_FRONT unread header)
+  if(NOT header IN_LIST kernel_headers)
+    list(APPEND kernel_headers ${header})
+    file(STRINGS ${header} includes REGEX "^#include \"")
+    list(TRANSFORM includes REPLACE "#include \"(.*)\".*" "\\1")
+    list(APPEND unread ${includes})
+  endif()
+endwhile()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_headers})
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 add_custom_command(OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded}
@@ -35,32 +97,3 @@ add_custom_command(OUTPUT ${embedded}
   DEPENDS ${kernel_headers} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   VERBATIM)
 target_sources(culvert_core PRIVATE ${embedded})
-
-# Adds a back end's sources. Those of its dnn library need a vendor's headers, in the folder that ${vendor}_INCLUDE_DIR names.
-function(add_backend name vendor)
-  file(GLOB sources CONFIGURE_DEPENDS backends/${name}/*.cpp)
-  if(${vendor}_INCLUDE_DIR)
-    target_include_directories(culvert_core SYSTEM PRIVATE ${${vendor}_INCLUDE_DIR})
-    target_compile_definitions(culvert_core PRIVATE CULVERT_WITH_${vendor})
-  else()
-    message(WARNING "${vendor}'s headers were not found, so the ${name} back end of this build lacks the dnn library.")
-    list(FILTER sources EXCLUDE REGEX "dnn[^/]*$")
-  endif()
-  target_sources(culvert_core PRIVATE ${sources})
-endfunction()
-
-add_backend(cpu ONEDNN)
-
-if(NOT CUDA_INCLUDE_DIR)
-  message(WARNING "CUDA 13's headers were not found, so this build has no cuda back end. Set CUDA_HOME to add it.")
-  return()
-endif()
-foreach(header cuda.h nvrtc.h cublas_v2.h cusparse.h curand.h)
-  if(NOT EXISTS ${CUDA_INCLUDE_DIR}/${header})
-    message(FATAL_ERROR "${CUDA_INCLUDE_DIR} lacks ${header}. Install the rest of the CUDA toolkit's headers.")
-  endif()
-endforeach()
-
-add_backend(cuda CUDNN)
-target_include_directories(culvert_core SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-target_compile_definitions(culvert_core PUBLIC CULVERT_WITH_CUDA)

@@ -28,7 +28,7 @@ def run(tool: str, *arguments: str | Path) -> str:
 
 
 def private(name: str) -> str:
-    """A process has one library of each name, and the program's own may be older. cpp/core/loader.cpp has this rule."""
+    """A process has one library of each name, and the program's own may be older. cpp/loader/vendor_library.cpp has this rule."""
     return "libculvert-" + name.removeprefix("lib")
 
 

@@ -10,6 +10,13 @@ maven() {
   done
 }
 dotnet_format() { CulvertBuild=$build dotnet format bindings/csharp/Culvert.slnx --exclude "$build" "$@"; }
+# What the build compiles as one is analysed as one.
+compiled_sources() {
+  local unified
+  mapfile -t unified < <(grep -o "$build/unified/[^\"]*[.]cpp" "$build/compile_commands.json" | sort -u)
+  [[ ${#unified[@]} == 0 ]] || printf '%s\n' "${unified[@]}"
+  files '*.c' '*.cpp' | xargs -0 realpath | grep -vxFf <(cut -d '"' -f 2 /dev/null "${unified[@]}")
+}
 native=('*.c' '*.h' '*.cpp' '*.hpp' '*.cuh')
 
 if [[ ${2:-} == --fix ]]; then
@@ -29,4 +36,7 @@ files 'bench/*.py' 'bindings/*.py' 'packaging/*.py' 'tests/hostile/*.py' | xargs
 maven -P lint spotless:check test-compile
 # The .NET analysers and nullable checks also run in every build.
 dotnet_format --verify-no-changes
-files '*.c' '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build"
+compiled_sources | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build"
+# These two checks pass over what a unified source includes.
+git grep -z --untracked -lE '^\s*(using \w+::|namespace \w+ =)' -- 'cpp/*.cpp' 'capi/*.cpp' 'tests/conformance/*_test.cpp' |
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls'

@@ -9,10 +9,22 @@ target_compile_definitions(harness PRIVATE CULVERT_DEFAULT_DATA="${PROJECT_SOURC
 target_compile_options(harness PUBLIC $<$<CONFIG:Release>:-O1> -Wno-missing-field-initializers)
 
 file(GLOB conformance CONFIGURE_DEPENDS conformance/*_test.cpp)
-add_executable(conformance ${conformance} conformance/algebra.cpp conformance/layers.cpp)
+add_executable(conformance conformance/algebra.cpp conformance/layers.cpp)
+# In several parts, so that a change to one test does not compile them all.
+while(conformance)
+  list(SUBLIST conformance 0 8 part)
+  list(REMOVE_ITEM conformance ${part})
+  list(LENGTH conformance left)
+  unify(sources tests/conformance_${left} ${part})
+  target_sources(conformance PRIVATE ${sources})
+endwhile()
 target_link_libraries(conformance PRIVATE harness ZLIB::ZLIB)
 include(GoogleTest)
-gtest_discover_tests(conformance DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+# These take most of a machine's memory, or all of its cores. OpenBLAS's threads slow to a crawl if they must share one.
+set(greedy */Huge.*:*/PublicData.*)
+gtest_discover_tests(conformance ${discovery} TEST_FILTER -${greedy})
+gtest_discover_tests(conformance ${discovery} TEST_FILTER ${greedy} PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(fake_vendor)
 if(CUDA_INCLUDE_DIR)
@@ -29,6 +41,7 @@ if(CULVERT_SANITIZERS)
   return()
 endif()
 
+add_subdirectory(structure)
 add_test(NAME library_needs_only_glibc_and_exports_only_its_api
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library_test.sh $<TARGET_FILE:culvert> ${CMAKE_READELF})
 add_test(NAME bundle_unpacks_once_and_names_a_damaged_part

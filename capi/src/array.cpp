@@ -1,5 +1,5 @@
+#include "array/copy.hpp"
 #include "callback.hpp"
-#include "core/copy.hpp"
 #include "host_memory.hpp"
 
 using namespace culvert;
@@ -7,11 +7,9 @@ using namespace culvert::capi;
 
 namespace {
 
-constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
 template <class F>
 culvert_status give_view(const char* function, culvert_array array, culvert_array* view, F derive) {
-    return give(library, function, view, [&] {
+    return give(library::runtime, function, view, [&] {
         const auto parent = use(array, "array");
         return parent->add_view(derive(*parent));
     });
@@ -19,7 +17,7 @@ culvert_status give_view(const char* function, culvert_array array, culvert_arra
 
 culvert_status give_along_axis(const char* function, culvert_array array, int32_t axis, Shape View::* which,
                                int64_t* value) {
-    return give(library, function, value, [&] {
+    return give(library::runtime, function, value, [&] {
         const auto pinned = use(array, "array");
         pinned->require_axis(axis);
         return ((*pinned).*which)[axis];
@@ -34,22 +32,22 @@ int32_t culvert_type_size(culvert_type type) { return is_type(type) ? static_cas
 
 culvert_status culvert_array_create(culvert_stream stream, culvert_type type, const int64_t* shape, size_t rank,
                                     culvert_options options, culvert_array* array) {
-    return give(library, __func__, array, [&] {
+    return give(library::runtime, __func__, array, [&] {
         const auto on = use(stream);
         return adopt(*on, arrays::create(*on, to_type(type, "type"), use(shape, rank, "shape"), use(options)));
     });
 }
 
 culvert_status culvert_array_close(culvert_array array) {
-    return guard(library, __func__, [&] { close(*use(array, "array"), "array"); });
+    return guard(library::runtime, __func__, [&] { close(*use(array, "array"), "array"); });
 }
 
 culvert_status culvert_array_device(culvert_array array, culvert_device* device) {
-    return give(library, __func__, device, [&] { return use(array, "array")->buffer->device().handle(); });
+    return give(library::runtime, __func__, device, [&] { return use(array, "array")->buffer->device().handle(); });
 }
 
 culvert_status culvert_array_integer(culvert_array array, culvert_array_key key, int64_t* value) {
-    return give(library, __func__, value, [&] { return use(array, "array")->integer(key); });
+    return give(library::runtime, __func__, value, [&] { return use(array, "array")->integer(key); });
 }
 
 culvert_status culvert_array_extent(culvert_array array, int32_t axis, int64_t* extent) {
@@ -98,61 +96,62 @@ culvert_status culvert_array_reinterpret(culvert_array array, culvert_type type,
 
 culvert_status culvert_array_get(culvert_stream stream, culvert_array array, const int64_t* index, size_t rank,
                                  culvert_scalar* value) {
-    return give(library, __func__, value,
+    return give(library::runtime, __func__, value,
                 [&] { return arrays::get(*use(stream), *use(array, "array"), use(index, rank, "index")); });
 }
 
 culvert_status culvert_array_set(culvert_stream stream, culvert_scalar value, const int64_t* index, size_t rank,
                                  culvert_array array) {
-    return guard(library, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         arrays::set(*use(stream), *use(value, "value"), use(index, rank, "index"), *use(array, "array"));
     });
 }
 
 culvert_status culvert_array_fill(culvert_stream stream, culvert_scalar value, culvert_array array) {
-    return guard(library, __func__, [&] { arrays::fill(*use(stream), *use(value, "value"), *use(array, "array")); });
+    return guard(library::runtime, __func__,
+                 [&] { arrays::fill(*use(stream), *use(value, "value"), *use(array, "array")); });
 }
 
 culvert_status culvert_array_copy(culvert_stream stream, culvert_array source, culvert_array target) {
-    return guard(library, __func__,
+    return guard(library::runtime, __func__,
                  [&] { arrays::copy(*use(stream), *use(source, "source"), *use(target, "target")); });
 }
 
 culvert_status culvert_array_convert(culvert_stream stream, culvert_array source, culvert_type type,
                                      culvert_array* target) {
-    return give(library, __func__, target, [&] {
+    return give(library::runtime, __func__, target, [&] {
         const auto on = use(stream);
         return adopt(*on, arrays::convert(*on, *use(source, "source"), to_type(type, "type")));
     });
 }
 
 culvert_status culvert_array_convert_into(culvert_stream stream, culvert_array source, culvert_array target) {
-    return guard(library, __func__,
+    return guard(library::runtime, __func__,
                  [&] { arrays::convert(*use(stream), *use(source, "source"), *use(target, "target")); });
 }
 
 culvert_status culvert_array_upload(culvert_stream stream, culvert_type host_type, const void* host, size_t bytes,
                                     culvert_array array) {
-    return guard(library, __func__,
+    return guard(library::runtime, __func__,
                  [&] { arrays::upload(*use(stream), host_type, fixed(host, bytes), *use(array, "array")); });
 }
 
 culvert_status culvert_array_download(culvert_stream stream, culvert_array array, culvert_type host_type, void* host,
                                       size_t bytes) {
-    return guard(library, __func__,
+    return guard(library::runtime, __func__,
                  [&] { arrays::download(*use(stream), *use(array, "array"), host_type, fixed(host, bytes)); });
 }
 
 culvert_status culvert_array_upload_movable(culvert_stream stream, culvert_type host_type, culvert_pin pin,
                                             culvert_unpin unpin, void* source, size_t bytes, culvert_array array) {
-    return guard(library, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         arrays::upload(*use(stream), host_type, movable(pin, unpin, source, bytes), *use(array, "array"));
     });
 }
 
 culvert_status culvert_array_download_movable(culvert_stream stream, culvert_array array, culvert_type host_type,
                                               culvert_pin pin, culvert_unpin unpin, void* target, size_t bytes) {
-    return guard(library, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         arrays::download(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, target, bytes));
     });
 }
@@ -160,7 +159,7 @@ culvert_status culvert_array_download_movable(culvert_stream stream, culvert_arr
 culvert_status culvert_array_download_async(culvert_stream stream, culvert_array array, culvert_type host_type,
                                             void* target, size_t bytes, culvert_callback callback, void* user,
                                             culvert_release release) {
-    return guard_async(library, __func__, callback, user, release, [&](Continuation then) {
+    return guard_async(library::runtime, __func__, callback, user, release, [&](Continuation then) {
         arrays::download_async(*use(stream), *use(array, "array"), host_type, fixed(target, bytes), std::move(then));
     });
 }
@@ -169,9 +168,9 @@ culvert_status culvert_array_download_movable_async(culvert_stream stream, culve
                                                     culvert_pin pin, culvert_unpin unpin, void* target,
                                                     culvert_release release_target, size_t bytes,
                                                     culvert_callback callback, void* user, culvert_release release) {
-    return guard(library, __func__, [&, function = __func__] {
+    return guard(library::runtime, __func__, [&, function = __func__] {
         const UserData memory = hold(target, release_target);
-        const Continuation then = continuation(library, function, callback, hold(user, release));
+        const Continuation then = continuation(library::runtime, function, callback, hold(user, release));
         require(callback != nullptr, "callback is null");
         arrays::download_async(*use(stream), *use(array, "array"), host_type, movable(pin, unpin, target, bytes),
                                [memory, then](const std::exception_ptr& failure) { then(failure); });

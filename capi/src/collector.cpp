@@ -1,7 +1,7 @@
-#include "core/collector.hpp"
+#include "handles/collector.hpp"
 
 #include "guard.hpp"
-#include "solver/factorization.hpp"
+#include "solver/factoring/factorization.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;

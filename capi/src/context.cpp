@@ -1,24 +1,22 @@
-#include "core/device_registry.hpp"
 #include "guard.hpp"
+#include "runtime/device_registry.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
-constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
 culvert_status culvert_context_open(culvert_device device, culvert_context* context) {
-    return give(library, __func__, context, [&] {
+    return give(library::runtime, __func__, context, [&] {
         start();
         return Context::open(device != nullptr ? *use(device) : *devices::by_default().device);
     });
 }
 
 culvert_status culvert_context_open_scope(culvert_stream stream, culvert_context* scope) {
-    return give(library, __func__, scope, [&] { return Context::open_scope(*use(stream)); });
+    return give(library::runtime, __func__, scope, [&] { return Context::open_scope(*use(stream)); });
 }
 
 culvert_status culvert_context_keep(culvert_context scope, culvert_handle object) {
-    return guard(library, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         const handles::Pin kept(bits(object));
         if (kept.get() == nullptr) handles::refuse(bits(object), nullptr, CULVERT_KIND_ANY, "object");
         Pinned<Context>(bits(scope), "scope")->keep(*kept.get());
@@ -26,46 +24,46 @@ culvert_status culvert_context_keep(culvert_context scope, culvert_handle object
 }
 
 culvert_status culvert_context_close(culvert_context context) {
-    return guard(library, __func__, [&] { close(*use(context), "context"); });
+    return guard(library::runtime, __func__, [&] { close(*use(context), "context"); });
 }
 
 culvert_status culvert_context_device(culvert_context context, culvert_device* device) {
-    return give(library, __func__, device, [&] { return use(context)->device().handle(); });
+    return give(library::runtime, __func__, device, [&] { return use(context)->device().handle(); });
 }
 
 culvert_status culvert_context_stream(culvert_context context, culvert_stream* stream) {
-    return give(library, __func__, stream, [&] { return use(context)->own_stream(); });
+    return give(library::runtime, __func__, stream, [&] { return use(context)->own_stream(); });
 }
 
 culvert_status culvert_context_count(culvert_context context, culvert_kind kind, int64_t* count) {
-    return give(library, __func__, count, [&] { return use(context)->count(kind); });
+    return give(library::runtime, __func__, count, [&] { return use(context)->count(kind); });
 }
 
 culvert_status culvert_context_describe_live(culvert_context context, const char** text) {
-    return give(library, __func__, text, [&] { return lend(use(context)->list()); });
+    return give(library::runtime, __func__, text, [&] { return lend(use(context)->list()); });
 }
 
 culvert_status culvert_context_memory_budget(culvert_context context, int64_t* bytes) {
-    return give(library, __func__, bytes, [&] { return use(context)->budget().bytes; });
+    return give(library::runtime, __func__, bytes, [&] { return use(context)->budget().bytes; });
 }
 
 culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes) {
-    return guard(library, __func__, [&] { use(context)->set_budget(bytes); });
+    return guard(library::runtime, __func__, [&] { use(context)->set_budget(bytes); });
 }
 
 culvert_status culvert_stream_create(culvert_context context, culvert_options options, culvert_stream* stream) {
-    return give(library, __func__, stream, [&] {
+    return give(library::runtime, __func__, stream, [&] {
         expect_none(options);
         return use(context)->create_stream();
     });
 }
 
 culvert_status culvert_stream_close(culvert_stream stream) {
-    return guard(library, __func__, [&] { close(*use(stream), "stream"); });
+    return guard(library::runtime, __func__, [&] { close(*use(stream), "stream"); });
 }
 
 culvert_status culvert_stream_synchronize(culvert_stream stream) {
-    return guard(library, __func__, [&] { use(stream)->synchronize(); });
+    return guard(library::runtime, __func__, [&] { use(stream)->synchronize(); });
 }
 
 culvert_bool culvert_is_open(culvert_handle handle) {

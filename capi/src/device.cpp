@@ -1,17 +1,15 @@
-#include "core/device_registry.hpp"
 #include "guard.hpp"
+#include "runtime/device_registry.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
 namespace {
 
-constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
 // For the functions that may be a program's first.
 template <class T, class F>
 culvert_status discover(const char* function, T* output, F make) {
-    return give(library, function, output, [&] {
+    return give(library::runtime, function, output, [&] {
         start();
         return make();
     });
@@ -48,7 +46,8 @@ culvert_status culvert_device_current_reason(const char** text) {
 }
 
 culvert_status culvert_device_set_current(culvert_device device) {
-    return guard(library, __func__, [&] { devices::set_current(device != nullptr ? &*use(device) : nullptr); });
+    return guard(library::runtime, __func__,
+                 [&] { devices::set_current(device != nullptr ? &*use(device) : nullptr); });
 }
 
 culvert_status culvert_device_is_current(culvert_device device, culvert_bool* current) {
@@ -56,13 +55,13 @@ culvert_status culvert_device_is_current(culvert_device device, culvert_bool* cu
 }
 
 culvert_status culvert_device_integer(culvert_device device, culvert_device_key key, int64_t* value) {
-    return give(library, __func__, value, [&] { return use(device)->integer(key); });
+    return give(library::runtime, __func__, value, [&] { return use(device)->integer(key); });
 }
 
 culvert_status culvert_device_text(culvert_device device, culvert_device_key key, const char** text) {
-    return give(library, __func__, text, [&] { return lend(use(device)->property(key)); });
+    return give(library::runtime, __func__, text, [&] { return lend(use(device)->property(key)); });
 }
 
 culvert_status culvert_device_describe(culvert_device device, const char** text) {
-    return give(library, __func__, text, [&] { return lend(use(device)->describe()); });
+    return give(library::runtime, __func__, text, [&] { return lend(use(device)->describe()); });
 }

@@ -4,12 +4,10 @@
 using namespace culvert;
 using namespace culvert::capi;
 
-constexpr culvert_library library = CULVERT_LIBRARY_DNN;
-
 culvert_status culvert_dnn_convolution(culvert_stream stream, culvert_array x, culvert_array weights,
                                        culvert_array bias, culvert_options options, culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::convolution(on, *use(x, "x"), *use(weights, "weights"), OptionalArray(bias, "bias").get(),
                              use(options), made);
@@ -19,7 +17,7 @@ culvert_status culvert_dnn_convolution(culvert_stream stream, culvert_array x, c
 
 culvert_status culvert_dnn_convolution_into(culvert_stream stream, culvert_array x, culvert_array weights,
                                             culvert_array bias, culvert_options options, culvert_array y) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::convolution(*use(stream), *use(x, "x"), *use(weights, "weights"), OptionalArray(bias, "bias").get(),
                          use(options), *use(y, "y"));
     });
@@ -29,7 +27,7 @@ culvert_status culvert_dnn_convolution_backward(culvert_stream stream, culvert_a
                                                 culvert_array dy, culvert_options options, culvert_array* dx,
                                                 culvert_array* dweights, culvert_array* dbias) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, auto... made) {
             dnn::convolution_backward(on, *use(x, "x"), *use(weights, "weights"), *use(dy, "dy"), use(options),
                                       made...);
@@ -40,7 +38,7 @@ culvert_status culvert_dnn_convolution_backward(culvert_stream stream, culvert_a
 culvert_status culvert_dnn_convolution_backward_into(culvert_stream stream, culvert_array x, culvert_array weights,
                                                      culvert_array dy, culvert_options options, culvert_array dx,
                                                      culvert_array dweights, culvert_array dbias) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::convolution_backward(*use(stream), *use(x, "x"), *use(weights, "weights"), *use(dy, "dy"), use(options),
                                   OptionalArray(dx, "dx").result(), OptionalArray(dweights, "dweights").result(),
                                   OptionalArray(dbias, "dbias").result());
@@ -50,7 +48,7 @@ culvert_status culvert_dnn_convolution_backward_into(culvert_stream stream, culv
 culvert_status culvert_dnn_convolution_shape(const int64_t* shape, size_t rank, const int64_t* weight_shape,
                                              size_t weight_rank, culvert_options options, int64_t* extents,
                                              size_t room) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         write_shape(dnn::convolution_shape(use(shape, rank, "shape"), use(weight_shape, weight_rank, "weight_shape"),
                                            use(options)),
                     extents, room);
@@ -58,17 +56,17 @@ culvert_status culvert_dnn_convolution_shape(const int64_t* shape, size_t rank, 
 }
 
 culvert_status culvert_dnn_last_algorithm(culvert_pass pass, culvert_algorithm* algorithm) {
-    return give(library, __func__, algorithm, [&] { return dnn::last_algorithm(pass).kind; });
+    return give(library::dnn, __func__, algorithm, [&] { return dnn::last_algorithm(pass).kind; });
 }
 
 culvert_status culvert_dnn_last_algorithm_name(culvert_pass pass, const char** text) {
-    return give(library, __func__, text, [&] { return lend(dnn::last_algorithm(pass).name); });
+    return give(library::dnn, __func__, text, [&] { return lend(dnn::last_algorithm(pass).name); });
 }
 
 culvert_status culvert_dnn_pooling(culvert_stream stream, culvert_pooling kind, culvert_array x, const int64_t* window,
                                    size_t window_rank, culvert_options options, culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::pooling(on, kind, *use(x, "x"), use(window, window_rank, "window"), use(options), made);
         },
@@ -78,7 +76,7 @@ culvert_status culvert_dnn_pooling(culvert_stream stream, culvert_pooling kind, 
 culvert_status culvert_dnn_pooling_into(culvert_stream stream, culvert_pooling kind, culvert_array x,
                                         const int64_t* window, size_t window_rank, culvert_options options,
                                         culvert_array y) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::pooling(*use(stream), kind, *use(x, "x"), use(window, window_rank, "window"), use(options), *use(y, "y"));
     });
 }
@@ -87,7 +85,7 @@ culvert_status culvert_dnn_pooling_backward(culvert_stream stream, culvert_pooli
                                             const int64_t* window, size_t window_rank, culvert_array dy,
                                             culvert_options options, culvert_array* dx) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::pooling_backward(on, kind, *use(x, "x"), use(window, window_rank, "window"), *use(dy, "dy"),
                                   use(options), made);
@@ -98,7 +96,7 @@ culvert_status culvert_dnn_pooling_backward(culvert_stream stream, culvert_pooli
 culvert_status culvert_dnn_pooling_backward_into(culvert_stream stream, culvert_pooling kind, culvert_array x,
                                                  const int64_t* window, size_t window_rank, culvert_array dy,
                                                  culvert_options options, culvert_array dx) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::pooling_backward(*use(stream), kind, *use(x, "x"), use(window, window_rank, "window"), *use(dy, "dy"),
                               use(options), *use(dx, "dx"));
     });
@@ -106,7 +104,7 @@ culvert_status culvert_dnn_pooling_backward_into(culvert_stream stream, culvert_
 
 culvert_status culvert_dnn_pooling_shape(const int64_t* shape, size_t rank, const int64_t* window, size_t window_rank,
                                          culvert_options options, int64_t* extents, size_t room) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         write_shape(dnn::pooling_shape(use(shape, rank, "shape"), use(window, window_rank, "window"), use(options)),
                     extents, room);
     });
@@ -115,7 +113,7 @@ culvert_status culvert_dnn_pooling_shape(const int64_t* shape, size_t rank, cons
 culvert_status culvert_dnn_linear(culvert_stream stream, culvert_array x, culvert_array weights, culvert_array bias,
                                   culvert_options options, culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::linear(on, *use(x, "x"), *use(weights, "weights"), OptionalArray(bias, "bias").get(), use(options),
                         made);
@@ -125,7 +123,7 @@ culvert_status culvert_dnn_linear(culvert_stream stream, culvert_array x, culver
 
 culvert_status culvert_dnn_linear_into(culvert_stream stream, culvert_array x, culvert_array weights,
                                        culvert_array bias, culvert_options options, culvert_array y) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::linear(*use(stream), *use(x, "x"), *use(weights, "weights"), OptionalArray(bias, "bias").get(),
                     use(options), *use(y, "y"));
     });
@@ -135,7 +133,7 @@ culvert_status culvert_dnn_linear_backward(culvert_stream stream, culvert_array 
                                            culvert_array dy, culvert_options options, culvert_array* dx,
                                            culvert_array* dweights, culvert_array* dbias) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, auto... made) {
             dnn::linear_backward(on, *use(x, "x"), *use(weights, "weights"), *use(dy, "dy"), use(options), made...);
         },
@@ -145,7 +143,7 @@ culvert_status culvert_dnn_linear_backward(culvert_stream stream, culvert_array 
 culvert_status culvert_dnn_linear_backward_into(culvert_stream stream, culvert_array x, culvert_array weights,
                                                 culvert_array dy, culvert_options options, culvert_array dx,
                                                 culvert_array dweights, culvert_array dbias) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::linear_backward(*use(stream), *use(x, "x"), *use(weights, "weights"), *use(dy, "dy"), use(options),
                              OptionalArray(dx, "dx").result(), OptionalArray(dweights, "dweights").result(),
                              OptionalArray(dbias, "dbias").result());
@@ -154,7 +152,7 @@ culvert_status culvert_dnn_linear_backward_into(culvert_stream stream, culvert_a
 
 culvert_status culvert_dnn_linear_shape(const int64_t* shape, size_t rank, const int64_t* weight_shape,
                                         size_t weight_rank, int64_t* extents, size_t room) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         write_shape(dnn::linear_shape(use(shape, rank, "shape"), use(weight_shape, weight_rank, "weight_shape")),
                     extents, room);
     });
@@ -163,20 +161,20 @@ culvert_status culvert_dnn_linear_shape(const int64_t* shape, size_t rank, const
 culvert_status culvert_dnn_activation(culvert_stream stream, culvert_activation kind, culvert_array x,
                                       culvert_options options, culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) { dnn::activation(on, kind, *use(x, "x"), use(options), made); }, y);
 }
 
 culvert_status culvert_dnn_activation_into(culvert_stream stream, culvert_activation kind, culvert_array x,
                                            culvert_options options, culvert_array y) {
-    return guard(library, __func__,
+    return guard(library::dnn, __func__,
                  [&] { dnn::activation(*use(stream), kind, *use(x, "x"), use(options), *use(y, "y")); });
 }
 
 culvert_status culvert_dnn_activation_backward(culvert_stream stream, culvert_activation kind, culvert_array x,
                                                culvert_array dy, culvert_options options, culvert_array* dx) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::activation_backward(on, kind, *use(x, "x"), *use(dy, "dy"), use(options), made);
         },
@@ -185,57 +183,57 @@ culvert_status culvert_dnn_activation_backward(culvert_stream stream, culvert_ac
 
 culvert_status culvert_dnn_activation_backward_into(culvert_stream stream, culvert_activation kind, culvert_array x,
                                                     culvert_array dy, culvert_options options, culvert_array dx) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::activation_backward(*use(stream), kind, *use(x, "x"), *use(dy, "dy"), use(options), *use(dx, "dx"));
     });
 }
 
 culvert_status culvert_dnn_softmax(culvert_stream stream, culvert_array x, int32_t axis, culvert_array* y) {
     return produce(
-        library, __func__, stream, [&](Stream& on, Result made) { dnn::softmax(on, false, *use(x, "x"), axis, made); },
-        y);
+        library::dnn, __func__, stream,
+        [&](Stream& on, Result made) { dnn::softmax(on, false, *use(x, "x"), axis, made); }, y);
 }
 
 culvert_status culvert_dnn_softmax_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_array y) {
-    return guard(library, __func__, [&] { dnn::softmax(*use(stream), false, *use(x, "x"), axis, *use(y, "y")); });
+    return guard(library::dnn, __func__, [&] { dnn::softmax(*use(stream), false, *use(x, "x"), axis, *use(y, "y")); });
 }
 
 culvert_status culvert_dnn_softmax_backward(culvert_stream stream, culvert_array y, int32_t axis, culvert_array dy,
                                             culvert_array* dx) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) { dnn::softmax_backward(on, false, *use(y, "y"), axis, *use(dy, "dy"), made); },
         dx);
 }
 
 culvert_status culvert_dnn_softmax_backward_into(culvert_stream stream, culvert_array y, int32_t axis, culvert_array dy,
                                                  culvert_array dx) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::softmax_backward(*use(stream), false, *use(y, "y"), axis, *use(dy, "dy"), *use(dx, "dx"));
     });
 }
 
 culvert_status culvert_dnn_log_softmax(culvert_stream stream, culvert_array x, int32_t axis, culvert_array* y) {
     return produce(
-        library, __func__, stream, [&](Stream& on, Result made) { dnn::softmax(on, true, *use(x, "x"), axis, made); },
-        y);
+        library::dnn, __func__, stream,
+        [&](Stream& on, Result made) { dnn::softmax(on, true, *use(x, "x"), axis, made); }, y);
 }
 
 culvert_status culvert_dnn_log_softmax_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_array y) {
-    return guard(library, __func__, [&] { dnn::softmax(*use(stream), true, *use(x, "x"), axis, *use(y, "y")); });
+    return guard(library::dnn, __func__, [&] { dnn::softmax(*use(stream), true, *use(x, "x"), axis, *use(y, "y")); });
 }
 
 culvert_status culvert_dnn_log_softmax_backward(culvert_stream stream, culvert_array y, int32_t axis, culvert_array dy,
                                                 culvert_array* dx) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) { dnn::softmax_backward(on, true, *use(y, "y"), axis, *use(dy, "dy"), made); },
         dx);
 }
 
 culvert_status culvert_dnn_log_softmax_backward_into(culvert_stream stream, culvert_array y, int32_t axis,
                                                      culvert_array dy, culvert_array dx) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::softmax_backward(*use(stream), true, *use(y, "y"), axis, *use(dy, "dy"), *use(dx, "dx"));
     });
 }
@@ -243,26 +241,27 @@ culvert_status culvert_dnn_log_softmax_backward_into(culvert_stream stream, culv
 culvert_status culvert_dnn_lrn(culvert_stream stream, culvert_array x, int32_t size, culvert_options options,
                                culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) { dnn::lrn(on, *use(x, "x"), size, use(options), made); }, y);
 }
 
 culvert_status culvert_dnn_lrn_into(culvert_stream stream, culvert_array x, int32_t size, culvert_options options,
                                     culvert_array y) {
-    return guard(library, __func__, [&] { dnn::lrn(*use(stream), *use(x, "x"), size, use(options), *use(y, "y")); });
+    return guard(library::dnn, __func__,
+                 [&] { dnn::lrn(*use(stream), *use(x, "x"), size, use(options), *use(y, "y")); });
 }
 
 culvert_status culvert_dnn_lrn_backward(culvert_stream stream, culvert_array x, int32_t size, culvert_array dy,
                                         culvert_options options, culvert_array* dx) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) { dnn::lrn_backward(on, *use(x, "x"), size, *use(dy, "dy"), use(options), made); },
         dx);
 }
 
 culvert_status culvert_dnn_lrn_backward_into(culvert_stream stream, culvert_array x, int32_t size, culvert_array dy,
                                              culvert_options options, culvert_array dx) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::lrn_backward(*use(stream), *use(x, "x"), size, *use(dy, "dy"), use(options), *use(dx, "dx"));
     });
 }
@@ -271,7 +270,7 @@ culvert_status culvert_dnn_batch_norm(culvert_stream stream, culvert_array x, cu
                                       culvert_array mean, culvert_array variance, culvert_options options,
                                       culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, Result made) {
             dnn::batch_norm(on, *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), *use(mean, "mean"),
                             *use(variance, "variance"), use(options), made);
@@ -282,7 +281,7 @@ culvert_status culvert_dnn_batch_norm(culvert_stream stream, culvert_array x, cu
 culvert_status culvert_dnn_batch_norm_into(culvert_stream stream, culvert_array x, culvert_array scale,
                                            culvert_array shift, culvert_array mean, culvert_array variance,
                                            culvert_options options, culvert_array y) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::batch_norm(*use(stream), *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), *use(mean, "mean"),
                         *use(variance, "variance"), use(options), *use(y, "y"));
     });
@@ -293,7 +292,7 @@ culvert_status culvert_dnn_batch_norm_training(culvert_stream stream, culvert_ar
                                                culvert_array running_variance, culvert_array* y, culvert_array* mean,
                                                culvert_array* variance) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, auto... made) {
             dnn::batch_norm_training(on, *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), use(options),
                                      OptionalArray(running_mean, "running_mean").get(),
@@ -306,7 +305,7 @@ culvert_status culvert_dnn_batch_norm_training_into(culvert_stream stream, culve
                                                     culvert_array shift, culvert_options options,
                                                     culvert_array running_mean, culvert_array running_variance,
                                                     culvert_array y, culvert_array mean, culvert_array variance) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::batch_norm_training(*use(stream), *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), use(options),
                                  OptionalArray(running_mean, "running_mean").get(),
                                  OptionalArray(running_variance, "running_variance").get(), *use(y, "y"),
@@ -319,7 +318,7 @@ culvert_status culvert_dnn_batch_norm_backward(culvert_stream stream, culvert_ar
                                                culvert_options options, culvert_array* dx, culvert_array* dscale,
                                                culvert_array* dshift) {
     return produce(
-        library, __func__, stream,
+        library::dnn, __func__, stream,
         [&](Stream& on, auto... made) {
             dnn::batch_norm_backward(on, *use(x, "x"), *use(scale, "scale"), *use(mean, "mean"),
                                      *use(variance, "variance"), *use(dy, "dy"), use(options), made...);
@@ -331,7 +330,7 @@ culvert_status culvert_dnn_batch_norm_backward_into(culvert_stream stream, culve
                                                     culvert_array mean, culvert_array variance, culvert_array dy,
                                                     culvert_options options, culvert_array dx, culvert_array dscale,
                                                     culvert_array dshift) {
-    return guard(library, __func__, [&] {
+    return guard(library::dnn, __func__, [&] {
         dnn::batch_norm_backward(*use(stream), *use(x, "x"), *use(scale, "scale"), *use(mean, "mean"),
                                  *use(variance, "variance"), *use(dy, "dy"), use(options),
                                  OptionalArray(dx, "dx").result(), OptionalArray(dscale, "dscale").result(),

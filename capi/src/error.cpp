@@ -2,7 +2,7 @@
 #include <system_error>
 
 #include "callback.hpp"
-#include "core/per_thread.hpp"
+#include "os/per_thread.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -37,7 +37,7 @@ std::shared_ptr<const Handler>& handler() {
 
 Record& record() { return per_thread<Record>(); }
 
-bool is_library(culvert_library library) { return library >= 0 && library < library_count; }
+bool is_library(culvert_library library) { return enumerations::library.has(library); }
 
 // culvert_blas_scal becomes blas.scal.
 std::string short_name(std::string_view function) {
@@ -149,7 +149,7 @@ const char* culvert_status_name(int32_t status) {
 }
 
 culvert_status culvert_exceptions_set(culvert_library library, culvert_bool enabled) {
-    return guard(CULVERT_LIBRARY_RUNTIME, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         require(is_library(library), "library is ", library, ", which names no library");
         switched_off[library] = enabled == 0;
     });
@@ -160,7 +160,7 @@ culvert_bool culvert_exceptions_get(culvert_library library) {
 }
 
 culvert_status culvert_error_set_handler(culvert_callback callback, void* user, culvert_release release) {
-    return guard(CULVERT_LIBRARY_RUNTIME, __func__, [&] {
+    return guard(library::runtime, __func__, [&] {
         // The old one is released after the lock, once no thread is still inside it.
         auto next = std::make_shared<const Handler>(Handler{callback, hold(user, release)});
         const std::scoped_lock lock(handler_mutex);

@@ -1,4 +1,4 @@
-#include "core/event.hpp"
+#include "runtime/event.hpp"
 
 #include "callback.hpp"
 
@@ -7,47 +7,46 @@ using namespace culvert::capi;
 
 namespace {
 
-constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
 Pinned<Event> use(culvert_event handle, const char* name = "event") { return {bits(handle), name}; }
 
 }  // namespace
 
 culvert_status culvert_event_record(culvert_stream stream, culvert_event* event) {
-    return give(library, __func__, event, [&] {
+    return give(library::runtime, __func__, event, [&] {
         const auto on = use(stream);
         return on->adopt(std::make_shared<Event>(*on));
     });
 }
 
 culvert_status culvert_event_close(culvert_event event) {
-    return guard(library, __func__, [&] { close(*use(event), "event"); });
+    return guard(library::runtime, __func__, [&] { close(*use(event), "event"); });
 }
 
 culvert_status culvert_event_is_done(culvert_event event, culvert_bool* done) {
-    return give(library, __func__, done, [&] { return use(event)->is_done() ? 1 : 0; });
+    return give(library::runtime, __func__, done, [&] { return use(event)->is_done() ? 1 : 0; });
 }
 
 culvert_status culvert_event_synchronize(culvert_event event) {
-    return guard(library, __func__, [&] { use(event)->synchronize(); });
+    return guard(library::runtime, __func__, [&] { use(event)->synchronize(); });
 }
 
 culvert_status culvert_event_elapsed(culvert_event start, culvert_event end, double* seconds) {
-    return give(library, __func__, seconds, [&] { return use(end, "end")->seconds_since(*use(start, "start")); });
+    return give(library::runtime, __func__, seconds,
+                [&] { return use(end, "end")->seconds_since(*use(start, "start")); });
 }
 
 culvert_status culvert_event_on_completion(culvert_event event, culvert_callback callback, void* user,
                                            culvert_release release) {
-    return guard_async(library, __func__, callback, user, release,
+    return guard_async(library::runtime, __func__, callback, user, release,
                        [&](Continuation then) { use(event)->on_completion(std::move(then)); });
 }
 
 culvert_status culvert_stream_wait_for(culvert_stream stream, culvert_event event) {
-    return guard(library, __func__, [&] { use(event)->hold_up(*use(stream)); });
+    return guard(library::runtime, __func__, [&] { use(event)->hold_up(*use(stream)); });
 }
 
 culvert_status culvert_stream_on_completion(culvert_stream stream, culvert_callback callback, void* user,
                                             culvert_release release) {
-    return guard_async(library, __func__, callback, user, release,
+    return guard_async(library::runtime, __func__, callback, user, release,
                        [&](Continuation then) { on_completion(*use(stream), std::move(then)); });
 }

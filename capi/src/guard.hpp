@@ -6,12 +6,24 @@
 #include <bit>
 #include <optional>
 
-#include "core/array.hpp"
-#include "core/forks.hpp"
-#include "core/handles.hpp"
-#include "core/result.hpp"
+#include "array/array.hpp"
+#include "handles/handles.hpp"
+#include "os/forks.hpp"
+#include "runtime/result.hpp"
 
 namespace culvert::capi {
+
+/// The library that a failure belongs to, and whose exceptions switch it meets.
+namespace library {
+inline constexpr culvert_library runtime = CULVERT_LIBRARY_RUNTIME;
+inline constexpr culvert_library blas = CULVERT_LIBRARY_BLAS;
+inline constexpr culvert_library solver = CULVERT_LIBRARY_SOLVER;
+inline constexpr culvert_library sparse = CULVERT_LIBRARY_SPARSE;
+inline constexpr culvert_library random = CULVERT_LIBRARY_RANDOM;
+inline constexpr culvert_library dnn = CULVERT_LIBRARY_DNN;
+inline constexpr culvert_library kernel = CULVERT_LIBRARY_KERNEL;
+inline constexpr culvert_library io = CULVERT_LIBRARY_IO;
+}  // namespace library
 
 /// Records the exception in flight, calls the error handler if it is due, and returns the status.
 culvert_status report(culvert_library library, const char* function) noexcept;

@@ -1,13 +1,11 @@
 #include "callback.hpp"
-#include "solver/iterate.hpp"
+#include "solver/iterative/iterate.hpp"
 #include "sparse.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
 namespace {
-
-constexpr culvert_library library = CULVERT_LIBRARY_SOLVER;
 
 Pinned<solver::Preconditioner> use(culvert_preconditioner handle) { return {bits(handle), "preconditioner"}; }
 
@@ -17,7 +15,7 @@ culvert_status culvert_solver_iterate(culvert_stream stream, culvert_iteration m
                                       culvert_array b, culvert_preconditioner preconditioner, culvert_options options,
                                       culvert_progress callback, void* user, culvert_release release, culvert_array x,
                                       int64_t* steps, double* residual) {
-    return guard(library, __func__, [&] {
+    return guard(library::solver, __func__, [&] {
         const UserData held = hold(user, release);
         require_address(steps);
         require_address(residual);
@@ -36,37 +34,38 @@ culvert_status culvert_solver_iterate(culvert_stream stream, culvert_iteration m
 
 culvert_status culvert_solver_preconditioner(culvert_stream stream, culvert_sparse a, culvert_preconditioner_kind kind,
                                              culvert_options options, culvert_preconditioner* preconditioner) {
-    return give(library, __func__, preconditioner, [&] {
+    return give(library::solver, __func__, preconditioner, [&] {
         const auto on = use(stream);
         return on->adopt(std::make_shared<solver::Preconditioner>(*on, *use(a, "a"), kind, use(options)));
     });
 }
 
 culvert_status culvert_solver_refresh(culvert_stream stream, culvert_sparse a, culvert_preconditioner preconditioner) {
-    return guard(library, __func__, [&] { use(preconditioner)->refresh(*use(stream), *use(a, "a")); });
+    return guard(library::solver, __func__, [&] { use(preconditioner)->refresh(*use(stream), *use(a, "a")); });
 }
 
 culvert_status culvert_solver_precondition(culvert_stream stream, culvert_preconditioner preconditioner,
                                            culvert_array b, culvert_array* x) {
     return produce(
-        library, __func__, stream, [&](Stream& on, Result made) { use(preconditioner)->apply(on, *use(b, "b"), made); },
-        x);
+        library::solver, __func__, stream,
+        [&](Stream& on, Result made) { use(preconditioner)->apply(on, *use(b, "b"), made); }, x);
 }
 
 culvert_status culvert_solver_precondition_into(culvert_stream stream, culvert_preconditioner preconditioner,
                                                 culvert_array b, culvert_array x) {
-    return guard(library, __func__, [&] { use(preconditioner)->apply(*use(stream), *use(b, "b"), *use(x, "x")); });
+    return guard(library::solver, __func__,
+                 [&] { use(preconditioner)->apply(*use(stream), *use(b, "b"), *use(x, "x")); });
 }
 
 culvert_status culvert_preconditioner_close(culvert_preconditioner preconditioner) {
-    return guard(library, __func__, [&] { close(*use(preconditioner), "preconditioner"); });
+    return guard(library::solver, __func__, [&] { close(*use(preconditioner), "preconditioner"); });
 }
 
 culvert_status culvert_preconditioner_device(culvert_preconditioner preconditioner, culvert_device* device) {
-    return give(library, __func__, device, [&] { return use(preconditioner)->device().handle(); });
+    return give(library::solver, __func__, device, [&] { return use(preconditioner)->device().handle(); });
 }
 
 culvert_status culvert_preconditioner_integer(culvert_preconditioner preconditioner, culvert_preconditioner_key key,
                                               int64_t* value) {
-    return give(library, __func__, value, [&] { return use(preconditioner)->integer(key); });
+    return give(library::solver, __func__, value, [&] { return use(preconditioner)->integer(key); });
 }

@@ -1,40 +1,40 @@
-#include "kernel/map.hpp"
+#include "operations/map.hpp"
 
 #include "arguments.hpp"
 #include "callback.hpp"
+#include "operations/operations.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
-constexpr culvert_library library = CULVERT_LIBRARY_KERNEL;
-
 culvert_status culvert_kernel_map(culvert_stream stream, const char* formula, const char* names,
                                   const culvert_scalar* arguments, size_t count, culvert_options options,
                                   culvert_array* result) {
-    return give(library, __func__, result, [&] {
+    return give(library::kernel, __func__, result, [&] {
         const auto on = use(stream);
-        return adopt(
-            *on, kernel::map(*on, {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                             use(options)));
+        return adopt(*on, operations::map(
+                              *on, {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
+                              use(options)));
     });
 }
 
 culvert_status culvert_kernel_map_into(culvert_stream stream, const char* formula, const char* names,
                                        const culvert_scalar* arguments, size_t count, culvert_options options,
                                        culvert_array result) {
-    return guard(library, __func__, [&] {
-        kernel::map(*use(stream), {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                    use(options), *use(result, "result"));
+    return guard(library::kernel, __func__, [&] {
+        operations::map(*use(stream),
+                        {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
+                        use(options), *use(result, "result"));
     });
 }
 
 culvert_status culvert_kernel_reduce(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                      const char* names, const culvert_scalar* arguments, size_t count,
                                      culvert_options options, culvert_array* result) {
-    return give(library, __func__, result, [&] {
+    return give(library::kernel, __func__, result, [&] {
         const auto on = use(stream);
-        return adopt(*on,
-                     kernel::reduce(*on, reduction,
+        return adopt(
+            *on, operations::reduce(*on, reduction,
                                     {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
                                     use(options)));
     });
@@ -43,20 +43,21 @@ culvert_status culvert_kernel_reduce(culvert_stream stream, culvert_reduction re
 culvert_status culvert_kernel_reduce_into(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                           const char* names, const culvert_scalar* arguments, size_t count,
                                           culvert_options options, culvert_array result) {
-    return guard(library, __func__, [&] {
-        kernel::reduce(*use(stream), reduction,
-                       {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, use(options),
-                       *use(result, "result"));
+    return guard(library::kernel, __func__, [&] {
+        operations::reduce(*use(stream), reduction,
+                           {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
+                           use(options), *use(result, "result"));
     });
 }
 
 culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction reduction, const char* formula,
                                     const char* names, const culvert_scalar* arguments, size_t count,
                                     culvert_options options, culvert_scalar* result) {
-    return give(library, __func__, result, [&] {
+    return give(library::kernel, __func__, result, [&] {
         expect_none(options);
-        return kernel::total(*use(stream), reduction,
-                             {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, {});
+        return operations::total(*use(stream), reduction,
+                                 {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
+                                 {});
     });
 }
 
@@ -64,69 +65,70 @@ culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reducti
                                           const char* names, const culvert_scalar* arguments, size_t count,
                                           culvert_options options, culvert_result_callback callback, void* user,
                                           culvert_release release) {
-    return guard_async(library, __func__, callback, user, release, [&](const blas::Destination& to) {
+    return guard_async(library::kernel, __func__, callback, user, release, [&](const blas::Destination& to) {
         expect_none(options);
-        kernel::total(*use(stream), reduction,
-                      {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, to);
+        operations::total(*use(stream), reduction,
+                          {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, to);
     });
 }
 
 culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culvert_array indices, int32_t axis,
                                    culvert_options options, culvert_array* y) {
     return produce(
-        library, __func__, stream,
+        library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
-            kernel::take(on, *use(x, "x"), *use(indices, "indices"), axis, use(options), made);
+            operations::take(on, *use(x, "x"), *use(indices, "indices"), axis, use(options), made);
         },
         y);
 }
 
 culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, culvert_array indices, int32_t axis,
                                         culvert_options options, culvert_array y) {
-    return guard(library, __func__, [&] {
-        kernel::take(*use(stream), *use(x, "x"), *use(indices, "indices"), axis, use(options), *use(y, "y"));
+    return guard(library::kernel, __func__, [&] {
+        operations::take(*use(stream), *use(x, "x"), *use(indices, "indices"), axis, use(options), *use(y, "y"));
     });
 }
 
 culvert_status culvert_kernel_arange(culvert_stream stream, culvert_type type, int64_t count, culvert_options options,
                                      culvert_array* y) {
     return produce(
-        library, __func__, stream,
-        [&](Stream& on, Result made) { kernel::arange(on, to_type(type, "type"), {count}, use(options), made); }, y);
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) { operations::arange(on, to_type(type, "type"), {count}, use(options), made); },
+        y);
 }
 
 culvert_status culvert_kernel_arange_into(culvert_stream stream, culvert_options options, culvert_array y) {
-    return guard(library, __func__, [&] {
+    return guard(library::kernel, __func__, [&] {
         const auto target = use(y, "y");
-        kernel::arange(*use(stream), target->type, target->shape, use(options), *target);
+        operations::arange(*use(stream), target->type, target->shape, use(options), *target);
     });
 }
 
 culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                      culvert_array* y) {
     return produce(
-        library, __func__, stream,
-        [&](Stream& on, Result made) { kernel::cumsum(on, *use(x, "x"), axis, use(options), made); }, y);
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) { operations::cumsum(on, *use(x, "x"), axis, use(options), made); }, y);
 }
 
 culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                           culvert_array y) {
-    return guard(library, __func__,
-                 [&] { kernel::cumsum(*use(stream), *use(x, "x"), axis, use(options), *use(y, "y")); });
+    return guard(library::kernel, __func__,
+                 [&] { operations::cumsum(*use(stream), *use(x, "x"), axis, use(options), *use(y, "y")); });
 }
 
 culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                     culvert_options options, culvert_array* values, culvert_array* indices) {
     return produce(
-        library, __func__, stream,
-        [&](Stream& on, auto... made) { kernel::top_k(on, *use(x, "x"), k, axis, use(options), made...); }, values,
+        library::kernel, __func__, stream,
+        [&](Stream& on, auto... made) { operations::top_k(on, *use(x, "x"), k, axis, use(options), made...); }, values,
         indices);
 }
 
 culvert_status culvert_kernel_top_k_into(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                          culvert_options options, culvert_array values, culvert_array indices) {
-    return guard(library, __func__, [&] {
-        kernel::top_k(*use(stream), *use(x, "x"), k, axis, use(options), *use(values, "values"),
-                      *use(indices, "indices"));
+    return guard(library::kernel, __func__, [&] {
+        operations::top_k(*use(stream), *use(x, "x"), k, axis, use(options), *use(values, "values"),
+                          *use(indices, "indices"));
     });
 }

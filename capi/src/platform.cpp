@@ -6,8 +6,6 @@ using namespace culvert::capi;
 
 namespace {
 
-constexpr culvert_library library = CULVERT_LIBRARY_RUNTIME;
-
 std::vector<Device*> devices_of(int64_t platform) {
     start();
     return opencl::platform_devices(platform);
@@ -16,19 +14,19 @@ std::vector<Device*> devices_of(int64_t platform) {
 }  // namespace
 
 culvert_status culvert_platform_count(int64_t* count) {
-    return give(library, __func__, count, [&] { return opencl::platform_count(); });
+    return give(library::runtime, __func__, count, [&] { return opencl::platform_count(); });
 }
 
 culvert_status culvert_platform_text(int64_t platform, culvert_platform_key key, const char** text) {
-    return give(library, __func__, text, [&] { return lend(opencl::platform_text(platform, key)); });
+    return give(library::runtime, __func__, text, [&] { return lend(opencl::platform_text(platform, key)); });
 }
 
 culvert_status culvert_platform_device_count(int64_t platform, int64_t* count) {
-    return give(library, __func__, count, [&] { return std::ssize(devices_of(platform)); });
+    return give(library::runtime, __func__, count, [&] { return std::ssize(devices_of(platform)); });
 }
 
 culvert_status culvert_platform_device_at(int64_t platform, int64_t index, culvert_device* device) {
-    return give(library, __func__, device, [&] {
+    return give(library::runtime, __func__, device, [&] {
         const std::vector<Device*> all = devices_of(platform);
         require(index >= 0 && index < std::ssize(all), "index is ", index, " but the platform has ", all.size(),
                 " devices");
@@ -37,7 +35,7 @@ culvert_status culvert_platform_device_at(int64_t platform, int64_t index, culve
 }
 
 culvert_status culvert_platform_fastest(int64_t platform, culvert_device* device) {
-    return give(library, __func__, device, [&] {
+    return give(library::runtime, __func__, device, [&] {
         const std::vector<Device*> all = devices_of(platform);
         if (all.empty()) fail(CULVERT_UNAVAILABLE, "platform ", platform, " has no device");
         return std::ranges::max(all, {}, &Device::speed)->handle();

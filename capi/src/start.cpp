@@ -2,12 +2,12 @@
 #include "backends/opencl/backend.hpp"
 #include "guard.hpp"
 #include "io/zlib.hpp"
-#include "solver/ordering.hpp"
+#include "solver/ordering/ordering.hpp"
 
 #ifdef CULVERT_WITH_CUDA
 #include "backends/cuda/backend.hpp"
 #else
-#include "core/device_registry.hpp"
+#include "runtime/device_registry.hpp"
 #endif
 
 namespace culvert::capi {
@@ -26,7 +26,7 @@ void start() {
                                    }});
 #endif
         opencl::register_backend();
-        cpu::register_backend();
+        cpu::register_backend(opencl::make_host_kernels);
         vendor_libraries().insert(vendor_libraries().end(), {&solver::metis(), &io::zlib()});
     });
 }

@@ -1,15 +1,13 @@
 #include <culvert/vendor.h>
 
-#include "backends/cuda/foreign.hpp"
-#include "core/loader.hpp"
+#include "backends/cuda/device/foreign.hpp"
 #include "host_memory.hpp"
+#include "loader/vendor_library.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
 
 namespace {
-
-constexpr culvert_library runtime = CULVERT_LIBRARY_RUNTIME;
 
 VendorLibrary& library_named(const std::string& name) {
     start();
@@ -22,27 +20,28 @@ VendorLibrary& library_named(const std::string& name) {
 }  // namespace
 
 culvert_status culvert_vendor_symbol(const char* library, const char* name, void** address) {
-    return give(runtime, __func__, address, [&] {
+    return give(library::runtime, __func__, address, [&] {
         const std::string symbol = use(name, "name");
         return library_named(use(library, "library")).symbol(symbol.c_str());
     });
 }
 
 culvert_status culvert_vendor_capturing(void* native, culvert_bool* capturing) {
-    return give(runtime, __func__, capturing, [&] { return cuda::foreign::is_capturing(native); });
+    return give(library::runtime, __func__, capturing, [&] { return cuda::foreign::is_capturing(native); });
 }
 
 culvert_status culvert_vendor_wait(void* native) {
-    return guard(runtime, __func__, [&] { cuda::foreign::wait(native); });
+    return guard(library::runtime, __func__, [&] { cuda::foreign::wait(native); });
 }
 
 culvert_status culvert_vendor_upload(void* native, const void* host, size_t bytes, void* address,
                                      culvert_bool* copied) {
-    return give(runtime, __func__, copied, [&] { return cuda::foreign::upload(native, fixed(host, bytes), address); });
+    return give(library::runtime, __func__, copied,
+                [&] { return cuda::foreign::upload(native, fixed(host, bytes), address); });
 }
 
 culvert_status culvert_vendor_download(void* native, const void* address, void* host, size_t bytes,
                                        culvert_bool* copied) {
-    return give(runtime, __func__, copied,
+    return give(library::runtime, __func__, copied,
                 [&] { return cuda::foreign::download(native, address, fixed(host, bytes)); });
 }

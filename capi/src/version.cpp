@@ -1,5 +1,5 @@
-#include "core/loader.hpp"
 #include "guard.hpp"
+#include "loader/vendor_library.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -7,14 +7,14 @@ using namespace culvert::capi;
 const char* culvert_version() { return CULVERT_VERSION_TEXT; }
 
 culvert_status culvert_vendor_count(int64_t* count) {
-    return give(CULVERT_LIBRARY_RUNTIME, __func__, count, [] {
+    return give(library::runtime, __func__, count, [] {
         start();
         return std::ssize(vendor_libraries());
     });
 }
 
 culvert_status culvert_vendor_text(int64_t index, culvert_vendor_key key, const char** text) {
-    return give(CULVERT_LIBRARY_RUNTIME, __func__, text, [&] {
+    return give(library::runtime, __func__, text, [&] {
         start();
         require(index >= 0 && index < std::ssize(vendor_libraries()), "index is ", index, " but there are ",
                 vendor_libraries().size(), " vendor libraries");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/queue.hpp"
-#include "core/scalar.hpp"
+#include "runtime/queue.hpp"
+#include "view/scalar.hpp"
 
 namespace culvert::blas {
 

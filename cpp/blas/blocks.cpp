@@ -2,7 +2,7 @@
 // sums of a bounded length, and add up what those give.
 #include "blas/backend.hpp"
 #include "blas/sum_jobs.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
 
 namespace culvert::blas {
 namespace {

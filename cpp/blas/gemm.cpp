@@ -3,7 +3,7 @@
 #include <culvert/blas.h>
 
 #include "blas/product.hpp"
-#include "core/aliases.hpp"
+#include "runtime/aliases.hpp"
 
 namespace culvert::blas {
 namespace {
@@ -50,7 +50,7 @@ void require_outputs_apart(List a, List b, List c) {
     std::vector<Item> items;
     for (size_t i = 0; i < c.size(); ++i) {
         for (const auto& [list, name] : {std::pair{a, 'a'}, {b, 'b'}, {c, 'c'}})
-            items.push_back({&list[i], aliases::addresses(*list[i].buffer, list[i].range()), name, i});
+            items.push_back({&list[i], addresses_of(*list[i].buffer, list[i].range()), name, i});
     }
     std::ranges::sort(items, {}, [](const Item& item) { return item.range.begin; });
     std::vector<const Item*> inputs;
@@ -105,8 +105,8 @@ void gemm(Operation& op, const Coefficient& alpha, const View& a, const View& b,
     const bool usable = is_usable_output(p.c) && !c.overlaps(a) && !c.overlaps(b);
     accumulate(op, alpha, beta, p.c, usable, a.size() == 0,
                [&](const auto& scale, const auto& keep, const View& target) {
-                   const StagedInput left(op, p.a, is_usable_input(p.a));
-                   const StagedInput right(op, p.b, is_usable_input(p.b));
+                   const PackedInput left(op, p.a, is_usable_input(p.a));
+                   const PackedInput right(op, p.b, is_usable_input(p.b));
                    op.backend<Routines>().gemm(scale, *left, *right, keep, target, precision);
                });
 }

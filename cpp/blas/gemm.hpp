@@ -1,8 +1,8 @@
 #pragma once
 
 #include "blas/backend.hpp"
-#include "core/options.hpp"
-#include "core/result.hpp"
+#include "handles/options.hpp"
+#include "runtime/result.hpp"
 
 namespace culvert::blas {
 

@@ -2,8 +2,8 @@
 
 #include "blas/backend.hpp"
 #include "blas/level1_jobs.hpp"
-#include "core/aliases.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
+#include "runtime/aliases.hpp"
 
 namespace culvert::blas {
 namespace {
@@ -133,8 +133,8 @@ culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Destina
         if (is_half(x.type)) return reduce(op, Reducer::sum, Expression(x) * y, target);
         const View& first = y.conjugated ? y : x;
         const View& second = y.conjugated ? x : y;
-        const StagedInput left(op, first, is_forward(first));
-        const StagedInput right(op, second, is_plain_vector(second));
+        const PackedInput left(op, first, is_forward(first));
+        const PackedInput right(op, second, is_plain_vector(second));
         if (x.size() <= longest_run) return op.backend<Routines>().dot(*left, *right, target);
         const Block sums = by_runs(op, x.size(), x.type, [&](int64_t begin, int64_t end, const View& sum) {
             op.backend<Routines>().dot((*left).slice(0, begin, end), (*right).slice(0, begin, end), sum);

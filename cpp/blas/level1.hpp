@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blas/reduction.hpp"
-#include "core/result.hpp"
+#include "runtime/result.hpp"
 
 namespace culvert::blas {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "blas/sum_jobs.hpp"
-#include "core/reduction.hpp"
+#include "compute/reduction.hpp"
 
 namespace culvert::blas {
 

@@ -18,8 +18,8 @@ void multiply(Operation& op, const Coefficient& alpha, const View& a, const View
     if (is_half(a.type)) return gemm(op, alpha, a, x.expand(1), beta, y.expand(1));
     const bool usable = is_plain_vector(y) && !y.overlaps(a) && !y.overlaps(x);
     accumulate(op, alpha, beta, y, usable, a.size() == 0, [&](const auto& scale, const auto& keep, const View& target) {
-        const StagedInput matrix(op, a, Matrix::fits(a));
-        const StagedInput vector(op, x, is_plain_vector(x));
+        const PackedInput matrix(op, a, Matrix::fits(a));
+        const PackedInput vector(op, x, is_plain_vector(x));
         op.backend<Routines>().gemv(scale, *matrix, *vector, keep, target);
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/operation.hpp"
+#include "runtime/operation.hpp"
 
 namespace culvert::blas {
 

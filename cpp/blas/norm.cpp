@@ -1,11 +1,12 @@
 #include "blas/norm.hpp"
 
+#include "base/enumeration.hpp"
 #include "blas/level1.hpp"
 
 namespace culvert::blas {
 
 void require_norm(culvert_norm kind) {
-    require(kind >= CULVERT_NORM_ONE && kind <= CULVERT_NORM_MAX, "norm is ", kind, ", which names no norm");
+    require(enumerations::norm.has(kind), "norm is ", kind, ", which names no norm");
 }
 
 culvert_scalar norm(Stream& stream, const Block& a, culvert_norm kind, const Destination& result) {
@@ -20,7 +21,7 @@ void norm(Operation& op, const View& a, culvert_norm kind, const View& result) {
     const bool vector = a.rank() == 1;
     if (kind == CULVERT_NORM_FROBENIUS) {
         if (vector) return nrm2(op, a, result);
-        const StagedInput packed(op, a, a.is_packed() || a.is_packed(Layout::column_major));
+        const PackedInput packed(op, a, a.is_packed() || a.is_packed(Layout::column_major));
         return nrm2(op, ((*packed).is_packed() ? *packed : (*packed).transpose()).reshape({a.size()}), result);
     }
     if (vector || kind == CULVERT_NORM_MAX) {

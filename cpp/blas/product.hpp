@@ -1,7 +1,7 @@
 // What the dense and the sparse products share.
 #pragma once
 
-#include "core/staged.hpp"
+#include "compute/packed_operand.hpp"
 
 namespace culvert::blas {
 

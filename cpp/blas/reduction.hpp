@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/staged.hpp"
-#include "core/transfer.hpp"
+#include "array/transfer.hpp"
+#include "compute/packed_operand.hpp"
 
 namespace culvert::blas {
 

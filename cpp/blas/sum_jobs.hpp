@@ -1,7 +1,7 @@
 // Sums whose error does not grow with their length, and the jobs that add up the blocks of a long product.
 #pragma once
 
-#include "core/job_parts.hpp"
+#include "compute/job_parts.hpp"
 
 namespace culvert::blas {
 

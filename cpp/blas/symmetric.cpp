@@ -28,8 +28,8 @@ void multiply(Operation& op, Symmetry symmetry, Side side, Triangle triangle, Co
     }
     const bool usable = is_usable(c) && !c.overlaps(a) && !c.overlaps(b);
     accumulate(op, alpha, beta, c, usable, false, [&](const auto& scale, const auto& keep, const View& target) {
-        const StagedInput square(op, a, is_usable(a));
-        const StagedInput other(op, b, is_usable(b));
+        const PackedInput square(op, a, is_usable(a));
+        const PackedInput other(op, b, is_usable(b));
         op.backend<Routines>().symm(symmetry, side, triangle, scale, *square, *other, keep, target);
     });
 }
@@ -38,7 +38,7 @@ void update(Operation& op, Symmetry symmetry, Triangle triangle, const Coefficie
             const Coefficient& beta, const View& c, Type scalars) {
     const auto run = [&](const Coefficient& scale, const Coefficient& keep, const View& target) {
         const bool mirrored = Matrix::is_column_major(symmetry == Symmetry::hermitian ? a.adjoint() : a.transpose());
-        const StagedInput factor(op, a, is_usable(a) || mirrored);
+        const PackedInput factor(op, a, is_usable(a) || mirrored);
         op.backend<Routines>().syrk(symmetry, triangle, scale, *factor, keep, target);
     };
     const bool empty = a.size() == 0 || alpha.is(scalars, 0);

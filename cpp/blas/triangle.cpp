@@ -1,12 +1,14 @@
 #include "blas/triangle.hpp"
 
+#include "base/enumeration.hpp"
+
 namespace culvert::blas {
 
 Part to_part(culvert_triangle value) {
-    require(value >= CULVERT_TRIANGLE_LOWER && value <= CULVERT_TRIANGLE_UNIT_UPPER, "triangle is ", value,
-            ", which names no triangle");
+    require(enumerations::triangle.has(value), "triangle is ", value, ", which names no triangle");
     return {value == CULVERT_TRIANGLE_LOWER || value == CULVERT_TRIANGLE_UNIT_LOWER ? Triangle::lower : Triangle::upper,
-            value >= CULVERT_TRIANGLE_UNIT_LOWER ? Diagonal::unit : Diagonal::stored};
+            value == CULVERT_TRIANGLE_UNIT_LOWER || value == CULVERT_TRIANGLE_UNIT_UPPER ? Diagonal::unit
+                                                                                         : Diagonal::stored};
 }
 
 Triangle to_triangle(culvert_triangle value) {

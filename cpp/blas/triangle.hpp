@@ -4,7 +4,7 @@
 #include <culvert/blas.h>
 
 #include "blas/backend.hpp"
-#include "core/elementwise.hpp"
+#include "compute/elementwise.hpp"
 
 namespace culvert::blas {
 

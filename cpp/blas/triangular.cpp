@@ -1,8 +1,8 @@
 #include "blas/triangular.hpp"
 
 #include "blas/level1_jobs.hpp"
-#include "core/job.hpp"
-#include "core/staged.hpp"
+#include "compute/job.hpp"
+#include "compute/packed_operand.hpp"
 
 namespace culvert::blas {
 namespace {
@@ -21,7 +21,7 @@ void apply(Operation& op, Routine routine, Side side, Part part, const Coefficie
     const bool usable = (b.rank() == 1 ? is_plain_vector(b) : Matrix::is_column_major(b)) && !b.overlaps(a) &&
                         (alpha.on_device == nullptr || !alpha.on_device->overlaps(b));
     with_output(op, b, usable, Contents::needed, [&](const View& target) {
-        const StagedInput square(op, a, Matrix::fits(a));
+        const PackedInput square(op, a, Matrix::fits(a));
         const Transpose transpose = Matrix(*square).transpose;
         const bool direct = transpose == Transpose::none;
         const Triangular form{side, direct ? part.triangle : opposite(part.triangle), transpose, part.diagonal};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blas/triangle.hpp"
-#include "core/options.hpp"
+#include "handles/options.hpp"
 
 namespace culvert::blas {
 

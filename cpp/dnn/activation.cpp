@@ -1,5 +1,6 @@
 // The layers that have no parameters to learn and keep their input's shape.
-#include "core/job.hpp"
+#include "base/enumeration.hpp"
+#include "compute/job.hpp"
 #include "dnn/element_jobs.hpp"
 #include "dnn/layers.hpp"
 
@@ -26,8 +27,7 @@ void run_layer(Operation& op, const Block& x, const Block* dy, Result result, bo
 void activate(Stream& stream, culvert_activation kind, const Block& x, const Block* dy, const Options& options,
               Result result) {
     Operation op(stream);
-    require(kind >= CULVERT_ACTIVATION_RELU && kind <= CULVERT_ACTIVATION_ELU, "kind is ", kind,
-            ", which names no activation");
+    require(enumerations::activation.has(kind), "kind is ", kind, ", which names no activation");
     kind == CULVERT_ACTIVATION_LEAKY_RELU || kind == CULVERT_ACTIVATION_ELU ? options.allow({CULVERT_OPTION_ALPHA})
                                                                             : options.allow({});
     const double alpha = options.signed_real(CULVERT_OPTION_ALPHA, "alpha", kind == CULVERT_ACTIVATION_ELU ? 1 : 0.01);

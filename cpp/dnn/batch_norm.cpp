@@ -1,5 +1,5 @@
 // With given statistics, batch normalisation is a formula. Only training needs a back end's routine.
-#include "core/job.hpp"
+#include "compute/job.hpp"
 #include "dnn/element_jobs.hpp"
 #include "dnn/layers.hpp"
 

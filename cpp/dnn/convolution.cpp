@@ -1,7 +1,8 @@
-#include "core/per_thread.hpp"
+#include "base/enumeration.hpp"
 #include "dnn/batch_pieces.hpp"
 #include "dnn/layers.hpp"
 #include "dnn/unfolding.hpp"
+#include "os/per_thread.hpp"
 
 namespace culvert::dnn {
 namespace {
@@ -31,8 +32,7 @@ Convolution describe(const Shape& x, const Shape& weights, const Options& option
             .windows = windows,
             .groups = groups,
             .biased = false,
-            .algorithm = static_cast<culvert_algorithm>(
-                options.get(CULVERT_OPTION_ALGORITHM, "algorithm", CULVERT_ALGORITHM_DIRECT)),
+            .algorithm = options.choice(CULVERT_OPTION_ALGORITHM, "algorithm", enumerations::algorithm),
             .deterministic = options.flag(CULVERT_OPTION_DETERMINISTIC, "deterministic"),
             .tf32 = options.flag(CULVERT_OPTION_TF32, "TF32")};
 }
@@ -131,8 +131,7 @@ Planned plan(Operation& op, const Convolution& given, const View& x, std::span<c
 }  // namespace
 
 Algorithm& last_algorithm(culvert_pass pass) {
-    require(pass >= CULVERT_PASS_FORWARD && pass <= CULVERT_PASS_BACKWARD_WEIGHTS, "pass is ", pass,
-            ", which names no pass");
+    require(enumerations::pass.has(pass), "pass is ", pass, ", which names no pass");
     return per_thread<std::array<Algorithm, 3>>().at(pass);
 }
 
@@ -192,7 +191,7 @@ void convolution_backward(Stream& stream, const Block& x, const Block& weights, 
         if (by_input || !padded) continue;
         // Some algorithms multiply a NaN by the padding and some skip it. This gives the result of the first on all.
         const Expression sum = channel_sums.expand(1);
-        evaluate(op, Expression(written) + where(sum.then(Step::unequal, sum), sum), written);
+        evaluate(op, Expression(written) + where(sum.then(Opcode::unequal, sum), sum), written);
     }
     if (dbias.wanted()) copy(op, sums, arrays.output(dbias.in(op)));
     arrays.finish();

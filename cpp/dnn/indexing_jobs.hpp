@@ -1,8 +1,8 @@
 // How the layers' jobs find their elements. Every index is below 2³¹.
 #pragma once
 
-#include "core/divisor.hpp"
-#include "core/job_parts.hpp"
+#include "base/divisor.hpp"
+#include "compute/job_parts.hpp"
 
 namespace culvert::dnn {
 

@@ -1,4 +1,5 @@
-#include "core/job.hpp"
+#include "base/enumeration.hpp"
+#include "compute/job.hpp"
 #include "dnn/layers.hpp"
 #include "dnn/pooling_jobs.hpp"
 
@@ -16,8 +17,7 @@ Windows windows_of(const Shape& x, const Shape& window, const Options& options) 
 }
 
 Windows declare(Operation& op, culvert_pooling kind, const Block& x, const Shape& window, const Options& options) {
-    require(kind >= CULVERT_POOLING_MAX && kind <= CULVERT_POOLING_AVERAGE_INSIDE, "kind is ", kind,
-            ", which names no pooling");
+    require(enumerations::pooling.has(kind), "kind is ", kind, ", which names no pooling");
     declare_input(op, x, "x");
     return windows_of(x.shape, window, options);
 }

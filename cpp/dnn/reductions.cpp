@@ -17,14 +17,14 @@ View spread(const View& vector) { return vector.expand(1); }
 void softmax(Operation& op, bool logarithm, const View& x, const View& y) {
     const Block largest = along_lines(op, Reducer::maximum, x, x);
     const Expression lowered = Expression(x) - largest;
-    const Block sums = along_lines(op, Reducer::sum, lowered.then(Step::exp), x);
-    evaluate(op, logarithm ? lowered - Expression(sums).then(Step::log) : lowered.then(Step::exp) / sums, y);
+    const Block sums = along_lines(op, Reducer::sum, lowered.then(Opcode::exp), x);
+    evaluate(op, logarithm ? lowered - Expression(sums).then(Opcode::log) : lowered.then(Opcode::exp) / sums, y);
 }
 
 void softmax_backward(Operation& op, bool logarithm, const View& y, const View& dy, const View& dx) {
     const Expression above = dy;
     const Block sums = along_lines(op, Reducer::sum, logarithm ? above : above * y, y);
-    evaluate(op, logarithm ? above - Expression(y).then(Step::exp) * sums : (above - sums) * y, dx);
+    evaluate(op, logarithm ? above - Expression(y).then(Opcode::exp) * sums : (above - sums) * y, dx);
 }
 
 void batch_norm(Operation& op, const View& x, const Statistics& found, const View& shift, const View& y) {

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "core/elementwise.hpp"
-#include "core/options.hpp"
-#include "core/result.hpp"
+#include "compute/elementwise.hpp"
+#include "handles/options.hpp"
+#include "runtime/result.hpp"
 
 namespace culvert::dnn {
 

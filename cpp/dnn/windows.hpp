@@ -1,7 +1,7 @@
 // The geometry that convolution and pooling share.
 #pragma once
 
-#include "core/options.hpp"
+#include "handles/options.hpp"
 
 namespace culvert::dnn {
 

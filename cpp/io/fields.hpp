@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/type.hpp"
+#include "base/type.hpp"
 #include "io/text_reader.hpp"
 
 namespace culvert::io {

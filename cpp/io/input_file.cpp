@@ -1,13 +1,9 @@
 #include "io/input_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <array>
-#include <atomic>
 
-#include "core/parallel.hpp"
 #include "io/zlib.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::io {
 
@@ -26,11 +22,7 @@ struct InputFile::Inflater {
     std::array<char, 1 << 18> input{};
 };
 
-InputFile::InputFile(std::string path) : path_(std::move(path)) {
-    file_.reset(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
-    struct stat facts{};
-    if (file_.get() < 0 || fstat(file_.get(), &facts) != 0) fail_system("open", path_);
-    if (S_ISREG(facts.st_mode) && facts.st_size > 0) size_ = facts.st_size;
+InputFile::InputFile(std::string path) : file_(std::move(path)) {
     std::array<char, 2> magic{};
     peeked_ = std::string(magic.data(), read_raw(magic));
     if (peeked_ == "\x1f\x8b") inflater_ = std::make_unique<Inflater>();
@@ -40,32 +32,17 @@ InputFile::~InputFile() = default;
 
 size_t InputFile::read(std::span<char> buffer) { return inflater_ ? read_inflated(buffer) : read_raw(buffer); }
 
-// A pipe ignores the offset.
-size_t InputFile::read_at(std::span<char> buffer, int64_t offset) const {
-    size_t done = 0;
-    while (done < buffer.size()) {
-        const std::span<char> rest = buffer.subspan(done);
-        const ssize_t count = size_ >= 0
-                                  ? pread(file_.get(), rest.data(), rest.size(), offset + static_cast<int64_t>(done))
-                                  : ::read(file_.get(), rest.data(), rest.size());
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) fail_system("read", path_);
-        if (count > 0) done += count;
-    }
-    return done;
-}
-
 size_t InputFile::read_raw(std::span<char> buffer) {
     const size_t replayed = peeked_.copy(buffer.data(), buffer.size());
     peeked_.erase(0, replayed);
     buffer = buffer.subspan(replayed);
-    if (size_ < 0) return replayed + read_at(buffer, 0);
+    if (file_.size() < 0) return replayed + file_.read_at(buffer, 0);
 
-    const int64_t wanted = std::min(std::ssize(buffer), size_ - position_);
+    const int64_t wanted = std::min(std::ssize(buffer), file_.size() - position_);
     parallel_ranges(wanted, int64_t{1} << 20, [&](int64_t begin, int64_t end) {
         const std::span<char> piece = buffer.subspan(begin, end - begin);
-        if (read_at(piece, position_ + begin) < piece.size())
-            fail(CULVERT_IO_ERROR, "'", path_, "' shrank while it was read");
+        if (file_.read_at(piece, position_ + begin) < piece.size())
+            fail(CULVERT_IO_ERROR, "'", path(), "' shrank while it was read");
     });
     position_ += wanted;
     return replayed + wanted;
@@ -95,9 +72,9 @@ size_t InputFile::read_inflated(std::span<char> buffer) {
         } else if (status == Z_MEM_ERROR) {
             throw std::bad_alloc();
         } else if (status == Z_BUF_ERROR) {
-            fail(CULVERT_BAD_FILE, path_, ": the gzip data is cut off");
+            fail(CULVERT_BAD_FILE, path(), ": the gzip data is cut off");
         } else if (status != Z_OK) {
-            fail(CULVERT_BAD_FILE, path_,
+            fail(CULVERT_BAD_FILE, path(),
                  ": the gzip data is damaged: ", stream.msg != nullptr ? stream.msg : "no detail");
         }
     }

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "io/file.hpp"
+#include "os/files/source.hpp"
 
 namespace culvert::io {
 
@@ -20,25 +20,22 @@ public:
     size_t read(std::span<char> buffer);
 
     /// Whether the disk bounds how much it can give.
-    [[nodiscard]] bool is_bounded() const { return size_ >= 0 && !inflater_; }
+    [[nodiscard]] bool is_bounded() const { return file_.size() >= 0 && !inflater_; }
 
     /// A count of bytes, or fewer if they are sure to hold the whole file with room to spare.
     [[nodiscard]] size_t enough_of(size_t bytes) const {
-        return is_bounded() ? std::min<size_t>(bytes, size_ + 1) : bytes;
+        return is_bounded() ? std::min<size_t>(bytes, file_.size() + 1) : bytes;
     }
 
-    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] const std::string& path() const { return file_.path(); }
 
 private:
     struct Inflater;
 
     size_t read_raw(std::span<char> buffer);
-    size_t read_at(std::span<char> buffer, int64_t offset) const;
     size_t read_inflated(std::span<char> buffer);
 
-    std::string path_;
-    Descriptor file_;
-    int64_t size_ = -1;  // -1 unless it is a regular file.
+    FileSource file_;
     int64_t position_ = 0;
     std::string peeked_;
     std::unique_ptr<Inflater> inflater_;

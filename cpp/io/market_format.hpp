@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/type.hpp"
+#include "base/type.hpp"
 
 namespace culvert::io {
 

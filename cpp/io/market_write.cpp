@@ -1,11 +1,11 @@
 #include <charconv>
 #include <optional>
 
-#include "core/copy.hpp"
-#include "core/host.hpp"
+#include "array/copy.hpp"
 #include "io/market_format.hpp"
 #include "io/matrix_market.hpp"
 #include "io/output_file.hpp"
+#include "os/host.hpp"
 
 namespace culvert::io {
 namespace {
@@ -15,8 +15,8 @@ using sparse::Index;
 struct Style {
     Style(const Options& options, Format format, const Shape& shape, Type type) : format(format) {
         options.allow({CULVERT_OPTION_FIELD, CULVERT_OPTION_SYMMETRY});
-        field = static_cast<Field>(options.get(CULVERT_OPTION_FIELD, "field", CULVERT_FIELD_PATTERN));
-        symmetry = static_cast<Symmetry>(options.get(CULVERT_OPTION_SYMMETRY, "symmetry", CULVERT_SYMMETRY_HERMITIAN));
+        field = static_cast<Field>(options.choice(CULVERT_OPTION_FIELD, "field", enumerations::field));
+        symmetry = static_cast<Symmetry>(options.choice(CULVERT_OPTION_SYMMETRY, "symmetry", enumerations::symmetry));
         if (field == Field::real && is_complex(type)) field = Field::complex;
         if (field == Field::real && is_integer(type)) field = Field::integer;
         require(field != Field::pattern || format == Format::coordinate,

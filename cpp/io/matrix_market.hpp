@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/options.hpp"
+#include "handles/options.hpp"
 #include "sparse/matrix.hpp"
 
 namespace culvert::io {

@@ -1,9 +1,9 @@
 // The data moves in pieces, so a file of any size needs little host memory.
 #include "io/npy.hpp"
 
-#include "core/array.hpp"
-#include "core/elementwise.hpp"
-#include "core/transfer.hpp"
+#include "array/array.hpp"
+#include "array/transfer.hpp"
+#include "compute/elementwise.hpp"
 #include "io/npy_header.hpp"
 #include "io/output_file.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/context.hpp"
-#include "core/options.hpp"
-#include "core/view.hpp"
+#include "handles/options.hpp"
+#include "runtime/context.hpp"
+#include "view/view.hpp"
 
 namespace culvert::io {
 

@@ -1,8 +1,8 @@
 // The header of a NumPy .npy file: a magic string, a version, and a Python dictionary.
 #pragma once
 
-#include "core/view.hpp"
 #include "io/input_file.hpp"
+#include "view/view.hpp"
 
 namespace culvert::io {
 

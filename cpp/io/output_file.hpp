@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/destination.hpp"
+#include "os/files/destination.hpp"
 
 namespace culvert::io {
 
@@ -25,7 +25,7 @@ private:
     void write_deflated(std::string_view bytes, bool last);
 
     std::unique_ptr<Deflater> deflater_;
-    Destination destination_;
+    FileDestination destination_;
 };
 
 }  // namespace culvert::io

@@ -1,28 +1,11 @@
 #include "io/text_reader.hpp"
 
 #include <algorithm>
+#include <cstring>
 
-#include "core/host.hpp"
+#include "os/host.hpp"
 
 namespace culvert::io {
-
-// In place. Returns the characters left.
-size_t TextReader::decode(std::span<char> raw) {
-    size_t start = 0;
-    if (bytes_read_ == 0) {
-        const std::string_view head(raw.data(), raw.size());
-        if (head.starts_with("\xff\xfe")) encoding_ = Encoding::utf16_little;
-        if (head.starts_with("\xfe\xff")) encoding_ = Encoding::utf16_big;
-        if (encoding_ != Encoding::bytes) start = 2;
-        if (head.starts_with("\xef\xbb\xbf")) std::ranges::fill(raw.first(3), ' ');
-    }
-    bytes_read_ += std::ssize(raw);
-    if (encoding_ == Encoding::bytes) return raw.size();
-    const size_t low = encoding_ == Encoding::utf16_little ? 0 : 1;
-    size_t count = 0;
-    for (size_t at = start; at + 1 < raw.size(); at += 2) raw[count++] = raw[at + 1 - low] == 0 ? raw[at + low] : '?';
-    return count;
-}
 
 // Hops from one line end to the last within reach, so the limit is the same wherever the batches are cut.
 void TextReader::require_short_lines(std::string_view all, int64_t lines_so_far) const {
@@ -42,14 +25,17 @@ std::string_view TextReader::next(int64_t lines_so_far) {
         // The first batch is small, because most files are.
         const size_t batch =
             bytes_read_ == 0 ? file_.enough_of(1 << 18) : std::clamp<size_t>(2 * host::cores(), 4, 32) << 20;
-        if (buffer_.size() < unfinished_line_.size() + batch + 1) {
-            buffer_ = HostVector<char>(bytes_read_ == 0 ? batch + 1 : longest_line + batch + 2);
-        }
+        const size_t room = TextDecoder::most_from(batch) + 1;
+        if (buffer_.size() < unfinished_line_.size() + room)
+            buffer_ = HostVector<char>(bytes_read_ == 0 ? room : longest_line + 1 + room);
         size_t size = unfinished_line_.copy(buffer_.data(), unfinished_line_.size());
-        const std::span<char> space = std::span(buffer_).subspan(size, batch);
-        const size_t count = file_.read(space);
-        size += decode(space.first(count));
+        char* space = buffer_.data() + size;
+        const size_t count = file_.read({space, batch});
+        bytes_read_ += static_cast<int64_t>(count);
         ended_ = count < batch;
+        const std::string_view piece = decoder_.next({space, count}, ended_);
+        if (piece.data() != space) std::memmove(space, piece.data(), piece.size());
+        size += piece.size();
         if (ended_ && size > 0 && !ends_line(buffer_[size - 1])) buffer_[size++] = '\n';
 
         const std::string_view all(buffer_.data(), size);

@@ -2,8 +2,9 @@
 
 #include <string_view>
 
-#include "core/host_vector.hpp"
+#include "base/text_decoder.hpp"
 #include "io/input_file.hpp"
+#include "os/host_vector.hpp"
 
 namespace culvert::io {
 
@@ -15,8 +16,7 @@ inline const char* next_line(const char* at, const char* end) {
     return at + (*at == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1);
 }
 
-/// A text file in batches of whole lines, so that memory stays bounded. A byte-order mark is dropped, and UTF-16 is
-/// narrowed to ASCII.
+/// A text file in batches of whole lines of UTF-8, so that memory stays bounded.
 class TextReader {
 public:
     static constexpr size_t longest_line = size_t{1} << 20;
@@ -35,17 +35,14 @@ public:
     }
 
 private:
-    enum class Encoding : uint8_t { bytes, utf16_little, utf16_big };
-
-    size_t decode(std::span<char> raw);
     void require_short_lines(std::string_view all, int64_t lines_so_far) const;
 
     InputFile file_;
+    TextDecoder decoder_{file_.path()};
     HostVector<char> buffer_;
     std::string unfinished_line_;
     int64_t bytes_read_ = 0;
     bool ended_ = false;
-    Encoding encoding_ = Encoding::bytes;
 };
 
 }  // namespace culvert::io

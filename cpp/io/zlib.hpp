@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "core/loader.hpp"
+#include "loader/vendor_library.hpp"
 
 namespace culvert::io {
 

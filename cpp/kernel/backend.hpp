@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "core/operation.hpp"
 #include "kernel/signature.hpp"
+#include "runtime/operation.hpp"
 
 namespace culvert::kernel {
 

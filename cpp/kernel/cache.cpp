@@ -1,17 +1,16 @@
 #include "kernel/cache.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <filesystem>
 
-#include "core/byte_count.hpp"
-#include "core/folders.hpp"
-#include "core/numeric.hpp"
-#include "io/file.hpp"
+#include "base/byte_count.hpp"
+#include "base/error.hpp"
+#include "base/numeric.hpp"
+#include "os/files/folders.hpp"
+#include "os/files/private_files.hpp"
+#include "os/process.hpp"
 
 namespace culvert::kernel {
 namespace {
@@ -34,12 +33,7 @@ uint64_t number_at(std::string_view bytes) {
 
 uint64_t size_limit() { return parse_byte_count(environment("CULVERT_CACHE_BYTES")).value_or(256 << 20); }
 
-// What the cache holds is run, so nobody else may be able to write there.
-bool is_private(const struct stat& status) {
-    return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-// Empty if there is none to trust.
+// Empty if there is none to trust. What the cache holds is run, so nobody else may be able to write there.
 fs::path folder(bool make) {
     fs::path path = environment("CULVERT_CACHE_DIR");
     if (path.empty()) {
@@ -52,9 +46,8 @@ fs::path folder(bool make) {
     path /= "kernels";
     std::error_code ignored;
     if (make) fs::create_directories(path.parent_path(), ignored);
-    if (make) mkdir(path.c_str(), S_IRWXU);
-    struct stat status{};
-    return lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_private(status) ? path : fs::path();
+    if (make) private_files::make_folder(path);
+    return private_files::is_folder(path) ? path : fs::path();
 }
 
 std::string file_name(std::string_view sealed_key) { return text(fingerprint(sealed_key), ending); }
@@ -72,7 +65,10 @@ void evict(const fs::path& path) {
     }
     const uint64_t limit = size_limit();
     if (total > limit) std::ranges::sort(files);
-    for (auto file = files.begin(); total > limit; total -= std::get<1>(*file++)) unlink(std::get<2>(*file).c_str());
+    for (auto file = files.begin(); total > limit; total -= std::get<1>(*file++)) {
+        std::error_code gone;
+        fs::remove(std::get<2>(*file), gone);
+    }
 }
 
 }  // namespace
@@ -110,22 +106,14 @@ std::optional<Record> cache::find(const Record& key) {
     const fs::path path = folder(false);
     if (path.empty()) return std::nullopt;
     const std::string sealed_key = seal(key);
-    io::Descriptor file;
-    file.reset(open((path / file_name(sealed_key)).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-    struct stat status{};
-    if (file.get() < 0 || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_private(status) ||
-        static_cast<uint64_t>(status.st_size) > size_limit())
-        return std::nullopt;
-    std::string bytes(status.st_size, '\0');
-    if (read(file.get(), bytes.data(), bytes.size()) != status.st_size) return std::nullopt;
-    std::optional<Record> record = unseal(bytes);
+    const fs::path file = path / file_name(sealed_key);
+    std::optional<Record> record = unseal(private_files::read(file, size_limit()));
     if (!record || record->empty() || record->back() != sealed_key) return std::nullopt;
-    futimens(file.get(), nullptr);
+    private_files::touch(file);
     record->pop_back();
     return record;
 }
 
-// Written beside its place and then renamed, so that another process sees all of it or none.
 void cache::store(const Record& key, Record value) {
     quietly([&] {
         const fs::path path = folder(true);
@@ -133,13 +121,7 @@ void cache::store(const Record& key, Record value) {
         const std::string target = path / file_name(value.emplace_back(seal(key)));
         const std::string bytes = seal(value);
         if (bytes.size() > size_limit()) return;
-        std::string temporary = target + ".XXXXXX";
-        io::Descriptor file;
-        file.reset(mkostemp(temporary.data(), O_CLOEXEC));
-        if (file.get() < 0) return;
-        if (write(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
-            rename(temporary.c_str(), target.c_str()) != 0)
-            unlink(temporary.c_str());
+        private_files::write(target, bytes);
         evict(path);
     });
 }

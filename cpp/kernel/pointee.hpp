@@ -1,8 +1,8 @@
 // Whether an array suits the vectors or structs that a kernel's pointer reads it as.
 #pragma once
 
-#include "core/view.hpp"
 #include "kernel/signature.hpp"
+#include "view/view.hpp"
 
 namespace culvert::kernel {
 

@@ -1,6 +1,6 @@
 #include "kernel/program.hpp"
 
-#include "core/transfer.hpp"
+#include "array/transfer.hpp"
 #include "kernel/kernel.hpp"
 #include "kernel/source.hpp"
 #include "kernel/tokens.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/options.hpp"
+#include "handles/options.hpp"
 #include "kernel/backend.hpp"
 
 namespace culvert::kernel {

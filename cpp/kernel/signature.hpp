@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/type.hpp"
+#include "base/type.hpp"
 
 namespace culvert::kernel {
 

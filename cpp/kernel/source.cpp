@@ -3,6 +3,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "base/text_decoder.hpp"
 #include "io/input_file.hpp"
 #include "kernel/tokens.hpp"
 
@@ -29,23 +30,6 @@ std::string read_whole(const std::string& path) {
     for (size_t count = 0; (count = file.read(piece)) > 0; require_size(bytes.size()))
         bytes.append(piece.data(), count);
     return bytes;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](size_t at) {
-        return static_cast<uint32_t>(static_cast<uint8_t>(bytes[at + (big_endian ? 0 : 1)]) << 8 |
-                                     static_cast<uint8_t>(bytes[at + (big_endian ? 1 : 0)]));
-    };
-    std::string out;
-    for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        uint32_t point = unit(at);
-        if (point >> 10 == 0x36 && at + 3 < bytes.size())
-            point = 0x10000 + ((point & 0x3ff) << 10 | (unit(at += 2) & 0x3ff));
-        const int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-        out += static_cast<char>((more > 0 ? 0xff80 >> more : 0) | point >> 6 * more);
-        for (int left = more - 1; left >= 0; --left) out += static_cast<char>(0x80 | (point >> 6 * left & 0x3f));
-    }
-    return out;
 }
 
 // Calls visit(directive, argument, line) for each line that starts with # outside a comment, and other(text) for the
@@ -132,12 +116,13 @@ private:
 
 }  // namespace
 
-std::string decoded(std::string bytes) {
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes, bytes[0] == '\xfe');
-    if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-    // DOS ends a text with a control-Z, and old Macs end each line with a lone carriage return.
+std::string decoded(std::string_view saved) {
+    std::string bytes(TextDecoder("the source").next(saved, true));
+    // DOS ends a text with a control-Z, and a carriage return ends a line even on its own.
     if (bytes.ends_with('\x1a')) bytes.pop_back();
-    if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
+    for (size_t at = 0; (at = bytes.find('\r', at)) != std::string::npos; ++at) {
+        if (bytes[at + 1] != '\n') bytes[at] = '\n';
+    }
     if (const size_t zero = bytes.find('\0'); zero != std::string::npos) {
         const int64_t line = 1 + std::count(bytes.begin(), bytes.begin() + static_cast<ptrdiff_t>(zero), '\n');
         fail_at(line, CULVERT_BAD_FILE, "the source has a zero byte in line ", line,
@@ -168,7 +153,7 @@ Recipe recipe_from_file(const std::string& name, std::string bytes) {
     while (is_text && language == CULVERT_LANGUAGE_BINARY && bytes.ends_with('\0') &&
            bytes.find('\0') + 1 == bytes.size())
         bytes.pop_back();
-    return {language, std::filesystem::path(name).filename(), is_text ? decoded(std::move(bytes)) : std::move(bytes)};
+    return {language, std::filesystem::path(name).filename(), is_text ? decoded(bytes) : std::move(bytes)};
 }
 
 Recipe recipe_from_bytes(const std::string& name, std::span<const std::byte> bytes) {

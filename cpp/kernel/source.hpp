@@ -19,7 +19,7 @@ Recipe recipe_from_bytes(const std::string& name, std::span<const std::byte> byt
 Recipe read_recipe(const std::string& path);
 
 /// Text as editors save it, as UTF-8 with no byte-order mark.
-std::string decoded(std::string bytes);
+std::string decoded(std::string_view saved);
 
 /// A text file, decoded.
 std::string read_source(const std::string& path);

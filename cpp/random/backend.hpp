@@ -2,7 +2,7 @@
 
 #include <culvert/random.h>
 
-#include "core/operation.hpp"
+#include "runtime/operation.hpp"
 
 namespace culvert::random {
 

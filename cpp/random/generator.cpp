@@ -1,8 +1,9 @@
 #include "random/generator.hpp"
 
-#include "core/elementwise.hpp"
-#include "core/job.hpp"
-#include "core/transfer.hpp"
+#include "array/transfer.hpp"
+#include "base/enumeration.hpp"
+#include "compute/elementwise.hpp"
+#include "compute/job.hpp"
 #include "random/jobs.hpp"
 
 namespace culvert::random {
@@ -34,8 +35,7 @@ Generator::Generator(Stream& stream, culvert_generator kind, uint64_t seed, cons
     : Object(object_kind), kind_(kind), seed_(seed) {
     Operation op(stream);
     op.require_live("a new generator");
-    require(kind >= CULVERT_GENERATOR_PHILOX && kind <= CULVERT_GENERATOR_SOBOL, "generator is ", kind,
-            ", which names no generator");
+    require(enumerations::generator.has(kind), "generator is ", kind, ", which names no generator");
     options.allow({CULVERT_OPTION_DIMENSIONS});
     dimensions_ = options.within(CULVERT_OPTION_DIMENSIONS, "dimensions", 1, 20000, 1);
     require(kind == CULVERT_GENERATOR_SOBOL || dimensions_ == 1, "only Sobol has dimensions");

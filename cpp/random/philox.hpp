@@ -1,7 +1,7 @@
 // Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011), with cuRAND's counters.
 #pragma once
 
-#include "core/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace culvert::random {
 

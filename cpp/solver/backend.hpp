@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/operation.hpp"
+#include "runtime/operation.hpp"
 #include "solver/front_job.hpp"
 
 namespace culvert::solver {

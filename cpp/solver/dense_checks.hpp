@@ -1,7 +1,7 @@
 // What the solvers ask of a dense matrix that is not empty. Each check waits.
 #pragma once
 
-#include "core/elementwise.hpp"
+#include "compute/elementwise.hpp"
 #include "solver/problem.hpp"
 
 namespace culvert::solver {

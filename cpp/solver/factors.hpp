@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/operation.hpp"
+#include "runtime/operation.hpp"
 
 namespace culvert::solver {
 

@@ -6,7 +6,7 @@
 // consecutive and independent, and so are one front's children.
 #pragma once
 
-#include "core/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace culvert::solver {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job.hpp"
+#include "compute/job.hpp"
 
 namespace culvert::solver {
 

@@ -1,7 +1,7 @@
 #include "solver/residual.hpp"
 
 #include "blas/level2.hpp"
-#include "core/elementwise.hpp"
+#include "compute/elementwise.hpp"
 #include "solver/heavy_job.hpp"
 #include "solver/residual_jobs.hpp"
 
@@ -23,7 +23,7 @@ void sparse_residual(Operation& op, const sparse::Csr& a, const View& b, const V
 // sizes += |A| |y|.
 void add_sizes(Operation& op, const View& a, const View& y, const View& sizes) {
     const Block negated = op.allocate(sizes.type, y.shape, Layout::column_major);
-    evaluate(op, abs(y).then(Step::negate), negated);
+    evaluate(op, abs(y).then(Opcode::negate), negated);
     const int64_t height = band_elements / a.columns();
     for (int64_t first = 0; first < a.rows(); first += height) {
         const int64_t end = std::min(first + height, a.rows());

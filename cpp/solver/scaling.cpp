@@ -1,7 +1,7 @@
 #include "solver/scaling.hpp"
 
-#include "core/elementwise.hpp"
-#include "core/job.hpp"
+#include "compute/elementwise.hpp"
+#include "compute/job.hpp"
 #include "solver/scaling_jobs.hpp"
 
 namespace culvert::solver {
@@ -60,8 +60,8 @@ void rescale(Operation& op, const View& source, const View& first, const View& s
 
 Block column_shifts(Operation& op, const View& a, const View& row_exponents, double lowest, double highest) {
     Block shifts = op.allocate(Type::float64, {a.columns()});
-    reduce(op, Reducer::maximum, abs(a).then(Step::log2) + row_exponents.expand(1), shifts);
-    evaluate(op, maximum(shifts, lowest).then(Step::minimum, highest) - shifts, shifts);
+    reduce(op, Reducer::maximum, abs(a).then(Opcode::log2) + row_exponents.expand(1), shifts);
+    evaluate(op, maximum(shifts, lowest).then(Opcode::minimum, highest) - shifts, shifts);
     return shifts;
 }
 

@@ -1,9 +1,11 @@
 // Scaling rows and columns by powers of two. The powers are kept as exponents, so that they have any size.
 #pragma once
 
-#include "core/transfer.hpp"
+#include "array/transfer.hpp"
 
 namespace culvert::solver {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// One number for each row or column.
 using Lines = HostVector<double>;

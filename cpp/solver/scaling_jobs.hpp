@@ -1,7 +1,7 @@
 // Scaling by powers of two, which is exact.
 #pragma once
 
-#include "core/job_parts.hpp"
+#include "compute/job_parts.hpp"
 
 namespace culvert::solver {
 

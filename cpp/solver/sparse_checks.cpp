@@ -1,7 +1,7 @@
 #include "solver/sparse_checks.hpp"
 
-#include "core/elementwise.hpp"
-#include "core/job.hpp"
+#include "compute/elementwise.hpp"
+#include "compute/job.hpp"
 #include "solver/symmetry.hpp"
 #include "sparse/jobs.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/type.hpp"
+#include "base/type.hpp"
 
 namespace culvert::solver {
 

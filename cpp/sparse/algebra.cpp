@@ -1,9 +1,10 @@
 #include "sparse/algebra.hpp"
 
+#include "base/enumeration.hpp"
 #include "blas/norm.hpp"
 #include "blas/product.hpp"
 #include "blas/triangular.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/derive.hpp"
 #include "sparse/jobs.hpp"
@@ -56,8 +57,9 @@ void substitute(Operation& op, const Csr& a, blas::Part part, const View& b, con
 }  // namespace
 
 Form to_form(culvert_form value) {
-    require(value >= CULVERT_FORM_PLAIN && value <= CULVERT_FORM_ADJOINT, "form is ", value, ", which names no form");
-    return {value == CULVERT_FORM_TRANSPOSED || value == CULVERT_FORM_ADJOINT, value >= CULVERT_FORM_CONJUGATED};
+    require(enumerations::form.has(value), "form is ", value, ", which names no form");
+    return {value == CULVERT_FORM_TRANSPOSED || value == CULVERT_FORM_ADJOINT,
+            value == CULVERT_FORM_CONJUGATED || value == CULVERT_FORM_ADJOINT};
 }
 
 void multiply(Stream& stream, const Scalar& alpha, const Csr& a, Form form, const Block& x, const Scalar& beta,
@@ -78,7 +80,7 @@ void multiply(Operation& op, const Coefficient& alpha, const Csr& a, Form form, 
     if (conjugated && !form.transposed) return multiply(op, alpha, in_form(op, a, form), {}, x, beta, y);
     blas::accumulate(op, alpha, beta, y, is_usable(y) && !y.overlaps(x), a.entries() == 0,
                      [&](const auto& scale, const auto& keep, const View& target) {
-                         const StagedInput input(op, x, is_usable(x));
+                         const PackedInput input(op, x, is_usable(x));
                          form.transposed ? multiply_by_columns(op, scale, a, conjugated, *input, keep, target)
                                          : multiply_by_rows(op, scale, a, *input, keep, target);
                      });

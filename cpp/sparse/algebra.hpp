@@ -3,7 +3,7 @@
 
 #include "blas/reduction.hpp"
 #include "blas/triangle.hpp"
-#include "core/result.hpp"
+#include "runtime/result.hpp"
 #include "sparse/matrix.hpp"
 
 namespace culvert::sparse {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/context.hpp"
-#include "core/type.hpp"
+#include "base/type.hpp"
+#include "runtime/context.hpp"
 #include "sparse/pattern.hpp"
 
 namespace culvert::sparse {

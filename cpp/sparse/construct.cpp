@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "core/elementwise.hpp"
-#include "core/job.hpp"
+#include "compute/elementwise.hpp"
+#include "compute/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/jobs.hpp"
 

@@ -1,6 +1,6 @@
 #include "sparse/derive.hpp"
 
-#include "core/job.hpp"
+#include "compute/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/jobs.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blas/sum_jobs.hpp"
-#include "core/steps.hpp"
+#include "expression/scalar_functions.hpp"
 #include "sparse/rows.hpp"
 
 namespace culvert::sparse {
@@ -88,8 +88,8 @@ struct AddRows {
                 const Index left = e < a.end(i) ? a.indices[e] : past;
                 const Index right = f < b.end(i) ? b.indices[f] : past;
                 T sum{};
-                if (left <= right) sum += steps::weigh(*alpha, a.values[e++]);
-                if (right <= left) sum += steps::weigh(*beta, b.values[f++]);
+                if (left <= right) sum += scalar::weigh(*alpha, a.values[e++]);
+                if (right <= left) sum += scalar::weigh(*beta, b.values[f++]);
                 emit(left < right ? left : right, sum);
             }
         });

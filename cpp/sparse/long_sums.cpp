@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/job.hpp"
+#include "compute/job.hpp"
 
 namespace culvert::sparse {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <culvert/sparse.h>
 
-#include "core/transfer.hpp"
+#include "array/transfer.hpp"
 #include "sparse/pattern.hpp"
 
 namespace culvert::sparse {

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "core/host_vector.hpp"
-#include "core/parallel.hpp"
+#include "os/host_vector.hpp"
 #include "sparse/rows.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::sparse {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blas/sum_jobs.hpp"
-#include "core/steps.hpp"
+#include "expression/scalar_functions.hpp"
 #include "sparse/rows.hpp"
 
 namespace culvert::sparse {

@@ -1,7 +1,7 @@
 // Compressed rows as jobs see them.
 #pragma once
 
-#include "core/job_parts.hpp"
+#include "compute/job_parts.hpp"
 
 namespace culvert::sparse {
 

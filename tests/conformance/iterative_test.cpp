@@ -6,7 +6,7 @@
 namespace {
 
 constexpr int no_preconditioner = -1;
-constexpr std::array methods{CULVERT_ITERATION_CG, CULVERT_ITERATION_BICGSTAB, CULVERT_ITERATION_GMRES};
+constexpr std::array iterative_methods{CULVERT_ITERATION_CG, CULVERT_ITERATION_BICGSTAB, CULVERT_ITERATION_GMRES};
 
 using Report = std::function<bool(int64_t, double)>;
 
@@ -74,7 +74,7 @@ protected:
 ON_EVERY_DEVICE(Iterative);
 
 TEST_P(Iterative, every_method_meets_its_tolerance_with_every_preconditioner) {
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         for (int kind = no_preconditioner; kind <= CULVERT_PRECONDITIONER_ILU0; ++kind) {
             SCOPED_TRACE(testing::Message() << "method " << method << " preconditioner " << kind);
             for_many_cases(3, [&](culvert_type type) {
@@ -104,7 +104,7 @@ TEST_P(Iterative, the_steps_are_those_of_the_textbook_methods) {
     culvert_sparse stored = sparse(CULVERT_FLOAT64, a);
     culvert_array b = ones(CULVERT_FLOAT64, a.rows);
     culvert_array x = blank(CULVERT_FLOAT64, {a.rows});
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         EXPECT_EQ(iterate(method, stored, b, x).steps, 3);
         EXPECT_EQ(iterate(method, stored, b, x, precondition(stored, CULVERT_PRECONDITIONER_JACOBI)).steps, 1);
     }
@@ -145,7 +145,7 @@ TEST_P(Iterative, scaling_a_or_b_only_scales_x) {
         const long double far = type == CULVERT_FLOAT32 ? 0x1p100L : 0x1p900L;
         const Triplets grid = Triplets::laplacian(9);
         const Dense b = matrix(type, grid.rows, 1);
-        for (const culvert_iteration method : methods) {
+        for (const culvert_iteration method : iterative_methods) {
             const int kind = std::array<int, 3>{CULVERT_PRECONDITIONER_JACOBI, CULVERT_PRECONDITIONER_ILU0,
                                                 no_preconditioner}[method];
             std::optional<std::pair<int64_t, Dense>> first;
@@ -170,7 +170,7 @@ TEST_P(Iterative, scaling_a_or_b_only_scales_x) {
 TEST_P(Iterative, a_zero_b_an_empty_system_and_a_good_guess_take_no_step) {
     culvert_sparse a = of({{2, 1}, {1, 2}});
     const Options warm{{CULVERT_OPTION_WARM_START, 1}};
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         culvert_array x = ones(CULVERT_FLOAT64, 2);
         EXPECT_EQ(iterate(method, a, place(CULVERT_FLOAT64, {2}, {3, 3}), x, nullptr, warm).steps, 0);
         EXPECT_EQ(read(x), Numbers(2, 1));
@@ -190,7 +190,7 @@ TEST_P(Iterative, a_zero_b_an_empty_system_and_a_good_guess_take_no_step) {
 TEST_P(Iterative, a_failure_gives_its_steps_and_true_residual_and_leaves_the_last_iterate) {
     const Triplets grid = Triplets::laplacian(30);
     const Numbers b(grid.rows, 1);
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         culvert_array x = blank(CULVERT_FLOAT64, {grid.rows});
         Outcome outcome = iterate(method, sparse(CULVERT_FLOAT64, grid), put(CULVERT_FLOAT64, b), x, nullptr,
                                   Options{{CULVERT_OPTION_STEP_LIMIT, 33}});
@@ -221,7 +221,7 @@ TEST_P(Iterative, matrices_that_do_not_suit_a_method_are_named_as_such) {
     EXPECT_FAILS(iterate(CULVERT_ITERATION_GMRES, turn, b, x, nullptr, Options{{CULVERT_OPTION_RESTART, 1}}).status,
                  CULVERT_NOT_CONVERGED, "stalled");
     EXPECT_EQ(iterate(CULVERT_ITERATION_GMRES, turn, b, x).steps, 2);
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         for (culvert_sparse singular : {of({{1, 1}, {1, 1}}), sparse(CULVERT_FLOAT64, {2, 2})})
             EXPECT_EQ(iterate(method, singular, b, x).status, CULVERT_NOT_CONVERGED);
         EXPECT_FAILS(iterate(method, of({{1e-300, 0}, {0, 1e-300}}), place(CULVERT_FLOAT64, {2}, {1e300, 1}), x).status,
@@ -236,7 +236,7 @@ TEST_P(Iterative, progress_is_reported_on_the_calling_thread_and_can_cancel) {
     culvert_array sides = put(CULVERT_FLOAT64, b);
     culvert_array x = blank(CULVERT_FLOAT64, {grid.rows});
     const std::thread::id caller = std::this_thread::get_id();
-    for (const culvert_iteration method : methods) {
+    for (const culvert_iteration method : iterative_methods) {
         int64_t calls = 0;
         const Outcome whole = iterate(method, a, sides, x, nullptr, nullptr, [&](int64_t steps, double) {
             return steps == ++calls && std::this_thread::get_id() == caller;
@@ -369,7 +369,7 @@ TEST_P(Iterative, the_public_matrices_are_solved_by_the_methods_that_suit_them_a
             culvert_preconditioner made = nullptr;
             const bool broke = kind != no_preconditioner &&
                                culvert_solver_preconditioner(stream, a, kind, nullptr, &made) != CULVERT_OK;
-            for (const culvert_iteration method : methods) {
+            for (const culvert_iteration method : iterative_methods) {
                 SCOPED_TRACE(testing::Message() << file << " method " << method << " preconditioner " << kind);
                 const bool must =
                     suited.contains(file) && suited.at(file)[method].find("njcl"[kind + 1]) != std::string::npos;

@@ -11,13 +11,9 @@ if(NOT CULVERT_SANITIZERS MATCHES address)
 endif()
 
 # The fuzzer shares the library's objects. Only the parsers among them are optimised, and count their coverage.
-set(cpp ${PROJECT_SOURCE_DIR}/cpp)
-file(GLOB parsers ${cpp}/io/*.cpp ${cpp}/kernel/opencl_c/*.cpp)
-foreach(name kernel/cache kernel/formula kernel/signature kernel/source kernel/tokens backends/cuda/user_code)
-  list(APPEND parsers ${cpp}/${name}.cpp)
-endforeach()
+unify_folders(parsers io kernel kernel/opencl_c operations/formula backends/cuda/programs)
 set_source_files_properties(${parsers} TARGET_DIRECTORY culvert_core
-  PROPERTIES COMPILE_OPTIONS "-O1;-fsanitize=fuzzer-no-link" SKIP_PRECOMPILE_HEADERS ON)
+  PROPERTIES COMPILE_OPTIONS "-O1;-fsanitize=fuzzer-no-link")
 target_compile_options(fuzz_targets PRIVATE -fsanitize=fuzzer-no-link)
 add_executable(fuzz $<TARGET_OBJECTS:culvert>)
 target_link_libraries(fuzz PRIVATE fuzz_targets culvert_core)

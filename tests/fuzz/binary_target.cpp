@@ -1,5 +1,5 @@
 // A cubin, a fatbin or PTX, as far as Culvert looks into one.
-#include "backends/cuda/user_code.hpp"
+#include "backends/cuda/programs/user_code.hpp"
 #include "target.hpp"
 
 namespace fuzz {

@@ -1,5 +1,5 @@
 // A setting such as 512M.
-#include "core/byte_count.hpp"
+#include "base/byte_count.hpp"
 #include "target.hpp"
 
 namespace fuzz {

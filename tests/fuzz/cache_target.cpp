@@ -7,7 +7,7 @@
 #include "target.hpp"
 
 #ifdef CULVERT_WITH_CUDA
-#include "backends/cuda/user_code.hpp"
+#include "backends/cuda/programs/user_code.hpp"
 #endif
 
 namespace fuzz {

@@ -12,7 +12,7 @@ void feed(std::string_view input) {
     const std::string whole(input);
     Recipe recipe = recipe_from_file("main.cl", std::string(take_field(input)));
     expect(recipe.content.find('\0') == std::string::npos, "a source has no zero byte");
-    for (const char* name : {"a.h", "b.h"}) recipe.headers[name] = decoded(std::string(take_field(input)));
+    for (const char* name : {"a.h", "b.h"}) recipe.headers[name] = decoded(take_field(input));
     recipe.flags = {std::string(take_field(input))};
     reads_other_files(recipe);
     const std::string inlined = with_headers_inlined(recipe);

@@ -8,7 +8,7 @@
 #include <map>
 #include <span>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace fuzz {
 namespace {

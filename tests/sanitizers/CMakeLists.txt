@@ -1,5 +1,4 @@
-# What the presets `address` and `thread` need beyond their flags. They are built unoptimised and from precompiled
-# headers, to keep CI short.
+# What the presets `address` and `thread` need beyond their flags. They are built unoptimised, to keep CI short.
 
 # The sanitizer's run-time is in the program, and must see the library's calls into libstdc++.
 get_target_property(options culvert LINK_OPTIONS)
@@ -13,14 +12,8 @@ target_compile_options(culvert PRIVATE -Wexit-time-destructors)
 # A fake routine declares only the arguments that it looks at, and each side of DLPack has its own struct.
 target_compile_options(fake_vendor PRIVATE -fno-sanitize=function)
 target_compile_options(fake_toolkit PRIVATE -fno-sanitize=function)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/core/dlpack.cpp TARGET_DIRECTORY culvert_core
-  PROPERTIES COMPILE_OPTIONS -fno-sanitize=function SKIP_PRECOMPILE_HEADERS ON)
-
-set(standard <charconv> <chrono> <complex> <filesystem> <map> <numeric> <ranges> <sstream> <variant>)
-target_precompile_headers(culvert_core PRIVATE ${standard} [["core/elementwise.hpp"]] [["core/operation.hpp"]]
-  [["core/result.hpp"]])
-target_precompile_headers(culvert PRIVATE ${standard} ${PROJECT_SOURCE_DIR}/capi/src/guard.hpp)
-target_precompile_headers(conformance PRIVATE <fstream> <future> ../conformance/harness.hpp)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/array/dlpack.cpp TARGET_DIRECTORY culvert_core
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=function)
 
 if(CULVERT_SANITIZERS STREQUAL thread)
   add_custom_target(sanitized_tests DEPENDS conformance)

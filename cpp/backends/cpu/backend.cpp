@@ -5,9 +5,8 @@
 #include "backends/cpu/onednn_teams.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
-#include "backends/opencl/backend.hpp"
-#include "core/device_registry.hpp"
-#include "core/host.hpp"
+#include "os/host.hpp"
+#include "runtime/device_registry.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -49,14 +48,14 @@ private:
 
 }  // namespace
 
-void register_backend() {
+void register_backend(std::unique_ptr<Extension> (*make_kernels)(Queue&)) {
     Backend backend{"cpu", [](const Backend& self) {
                         return std::vector<std::shared_ptr<Device>>{std::make_shared<CpuDevice>(self)};
                     }};
     backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
-    backend.libraries[CULVERT_LIBRARY_KERNEL] = opencl::make_host_kernels;
+    backend.libraries[CULVERT_LIBRARY_KERNEL] = make_kernels;
     vendor_libraries().push_back(&openblas());
 #ifdef CULVERT_WITH_ONEDNN
     backend.libraries[CULVERT_LIBRARY_DNN] = make_dnn;

@@ -3,13 +3,14 @@
 
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/evaluation.hpp"
-#include "core/loader.hpp"
+#include "compute/evaluation.hpp"
+#include "loader/vendor_library.hpp"
+#include "runtime/device.hpp"
 
 namespace culvert::cpu {
 
-void register_backend();
+/// It has no compiler for users' kernels, and so is given another back end's.
+void register_backend(std::unique_ptr<Extension> (*make_kernels)(Queue&));
 
 std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);

@@ -2,8 +2,8 @@
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
 #include "blas/backend.hpp"
-#include "core/host_vector.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
+#include "os/host_vector.hpp"
 
 namespace culvert::cpu {
 namespace {

@@ -4,7 +4,7 @@
 #include "backends/cpu/dnn_batch_norm.hpp"
 #include "backends/cpu/onednn.hpp"
 #include "blas/sum_jobs.hpp"
-#include "core/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {

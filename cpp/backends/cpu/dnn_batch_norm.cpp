@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "blas/sum_jobs.hpp"
-#include "core/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // Runs the element-wise engine's maps and reductions, a block of elements at a time.
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/interpreter.hpp"
-#include "core/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {

@@ -10,7 +10,9 @@ void load(void* values, const std::byte* first, int64_t stride, int64_t count) {
     for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
 }
 
-bool is_number(const Instruction& instruction) { return is_leaf(instruction.step) && instruction.step != Step::input; }
+bool is_number(const Instruction& instruction) {
+    return is_leaf(instruction.opcode) && instruction.opcode != Opcode::input;
+}
 
 }  // namespace
 
@@ -30,16 +32,16 @@ Interpreter::Interpreter(const Evaluation& plan, int axis)
     const Dataflow& program = plan.program;
     for (size_t i = 0; i < slots_.size(); ++i) {
         const Instruction& instruction = program.instructions[i];
-        if (instruction.step == Step::input) {
+        if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
             if (input.type == instruction.type && input.type != Type::boolean && input.strides[axis] == 1) continue;
             slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
                 return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
             });
         } else if (!is_number(instruction)) {
-            const Type last = program.type(instruction.operands[arity(instruction.step) - 1]);
-            slots_[i].loop = instruction.step == Step::convert ? conversion_loop(last, instruction.through)
-                                                               : step_loop(instruction.step, last);
+            const Type last = program.type(instruction.operands[arity(instruction.opcode) - 1]);
+            slots_[i].loop = instruction.opcode == Opcode::convert ? conversion_loop(last, instruction.through)
+                                                                   : host_loop(instruction.opcode, last);
         }
     }
     registers_.resize(assign_registers() * length_);
@@ -63,7 +65,7 @@ int64_t Interpreter::assign_registers() {
     std::vector<Ref> last_use(slots_.size());
     for (Ref i = 0; i < end; ++i) {
         const Instruction& instruction = program.instructions[i];
-        for (int k = 0; k < arity(instruction.step); ++k) last_use[instruction.operands[k]] = i;
+        for (int k = 0; k < arity(instruction.opcode); ++k) last_use[instruction.operands[k]] = i;
     }
     last_use[program.result] = end;
     for (const Check& check : program.checks) last_use[check.condition] = end;
@@ -81,7 +83,7 @@ int64_t Interpreter::assign_registers() {
         if (spare.empty()) spare.push_back(count++);
         slot.place = spare.back();
         spare.pop_back();
-        for (int k = 0; k < arity(instruction.step); ++k) {
+        for (int k = 0; k < arity(instruction.opcode); ++k) {
             const Ref operand = instruction.operands[k];
             if (last_use[operand] != i) continue;
             spare.push_back(slots_[operand].place);
@@ -98,9 +100,9 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t count) {
         Slot& slot = slots_[i];
         if (slot.loop != nullptr) {
             std::array<const void*, 3> operands{};
-            for (int k = 0; k < arity(instruction.step); ++k) operands[k] = slots_[instruction.operands[k]].values;
+            for (int k = 0; k < arity(instruction.opcode); ++k) operands[k] = slots_[instruction.operands[k]].values;
             slot.loop(&registers_[slot.place * length_], operands, count);
-        } else if (instruction.step == Step::input) {
+        } else if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan_.inputs[instruction.index];
             const std::byte* first = input.data() + offset_of(plan_, input, output, term) * size_of(input.type);
             if (slot.load == nullptr) {

@@ -1,8 +1,8 @@
 // Runs an evaluation's program a block of elements at a time, so that each instruction is one tight loop.
 #pragma once
 
-#include "core/evaluation.hpp"
-#include "core/step_loops.hpp"
+#include "compute/evaluation.hpp"
+#include "expression/host_loops.hpp"
 
 namespace culvert::cpu {
 
@@ -27,7 +27,7 @@ private:
 
     // An instruction that needs neither a loop nor a load is a number, or an input that is read where it lies.
     struct Slot {
-        StepLoop loop = nullptr;
+        HostLoop loop = nullptr;
         Load load = nullptr;
         int64_t place = -1;  // Of its register.
         const void* values = nullptr;

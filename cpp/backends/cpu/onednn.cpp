@@ -4,8 +4,8 @@
 
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/onednn_teams.hpp"
-#include "core/linkage.hpp"
-#include "core/room.hpp"
+#include "os/linkage.hpp"
+#include "os/room.hpp"
 
 namespace culvert::cpu {
 
@@ -28,10 +28,10 @@ VendorLibrary& onednn() {
         .remedy = "install oneDNN 3, or add its folder to CULVERT_LIBRARY_PATH",
         .built_with = text(DNNL_VERSION_MAJOR, ".", DNNL_VERSION_MINOR, ".", DNNL_VERSION_PATCH),
         .receive =
-            [](const std::function<void*()>& load) {
+            [](const VendorLibrary::Load& load) {
                 // Its constructors abort if the library only just fits.
                 room::require(int64_t{128} << 20, "oneDNN");
-                if (void* handle = load()) outlive_exit(Linkage::of(handle));
+                if (const SharedLibrary opened = load()) outlive_exit(Linkage(opened));
             },
     });
     return *library;

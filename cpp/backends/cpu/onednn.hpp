@@ -4,8 +4,8 @@
 #include <oneapi/dnnl/dnnl.h>
 
 #include "backends/cpu/queue.hpp"
-#include "core/routine.hpp"
 #include "dnn/backend.hpp"
+#include "loader/routine.hpp"
 
 namespace culvert::cpu {
 

@@ -1,16 +1,14 @@
 #include "backends/cpu/onednn_teams.hpp"
 
-#include <dlfcn.h>
-#include <pthread.h>
-
 #include <array>
 #include <atomic>
 
 #include "backends/cpu/backend.hpp"
-#include "core/error.hpp"
-#include "core/forks.hpp"
-#include "core/room.hpp"
-#include "core/worker.hpp"
+#include "base/error.hpp"
+#include "os/forks.hpp"
+#include "os/per_thread.hpp"
+#include "os/room.hpp"
+#include "threads/worker.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -23,23 +21,29 @@ std::atomic<int> leaders = 0;
 thread_local bool has_forked = false;
 
 // A thread that has begun to lead does so until it exits, as its team lasts.
+struct Leadership {
+    Leadership() = default;
+    Leadership(const Leadership&) = delete;
+    Leadership& operator=(const Leadership&) = delete;
+    ~Leadership() { leaders -= held && !has_forked ? 1 : 0; }
+
+    bool held = false;
+};
+
 bool may_lead() {
-    static pthread_key_t key;
-    static const bool keyed = pthread_key_create(&key, [](void* /*held*/) { leaders -= has_forked ? 0 : 1; }) == 0;
-    if (!keyed || has_forked) return false;
-    if (pthread_getspecific(key) != nullptr) return true;
-    const int place = ++leaders;
-    if (place <= most_leaders && pthread_setspecific(key, &leaders) == 0) return true;
-    --leaders;
-    return false;
+    if (has_forked) return false;
+    bool& held = per_thread<Leadership>().held;
+    if (held) return true;
+    held = ++leaders <= most_leaders;
+    if (!held) --leaders;
+    return held;
 }
 
 // Some builds of oneDNN do not use OpenMP.
 int team_size() {
     static const int size = [] {
-        void* library = dlopen(onednn().path().c_str(), RTLD_LAZY | RTLD_NOLOAD);
-        void* ask = library != nullptr && onednn().available() ? dlsym(library, "omp_get_max_threads") : nullptr;
-        return ask != nullptr ? reinterpret_cast<int (*)()>(ask)() : 1;
+        auto* const ask = onednn().library().function<int()>("omp_get_max_threads");
+        return ask != nullptr ? ask() : 1;
     }();
     return size;
 }

@@ -1,15 +1,13 @@
 #include "backends/cpu/openblas.hpp"
 
-#include <dlfcn.h>
-#include <sched.h>
-#include <semaphore.h>
-#include <sys/mman.h>
-
 #include <charconv>
 
-#include "core/forks.hpp"
-#include "core/host.hpp"
-#include "core/host_signals.hpp"
+#include "os/forks.hpp"
+#include "os/host.hpp"
+#include "os/process.hpp"
+#include "os/signals.hpp"
+#include "os/spare_mappings.hpp"
+#include "os/threads.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -18,25 +16,20 @@ namespace {
 constexpr int64_t buffer_bytes = (int64_t{128} << 20) + (64 << 10);
 constexpr int64_t library_bytes = int64_t{64} << 20;
 
-// Every build has at least 50 buffers.
-constexpr int most_seats = 16;
-
-// A seat is made when a caller finds none free, together with a spare mapping that OpenBLAS gets when it next maps a
-// buffer. So it is Culvert that meets the process's limit.
+// A caller needs a seat to be inside OpenBLAS. One is made when a caller finds none free, together with the mapping for
+// its buffer. Every build has at least 50 buffers, which is more than there can be spare mappings.
 class Seats {
 public:
-    Seats() { sem_init(&free_, 0, 0); }
-
     void take() {
-        if (sem_trywait(&free_) != 0 && !add()) wait();
+        if (!free_.try_acquire() && !add()) free_.acquire();
     }
 
-    void give_back() { sem_post(&free_); }
+    void give_back() { free_.release(); }
 
     /// Waits until no thread is inside OpenBLAS, and keeps them out.
     void take_all() {
         adding_.lock();
-        for (int seat = 0; seat < count_; ++seat) wait();
+        for (int seat = 0; seat < count_; ++seat) free_.acquire();
     }
 
     void give_all_back() {
@@ -44,39 +37,22 @@ public:
         adding_.unlock();
     }
 
-    void* take_spare() {
-        for (std::atomic<void*>& spare : spares_) {
-            if (void* found = spare.exchange(nullptr)) return found;
-        }
-        return nullptr;
-    }
-
 private:
     bool add() {
-        const int most = std::clamp(host::cores(), 2, most_seats);
+        const int most = std::clamp(host::cores(), 2, spare_mappings::most);
         const std::scoped_lock lock(adding_);
         if (count_ == most) return false;
         // Only the first is needed. The others must leave the program room.
         const int64_t needed = count_ == 0 ? buffer_bytes + room::margin : 3 * buffer_bytes;
-        void* spare = room::exists_for(needed)
-                          ? mmap(nullptr, buffer_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                          : MAP_FAILED;
-        if (spare == MAP_FAILED && count_ == 0) room::refuse(needed, "OpenBLAS");
-        if (spare == MAP_FAILED) return false;
-        spares_[count_++] = spare;
-        room::note_use();
-        return true;
+        const bool added = room::exists_for(needed) && spare_mappings::add(buffer_bytes);
+        if (!added && count_ == 0) room::refuse(needed, "OpenBLAS");
+        count_ += added ? 1 : 0;
+        return added;
     }
 
-    void wait() {
-        while (sem_wait(&free_) != 0) {
-        }
-    }
-
-    sem_t free_{};
+    Semaphore free_;
     std::mutex adding_;
     int count_ = 0;
-    std::array<std::atomic<void*>, most_seats> spares_{};
 };
 
 Seats& seats() {
@@ -84,20 +60,14 @@ Seats& seats() {
     return all;
 }
 
-void* map_buffer(void* address, size_t bytes, int protection, int flags, int file, off_t offset) {
-    const bool suits = address == nullptr && (flags & MAP_ANONYMOUS) != 0 && std::cmp_less_equal(bytes, buffer_bytes);
-    void* spare = suits ? seats().take_spare() : nullptr;
-    return spare != nullptr ? spare : mmap(address, bytes, protection, flags, file, offset);
-}
-
-int wanted_threads(const cpu_set_t& processors) {
+int wanted_threads(int processors) {
     for (const char* variable : {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"}) {
         const std::string setting = environment(variable);
         int count = 0;
         std::from_chars(setting.data(), setting.data() + setting.size(), count);
-        if (count > 0) return std::min(count, CPU_COUNT(&processors));
+        if (count > 0) return std::min(count, processors);
     }
-    return CPU_COUNT(&processors);
+    return processors;
 }
 
 // The most that leave the program as much room as they take.
@@ -113,26 +83,23 @@ int affordable_threads(int wanted) {
 
 // As it is loaded, OpenBLAS maps a buffer and starts a thread for each processor that the loading thread may use, and
 // ends the process if it cannot. Where they do not fit, that thread is confined to fewer for the moment.
-void* load_within_limits(const std::function<void*()>& load) {
+SharedLibrary load_within_limits(const VendorLibrary::Load& load) {
     const SignalsBlocked blocked;
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return load();
-    const int wanted = wanted_threads(allowed);
+    const std::optional<Affinity> allowed = Affinity::of_this_thread();
+    if (!allowed) return load();
+    const int wanted = wanted_threads(allowed->count());
     const int count = affordable_threads(wanted);
     if (count == wanted) return load();
 
-    cpu_set_t few = allowed;
-    for (int processor = 0; CPU_COUNT(&few) > count; ++processor) CPU_CLR(processor, &few);
-    sched_setaffinity(0, sizeof few, &few);
-    void* handle = nullptr;
-    const std::exception_ptr failure = failure_of([&] { handle = load(); });
-    sched_setaffinity(0, sizeof allowed, &allowed);
+    allowed->some(count).apply_to_this_thread();
+    SharedLibrary library;
+    const std::exception_ptr failure = failure_of([&] { library = load(); });
+    allowed->apply_to_this_thread();
     if (failure) std::rethrow_exception(failure);
-    auto* const set_free = reinterpret_cast<int (*)(int, size_t, cpu_set_t*)>(
-        handle != nullptr ? dlsym(handle, "openblas_setaffinity") : nullptr);
+    auto* const set_free = library.function<int(int, size_t, const void*)>("openblas_setaffinity");
     for (int thread = 0; set_free != nullptr && thread < count - 1; ++thread)
-        set_free(thread, sizeof allowed, &allowed);
-    return handle;
+        set_free(thread, Affinity::native_bytes, allowed->native());
+    return library;
 }
 
 int (*stop_threads)() = nullptr;
@@ -146,14 +113,14 @@ void before_fork() {
 
 void after_fork() { seats().give_all_back(); }
 
-void receive(const std::function<void*()>& load) {
-    void* handle = load_within_limits(load);
-    if (handle == nullptr) return;
-    const Linkage library = Linkage::of(handle);
+void receive(const VendorLibrary::Load& load) {
+    const SharedLibrary library = load_within_limits(load);
+    if (!library) return;
+    const Linkage links(library);
     // Its destructor waits for its threads and unmaps their buffers, whatever they are doing.
-    library.drop_finalizers();
-    library.redirect({{"mmap", map_buffer}, {"mmap64", map_buffer}});
-    stop_threads = reinterpret_cast<int (*)()>(dlsym(handle, "blas_thread_shutdown_"));
+    links.drop_finalizers();
+    spare_mappings::serve(links);
+    stop_threads = library.function<int()>("blas_thread_shutdown_");
     static forks::Hooks hooks{.before = before_fork, .in_parent = after_fork, .in_child = after_fork};
     forks::add(hooks);
     forks::precede_other_handlers();

@@ -3,10 +3,10 @@
 
 #include <tuple>
 
-#include "core/literal.hpp"
-#include "core/loader.hpp"
-#include "core/room.hpp"
-#include "core/type.hpp"
+#include "base/literal.hpp"
+#include "base/type.hpp"
+#include "loader/vendor_library.hpp"
+#include "os/room.hpp"
 
 namespace culvert::cpu {
 

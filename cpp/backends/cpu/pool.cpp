@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/device.hpp"
-#include "core/host.hpp"
-#include "core/host_vector.hpp"
-#include "core/room.hpp"
+#include "os/host.hpp"
+#include "os/host_vector.hpp"
+#include "os/room.hpp"
+#include "runtime/device.hpp"
 
 namespace culvert::cpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/buffer.hpp"
+#include "view/buffer.hpp"
 
 namespace culvert::cpu {
 

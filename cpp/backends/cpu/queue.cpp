@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "backends/cpu/backend.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -78,7 +78,7 @@ void CpuQueue::evaluate(const Evaluation& evaluation) {
 }
 
 void CpuQueue::run_job(const JobCall& call) {
-    run([work = call.run_on_host, job = std::vector(call.job.begin(), call.job.end()), items = call.items] {
+    run([work = call.kind.run_on_host, job = std::vector(call.job.begin(), call.job.end()), items = call.items] {
         work(job.data(), items);
     });
 }

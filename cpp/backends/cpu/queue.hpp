@@ -1,29 +1,15 @@
 #pragma once
 
-#include <functional>
-
 #include "backends/cpu/pool.hpp"
-#include "core/queue.hpp"
-#include "core/scalar.hpp"
+#include "runtime/host_queue.hpp"
+#include "view/scalar.hpp"
 
 namespace culvert::cpu {
 
-class CpuQueue final : public Queue {
+class CpuQueue final : public HostQueue {
 public:
     CpuQueue(Device& device, Pool& pool)
-        : Queue(device), pool_(pool), mailbox_(device, letter_.data(), sizeof letter_) {}
-
-    /// Does some work now, or while recording keeps it for each replay. So it must capture by value.
-    template <class F>
-    void run(F work) {
-        is_recording() ? void(recorded_.emplace_back(std::move(work))) : work();
-    }
-
-    /// The same, for work that is a template over the element type.
-    template <class F>
-    void run(Type type, F work) {
-        run([type, work = std::move(work)] { dispatch(type, work); });
-    }
+        : HostQueue(device), pool_(pool), mailbox_(device, letter_.data(), sizeof letter_) {}
 
     void synchronize() override {}
     bool idle() override { return true; }
@@ -50,7 +36,6 @@ private:
     Pool& pool_;
     Element letter_;
     Buffer mailbox_;
-    std::vector<std::function<void()>> recorded_;
 };
 
 }  // namespace culvert::cpu

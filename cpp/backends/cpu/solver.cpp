@@ -1,11 +1,11 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "blas/backend.hpp"
-#include "core/host.hpp"
-#include "core/host_vector.hpp"
-#include "core/parallel.hpp"
+#include "os/host.hpp"
+#include "os/host_vector.hpp"
 #include "solver/backend.hpp"
-#include "solver/front_solves.hpp"
+#include "solver/direct/front_solves.hpp"
+#include "threads/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {

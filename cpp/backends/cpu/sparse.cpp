@@ -1,6 +1,6 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/queue.hpp"
-#include "core/job.hpp"
+#include "compute/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/long_sums.hpp"
@@ -23,7 +23,7 @@ template <class T>
 void multiply_by(T alpha, const Rows<T>& a, const Dense<T>& x, T beta, const Dense<T>& y) {
     in_bands(y.rows, a.begin(y.rows) * y.columns, [&](int64_t begin, int64_t end) {
         for (int64_t i = begin; i < end; ++i) {
-            for (int64_t j = 0; j < y.columns; ++j) y.at(i, j) = steps::weigh(beta, y.at(i, j));
+            for (int64_t j = 0; j < y.columns; ++j) y.at(i, j) = scalar::weigh(beta, y.at(i, j));
             for (Index e = a.begin(i); e < a.end(i); ++e) {
                 const T weight = alpha * a.values[e];
                 for (int64_t j = 0; j < y.columns; ++j) y.at(i, j) += weight * x.at(a.indices[e], j);

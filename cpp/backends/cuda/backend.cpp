@@ -1,10 +1,12 @@
 #include "backends/cuda/backend.hpp"
 
-#include "backends/cuda/add_ons.hpp"
-#include "backends/cuda/device.hpp"
-#include "backends/cuda/exit.hpp"
-#include "backends/cuda/inherited.hpp"
-#include "core/device_registry.hpp"
+#include "backends/cuda/device/device.hpp"
+#include "backends/cuda/device/exit.hpp"
+#include "backends/cuda/device/inherited.hpp"
+#include "backends/cuda/libraries/libraries.hpp"
+#include "backends/cuda/programs/kernel.hpp"
+#include "backends/cuda/toolkit/add_ons.hpp"
+#include "runtime/device_registry.hpp"
 
 namespace culvert::cuda {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "backends/opencl/exit.hpp"
 #include "backends/opencl/queue.hpp"
-#include "core/device_registry.hpp"
+#include "runtime/device_registry.hpp"
 
 namespace culvert::opencl {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <culvert/platform.h>
 
-#include "core/device.hpp"
+#include "runtime/device.hpp"
 
 namespace culvert::opencl {
 

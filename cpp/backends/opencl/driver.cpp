@@ -1,14 +1,11 @@
 #include "backends/opencl/driver.hpp"
 
-#include <unistd.h>
-
-#include <filesystem>
-
-#include "backends/opencl/signals.hpp"
-#include "core/compiling.hpp"
-#include "core/host.hpp"
-#include "core/room.hpp"
+#include "backends/opencl/pocl.hpp"
 #include "kernel/cache.hpp"
+#include "loader/compiling.hpp"
+#include "os/host.hpp"
+#include "os/room.hpp"
+#include "os/signals.hpp"
 
 namespace culvert::opencl {
 namespace {
@@ -37,17 +34,6 @@ void find_drivers(Installation& found) {
         for (cl_device_id id : ids) found.drivers.emplace_back(id, index);
         ++index;
     }
-}
-
-// The linker that PoCL would run, or nothing. conda's build has one of its own.
-std::string pocl_linker() {
-    std::vector<std::string> candidates;
-    for (const std::filesystem::path library : loaded_libraries("libpocl.so"))
-        candidates.push_back(library.parent_path() / "../bin/x86_64-conda-linux-gnu-ld");
-    for (const std::string& folder : split(environment("PATH"), ':')) candidates.push_back(folder + "/ld");
-    const auto found =
-        std::ranges::find_if(candidates, [](const std::string& path) { return access(path.c_str(), X_OK) == 0; });
-    return found != candidates.end() ? *found : "";
 }
 
 // PoCL keeps what it has linked. The warm-up's source changes with the linker, so that a kept copy cannot hide that

@@ -1,8 +1,8 @@
 // Turns the element-wise engine's programs into OpenCL C. A reduction uses no local memory: each work-item reduces one
 // segment of an output's terms, and further launches reduce the segments' totals until one is left.
 #include "backends/opencl/queue.hpp"
-#include "core/embedded.hpp"
-#include "core/evaluation.hpp"
+#include "base/embedded.hpp"
+#include "compute/evaluation.hpp"
 
 namespace culvert::opencl {
 namespace {
@@ -18,7 +18,7 @@ const char* name_of(Type type) {
     return names.at(static_cast<size_t>(type) - 1);
 }
 
-// As convert() in core/numeric.hpp, between computing types or to an integer. `x` may be evaluated more than once.
+// As convert() in base/numeric.hpp, between computing types or to an integer. `x` may be evaluated more than once.
 std::string converted(const std::string& x, Type from, Type to) {
     if (to == from) return x;
     if (to == Type::boolean) return text("(uchar)(", is_complex(from) ? text(x, ".x != 0 || ", x, ".y") : x, " != 0)");
@@ -90,8 +90,8 @@ private:
     static std::string word(int index) { return text("w.at[", index, "]"); }
 
     [[nodiscard]] std::string prelude() const {
-        return text(embedded_text("backends/opencl/steps.cl"), "typedef ", name_of(plan_.type()), " Value;\n",
-                    "typedef struct { Value value; long term; } Total;\n");
+        return text(embedded_text("backends/opencl/scalar_functions.cl"), "typedef ", name_of(plan_.type()),
+                    " Value;\n", "typedef struct { Value value; long term; } Total;\n");
     }
 
     [[nodiscard]] std::string place(size_t operand) const {
@@ -108,23 +108,23 @@ private:
     }
 
     [[nodiscard]] std::string value(const Instruction& instruction, Type last, const std::string& operands) const {
-        switch (instruction.step) {
-            case Step::input: return load(instruction.index + 1, instruction.type);
-            case Step::constant: {
+        switch (instruction.opcode) {
+            case Opcode::input: return load(instruction.index + 1, instruction.type);
+            case Opcode::constant: {
                 const int first = first_free + rank_ + 2 * instruction.index;
                 return from_words(instruction.type, word(first), word(first + 1));
             }
-            case Step::literal: {
+            case Opcode::literal: {
                 const auto [low, high] = instruction.value.as<std::array<uint64_t, 2>>();
                 return from_words(instruction.type, text("(long)", low, "UL"), text("(long)", high, "UL"));
             }
-            case Step::convert: return converted(operands, last, instruction.through);
+            case Opcode::convert: return converted(operands, last, instruction.through);
             default: break;
         }
         // OpenCL C has the C library's functions, for both precisions.
         const bool built_in =
-            (is_real_function(instruction.step) || is_rounding(instruction.step)) && !is_complex(last);
-        return text(step_name(instruction.step), built_in ? "" : text("_of_", name_of(last)), "(", operands, ")");
+            (is_real_function(instruction.opcode) || is_rounding(instruction.opcode)) && !is_complex(last);
+        return text(opcode_name(instruction.opcode), built_in ? "" : text("_of_", name_of(last)), "(", operands, ")");
     }
 
     [[nodiscard]] std::string store() const {

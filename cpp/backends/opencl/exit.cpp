@@ -1,11 +1,10 @@
 #include "backends/opencl/exit.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdlib>
 
-#include "core/compiling.hpp"
+#include "loader/compiling.hpp"
+#include "os/process.hpp"
 
 namespace culvert::opencl {
 namespace {
@@ -16,7 +15,7 @@ constexpr std::chrono::seconds longest_wait{10};
 struct Watched {
     std::mutex mutex;
     std::vector<Queue*> queues;
-    pid_t process = getpid();
+    int process = process_id();
 };
 
 Watched& watched() {
@@ -26,7 +25,7 @@ Watched& watched() {
 
 void finish() {
     // The child of a fork has none of the driver's threads.
-    if (getpid() != watched().process) return;
+    if (process_id() != watched().process) return;
     begin_exit();
     const auto deadline = std::chrono::steady_clock::now() + longest_wait;
     const std::scoped_lock lock(watched().mutex);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/queue.hpp"
+#include "runtime/queue.hpp"
 
 namespace culvert::opencl {
 

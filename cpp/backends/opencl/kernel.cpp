@@ -1,11 +1,11 @@
 // Users' programs, on an OpenCL device or, through a driver for the CPU, in the cpu back end's own memory.
-#include "backends/cpu/queue.hpp"
 #include "backends/opencl/backend.hpp"
 #include "backends/opencl/parameters.hpp"
 #include "backends/opencl/queue.hpp"
 #include "kernel/cache.hpp"
 #include "kernel/source.hpp"
 #include "kernel/tokens.hpp"
+#include "runtime/host_queue.hpp"
 
 namespace culvert::opencl {
 namespace {
@@ -152,7 +152,7 @@ private:
 
     // Mapping a buffer is what promises that the host's memory is up to date. For a CPU it costs nothing.
     void run_in_place(Operation& op, Launch launch) const {
-        static_cast<cpu::CpuQueue&>(op.queue()).run([queue = host_queue_, launch = std::move(launch)] {
+        static_cast<HostQueue&>(op.queue()).run([queue = host_queue_, launch = std::move(launch)] {
             launch(*queue);
             for (const Launch::Argument& argument : launch.arguments) {
                 if (!argument.memory || *argument.memory == nullptr) continue;

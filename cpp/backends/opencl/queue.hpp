@@ -4,7 +4,7 @@
 #include <map>
 
 #include "backends/opencl/driver.hpp"
-#include "core/queue.hpp"
+#include "runtime/queue.hpp"
 
 namespace culvert::opencl {
 

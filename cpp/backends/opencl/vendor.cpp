@@ -3,8 +3,8 @@
 #include <atomic>
 #include <map>
 
-#include "core/compiling.hpp"
-#include "core/forks.hpp"
+#include "loader/compiling.hpp"
+#include "os/forks.hpp"
 
 namespace culvert::opencl {
 

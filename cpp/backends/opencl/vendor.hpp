@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/routine.hpp"
+#include "loader/routine.hpp"
 
 namespace culvert::opencl {
 

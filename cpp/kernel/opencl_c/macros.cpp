@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/embedded.hpp"
+#include "base/embedded.hpp"
 #include "kernel/tokens.hpp"
 
 namespace culvert::kernel::opencl_c {

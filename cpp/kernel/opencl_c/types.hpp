@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/type.hpp"
+#include "base/type.hpp"
 #include "kernel/opencl_c/lexer.hpp"
 
 namespace culvert::kernel::opencl_c {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"
-#include "core/fault.hpp"
-#include "core/reduction.hpp"
+#include "compute/reduction.hpp"
+#include "runtime/fault.hpp"
 
 namespace culvert::cuda {
 

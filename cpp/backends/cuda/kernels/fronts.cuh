@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cuda/kernels/warps.cuh"
-#include "solver/front_solves.hpp"
+#include "solver/direct/front_solves.hpp"
 
 namespace culvert::cuda {
 

@@ -1,7 +1,7 @@
 // The loop around a job.
 #pragma once
 
-#include "core/job_parts.hpp"
+#include "compute/job_parts.hpp"
 
 namespace culvert::cuda {
 

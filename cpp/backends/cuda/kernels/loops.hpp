@@ -1,7 +1,7 @@
 // The argument of every element-wise kernel, for the host compiler and NVRTC alike.
 #pragma once
 
-#include "core/divisor.hpp"
+#include "base/divisor.hpp"
 
 namespace culvert::cuda {
 

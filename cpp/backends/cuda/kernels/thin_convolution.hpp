@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/divisor.hpp"
+#include "base/divisor.hpp"
 
 namespace culvert::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/numeric.hpp"
+#include "base/numeric.hpp"
 
 namespace culvert::cuda {
 

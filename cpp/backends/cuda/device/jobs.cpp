@@ -1,0 +1,57 @@
+// Turns jobs into kernels.
+#include "backends/cuda/device/queue.hpp"
+#include "compute/job.hpp"
+#include "os/demangle.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+constexpr int threads = 512;
+constexpr int64_t most_totalling_blocks = 2048;
+constexpr int64_t counter_bytes = 16;
+
+std::string kernel_source(const JobCall& call) {
+    return text("#include \"backends/cuda/kernels/jobs.cuh\"\n", "#include \"", call.kind.header, "\"\n",
+                "using Job = ", demangle(call.kind.type.name()), ";\n",
+                "static_assert(sizeof(Job) == ", call.job.size(), ");\n",
+                "extern \"C\" __global__ void __launch_bounds__(", threads, ")\n",
+                "entry(const __grid_constant__ Job job, int64_t items, unsigned* scratch) {\n",
+                "  culvert::cuda::run_job(job, items, scratch);\n", "}\n");
+}
+
+}  // namespace
+
+void* CudaQueue::job_scratch(int64_t blocks) {
+    const auto bytes = [](int64_t count) { return counter_bytes + count * int64_t{largest_job_total}; };
+    // A graph needs its own: this queue's goes on serving it while the graph runs elsewhere.
+    if (is_recording() || is_captured()) {
+        void* own = allocate(bytes(blocks))->address();
+        CUDA(cuMemsetD8Async)(device_pointer(own), 0, counter_bytes, stream());
+        return own;
+    }
+    if (job_scratch_ == 0) {
+        Owned<CUdeviceptr, CUDA(cuMemFree)> made;
+        CUDA(cuMemAlloc)(made.out(), bytes(most_totalling_blocks));
+        CUDA(cuMemsetD8Async)(made, 0, counter_bytes, stream());
+        std::swap(*made.out(), *job_scratch_.out());
+    }
+    return std::bit_cast<void*>(CUdeviceptr{job_scratch_});
+}
+
+void CudaQueue::run_job(const JobCall& call) {
+    CUfunction kernel = cuda_device().compiler.kernel(call.kind.type.name(), [&] { return kernel_source(call); });
+    int64_t blocks = divide_up(call.items, threads);
+    const int64_t processors = device.integer(CULVERT_DEVICE_PROCESSORS);
+    if (blocks > processors) {
+        // Totals are best left by one wave of blocks that fills the device.
+        int resident = 1;
+        CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel, threads, 0);
+        const int64_t wave = resident * processors;
+        blocks = std::min(blocks, call.kind.totals ? wave : 64 * wave);
+    }
+    if (call.kind.totals) blocks = std::min(blocks, most_totalling_blocks);
+    void* scratch = call.kind.totals && blocks > 1 ? job_scratch(blocks) : nullptr;
+    launch(kernel, {blocks, 1, threads}, call.job.front(), call.items, scratch);
+}
+
+}  // namespace culvert::cuda

@@ -1,0 +1,201 @@
+#include "backends/cuda/device/queue.hpp"
+
+#include "backends/cuda/device/foreign.hpp"
+#include "backends/cuda/toolkit/relaxed.hpp"
+#include "compute/evaluation.hpp"
+
+namespace culvert::cuda {
+namespace {
+
+using Notice = std::function<void(CUresult)>;
+
+// On a thread of the driver's, where CUDA must not be called. Unlike a host function, this also runs after a fault.
+void pass_on(CUstream /*stream*/, CUresult status, void* user) {
+    const std::unique_ptr<Notice> notice(static_cast<Notice*>(user));
+    (*notice)(status);
+}
+
+// A stream that is being captured cannot wait for work outside its graph. The graph is launched after the host has.
+void follow(CUstream stream, bool captured, const Event& event) {
+    if (!captured) return event.hold_up(stream);
+    const Relaxed relaxed;
+    event.synchronize();
+}
+
+}  // namespace
+
+CudaQueue::CudaQueue(CudaDevice& device) : Capturable(device) {
+    // Non-blocking, so that it neither waits for the program's default stream nor holds it up.
+    CUDA(cuStreamCreate)(own_.out(), CU_STREAM_NON_BLOCKING);
+    live_ = own_;
+}
+
+void CudaQueue::share() const {
+    capture::possible = true;
+    shared_ = true;
+}
+
+void* CudaQueue::native() const {
+    share();
+    return live_stream();
+}
+
+bool CudaQueue::ask_whether_captured() const noexcept {
+    bool captured = false;
+    device.clean_up([&] {
+        const std::scoped_lock lock(switching_);
+        captured = foreign::is_capturing(live_stream());
+    });
+    return captured;
+}
+
+void CudaQueue::synchronize() {
+    if (is_captured()) capture::refuse_wait();
+    CUDA(cuStreamSynchronize)(live_stream());
+}
+
+bool CudaQueue::idle() {
+    const Relaxed relaxed;
+    return is_ready(CUDA(cuStreamQuery).attempt(live_stream()), "cuStreamQuery");
+}
+
+std::shared_ptr<Marker> CudaQueue::mark(Timing timing) {
+    if (is_captured()) capture::refuse_wait();
+    auto event = std::make_shared<Event>(timing);
+    const std::scoped_lock lock(switching_);
+    event->record(live_stream());
+    return event;
+}
+
+void CudaQueue::wait(const Marker& marker) { follow(live_stream(), is_captured(), static_cast<const Event&>(marker)); }
+
+void CudaQueue::notify(Continuation then) {
+    if (is_captured()) capture::refuse_wait();
+    auto notice =
+        std::make_unique<Notice>(housekeeping().relay<CUresult>([this, then = std::move(then)](CUresult status) {
+            then(failure_of([&] {
+                if (status == CUDA_SUCCESS) return;
+                const Entered entered(device);
+                raise(status, "the stream's work");
+            }));
+        }));
+    const std::scoped_lock lock(switching_);
+    CUDA(cuStreamAddCallback)(live_stream(), pass_on, notice.get(), 0);
+    std::ignore = notice.release();
+}
+
+void CudaQueue::free(void* address) {
+    const std::scoped_lock lock(switching_);
+    CUDA(cuMemFreeAsync)(device_pointer(address), live_stream());
+}
+
+std::shared_ptr<Buffer> CudaQueue::make_buffer(int64_t bytes, Memory memory) {
+    // It would belong to the graph, and exist only while that runs.
+    if (is_captured()) capture::require_none(*this, "a new array or a temporary one");
+    return cuda_device().pool.allocate(*this, bytes, memory);
+}
+
+void CudaQueue::hint(const Hint& hint, const Buffer& buffer, ByteRange range) {
+    // Such a GPU gets mapped memory in place of managed, which never moves.
+    if (!cuda_device().shares_managed_memory()) return;
+    const CUdeviceptr start = device_pointer(buffer.address() + range.begin);
+    const auto bytes = static_cast<size_t>(range.end - range.begin);
+    if (hint.kind == Hint::Kind::attach) {
+        constexpr std::array flags{CU_MEM_ATTACH_GLOBAL, CU_MEM_ATTACH_HOST, CU_MEM_ATTACH_SINGLE};
+        return CUDA(cuStreamAttachMemAsync)(stream(), start, 0, flags.at(hint.value));
+    }
+    const CUmemLocation place{hint.device->is_host() ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE,
+                              hint.device->ordinal()};
+    if (hint.kind == Hint::Kind::prefetch) return CUDA(cuMemPrefetchAsync)(start, bytes, place, 0, stream());
+    constexpr std::array set{CU_MEM_ADVISE_SET_READ_MOSTLY, CU_MEM_ADVISE_SET_PREFERRED_LOCATION,
+                             CU_MEM_ADVISE_SET_ACCESSED_BY};
+    constexpr std::array unset{CU_MEM_ADVISE_UNSET_READ_MOSTLY, CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION,
+                               CU_MEM_ADVISE_UNSET_ACCESSED_BY};
+    CUDA(cuMemAdvise)(start, bytes, (hint.kind == Hint::Kind::advise ? set : unset).at(hint.value), place);
+}
+
+void CudaQueue::borrow(void* native) {
+    CUstream foreign = native != nullptr ? static_cast<CUstream>(native) : CU_STREAM_LEGACY;
+    require(foreign != CU_STREAM_PER_THREAD,
+            "the per-thread default stream cannot be wrapped, because any thread may use the result");
+    CUcontext context = nullptr;
+    CUcontext own = nullptr;
+    CUDA(cuStreamGetCtx)(foreign, &context);
+    CUDA(cuCtxGetCurrent)(&own);
+    require(context == own, "native is a stream of another device or context than the primary one of ", device);
+    share();
+    try {
+        switch_to(foreign);
+    } catch (...) {
+        live_ = own_;
+        throw;
+    }
+}
+
+// The next stream follows the last, so the queue stays in order. Even if that fails, it lets go of the last.
+void CudaQueue::switch_to(CUstream next) {
+    const std::scoped_lock lock(switching_);
+    CUstream last = live_.exchange(next);
+    ++binding_;
+    const Event handover;
+    handover.record(last);
+    follow(next, next != own_ && foreign::is_capturing(next), handover);
+}
+
+void CudaQueue::upload(const HostMemory& source, const View& target) {
+    if (source.bytes() <= Ring::largest_copy) return ring().upload(stream(), source, target.data());
+    cuda_device().staging.upload(stream(), source, target.data());
+}
+
+void CudaQueue::download(const View& source, const HostMemory& target) {
+    if (target.bytes() <= Ring::largest_copy) return ring().download(stream(), source.data(), target);
+    cuda_device().staging.download(stream(), source.data(), target);
+}
+
+Buffer& CudaQueue::mailbox() {
+    return mailbox_ ? *mailbox_ : mailbox_.emplace(device, ring().mailbox(), sizeof(Element));
+}
+
+void CudaQueue::copy(const View& source, const View& target) {
+    CUDA(cuMemcpyAsync)(device_pointer(target.data()), device_pointer(source.data()), source.bytes(), stream());
+}
+
+void CudaQueue::clear(const View& target) {
+    CUDA(cuMemsetD8Async)(device_pointer(target.data()), 0, target.bytes(), stream());
+}
+
+bool CudaQueue::copy_region(const Evaluation& evaluation) {
+    const Shape& shape = evaluation.shape;
+    const int last = shape.rank() - 1;
+    const bool plain = evaluation.only_reads() && evaluation.inputs.size() == 1 &&
+                       evaluation.type() == computing_type(evaluation.output.type) &&
+                       evaluation.reducer == Reducer::none && evaluation.inputs[0].type == evaluation.output.type;
+    if (!plain || last < 1 || last > 2) return false;
+    const int64_t element = size_of(evaluation.output.type);
+    const int64_t rows = shape[last - 1];
+
+    // Each row is contiguous, rows rise by a pitch, and planes by a whole number of rows.
+    const auto describe = [&](const Evaluation::Operand& side, CUmemorytype& type, CUdeviceptr& start, size_t& pitch,
+                              size_t& height) {
+        const int64_t row = side.strides[last - 1];
+        if (side.strides[last] != 1 || row < shape[last] || row * element > INT32_MAX) return false;
+        const int64_t plane = last == 2 ? side.strides[0] : rows * row;
+        type = CU_MEMORYTYPE_UNIFIED;
+        start = device_pointer(side.data());
+        pitch = row * element;
+        height = plane / row;
+        return plane % row == 0 && plane / row >= rows;
+    };
+    CUDA_MEMCPY3D region{};  // NOLINT(bugprone-invalid-enum-default-initialization): describe sets both.
+    region.WidthInBytes = shape[last] * element;
+    region.Height = rows;
+    region.Depth = last == 2 ? shape[0] : 1;
+    if (!describe(evaluation.inputs[0], region.srcMemoryType, region.srcDevice, region.srcPitch, region.srcHeight) ||
+        !describe(evaluation.output, region.dstMemoryType, region.dstDevice, region.dstPitch, region.dstHeight)) {
+        return false;
+    }
+    CUDA(cuMemcpy3DAsync)(&region, stream());
+    return true;
+}
+
+}  // namespace culvert::cuda

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <optional>
+#include <shared_mutex>
+
+#include "backends/cuda/device/device.hpp"
+#include "runtime/capture.hpp"
+
+namespace culvert::cuda {
+
+struct Grid {
+    int64_t x;
+    int64_t y;
+    int threads;
+};
+
+/// A queue has a stream of its own for life, and may work on the caller's for a while. It captures on a third, so that
+/// other threads can still wait for its earlier work and free memory behind it.
+class CudaQueue final : public capture::Capturable {
+public:
+    explicit CudaQueue(CudaDevice& device);
+
+    /// Where an operation's work goes.
+    [[nodiscard]] CUstream stream() const { return is_recording() ? CUstream{capture_} : live_stream(); }
+    [[nodiscard]] CUstream live_stream() const { return live_.load(std::memory_order_acquire); }
+    [[nodiscard]] CudaDevice& cuda_device() const { return static_cast<CudaDevice&>(device); }
+
+    /// A number that changes whenever stream() does, and with each recording.
+    [[nodiscard]] uint64_t binding() const { return binding_; }
+
+    /// Gives pooled memory back behind the work so far. Any thread may call it.
+    void free(void* address);
+
+    [[nodiscard]] bool is_captured() const noexcept override {
+        return shared_.load(std::memory_order_relaxed) && ask_whether_captured();
+    }
+
+    void synchronize() override;
+    bool idle() override;
+    std::shared_ptr<Marker> mark(Timing timing) override;
+    void wait(const Marker& marker) override;
+    void notify(Continuation then) override;
+    void hint(const Hint& hint, const Buffer& buffer, ByteRange range) override;
+    [[nodiscard]] void* native() const override;
+    void borrow(void* native) override;
+    void give_back() override { switch_to(own_); }
+    void upload(const HostMemory& source, const View& target) override;
+    void download(const View& source, const HostMemory& target) override;
+    void copy(const View& source, const View& target) override;
+    void clear(const View& target) override;
+    void evaluate(const Evaluation& evaluation) override;
+    void run_job(const JobCall& call) override;
+    Buffer& mailbox() override;
+
+    template <class... Arguments>
+    void launch(CUfunction kernel, Grid grid, const Arguments&... arguments) {
+        std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(const_cast<Arguments*>(&arguments))...};
+        CUDA(cuLaunchKernel)(kernel, grid.x, grid.y, 1, grid.threads, 1, 1, 0, stream(), addresses.data(), nullptr);
+    }
+
+private:
+    std::shared_ptr<Buffer> make_buffer(int64_t bytes, Memory memory) override;
+    void start_capture() override;
+    std::unique_ptr<Replay> stop_capture(bool wanted) override;
+
+    void share() const;
+    [[nodiscard]] bool ask_whether_captured() const noexcept;
+    void switch_to(CUstream next);
+    Ring& ring() { return ring_ ? *ring_ : ring_.emplace(); }
+
+    /// Does a plain copy of a 2-D or 3-D region with the driver's own routine. Returns false if it is no such copy.
+    bool copy_region(const Evaluation& evaluation);
+
+    /// Where the blocks of a job count themselves and leave their totals.
+    void* job_scratch(int64_t blocks);
+
+    Owned<CUstream, CUDA(cuStreamDestroy)> own_;
+    Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
+    std::shared_lock<Unloader> no_unloads_;  // Held during a capture.
+    std::atomic<CUstream> live_;
+    mutable std::atomic<bool> shared_ = false;  // Whether the program has ever held the live stream.
+
+    // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
+    mutable std::mutex switching_;
+    uint64_t binding_ = 1;
+    std::optional<Ring> ring_;
+    std::optional<Buffer> mailbox_;
+    Owned<CUdeviceptr, CUDA(cuMemFree)> job_scratch_;
+};
+
+/// Keeps a vendor's handle on the stream that its queue is using.
+class Binding {
+public:
+    explicit Binding(CudaQueue& queue) : queue_(queue) {}
+
+    /// Calls bind(stream) if that has changed.
+    template <class F>
+    void refresh(F bind) {
+        if (seen_ == queue_.binding()) return;
+        bind(queue_.stream());
+        seen_ = queue_.binding();
+    }
+
+private:
+    CudaQueue& queue_;
+    uint64_t seen_ = 0;
+};
+
+}  // namespace culvert::cuda

@@ -1,0 +1,66 @@
+// What a back end gets from the element-wise engine: a program, and the loops to run it in.
+#pragma once
+
+#include <cstdlib>
+#include <vector>
+
+#include "compute/reduction.hpp"
+#include "expression/dataflow.hpp"
+
+namespace culvert {
+
+inline constexpr int max_inputs = 15;
+
+struct Evaluation {
+    struct Operand {
+        [[nodiscard]] std::byte* data() const { return buffer->address() + offset; }
+
+        Type type = Type::uint8;
+        const Buffer* buffer = nullptr;
+        int64_t offset = 0;  // In bytes.
+        Shape strides;       // In elements, one for each axis of `shape`.
+    };
+
+    Dataflow program;
+
+    /// The type of the program's result. With a reducer it is no bool, and is complex only for a sum or a mean.
+    [[nodiscard]] Type type() const { return program.type(program.result); }
+
+    /// Whether the program gives one input as it is.
+    [[nodiscard]] bool only_reads() const {
+        return program.instructions.size() == 1 && program.instructions[0].opcode == Opcode::input;
+    }
+
+    /// Outermost first, with no extent of 0. The axes from `kept` on are reduced. There is at least one axis on each
+    /// side of that, except that with no reducer there are none after it.
+    Shape shape;
+    int kept;
+    Reducer reducer;
+
+    Operand output;
+    std::vector<Operand> inputs;
+    size_t largest_input;
+    Operand alarm;  // Only a program with checks has one.
+
+    [[nodiscard]] int64_t count(int first_axis, int end_axis) const {
+        int64_t product = 1;
+        for (int axis = first_axis; axis < end_axis; ++axis) product *= shape[axis];
+        return product;
+    }
+
+    [[nodiscard]] int64_t outputs() const { return count(0, kept); }
+    [[nodiscard]] int64_t terms() const { return count(kept, shape.rank()); }
+
+    /// Whether neighbours in memory belong to different outputs, and not to the terms of one.
+    [[nodiscard]] bool walks_outputs() const {
+        if (reducer == Reducer::none) return true;
+        const Shape& strides = inputs[largest_input].strides;
+        return shape[kept - 1] >= 16 && std::abs(strides[kept - 1]) < std::abs(strides[shape.rank() - 1]);
+    }
+
+    /// For back ends that generate kernels: bytes that stand for all that goes into the source. Only types and
+    /// structure do, so that new sizes, strides and constants never recompile.
+    [[nodiscard]] std::string key() const;
+};
+
+}  // namespace culvert

@@ -1,0 +1,98 @@
+// Running jobs, which job_parts.hpp describes.
+#pragma once
+
+#include <numeric>
+#include <typeinfo>
+
+#include "compute/job_parts.hpp"
+#include "runtime/operation.hpp"
+#include "threads/parallel.hpp"
+
+namespace culvert {
+
+inline constexpr size_t largest_job_total = 32;
+
+/// A job with its type taken off.
+struct JobKind {
+    const char* header;
+    const std::type_info& type;
+    void (*run_on_host)(const void* job, int64_t items);
+    bool totals;
+    size_t bytes;
+
+    /// Every kind that the library can run, as a list, so that a test can compile each for a GPU.
+    static inline const JobKind* first = nullptr;
+    const JobKind* next = std::exchange(first, this);
+};
+
+/// What a back end gets. There is at least one item.
+struct JobCall {
+    const JobKind& kind;
+    std::span<const std::byte> job;
+    int64_t items;
+};
+
+template <class Job>
+void run_on_host(const void* bytes, int64_t items) {
+    constexpr int64_t grain = 16384;
+    Job job;
+    std::memcpy(static_cast<void*>(&job), bytes, sizeof job);
+    if (is_skipped(job)) return;
+    if constexpr (Totalling<Job>) {
+        using Total = typename Job::Total;
+        static_assert(sizeof(Total) <= largest_job_total);
+        std::vector<Total> parts(divide_up(items, grain));
+        parallel_ranges(items, grain, [&](int64_t begin, int64_t end) {
+            // A copy that no store can alias, so that its fields stay in registers.
+            const Job own = job;
+            Total part{};
+            for (int64_t i = begin; i < end; ++i) part = part + own(i);
+            parts[begin / grain] = part;
+        });
+        job.finish(std::accumulate(parts.begin(), parts.end(), Total{}));
+    } else {
+        parallel_ranges(items, grain, [&](int64_t begin, int64_t end) {
+            const Job own = job;
+            for (int64_t i = begin; i < end; ++i) own(i);
+        });
+    }
+}
+
+template <class Job>
+inline const JobKind job_kind{Job::header, typeid(Job), run_on_host<Job>, Totalling<Job>, sizeof(Job)};
+
+/// Queues a job. With no items nothing runs, not even finish().
+template <class Job>
+void run_job(Queue& queue, int64_t items, const Job& job) {
+    if (items == 0) return;
+    queue.run_job({job_kind<Job>, std::as_bytes(std::span(&job, 1)), items});
+}
+
+template <class Job>
+void run_job(Operation& op, int64_t items, const Job& job) {
+    run_job(op.queue(), items, job);
+}
+
+/// Runs a job that has a Total and no finish(), and waits for the total.
+template <class Job>
+typename Job::Total total_of(Operation& op, int64_t items, const Job& job) {
+    using Total = typename Job::Total;
+    static_assert(sizeof(Total) <= sizeof(Element));
+    if (items == 0) return {};
+    run_job(op, items, Stored<Job>{job, op.mailbox(Type::uint8).template data<Total>()});
+    return op.collect().template as<Total>();
+}
+
+template <class T>
+Strided<T> strided(const View& vector) {
+    return {vector.data<T>(), vector.strides[0], vector.conjugated};
+}
+
+template <class T>
+Number<T> number(const Coefficient& coefficient) {
+    const View* view = coefficient.on_device;
+    if (view == nullptr) return {coefficient.element.as<T>(), {}};
+    return {T{}, {view->data<T>(), 0, view->conjugated}};
+}
+
+}  // namespace culvert

@@ -1,0 +1,65 @@
+#include "expression/host_loops.hpp"
+
+namespace culvert {
+namespace {
+
+template <class F, class... T>
+void run_packed(void* results, int64_t count, const T*... operands) {
+    auto* __restrict out = static_cast<decltype(F{}(*operands...))*>(results);
+    for (int64_t i = 0; i < count; ++i) out[i] = F{}(operands[i]...);
+}
+
+// Null if the function does not take those types.
+template <class F, class... T>
+HostLoop loop_of(F /*function*/, T... /*operands*/) {
+    if constexpr (std::is_invocable_v<F, T...>) {
+        return [](void* results, const std::array<const void*, 3>& operands, int64_t count) {
+            [&]<size_t... I>(std::index_sequence<I...>) {
+                run_packed<F>(results, count, static_cast<const T*>(operands[I])...);
+            }(std::index_sequence_for<T...>());
+        };
+    } else {
+        return nullptr;
+    }
+}
+
+template <class T>
+HostLoop loop_for(Opcode opcode) {
+    switch (opcode) {
+#define CULVERT_FUNCTION(name) [](auto... x) -> decltype(scalar::name(x...)) { return scalar::name(x...); }
+#define CULVERT_UNARY_LOOP(name) \
+    case Opcode::name: return loop_of(CULVERT_FUNCTION(name), T{});
+#define CULVERT_BINARY_LOOP(name) \
+    case Opcode::name: return loop_of(CULVERT_FUNCTION(name), T{}, T{});
+        CULVERT_UNARY_OPCODES(CULVERT_UNARY_LOOP)
+        CULVERT_BINARY_OPCODES(CULVERT_BINARY_LOOP)
+        case Opcode::select: return loop_of(CULVERT_FUNCTION(select), Bool{}, T{}, T{});
+        default: return nullptr;
+    }
+}
+
+}  // namespace
+
+const char* opcode_name(Opcode opcode) {
+#define CULVERT_NAME_STEP(name) #name,
+    static constexpr std::array names{CULVERT_UNARY_OPCODES(CULVERT_NAME_STEP)
+                                          CULVERT_BINARY_OPCODES(CULVERT_NAME_STEP) "select"};
+    return names.at(static_cast<size_t>(opcode) - static_cast<size_t>(Opcode::negate));
+}
+
+HostLoop host_loop(Opcode opcode, Type operand) {
+    const HostLoop loop = dispatch_computing(operand, [&]<class T>() { return loop_for<T>(opcode); });
+    if (loop == nullptr) fail(CULVERT_INTERNAL_ERROR, "the opcode ", opcode_name(opcode), " has no form for ", operand);
+    return loop;
+}
+
+HostLoop conversion_loop(Type from, Type to) {
+    return dispatch_computing(from, [&]<class From>() {
+        return dispatch_all(to, [&]<class To>() {
+            using Held = std::tuple_element_t<static_cast<size_t>(computing_type(type_of<To>())) - 1, Elements>;
+            return loop_of([](From x) { return convert<Held>(convert<To>(x)); }, From{});
+        });
+    });
+}
+
+}  // namespace culvert

@@ -1,0 +1,85 @@
+// The table that turns a handle into an object. Looking one up takes no lock: a slot's generation, its open flag and
+// its count of calls in progress share one atomic word.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+#include "handles/object.hpp"
+
+namespace culvert::handles {
+
+inline constexpr uint64_t open_flag = uint64_t{1} << 31;
+inline constexpr uint64_t pin_mask = open_flag - 1;
+inline constexpr uint32_t page_slots = 4096;
+inline constexpr uint32_t page_count = 1 << 16;
+
+struct Slot {
+    std::atomic<uint64_t> state;
+    std::shared_ptr<Object> object;
+    uint32_t next_free = 0;
+};
+
+inline std::array<std::atomic<Slot*>, page_count> pages{};
+
+Handle insert(const std::shared_ptr<Object>& object);
+
+/// Refuses the handle from now on. The last call that is using its object lets go of it.
+void retire(Handle handle) noexcept;
+
+void recycle(Slot& slot) noexcept;
+
+/// How many objects have a slot.
+int64_t count() noexcept;
+
+[[noreturn]] void refuse(Handle handle, const Object* found, culvert_kind wanted, const char* name);
+
+/// Keeps an object alive through a call. It is empty if the handle names nothing open.
+class Pin {
+public:
+    explicit Pin(Handle handle) noexcept {
+        const auto index = static_cast<uint32_t>(handle);
+        if (index / page_slots >= page_count) return;
+        Slot* page = pages[index / page_slots].load(std::memory_order_acquire);
+        if (page == nullptr) return;
+        Slot& slot = page[index % page_slots];
+        uint64_t state = slot.state.load(std::memory_order_relaxed);
+        do {
+            if (state >> 32 != handle >> 32 || (state & open_flag) == 0) return;
+        } while (!slot.state.compare_exchange_weak(state, state + 1, std::memory_order_acquire));
+        slot_ = &slot;
+    }
+
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+
+    ~Pin() {
+        if (slot_ == nullptr) return;
+        const uint64_t before = slot_->state.fetch_sub(1, std::memory_order_acq_rel);
+        if ((before & (open_flag | pin_mask)) == 1) recycle(*slot_);
+    }
+
+    [[nodiscard]] Object* get() const { return slot_ != nullptr ? slot_->object.get() : nullptr; }
+
+private:
+    Slot* slot_ = nullptr;
+};
+
+/// A pin on an object that must be a T. `name` is the argument's, for the error.
+template <class T>
+class Pinned {
+public:
+    Pinned(Handle handle, const char* name) : pin_(handle) {
+        const Object* found = pin_.get();
+        if (found == nullptr || found->kind() != T::object_kind) refuse(handle, found, T::object_kind, name);
+    }
+
+    T& operator*() const { return *static_cast<T*>(pin_.get()); }
+    T* operator->() const { return &**this; }
+
+private:
+    Pin pin_;
+};
+
+}  // namespace culvert::handles

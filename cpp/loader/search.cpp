@@ -1,0 +1,48 @@
+#include "loader/search.hpp"
+
+#include "base/text.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
+
+namespace culvert {
+
+void Search::in(const std::vector<std::string>& folders) {
+    for (const std::string& folder : folders) {
+        if (!folders_.add(folder)) continue;
+        for (const char* name : names_) files_.push_back(text(folder, "/", name));
+    }
+}
+
+// A package carries libz.so.1 as libculvert-z.so.1, so that it never stands in for the program's own copy.
+void Search::in_package() {
+    const std::string folder = own_folder();
+    if (folder.empty()) return;
+    for (const std::string_view name : names_) files_.push_back(text(folder, "/libculvert-", name.substr(3)));
+    in({folder});
+}
+
+void Search::in_usual_places() {
+    in(users_folders());
+    in_package();
+    in_system();
+    if (const std::string conda = environment("CONDA_PREFIX"); !conda.empty()) in({conda + "/lib"});
+}
+
+std::string Search::explain_absence() const {
+    if (absence != nullptr) return absence(names_.front());
+    const std::string name = names_.front();
+    Folders all = folders_;
+    for (const std::string& folder : library_path()) all.add(folder);
+    std::string others;
+    for (const std::string& folder : all.list()) {
+        const std::vector<std::string> found = paths_in(folder, name.substr(0, name.rfind('.') + 1));
+        if (!found.empty() && exists(found.front()) && !exists(text(folder, "/", name)))
+            others += text(found.front(), " is another version; ");
+    }
+    return text(others, "found no usable ", name, " in ", folders_.joined(), folders_.list().empty() ? "" : " or ",
+                "the system's library path");
+}
+
+std::vector<std::string> users_folders() { return listed_in("CULVERT_LIBRARY_PATH"); }
+
+}  // namespace culvert

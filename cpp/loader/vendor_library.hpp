@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/once.hpp"
+#include "loader/search.hpp"
+#include "os/shared_library.hpp"
+
+namespace culvert {
+
+/// A shared library that is opened on first use, by versioned name, and never closed.
+class VendorLibrary {
+public:
+    /// Opens the library, or gives none.
+    using Load = std::function<SharedLibrary()>;
+
+    struct Description {
+        const char* name;
+        std::vector<const char*> files;  // The first one found is used.
+        std::string (*version)();        // Called once the library is open.
+        const char* remedy;
+        std::vector<VendorLibrary*> needs = {};  // Opened first, so that the system's loader cannot pick others.
+        std::string built_with = {};             // The version of its headers.
+        std::vector<const char*> parts = {};     // Files that it opens by itself, and aborts without.
+
+        /// Says where it may be.
+        void (*locate)(Search& search) = [](Search& search) { search.in_usual_places(); };
+
+        /// Does what must surround its loading. It is run again if it throws.
+        void (*receive)(const Load& load) = nullptr;
+    };
+
+    explicit VendorLibrary(Description description) : description_(std::move(description)) {}
+
+    [[nodiscard]] const char* name() const { return description_.name; }
+
+    [[nodiscard]] const Description& description() const { return description_; }
+
+    [[nodiscard]] const std::string& built_with() const { return description_.built_with; }
+
+    bool available();
+
+    /// None if it is not available.
+    SharedLibrary library() { return available() ? library_ : SharedLibrary(); }
+
+    /// Each of these is empty where it does not apply.
+    std::string version();
+    std::string path();
+    std::string problem();
+
+    /// Fails with CULVERT_UNAVAILABLE if the library or the symbol is missing.
+    void* symbol(const char* name);
+
+    template <class Function>
+    Function* function(const char* name) {
+        return reinterpret_cast<Function*>(symbol(name));
+    }
+
+private:
+    void open();
+    void find();
+    bool open_file(const std::string& file, std::string& failures);
+    bool open_parts(std::string& failures);
+
+    Description description_;
+    Once opened_;
+    SharedLibrary library_;
+    std::string path_;
+    std::string problem_;
+};
+
+/// The libraries that users can ask about. The C API fills it from the back ends.
+std::vector<VendorLibrary*>& vendor_libraries();
+
+}  // namespace culvert

@@ -1,0 +1,30 @@
+#include "os/process.hpp"
+
+#include <cxxabi.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/text.hpp"
+
+namespace culvert {
+
+std::string environment(const char* name) {
+    const char* value = secure_getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::vector<std::string> listed_in(const char* variable) { return split(environment(variable), ':'); }
+
+int process_id() noexcept { return getpid(); }
+
+// A thread's own destructors are the first thing that exit runs, and the main thread's run at no other time.
+void first_at_exit(void (*handler)()) {
+    static char in_this_library = 0;
+    if (syscall(SYS_gettid) != getpid()) return;
+    abi::__cxa_thread_atexit([](void* given) { reinterpret_cast<void (*)()>(given)(); },
+                             reinterpret_cast<void*>(handler), &in_this_library);
+}
+
+}  // namespace culvert

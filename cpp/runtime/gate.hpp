@@ -1,0 +1,23 @@
+// Orders the uses of memory across queues. Reads overlap, and so do uses of disjoint ranges. A use of
+// borrowed memory counts as one of everything else that lies at its addresses.
+#pragma once
+
+#include "runtime/queue.hpp"
+
+namespace culvert::gate {
+
+/// Records all of queue.accesses at once under a ticket, then makes the queue wait for the uses that conflict with
+/// them. An operation waits only for those recorded before it, so no two can wait for each other. Returns whether
+/// other queues use any of the buffers.
+bool pass(Queue& queue, uint64_t ticket);
+
+/// Makes a queue wait for a use on another, whose work has been queued.
+void follow(Queue& queue, const Use& use);
+
+/// Makes the host wait for every use of a range.
+void await(Buffer& buffer, ByteRange range);
+
+/// Notes that another library may have queued work on a range, with no operation of Culvert's.
+void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range);
+
+}  // namespace culvert::gate

@@ -1,0 +1,37 @@
+// Dense algebra that gives factors and numbers, and not a Factorization.
+#pragma once
+
+#include "handles/options.hpp"
+#include "runtime/result.hpp"
+
+namespace culvert::solver {
+
+void lu_factors(Stream& stream, const Block& a, Result p, Result l, Result u);
+void cholesky_factor(Stream& stream, const Block& a, const Options& options, Result l);
+void qr_factors(Stream& stream, const Block& a, const Options& options, Result q, Result r);
+void inverse(Stream& stream, const Block& a, Result inverse);
+
+/// A determinant as a fraction times a power of two, so that it has any size.
+struct Determinant {
+    [[nodiscard]] culvert_scalar value() const;
+    [[nodiscard]] culvert_scalar sign() const;
+    [[nodiscard]] double logarithm() const;
+
+    Type type;
+    Complex<double> fraction{1, 0};
+    int64_t exponent = 0;
+};
+
+Determinant determinant(Stream& stream, const Block& a);
+
+void svd(Stream& stream, const Block& a, const Options& options, Result u, Result s, Result vh);
+void svd_values(Stream& stream, const Block& a, Result s);
+void eigh(Stream& stream, const Block& a, const Options& options, Result values, Result vectors);
+void eigh_values(Stream& stream, const Block& a, const Options& options, Result values);
+
+/// Returns the rank.
+int64_t least_squares(Stream& stream, const Block& a, const Block& b, const Options& options, Result x);
+
+void solve_batch(Stream& stream, const Block& a, const Block& b, const Options& options, Result x);
+
+}  // namespace culvert::solver

@@ -1,0 +1,78 @@
+#include <numbers>
+#include <numeric>
+
+#include "solver/dense/decompositions.hpp"
+#include "solver/dense/elimination.hpp"
+#include "solver/dense/scaled_copy.hpp"
+#include "solver/dense_checks.hpp"
+#include "solver/factoring/equilibration.hpp"
+#include "solver/scaling_jobs.hpp"
+
+namespace culvert::solver {
+namespace {
+
+int exponent_of(Complex<double> x) { return x == Complex<double>{} ? 0 : std::ilogb(size_of_parts(x)); }
+
+culvert_scalar to_number(Complex<double> x, Type type) {
+    return is_complex(type) ? culvert_complex(x.re, x.im) : culvert_real(x.re);
+}
+
+struct Product {
+    Determinant determinant;
+    double least_pivot = 1;
+};
+
+// The scaling brings every column to about 1.
+Product multiply_pivots(Operation& op, const View& a, const Scaling& scaling) {
+    const Elimination made = eliminate(op, a, scaling, Lines(a.columns(), 1.0));
+    Product product{{a.type, {made.is_odd ? -1.0 : 1.0, 0}}};
+    Determinant& result = product.determinant;
+    for (const Lines* exponents : {&made.scaling.rows, &made.scaling.columns})
+        result.exponent -= static_cast<int64_t>(std::reduce(exponents->begin(), exponents->end()));
+    dispatch(a.type, [&]<class T>() {
+        for (const T pivot : to_host<T>(op, made.lu.diagonal())) {
+            const auto value = convert<Complex<double>>(pivot);
+            const Complex<double> next = result.fraction * shifted(value, -exponent_of(value));
+            result.fraction = shifted(next, -exponent_of(next));
+            result.exponent += exponent_of(value) + exponent_of(next);
+            product.least_pivot = std::min(product.least_pivot, size_of_parts(value));
+        }
+    });
+    // Adding zero turns a negative zero into a plain one.
+    result.fraction += {};
+    return product;
+}
+
+}  // namespace
+
+Determinant determinant(Stream& stream, const Block& a) {
+    Operation op(stream);
+    declare_dense(op, a);
+    require_square(a.shape, "a");
+    require_room(op, a.type, {a.shape});
+    if (a.size() == 0) return {a.type};
+
+    Scaling plain{balancing(finite_row_maxima(op, a)), {}};
+    plain.columns = balancing(column_maxima(op, a, powers_of_two(plain.rows)));
+    const Product first = multiply_pivots(op, a, plain);
+    // A small pivot is what is left of a cancellation, which a poor scaling may have caused.
+    const bool is_even = spread(plain.rows) + spread(plain.columns) <= even_spread;
+    if (first.least_pivot > (is_even ? std::sqrt(epsilon(a.type)) : 0x1p-6)) return first.determinant;
+    const Levels levels = levels_of(op, a);
+    const std::optional<Scaling> matched = matched_scaling(levels, geometric_scaling(levels).columns);
+    return matched ? multiply_pivots(op, a, *matched).determinant : Determinant{a.type, {0, 0}};
+}
+
+culvert_scalar Determinant::value() const {
+    return to_number(shifted(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4000, 4000))), type);
+}
+
+culvert_scalar Determinant::sign() const {
+    return to_number(fraction == Complex<double>{} ? fraction : fraction / magnitude(fraction), type);
+}
+
+double Determinant::logarithm() const {
+    return std::log(magnitude(fraction)) + static_cast<double>(exponent) * std::numbers::ln2;
+}
+
+}  // namespace culvert::solver

@@ -1,0 +1,123 @@
+// LU, Cholesky and QR as arrays, and the inverse.
+#include <culvert/dense.h>
+
+#include <numeric>
+
+#include "solver/backend.hpp"
+#include "solver/dense/decompositions.hpp"
+#include "solver/dense/elimination.hpp"
+#include "solver/dense/scaled_copy.hpp"
+#include "solver/dense_checks.hpp"
+#include "solver/factoring/factoring.hpp"
+#include "solver/reflections.hpp"
+
+namespace culvert::solver {
+namespace {
+
+using blas::Diagonal;
+using blas::Triangle;
+
+void write_upper(Operation& op, const View& factors, const View& target) {
+    blas::copy_triangle(op, {Triangle::upper, Diagonal::stored}, factors.slice(0, 0, target.rows()), target);
+}
+
+// The factors are those of W A C, and W moves with the rows.
+void unscale_lu(Operation& op, const Elimination& made, const View& l, const View& u) {
+    Lines lowered(made.order.size());
+    std::ranges::transform(made.order, lowered.begin(), [&](int64_t row) { return -made.scaling.rows[row]; });
+    const Block rows = to_device(op, lowered);
+    const View pivot_rows = rows.slice(0, 0, u.rows());
+    rescale(op, l, rows.expand(1), pivot_rows, l, -1);
+    rescale(op, u, pivot_rows.expand(1), to_device(op, made.scaling.columns), u, -1);
+    require_no_overflow(op, u, "u");
+}
+
+}  // namespace
+
+void lu_factors(Stream& stream, const Block& a, Result p, Result l, Result u) {
+    Operation op(stream);
+    declare_dense(op, a);
+    const int64_t k = std::min(a.rows(), a.columns());
+    p.declare(op, "p", Type::int64, {a.rows()});
+    l.declare(op, "l", a.type, {a.rows(), k}, {&p});
+    u.declare(op, "u", a.type, {k, a.columns()}, {&p, &l});
+    require_room(op, a.type, {a.shape, {a.rows(), k}, {k, a.columns()}});
+    // A matrix with no columns takes no room, however many rows it has.
+    op.budget().require(16 * static_cast<double>(a.rows()), "the permutation of ", a.rows(), " rows");
+    for (const Result* result : {&p, &l, &u}) result->in(op);
+    std::vector<int64_t> order;
+    if (k > 0) {
+        Lines maxima = finite_column_maxima(op, a);
+        const Scaling scaling{Lines(a.rows(), 0.0), taming(maxima, a.type)};
+        std::ranges::transform(maxima, powers_of_two(scaling.columns), maxima.begin(), std::multiplies{});
+        Elimination made = eliminate(op, a, scaling, std::move(maxima));
+        blas::copy_triangle(op, {Triangle::lower, Diagonal::unit}, made.lu.slice(1, 0, k), l.in(op));
+        write_upper(op, made.lu, u.in(op));
+        if (made.is_scaled) unscale_lu(op, made, l.in(op), u.in(op));
+        order = std::move(made.order);
+    } else {
+        order.resize(a.rows());
+        std::iota(order.begin(), order.end(), 0);
+    }
+    upload(op, {order.data(), p.in(op).bytes()}, p.in(op));
+}
+
+void cholesky_factor(Stream& stream, const Block& a, const Options& options, Result l) {
+    Operation op(stream);
+    const auto triangle = triangle_option(options);
+    declare_dense(op, a);
+    require_square(a.shape, "a");
+    l.declare(op, "l", a.type, a.shape);
+    require_room(op, a.type, {a.shape, a.shape});
+    if (l.in(op).size() == 0) return;
+    const Block factor = op.allocate(a.type, a.shape, Layout::column_major);
+    if (triangle) blas::mirror_triangle(op, *triangle, a, factor);
+    const View& whole = triangle ? factor : a;
+    finite_row_maxima(op, whole);
+    const Block exponents = to_device(op, balancing_roots(to_lines(op, whole.diagonal(), {a.rows()})));
+    rescale(op, whole, exponents.expand(1), exponents, factor);
+    if (!triangle) require_mirrored(op, factor, 1, CULVERT_NOT_POSITIVE_DEFINITE);
+    blas::make_diagonal_real(op, factor);
+    const int64_t pivot = failed_pivot(op, [&](const View& failure) { op.backend<Routines>().potrf(factor, failure); });
+    if (pivot >= 0) fail_pivot(CULVERT_METHOD_CHOLESKY, pivot);
+    // A vendor's test of a pivot may let NaN through.
+    if (const auto at = find_not_finite(op, factor.diagonal().expand(1))) fail_pivot(CULVERT_METHOD_CHOLESKY, at->row);
+    rescale(op, factor, to_device(op, Lines{0.0}), exponents.expand(1), factor, -1);
+    blas::copy_triangle(op, {Triangle::lower, Diagonal::stored}, factor, l.in(op));
+}
+
+void qr_factors(Stream& stream, const Block& a, const Options& options, Result q, Result r) {
+    Operation op(stream);
+    options.allow({CULVERT_OPTION_FULL});
+    declare_dense(op, a);
+    const int64_t k = std::min(a.rows(), a.columns());
+    const int64_t inner = options.flag(CULVERT_OPTION_FULL, "full") ? a.rows() : k;
+    require_room(op, a.type, {a.shape, {a.rows(), 2 * inner}, {inner, a.columns()}});
+    q.declare(op, "q", a.type, {a.rows(), inner});
+    r.declare(op, "r", a.type, {inner, a.columns()}, {&q});
+    for (const Result* result : {&q, &r}) result->in(op);
+    const Block basis = identity(op, a.type, {a.rows(), inner});
+    if (k > 0) {
+        const Block exponents = to_device(op, taming(finite_column_maxima(op, a), a.type));
+        const Block none = to_device(op, Lines{0.0});
+        const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
+        rescale(op, a, none, exponents, qr);
+        Reflections(op, qr).apply(op, qr, false, basis);
+        write_upper(op, qr, r.in(op));
+        rescale(op, r.in(op), none, exponents, r.in(op), -1);
+        require_no_overflow(op, r.in(op), "r");
+    }
+    copy(op, basis, q.in(op));
+}
+
+void inverse(Stream& stream, const Block& a, Result inverse) {
+    Operation op(stream);
+    declare_dense(op, a);
+    require_square(a.shape, "a");
+    inverse.declare(op, "inverse", a.type, a.shape);
+    require_room(op, a.type, {a.shape, {a.rows(), 6 * a.rows()}});
+    const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
+    solve(op, *factored, identity(op, a.type, a.shape), inverse.in(op), Refinement::only_if_needed);
+}
+
+}  // namespace culvert::solver

@@ -1,0 +1,136 @@
+// A sparse matrix on its way to being factored. Its structure is analysed on the host, so it is scaled there too.
+#include "solver/problem.hpp"
+
+#include <atomic>
+
+#include "solver/direct/multifrontal.hpp"
+#include "solver/direct/sparse_lu.hpp"
+#include "solver/scaling_jobs.hpp"
+#include "sparse/derive.hpp"
+
+namespace culvert::solver {
+namespace {
+
+template <class T>
+class SparseProblem final : public Problem {
+public:
+    SparseProblem(Operation& op, const sparse::Csr& a, Analysis& analysis)
+        : op_(op),
+          analysis_(analysis),
+          scaled_(sparse::to_host<T>(op, a)),
+          values_(std::exchange(scaled_.values, HostVector<T>(a.entries()))),
+          on_device_(a) {}
+
+    Lines row_maxima() override {
+        Lines maxima(scaled_.rows);
+        scaled_.for_each_row([&](Index i) {
+            maxima[i] = 0;
+            for_each_entry(i, [&](Index e, Index j) {
+                if (!is_finite(values_[e])) fail_not_finite({i, j});
+                maxima[i] = std::max<double>(maxima[i], magnitude(values_[e]));
+            });
+        });
+        return maxima;
+    }
+
+    Lines column_maxima(const Lines& row_factors) override {
+        Lines maxima(scaled_.columns, 0.0);
+        for (Index i = 0; i < scaled_.rows; ++i) {
+            for_each_entry(
+                i, [&](Index e, Index j) { maxima[j] = std::max(maxima[j], magnitude(values_[e]) * row_factors[i]); });
+        }
+        return maxima;
+    }
+
+    Levels levels() override {
+        Levels made(scaled_.columns);
+        for (Index i = 0; i < scaled_.rows; ++i) {
+            for_each_entry(i, [&](Index e, Index j) { made.add(j, magnitude(wide(values_[e]))); });
+            made.end_row();
+        }
+        return made;
+    }
+
+    Lines diagonal() override {
+        Lines entries(scaled_.rows);
+        scaled_.for_each_row([&](Index i) {
+            const Index e = scaled_.find(i, i);
+            entries[i] = e >= 0 ? real_part(values_[e]) : 0;
+        });
+        return entries;
+    }
+
+    ScaledMatrix scale(const Scaling& scaling) override {
+        scaled_.for_each_row([&](Index i) {
+            for_each_entry(i, [&](Index e, Index j) {
+                scaled_.values[e] = times_power(values_[e], static_cast<int>(scaling.rows[i] + scaling.columns[j]));
+            });
+        });
+        on_device_.values = to_device(op_, std::as_const(scaled_.values));
+        return on_device_;
+    }
+
+    std::optional<Position> asymmetry(double tolerance) override {
+        const auto first_in_row = [&](Index i) {
+            for (Index e = scaled_.offsets[i]; e < scaled_.offsets[i + 1]; ++e) {
+                const Index mirror = scaled_.find(scaled_.indices[e], i);
+                const T expected = mirror >= 0 ? conjugate(scaled_.values[mirror]) : T{};
+                if (!(magnitude(scaled_.values[e] - expected) <= tolerance)) return scaled_.indices[e];
+            }
+            return -1;
+        };
+        std::atomic<bool> found = false;
+        scaled_.for_each_row([&](Index i) {
+            if (!found.load(std::memory_order_relaxed) && first_in_row(i) >= 0) found = true;
+        });
+        for (Index i = 0; found && i < scaled_.rows; ++i) {
+            if (const Index j = first_in_row(i); j >= 0) return Position{i, j};
+        }
+        return std::nullopt;
+    }
+
+    std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
+        if (method == CULVERT_METHOD_LU) return factor_sparse_lu(scaled_, analysis_, op_.budget());
+        if (scaled_.rows >= scaled_.columns)
+            return factor_by_fronts(op_, plan(scaled_, method), on_device_, shift, false);
+        sparse::HostCsr<T> adjoint = transpose(scaled_, [](T value) { return conjugate(value); });
+        const FrontPlan& fronts = plan(adjoint, method);
+        return factor_by_fronts(op_, fronts, sparse::to_device(op_, std::move(adjoint)), 0, true);
+    }
+
+    void subtract_product(const View& y, const View& r, Rounding /*rounding*/) override {
+        const bool wide = scaled_.rows < scaled_.columns;
+        subtract_exactly(op_, wide ? sparse::in_form(op_, on_device_, {true, true}) : on_device_, y, r);
+    }
+
+private:
+    template <class F>
+    void for_each_entry(Index row, F visit) const {
+        for (Index e = scaled_.offsets[row]; e < scaled_.offsets[row + 1]; ++e) visit(e, scaled_.indices[e]);
+    }
+
+    const FrontPlan& plan(const Pattern& matrix, culvert_method method) {
+        std::optional<FrontPlan>& kept = method == CULVERT_METHOD_QR ? analysis_.qr : analysis_.cholesky;
+        if (kept) return *kept;
+        const FrontPlan& made = kept.emplace(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering,
+                                             type_of<T>(), op_.backend<Routines>().front_tuning(), op_.budget());
+        ++analysis_.count;
+        return made;
+    }
+
+    Operation& op_;
+    Analysis& analysis_;
+    sparse::HostCsr<T> scaled_;
+    HostVector<T> values_;  // Before scaling.
+    sparse::Csr on_device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, Analysis& analysis) {
+    return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Problem> {
+        return std::make_unique<SparseProblem<T>>(op, a, analysis);
+    });
+}
+
+}  // namespace culvert::solver

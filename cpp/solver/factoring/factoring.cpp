@@ -1,0 +1,332 @@
+// Chooses a method, scales and factors. A matrix is refused as singular only once poor pivots and a poor scaling have
+// both been ruled out.
+#include "solver/factoring/factoring.hpp"
+
+#include <cmath>
+
+#include "solver/direct/analysis.hpp"
+#include "solver/factoring/condition.hpp"
+#include "solver/factoring/equilibration.hpp"
+#include "solver/factoring/pivoted_qr.hpp"
+
+namespace culvert::solver {
+namespace {
+
+// In epsilons of the norm. If adding this to the diagonal lets Cholesky through, the matrix was singular.
+constexpr double semidefinite_shift = 64;
+
+// Past this spread of its rows' exponents, plain QR loses a tall matrix's light rows.
+constexpr double stiff_spread = 8;
+
+const char* method_name(culvert_method method) { return method == CULVERT_METHOD_CHOLESKY ? "Cholesky" : "LU"; }
+
+void require_no_zero_line(const Lines& maxima, const char* line) {
+    const int64_t index = std::ranges::find(maxima, 0.0) - maxima.begin();
+    if (index < std::ssize(maxima))
+        fail_at(index, CULVERT_SINGULAR, "the matrix is singular: ", line, " ", index, " is all zero");
+}
+
+template <class F>
+std::optional<Error> refusal_of(std::initializer_list<culvert_status> statuses, F work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Error& error) {
+        if (std::ranges::count(statuses, error.status) == 0) throw;
+        return error;
+    }
+}
+
+double distance(const Lines& exponents, const Lines& others) {
+    Lines differences(exponents.size());
+    std::ranges::transform(exponents, others, differences.begin(), std::minus{});
+    return spread(differences);
+}
+
+class Factoring {
+public:
+    Factoring(Operation& op, Problem& problem, Factored& result)
+        : op_(op), problem_(problem), result_(result), rows_(result.shape[0]), columns_(result.shape[1]) {}
+
+    void run() {
+        row_maxima_ = problem_.row_maxima();
+        if (rows_ <= columns_) require_no_zero_line(row_maxima_, "row");
+        if (result_.method == CULVERT_METHOD_AUTO) {
+            choose_automatically();
+        } else if (result_.method == CULVERT_METHOD_CHOLESKY) {
+            factor_cholesky_or_explain();
+        }
+        if (result_.method == CULVERT_METHOD_CHOLESKY) {
+            const Verdict verdict = examine_factors();
+            if (verdict == Verdict::singular) fail_condition();
+            if (verdict == Verdict::unstable) choose(CULVERT_METHOD_LU, "Cholesky lost accuracy on this matrix");
+        }
+        if (result_.method != CULVERT_METHOD_CHOLESKY) factor_general();
+        if (result_.refinement_steps == 0) return;
+        result_.matrix = scaled_;
+        if (is_even_) result_.infinity_norm = norm_of(op_, scaled_, CULVERT_NORM_INFINITY);
+    }
+
+private:
+    void scale(const Scaling& scaling) {
+        result_.factors = nullptr;
+        scaled_ = problem_.scale(scaling);
+        result_.exponents = Exponents(op_, scaling);
+        one_norm_ = norm_of(op_, scaled_, CULVERT_NORM_ONE);
+        if (std::holds_alternative<Block>(scaled_))
+            is_even_ = spread(scaling.rows) + spread(scaling.columns) <= even_spread;
+    }
+
+    Verdict examine_factors() {
+        const Examination found =
+            examine(op_, problem_, *result_.factors,
+                    {result_.type, result_.shape, result_.method, one_norm_, result_.refinement_steps > 0});
+        result_.reciprocal_condition = found.reciprocal_condition;
+        return found.verdict;
+    }
+
+    [[noreturn]] void fail_condition() const {
+        fail(CULVERT_SINGULAR, "the matrix is singular to working precision: after scaling, its reciprocal ",
+             "condition is about ", result_.reciprocal_condition, ", and the epsilon of ", result_.type, " is ",
+             epsilon(result_.type));
+    }
+
+    // Brings the largest entry of each row to about 1, and then that of each column.
+    Scaling plain_scaling(bool of_rows, bool of_columns) {
+        Scaling scaling{of_rows ? balancing(row_maxima_) : Lines(rows_, 0.0), Lines(columns_, 0.0)};
+        if (!of_columns) return scaling;
+        Lines maxima = problem_.column_maxima(powers_of_two(scaling.rows));
+        // A maximum may be zero only because it underflows.
+        if (rows_ >= columns_ && std::ranges::count(maxima, 0.0) > 0)
+            require_no_zero_line(problem_.column_maxima(Lines(rows_, 1.0)), "column");
+        scaling.columns = balancing(std::move(maxima));
+        return scaling;
+    }
+
+    // Scaling a tall matrix's rows, or a wide one's columns, would change which solution is least.
+    void factor_general() {
+        method_ = result_.method;
+        reason_ = result_.reason;
+        const Scaling plain = plain_scaling(rows_ <= columns_, rows_ >= columns_);
+        const std::optional<Error> refusal = attempt(plain);
+        const double to_beat = refusal ? 0 : result_.reciprocal_condition;
+        if (rows_ == columns_ ? factor_matched(plain, to_beat) : factor_stiff(plain, to_beat)) return;
+        if (refusal) throw Error(*refusal);
+        if (result_.factors) return;
+        if (const auto again = attempt(plain)) throw Error(*again);
+    }
+
+    // Returns why the matrix, in this scaling, is singular.
+    std::optional<Error> attempt(const Scaling& scaling) {
+        choose(method_, reason_);
+        scale(scaling);
+        Verdict verdict = Verdict::unstable;
+        const auto factor_and_examine = [&] {
+            result_.factors = nullptr;
+            result_.factors = problem_.factor(result_.method, 0);
+            verdict = examine_factors();
+            if (verdict == Verdict::singular) fail_condition();
+        };
+        std::optional<Error> first = refusal_of({CULVERT_SINGULAR}, factor_and_examine);
+        if (verdict != Verdict::unstable || method_ == CULVERT_METHOD_QR) return first;
+
+        // Growth can wipe out a pivot, so a zero one proves no more than a large residual does.
+        choose(CULVERT_METHOD_QR, "LU was unstable on this matrix, so QR took its place");
+        std::optional<Error> second =
+            refusal_of({CULVERT_SINGULAR, CULVERT_OVER_BUDGET, CULVERT_UNSUPPORTED}, factor_and_examine);
+        if (second && second->status != CULVERT_SINGULAR)
+            second->message.insert(0, "LU was unstable on this matrix, and ");
+        return second && first ? first : second;
+    }
+
+    // The two functions below try another scaling where the first gave a poor condition, and return whether it served.
+    // If not, they leave the first factors or none.
+    bool serves(const Scaling& scaling, double to_beat) {
+        if (!attempt(scaling) && result_.reciprocal_condition > to_beat) return true;
+        result_.factors = nullptr;
+        return false;
+    }
+
+    bool factor_matched(const Scaling& plain, double to_beat) {
+        const double good = std::sqrt(epsilon(result_.type));
+        const double evident = spread(plain.rows) + spread(plain.columns);
+        const bool was_refused = to_beat == 0;
+        // QR mixes the unknowns, so it needs their true units even where the condition is good.
+        const bool needs_units = result_.method == CULVERT_METHOD_QR && evident > -std::log2(good);
+        if (!was_refused && !needs_units && (evident <= even_spread || to_beat > good)) return false;
+        if (needs_units) to_beat *= std::min(to_beat, 0x1p-6);
+
+        const auto excess = [&](const Scaling& s) { return std::max(spread(s.rows), spread(s.columns)) - evident; };
+        const auto is_delicate = [&](const Scaling& s) { return excess(s) > 2 * even_spread; };
+        std::vector<Scaling> candidates = matched_scalings();
+        std::ranges::stable_partition(candidates, std::not_fn(is_delicate));
+        const Scaling* best = nullptr;
+        for (const Scaling& scaling : candidates) {
+            // The scaled right-hand sides must fit in the type.
+            if (excess(scaling) > (real_type(result_.type) == Type::float32 ? 160 : 1600)) continue;
+            if (is_delicate(scaling) && (best != nullptr || !was_refused || result_.refinement_steps == 0)) continue;
+            if (distance(scaling.columns, plain.columns) <= 2 || !serves(scaling, to_beat)) continue;
+            best = &scaling;
+            to_beat = result_.reciprocal_condition;
+            if (to_beat > good) break;
+        }
+        if (best == nullptr || (!result_.factors && !serves(*best, 0))) return false;
+        result_.delicate = is_delicate(*best);
+        return true;
+    }
+
+    // The first is blind to the caller's units, and the second stays near them.
+    std::vector<Scaling> matched_scalings() {
+        const Levels levels = problem_.levels();
+        std::vector<Scaling> made;
+        for (const Lines& start : {geometric_scaling(levels).columns, Lines(columns_, 0.0)}) {
+            std::optional<Scaling> scaling = matched_scaling(levels, start);
+            if (!scaling) break;
+            if (made.empty() || distance(scaling->columns, made[0].columns) > 2) made.push_back(std::move(*scaling));
+        }
+        return made;
+    }
+
+    // The rank is judged with both sides scaled, and the matrix is then factored with the weights that it came with.
+    bool factor_stiff(const Scaling& plain, double to_beat) {
+        const bool tall = rows_ > columns_;
+        if (to_beat > 0x1p-8 || !affords_pivoted_qr(op_.budget(), result_.shape)) return false;
+        if (spread_of_sizes(tall ? row_maxima_ : problem_.column_maxima(powers_of_two(plain.rows))) <= stiff_spread)
+            return false;
+        Scaling scaling = plain_scaling(true, true);
+        if (!serves(scaling, to_beat) || result_.reciprocal_condition < std::sqrt(epsilon(result_.type))) {
+            const double so_far = result_.factors ? result_.reciprocal_condition : to_beat;
+            Scaling geometric = geometric_scaling(problem_.levels());
+            if (serves(geometric, so_far)) {
+                scaling = std::move(geometric);
+            } else if (so_far == to_beat) {
+                return false;
+            } else {
+                result_.reciprocal_condition = so_far;
+            }
+        }
+        if (result_.reciprocal_condition < 16 * to_beat) {
+            result_.factors = nullptr;
+            return false;
+        }
+        Lines& weights = tall ? scaling.rows : scaling.columns;
+        const auto [least, most] = std::ranges::minmax(weights);
+        std::ranges::fill(weights, std::min(most, least + (real_type(result_.type) == Type::float32 ? 100 : 900)));
+        scale(scaling);
+        result_.factors = factor_pivoted_qr(op_, scaled_, result_.type, result_.shape);
+        result_.reason += text(", and its ", tall ? "rows" : "columns", " differ so much in size that QR had to pivot");
+        is_even_ = false;
+        return true;
+    }
+
+    // Returns why the matrix is no case for Cholesky, where that shows without factoring.
+    std::optional<Error> scale_for_cholesky() {
+        Lines diagonal = problem_.diagonal();
+        const int64_t bad = std::ranges::find_if(diagonal, [](double d) { return d <= 0; }) - diagonal.begin();
+        Scaling scaling{balancing_roots(std::move(diagonal)), {}};
+        scaling.columns = scaling.rows;
+        scale(scaling);
+        if (const auto at = problem_.asymmetry(symmetry_tolerance(result_.type))) {
+            return Error(CULVERT_NOT_POSITIVE_DEFINITE, describe_asymmetry(result_.type, *at), at->row);
+        }
+        if (bad == rows_) return std::nullopt;
+        return Error(CULVERT_NOT_POSITIVE_DEFINITE,
+                     text("the matrix is not positive definite: its diagonal is not positive in row ", bad), bad);
+    }
+
+    std::optional<Error> try_cholesky(double shift) {
+        return refusal_of({CULVERT_NOT_POSITIVE_DEFINITE},
+                          [&] { result_.factors = problem_.factor(CULVERT_METHOD_CHOLESKY, shift); });
+    }
+
+    void factor_cholesky_or_explain() {
+        if (const auto unfit = scale_for_cholesky())
+            fail_at(unfit->position, unfit->status, unfit->message, "; use LU");
+        const auto failure = try_cholesky(0);
+        if (!failure) return;
+        if (try_cholesky(semidefinite_shift * epsilon(result_.type) * one_norm_)) throw Error(*failure);
+        fail_at(failure->position, CULVERT_SINGULAR, "the matrix is singular to working precision: pivot ",
+                failure->position, " is zero, to rounding");
+    }
+
+    // If the choice is Cholesky, it has made the factors.
+    void choose_automatically() {
+        if (rows_ != columns_) {
+            choose(CULVERT_METHOD_QR, rows_ > columns_ ? "the matrix is tall" : "the matrix is wide");
+        } else if (const auto unfit = scale_for_cholesky()) {
+            choose(CULVERT_METHOD_LU, unfit->message);
+        } else if (try_cholesky(0)) {
+            choose(CULVERT_METHOD_LU, "the matrix is not positive definite");
+        } else {
+            choose(CULVERT_METHOD_CHOLESKY, text("the matrix is ", symmetry_name(result_.type), " positive definite"));
+        }
+    }
+
+    void choose(culvert_method method, std::string reason) {
+        result_.method = method;
+        result_.reason = std::move(reason);
+    }
+
+    Operation& op_;
+    Problem& problem_;
+    Factored& result_;
+    int64_t rows_;
+    int64_t columns_;
+    Lines row_maxima_;
+
+    // What each attempt starts with.
+    culvert_method method_ = CULVERT_METHOD_AUTO;
+    std::string reason_;
+
+    ScaledMatrix scaled_;
+    double one_norm_ = 0;
+    bool is_even_ = false;  // Whether it is dense, and its lines were of like sizes.
+};
+
+// make_problem() is called only for a matrix that is not empty.
+template <class F>
+std::unique_ptr<Factored> factor_with(Operation& op, Type type, const Shape& shape, culvert_method method,
+                                      int64_t refinement_steps, F make_problem) {
+    auto result = std::make_unique<Factored>(type, shape, method, refinement_steps);
+    result->reason = method == CULVERT_METHOD_AUTO ? "the matrix is empty" : "it was asked for";
+    if (shape.product() > 0) {
+        const std::unique_ptr<Problem> problem = make_problem();
+        Factoring(op, *problem, *result).run();
+    } else if (method == CULVERT_METHOD_AUTO) {
+        result->method = CULVERT_METHOD_QR;
+    }
+    return result;
+}
+
+}  // namespace
+
+std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps) {
+    return factor_with(op, a.type, a.shape, method, refinement_steps,
+                       [&] { return dense_problem(op, a, refinement_steps == 0); });
+}
+
+std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
+                                 int64_t refinement_steps) {
+    auto result =
+        factor_with(op, a.type(), a.shape, method, refinement_steps, [&] { return sparse_problem(op, a, analysis); });
+    result->analyses = analysis.count;
+    return result;
+}
+
+std::unique_ptr<Factored> refactor_by_qr(Operation& op, const Factored& old) {
+    Analysis analysis;
+    const ScaledMatrix& matrix = old.matrix.value();  // NOLINT(bugprone-unchecked-optional-access)
+    const auto* dense = std::get_if<Block>(&matrix);
+    const std::unique_ptr<Problem> problem = dense != nullptr
+                                                 ? dense_problem(op, *dense, true)
+                                                 : sparse_problem(op, std::get<sparse::Csr>(matrix), analysis);
+    problem->scale({Lines(old.shape[0], 0.0), Lines(old.shape[1], 0.0)});
+    auto made = std::make_unique<Factored>(old);
+    made->factors = problem->factor(CULVERT_METHOD_QR, 0);
+    made->method = CULVERT_METHOD_QR;
+    made->reason = text(method_name(old.method), " was unstable for a right-hand side, so QR took its place");
+    made->analyses += analysis.count;
+    return made;
+}
+
+}  // namespace culvert::solver

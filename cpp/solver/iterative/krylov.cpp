@@ -1,0 +1,230 @@
+#include "solver/iterative/krylov.hpp"
+
+#include "blas/backend.hpp"
+#include "compute/job.hpp"
+#include "sparse/algebra.hpp"
+
+namespace culvert::solver {
+namespace {
+
+template <class T>
+class Method : public Krylov {
+public:
+    using Krylov::Krylov;
+
+protected:
+    void start(Operation& op, double length, double goal) const {
+        // Past the ceiling, rounding alone would keep the residual above where it started.
+        const Recurrence<T> state{.pace = {length, 0, Halt::none},
+                                  .goal = goal,
+                                  .ceiling = length / epsilon_v<T> / epsilon_v<T>,
+                                  .rho = convert<Wide<T>>(length * length)};
+        upload(op, {&state, sizeof state}, state_.slice(0, 0, sizeof state));
+    }
+
+    [[nodiscard]] KrylovJob<T> job() const { return {state_.data<Recurrence<T>>()}; }
+    [[nodiscard]] T* at(int64_t index) const { return vectors_.data<T>() + index * vectors_.strides[1]; }
+
+    void run(Operation& op, const auto& step) const { run_job(op, a_.rows(), step); }
+
+    [[nodiscard]] bool substitutes() const { return preconditioner_ != nullptr && preconditioner_->lower; }
+
+    [[nodiscard]] Jacobi<T> jacobi() const {
+        return {preconditioner_ != nullptr && !substitutes() ? preconditioner_->inverse_diagonal.data<T>() : nullptr};
+    }
+
+    /// Applies a preconditioner that no job can apply in passing.
+    void substitute(Operation& op, int64_t from, int64_t to) const {
+        if (preconditioner_ != nullptr && preconditioner_->lower) preconditioner_->apply(op, vector(from), vector(to));
+    }
+
+    Multiplied<T> multiplied(Operation& op, int64_t from, int64_t to) const {
+        if (a_.has_short_rows()) return {a_.as_rows<T>(), at(from), at(to)};
+        sparse::multiply(op, a_, vector(from), vector(to));
+        return {{}, at(from), at(to)};
+    }
+};
+
+template <class T>
+class Cg final : public Method<T> {
+public:
+    Cg(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, const Real<T>* weights)
+        : Method<T>(op, a, preconditioner, count), weights_(weights) {}
+
+    void begin(Operation& op, double length, double goal) override {
+        this->start(op, length, goal);
+        clear(op, this->vectors_.slice(1, p, d + 1));
+        weigh_direction(op);
+    }
+
+    void step(Operation& op, int64_t /*number*/) override {
+        const bool apart = this->substitutes();
+        this->run(op, CgDirection<T>{job(), this->jacobi(), at(apart ? z : r), at(p), at(d)});
+        this->run(op, CgCurvature<T>{job(), this->multiplied(op, p, q)});
+        this->run(op, CgResidual<T>{job(), at(q), at(r), this->jacobi(), apart ? nullptr : at(r), weights_});
+        if (apart) weigh_direction(op);
+    }
+
+    void add_correction(Operation& op, int64_t /*steps*/, const View& x) override {
+        const View alpha{this->state_.buffer, offsetof(Recurrence<T>, alpha), type_of<Wide<T>>()};
+        evaluate(op, Expression(alpha).then(Opcode::weigh, this->vector(p)) + this->vector(d) + x, x);
+    }
+
+private:
+    enum : uint8_t { r, p, d, q, z, count };
+    using Method<T>::at, Method<T>::job;
+
+    void weigh_direction(Operation& op) const {
+        this->substitute(op, r, z);
+        this->run(op, CgResidual<T>{job(), nullptr, at(r), this->jacobi(), at(this->substitutes() ? z : r), weights_});
+    }
+
+    const Real<T>* weights_;
+};
+
+template <class T>
+class Bicgstab final : public Method<T> {
+public:
+    Bicgstab(Operation& op, const sparse::Csr& a, const Approximation* preconditioner)
+        : Method<T>(op, a, preconditioner, preconditioner != nullptr ? count : p_image) {}
+
+    void begin(Operation& op, double length, double goal) override {
+        this->start(op, length, goal);
+        clear(op, this->vectors_.slice(1, p, d + 1));
+        copy(op, this->vector(r), this->vector(shadow));
+    }
+
+    void step(Operation& op, int64_t /*number*/) override {
+        const bool plain = this->preconditioner_ == nullptr;
+        const int64_t first = plain ? p : p_image;
+        const int64_t second = plain ? r : r_image;
+        this->run(op, BicgDirection<T>{job(), at(r), at(v), at(p), this->jacobi(), at(first)});
+        this->substitute(op, p, first);
+        this->run(op, BicgAlpha<T>{job(), this->multiplied(op, first, v), at(shadow)});
+        this->run(op, BicgHalfStep<T>{job(), at(v), at(r), this->jacobi(), at(second)});
+        this->substitute(op, r, second);
+        this->run(op, BicgOmega<T>{job(), this->multiplied(op, second, t), at(r)});
+        this->run(op, BicgUpdate<T>{job(), at(first), at(second), at(t), at(shadow), at(d), at(r)});
+    }
+
+    void add_correction(Operation& op, int64_t /*steps*/, const View& x) override {
+        evaluate(op, Expression(x) + this->vector(d), x);
+    }
+
+private:
+    enum : uint8_t { r, p, v, d, t, shadow, p_image, r_image, count };
+    using Method<T>::at, Method<T>::job;
+};
+
+// The basis starts where the residual does, and two spare vectors follow it.
+template <class T>
+class Gmres final : public Method<T> {
+public:
+    Gmres(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, int64_t restart)
+        : Method<T>(op, a, preconditioner, restart + 3),
+          restart_(restart),
+          small_(op.allocate(a.type(), {restart + 1, restart + count}, Layout::column_major)) {}
+
+    void declare(Operation& op) const override {
+        Krylov::declare(op);
+        op.write(small_, "the basis");
+    }
+
+    [[nodiscard]] int64_t longest_cycle() const override { return restart_; }
+    [[nodiscard]] int64_t burst(const Operation& op) const override { return std::min<int64_t>(Krylov::burst(op), 4); }
+
+    void begin(Operation& op, double length, double goal) override {
+        this->start(op, length, goal);
+        evaluate(op, Expression(this->vector(0)) / length, this->vector(0));
+        fill(op, Coefficient::of(small_.type, length), list(g, 1));
+    }
+
+    // Classical Gram-Schmidt, twice: as sound as the modified form, in four passes over the basis in place of 2j.
+    void step(Operation& op, int64_t j) override {
+        const View w = this->vector(j + 1);
+        sparse::multiply(op, this->a_, preconditioned(op, this->vector(j)), w);
+        const View basis = this->vectors_.slice(1, 0, j + 1);
+        const View column = list(count + j, j + 1);
+        for (const View& weights : {column, list(correction, j + 1)}) {
+            multiply(op, 1, basis.adjoint(), w, 0, weights);
+            multiply(op, -1, basis, weights, 1, w);
+        }
+        const auto data = [&](int64_t index) { return list(index, 1).template data<T>(); };
+        this->run(op, GmresColumn<T>{this->job(), w.data<T>(), column.data<T>(), data(correction), data(cosines),
+                                     data(sines), data(g)});
+        if (j + 1 < restart_) this->run(op, GmresNormalise<T>{this->job(), w.data<T>()});
+    }
+
+    void add_correction(Operation& op, int64_t steps, const View& x) override {
+        if (steps == 0) return;
+        const View triangle = small_.slice(0, 0, steps).slice(1, count, count + steps);
+        op.backend<blas::Routines>().trsm({blas::Side::left, blas::Triangle::upper, blas::Transpose::none}, triangle,
+                                          list(g, steps));
+        const View sum = this->vector(restart_ + 1);
+        multiply(op, 1, this->vectors_.slice(1, 0, steps), list(g, steps), 0, sum);
+        evaluate(op, Expression(x) + preconditioned(op, sum), x);
+    }
+
+private:
+    // The first columns of the small matrix. Those of R follow.
+    enum : uint8_t { correction, cosines, sines, g, count };
+
+    [[nodiscard]] View list(int64_t index, int64_t length) const { return small_.index(1, index).slice(0, 0, length); }
+
+    View preconditioned(Operation& op, const View& x) const {
+        if (this->preconditioner_ == nullptr) return x;
+        this->preconditioner_->apply(op, x, this->vector(restart_ + 2));
+        return this->vector(restart_ + 2);
+    }
+
+    static void multiply(Operation& op, double alpha, const View& a, const View& x, double beta, const View& y) {
+        op.backend<blas::Routines>().gemv(Coefficient::of(a.type, alpha), a, x, Coefficient::of(a.type, beta), y);
+    }
+
+    int64_t restart_;
+    Block small_;
+};
+
+}  // namespace
+
+Krylov::Krylov(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, int64_t vectors)
+    : a_(a), preconditioner_(preconditioner) {
+    op.budget().require(static_cast<double>(vectors * a.rows() * size_of(a.type())), "the method's ", vectors,
+                        " vectors");
+    const Block rows = op.allocate(a.type(), {vectors, a.rows()}, Layout::pitched);
+    vectors_ = {rows.transpose(), rows.owner};
+    state_ = op.allocate(Type::uint8, {sizeof(Recurrence<Complex<double>>)});
+}
+
+void Krylov::declare(Operation& op) const {
+    a_.read(op, "a");
+    if (preconditioner_ != nullptr) preconditioner_->declare(op);
+    op.write(vectors_, "the method's vectors");
+    op.write(state_, "the method's state");
+}
+
+// A look costs the host nothing, and a library's routines would run on after a halt.
+int64_t Krylov::burst(const Operation& op) const {
+    if (op.device().is_host() || (preconditioner_ != nullptr && preconditioner_->lower)) return 1;
+    return a_.has_short_rows() ? 32 : 8;
+}
+
+Pace Krylov::pace(Operation& op) const {
+    Pace pace{};
+    download(op, state_.slice(0, 0, sizeof pace), {&pace, sizeof pace});
+    return pace;
+}
+
+std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const WeightedSystem& system,
+                                    int64_t restart) {
+    const sparse::Csr& a = system.matrix;
+    const Approximation* preconditioner = system.preconditioner.get();
+    return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Krylov> {
+        if (method == CULVERT_ITERATION_CG)
+            return std::make_unique<Cg<T>>(op, a, preconditioner, system.weights_or_null<T>());
+        if (method == CULVERT_ITERATION_BICGSTAB) return std::make_unique<Bicgstab<T>>(op, a, preconditioner);
+        return std::make_unique<Gmres<T>>(op, a, preconditioner, std::min(restart, a.rows()));
+    });
+}
+
+}  // namespace culvert::solver

@@ -1,0 +1,138 @@
+#include "threads/parallel.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <cstring>
+#include <memory>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "os/forks.hpp"
+#include "os/host.hpp"
+#include "os/room.hpp"
+#include "os/signals.hpp"
+#include "os/threads.hpp"
+
+namespace culvert {
+namespace {
+
+class Job {
+public:
+    Job(int64_t count, const std::function<void(int64_t)>& task) : count_(count), task_(task) {}
+
+    void work() noexcept {
+        for (int64_t index = next_++; index < count_; index = next_++) {
+            try {
+                task_(index);
+            } catch (...) {
+                next_ = count_;
+                const std::scoped_lock lock(failure_mutex_);
+                if (!failure_ || index < failed_index_) {
+                    failure_ = std::current_exception();
+                    failed_index_ = index;
+                }
+            }
+        }
+    }
+
+    void rethrow() const {
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+    // The pool's mutex guards these.
+    int helpers = 0;
+    std::condition_variable helpers_left;
+
+private:
+    int64_t count_;
+    const std::function<void(int64_t)>& task_;
+    std::atomic<int64_t> next_ = 0;
+    std::mutex failure_mutex_;
+    std::exception_ptr failure_;
+    int64_t failed_index_ = 0;
+};
+
+class Pool {
+public:
+    void run(Job& job, int64_t helpers_wanted) {
+        {
+            const std::scoped_lock lock(mutex_);
+            grow(helpers_wanted);
+            jobs_.push_back(&job);
+        }
+        if (helpers_wanted >= host::cores() - 1) {
+            job_posted_.notify_all();
+        } else {
+            for (int64_t i = 0; i < helpers_wanted; ++i) job_posted_.notify_one();
+        }
+        job.work();
+        std::unique_lock lock(mutex_);
+        std::erase(jobs_, &job);
+        job.helpers_left.wait(lock, [&] { return job.helpers == 0; });
+    }
+
+private:
+    void grow(int64_t wanted) {
+        try {
+            for (; workers_ < std::min<int64_t>(wanted, host::cores() - 1); ++workers_) {
+                if (!room::exists_for(room::stack_bytes() + room::margin)) return;
+                const SignalsBlocked blocked;
+                std::thread([this] { serve(); }).detach();
+            }
+        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no more threads, the caller works.
+        }
+    }
+
+    [[noreturn]] void serve() {
+        name_this_thread("culvert-worker");
+        std::unique_lock lock(mutex_);
+        for (;;) {
+            job_posted_.wait(lock, [&] { return !jobs_.empty(); });
+            Job* job = jobs_.front();
+            ++job->helpers;
+            lock.unlock();
+            job->work();
+            lock.lock();
+            std::erase(jobs_, job);
+            if (--job->helpers == 0) job->helpers_left.notify_one();
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable job_posted_;
+    std::vector<Job*> jobs_;
+    int64_t workers_ = 0;
+};
+
+// Never destroyed: its threads outlive main. The child of a fork has none of them, and starts afresh.
+Pool& pool() {
+    static Pool* const one = [] {
+        static forks::Hooks hooks{.in_child = [] { std::construct_at(&pool()); }};
+        auto* made = new Pool;
+        forks::add(hooks);
+        return made;
+    }();
+    return *one;
+}
+
+}  // namespace
+
+void parallel_for(int64_t count, const std::function<void(int64_t)>& task) {
+    if (count <= 1 || host::cores() == 1) {
+        for (int64_t index = 0; index < count; ++index) task(index);
+        return;
+    }
+    Job job(count, task);
+    pool().run(job, count - 1);
+    job.rethrow();
+}
+
+void parallel_copy(void* target, const void* source, int64_t bytes) {
+    parallel_ranges(bytes, int64_t{4} << 20, [&](int64_t begin, int64_t end) {
+        std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin, end - begin);
+    });
+}
+
+}  // namespace culvert

@@ -1,8 +1,10 @@
 file(GLOB samples CONFIGURE_DEPENDS c/*.c)
+add_custom_target(c_samples)
 foreach(source IN LISTS samples)
   cmake_path(GET source STEM name)
   add_executable(sample-${name} ${source})
   target_link_libraries(sample-${name} PRIVATE culvert)
+  add_dependencies(c_samples sample-${name})
 endforeach()
 
 find_package(ZLIB REQUIRED)

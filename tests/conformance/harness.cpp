@@ -189,6 +189,8 @@ std::vector<std::map<std::string, std::string>> read_table(const std::filesystem
 }
 
 void OnDevice::SetUp() {
+    // By default it is 0, so that a failure repeats.
+    generator.seed(1234 + GTEST_FLAG_GET(random_seed));
     device = get(culvert_device_find, GetParam().c_str());
     context = get(culvert_context_open, device);
     stream = get(culvert_context_stream, context);

@@ -5,7 +5,7 @@ set(settings PACKAGES=${PROJECT_BINARY_DIR}/packages BUILT=${CMAKE_CURRENT_BINAR
   RAW_BINDINGS=$<TARGET_EXISTS:raw_sources>)
 
 add_test(NAME packages.build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target packages)
-set_tests_properties(packages.build PROPERTIES FIXTURES_SETUP packages)
+set_tests_properties(packages.build PROPERTIES FIXTURES_SETUP packages RESOURCE_LOCK maven)
 
 foreach(suite contents java dotnet c cuda)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
@@ -20,6 +20,10 @@ foreach(suite contents java dotnet c cuda)
     add_test(NAME ${test} COMMAND ${Python_EXECUTABLE} -B ${script} -v -k *.test_${method})
     set_tests_properties(${test} PROPERTIES ENVIRONMENT "${settings}" FIXTURES_REQUIRED packages
       SKIP_REGULAR_EXPRESSION "\nOK \\(skipped" FAIL_REGULAR_EXPRESSION "\nRan 0 tests")
+    # Two Mavens must not download into one repository.
+    if(method MATCHES maven)
+      set_property(TEST ${test} PROPERTY RESOURCE_LOCK maven)
+    endif()
     if(method STREQUAL a_new_maven_project_builds_from_the_repository)
       set_property(TEST ${test} PROPERTY FIXTURES_SETUP maven_project)
     elseif(suite STREQUAL java)

@@ -7,4 +7,4 @@ export PATH=$CONDA_PREFIX/bin:$PATH CMAKE_PREFIX_PATH=$CONDA_PREFIX LDFLAGS=-Wl,
 preset=${1:?usage: run.sh address|thread [CTEST OPTIONS]}
 [[ -f build/$preset/build.ninja ]] || cmake --preset "$preset" --log-level=WARNING
 cmake --build --preset "$preset" --parallel "$(nproc)"
-exec ctest --preset "$preset" --parallel "$(nproc)" "${@:2}"
+exec ctest --preset "$preset" "${@:2}"

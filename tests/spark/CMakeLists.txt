@@ -3,7 +3,7 @@ set(spark ${PROJECT_BINARY_DIR}/spark)
 add_test(NAME spark.build
   COMMAND ${MAVEN} -q -B -f ${CMAKE_CURRENT_SOURCE_DIR} -Drevision=${PROJECT_VERSION} -Dmaven.test.skip=true
           -Dculvert.build=${PROJECT_BINARY_DIR} -Dculvert.output=${spark}/maven -Dculvert.jars=${spark} package)
-set_tests_properties(spark.build PROPERTIES FIXTURES_SETUP spark)
+set_tests_properties(spark.build PROPERTIES FIXTURES_SETUP spark RESOURCE_LOCK maven)
 
 # With the packages, the executors get the natives as a real cluster's do: inside the jar.
 if(CULVERT_PACKAGES)

@@ -33,6 +33,8 @@ DLDevice dlpack_device(const Buffer& buffer) {
 }
 
 struct Export {
+    Export(Block array, std::shared_ptr<Stream> stream) : array(std::move(array)), stream(std::move(stream)) {}
+
     DLManagedTensorVersioned tensor;
     Block array;
     std::shared_ptr<Stream> stream;  // Kept even if it is closed: the consumer goes on working there.
@@ -50,7 +52,7 @@ void delete_export(DLManagedTensorVersioned* tensor) {
 
 void* to_dlpack(Stream& stream, const Block& array) {
     void* address = lend(stream, array);
-    auto* made = new Export{{}, array, stream.on(array.buffer->device())};
+    auto* made = new Export(array, stream.on(array.buffer->device()));
     made->tensor = {.version = {1, 0},
                     .manager_ctx = made,
                     .deleter = delete_export,

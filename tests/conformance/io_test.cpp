@@ -96,22 +96,22 @@ TEST_P(Io, files_read_as_people_save_them) {
 }
 
 TEST_P(Io, utf_16_reads_in_either_byte_order_wherever_its_characters_are_cut) {
-    const auto encoded = [](const std::u16string& text, bool big_endian) {
+    const auto with_comment = [](const std::u16string& comment, bool big_endian) {
+        const std::u16string text =
+            u"\ufeff%%MatrixMarket matrix coordinate real general\n%" + comment + u"\n2\u00a02 2\n1 1 1.5\n2 1 -200\n";
         std::string bytes;
-        for (const char16_t unit : u"\ufeff" + text)
+        for (const char16_t unit : text)
             bytes += {static_cast<char>(unit >> (big_endian ? 8 : 0)), static_cast<char>(unit >> (big_endian ? 0 : 8))};
         return bytes;
     };
-    const std::u16string banner = u"%%MatrixMarket matrix coordinate real general\n%";
-    const std::u16string entries = u"\n2\u00a02 2\n1 1 1.5\n2 1 -200\n";
     // Longer than the first batch. A face takes two units, and the other character grows by half as UTF-8.
     std::u16string faces;
     for (int i = 0; i < 70'000; ++i) faces += u"\U0001f600";
     for (const bool big_endian : {false, true}) {
         for (const std::u16string& comment : {faces, u" " + faces, std::u16string(140'000, u'\u77e9')})
-            EXPECT_EQ(parse(encoded(banner + comment + entries, big_endian)), (Numbers{1.5, 0, -200, 0}));
-        const std::string whole = encoded(banner + entries, big_endian);
-        for (const std::string& bad : {whole + "1", encoded(banner + u'\xd83d' + entries, big_endian)}) {
+            EXPECT_EQ(parse(with_comment(comment, big_endian)), (Numbers{1.5, 0, -200, 0}));
+        const std::string whole = with_comment(u"", big_endian);
+        for (const std::string& bad : {whole + "1", with_comment(faces.substr(0, 1), big_endian)}) {
             culvert_sparse matrix = nullptr;
             EXPECT_FAILS(culvert_io_read_sparse(stream, save(bad).c_str(), CULVERT_FLOAT64, nullptr, &matrix),
                          CULVERT_BAD_FILE, "is marked as UTF-16, but has half of a character");

@@ -48,6 +48,7 @@ class LifetimeTest extends OnDevice {
             for (int i = 0; i < 30_000; i++) {
                 arrays.add(gpu.allocate(ElementType.INT8, 1));
             }
+            assertEquals(arrays.size(), gpu.count(ResourceKind.ARRAY));
             arrays.clear();
             Reaper.collect();
             assertEquals(0, gpu.count(ResourceKind.ANY));

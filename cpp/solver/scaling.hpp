@@ -37,9 +37,6 @@ Lines powers_of_two(Lines exponents);
 /// The largest exponent less the smallest.
 double spread(const Lines& exponents);
 
-/// Up to this spread, lines count as of like sizes.
-inline constexpr double even_spread = 6;
-
 /// The spread of the exponents of those sizes that are not zero.
 double spread_of_sizes(const Lines& sizes);
 

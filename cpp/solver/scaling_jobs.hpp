@@ -5,6 +5,9 @@
 
 namespace culvert::solver {
 
+/// Up to this spread, lines count as of like sizes.
+inline constexpr double even_spread = 6;
+
 /// As shifted(), and much quicker for an exponent of ordinary size.
 template <class T>
 T times_power(T x, int exponent) {

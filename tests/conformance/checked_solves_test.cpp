@@ -147,6 +147,27 @@ protected:
         return Number(sign.real, sign.imaginary) * std::exp(logarithm);
     }
 
+    void expect_scaled_matrix_solved(culvert_type type) {
+        const int64_t n = std::array{1, 2, 3, 5, 12, 40, 70}[below(7)];
+        const bool hermitian = below(4) == 0;
+        const Dense tame = well_conditioned(type, n, hermitian);
+        const int64_t turn = hermitian ? 0 : below(n);
+        const Dense turned = Dense::of(n, n, [&](int64_t i, int64_t j) { return tame((i + turn) % n, j); });
+        const Sizes rows = units(n, any_bits(type));
+        const Sizes columns = hermitian ? rows : units(n, any_bits(type));
+        const Dense a = scaled(rows, turned, columns);
+        const Dense y = scaled({}, matrix(type, n, 3), {1, 0x1p-30L, 0});
+        const Dense b = scaled(rows, turned * y);
+        for (const Way way : every_way)
+            EXPECT_TRUE(gives(attempt(way, type, a, b), y, 256 * epsilon(type), columns)) << int(way) << " n " << n;
+        for (const Way way : factored)
+            EXPECT_TRUE(gives(attempt(way, type, a, b, CULVERT_METHOD_QR), y, 256 * epsilon(type), columns))
+                << int(way) << " n " << n;
+        Number expected = determinant(is_complex(type) ? CULVERT_COMPLEX128 : CULVERT_FLOAT64, turned);
+        for (int64_t i = 0; i < n; ++i) expected *= rows[i] * columns[i];
+        EXPECT_TRUE(close_to({determinant(type, a) / expected}, {1}, 1e-11 + 256 * epsilon(type)));
+    }
+
     culvert_factorization factors = nullptr;
     culvert_array x = nullptr;
     int64_t rank = -1;
@@ -228,26 +249,16 @@ TEST_P(CheckedSolves, an_unknown_in_other_units_does_not_make_a_matrix_singular)
 }
 
 TEST_P(CheckedSolves, well_conditioned_matrices_with_scaled_rows_and_columns_are_solved) {
-    for_many_cases(40, [&](culvert_type type) {
-        const int64_t n = std::array{1, 2, 3, 5, 12, 40, 70}[below(7)];
-        const bool hermitian = below(4) == 0;
-        const Dense tame = well_conditioned(type, n, hermitian);
-        const int64_t turn = hermitian ? 0 : below(n);
-        const Dense turned = Dense::of(n, n, [&](int64_t i, int64_t j) { return tame((i + turn) % n, j); });
-        const Sizes rows = units(n, any_bits(type));
-        const Sizes columns = hermitian ? rows : units(n, any_bits(type));
-        const Dense a = scaled(rows, turned, columns);
-        const Dense y = scaled({}, matrix(type, n, 3), {1, 0x1p-30L, 0});
-        const Dense b = scaled(rows, turned * y);
-        for (const Way way : every_way)
-            EXPECT_TRUE(gives(attempt(way, type, a, b), y, 256 * epsilon(type), columns)) << int(way) << " n " << n;
-        for (const Way way : factored)
-            EXPECT_TRUE(gives(attempt(way, type, a, b, CULVERT_METHOD_QR), y, 256 * epsilon(type), columns))
-                << int(way) << " n " << n;
-        Number expected = determinant(is_complex(type) ? CULVERT_COMPLEX128 : CULVERT_FLOAT64, turned);
-        for (int64_t i = 0; i < n; ++i) expected *= rows[i] * columns[i];
-        EXPECT_TRUE(close_to({determinant(type, a) / expected}, {1}, 1e-11 + 256 * epsilon(type)));
-    });
+    for_many_cases(40, [&](culvert_type type) { expect_scaled_matrix_solved(type); });
+}
+
+// These seeds soon give a matrix whose units its largest entries do not show.
+TEST_P(CheckedSolves, batches_and_least_squares_keep_unknowns_in_hidden_units) {
+    for (const int seed : {1249, 1258, 1261, 1264}) {
+        SCOPED_TRACE(seed);
+        generator.seed(seed);
+        for (int i = 0; i < 10; ++i) expect_scaled_matrix_solved(CULVERT_FLOAT32);
+    }
 }
 
 TEST_P(CheckedSolves, exactly_singular_integer_matrices_are_refused) {

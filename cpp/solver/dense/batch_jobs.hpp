@@ -181,15 +181,29 @@ struct RefineSides : BatchSides<T> {
         doubts[item + s + 1] = sound ? 0 : 1;
     }
 
+    [[nodiscard]] int spread_of(const int32_t* exponents) const {
+        int most = exponents[0];
+        int negated_least = -most;
+        for (int64_t i = 1; i < this->n; ++i) {
+            most = larger(most, exponents[i]);
+            negated_least = larger(negated_least, -exponents[i]);
+        }
+        return most + negated_least;
+    }
+
     // Leaves the residual in `work`.
     [[nodiscard]] bool is_sound(int64_t item, int exponent) const {
         const int64_t n = this->n;
         const int64_t s = item / this->sides;
         const T* a = this->scaled + s * n * n;
         const T* y = this->solutions + item * n;
-        // Where the solution has zeros, a row may hold nothing but the rounding of a correction.
+        // Where the solution has zeros, a row may hold nothing but the rounding of a correction. But among lines of
+        // unlike sizes, a small unknown may be one in other units.
+        const bool is_even =
+            spread_of(this->row_exponents + s * n) + spread_of(this->column_exponents + s * n) <= even_spread;
+        const double share = is_even ? 256 * epsilon_v<T> : 0;
         double floor = 0;
-        for (int64_t j = 0; j < n; ++j) floor = larger(floor, 256 * epsilon_v<T> * size_of_parts(y[j]));
+        for (int64_t j = 0; j < n; ++j) floor = larger(floor, share * size_of_parts(y[j]));
         const double limit = (8 + sqrt(static_cast<double>(n))) * epsilon_v<T>;
         bool sound = is_finite(floor);
         for (int64_t i = 0; i < n; ++i) {

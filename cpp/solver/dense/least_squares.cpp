@@ -17,16 +17,15 @@ double default_tolerance(const View& tall) {
 }
 
 bool solve_with_full_rank(Operation& op, const View& a, const View& b, const View& x) {
-    std::unique_ptr<Factored> factored;
     try {
-        factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
+        const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
+        if (factored->reciprocal_condition < default_tolerance(as_tall(a))) return false;
+        solve(op, *factored, b, x);
+        return true;
     } catch (const Error& error) {
         if (error.status != CULVERT_SINGULAR) throw;
         return false;
     }
-    if (factored->delicate || factored->reciprocal_condition < default_tolerance(as_tall(a))) return false;
-    solve(op, *factored, b, x);
-    return true;
 }
 
 // The null space of a tall matrix, in the caller's units, from the SVD of the matrix with its columns scaled.

@@ -8,6 +8,7 @@
 #include "solver/factoring/condition.hpp"
 #include "solver/factoring/equilibration.hpp"
 #include "solver/factoring/pivoted_qr.hpp"
+#include "solver/scaling_jobs.hpp"
 
 namespace culvert::solver {
 namespace {

@@ -252,12 +252,12 @@ TEST_P(CheckedSolves, well_conditioned_matrices_with_scaled_rows_and_columns_are
     for_many_cases(40, [&](culvert_type type) { expect_scaled_matrix_solved(type); });
 }
 
-// These seeds soon give a matrix whose units its largest entries do not show.
-TEST_P(CheckedSolves, batches_and_least_squares_keep_unknowns_in_hidden_units) {
-    for (const int seed : {1249, 1258, 1261, 1264}) {
+// After so many cases, each of these seeds has given a matrix whose units its largest entries do not show.
+TEST_P(CheckedSolves, batches_qr_and_least_squares_keep_unknowns_in_hidden_units) {
+    for (const auto& [seed, cases] : {std::pair{1249, 5}, {1258, 10}, {1261, 9}, {1264, 6}, {1335, 28}, {1316, 89}}) {
         SCOPED_TRACE(seed);
         generator.seed(seed);
-        for (int i = 0; i < 10; ++i) expect_scaled_matrix_solved(CULVERT_FLOAT32);
+        for (int i = 0; i < cases; ++i) expect_scaled_matrix_solved(field_types.at(i / 40));
     }
 }
 

@@ -19,7 +19,9 @@ double default_tolerance(const View& tall) {
 bool solve_with_full_rank(Operation& op, const View& a, const View& b, const View& x) {
     try {
         const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
-        if (factored->reciprocal_condition < default_tolerance(as_tall(a))) return false;
+        // The SVD could not see past the units of a square matrix's rows.
+        const bool has_units = a.rows() == a.columns() && !factored->infinity_norm;
+        if (!has_units && factored->reciprocal_condition < default_tolerance(as_tall(a))) return false;
         solve(op, *factored, b, x);
         return true;
     } catch (const Error& error) {

@@ -19,7 +19,10 @@ constexpr double semidefinite_shift = 64;
 // Past this spread of its rows' exponents, plain QR loses a tall matrix's light rows.
 constexpr double stiff_spread = 8;
 
-const char* method_name(culvert_method method) { return method == CULVERT_METHOD_CHOLESKY ? "Cholesky" : "LU"; }
+const char* method_name(culvert_method method) {
+    if (method == CULVERT_METHOD_CHOLESKY) return "Cholesky";
+    return method == CULVERT_METHOD_QR ? "QR" : "LU";
+}
 
 void require_no_zero_line(const Lines& maxima, const char* line) {
     const int64_t index = std::ranges::find(maxima, 0.0) - maxima.begin();
@@ -154,6 +157,7 @@ private:
         const bool was_refused = to_beat == 0;
         // QR mixes the unknowns, so it needs their true units even where the condition is good.
         const bool needs_units = result_.method == CULVERT_METHOD_QR && evident > -std::log2(good);
+        result_.mixes_units = method_ == CULVERT_METHOD_QR && evident > even_spread;
         if (!was_refused && !needs_units && (evident <= even_spread || to_beat > good)) return false;
         if (needs_units) to_beat *= std::min(to_beat, 0x1p-6);
 
@@ -314,7 +318,7 @@ std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& 
     return result;
 }
 
-std::unique_ptr<Factored> refactor_by_qr(Operation& op, const Factored& old) {
+std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method) {
     Analysis analysis;
     const ScaledMatrix& matrix = old.matrix.value();  // NOLINT(bugprone-unchecked-optional-access)
     const auto* dense = std::get_if<Block>(&matrix);
@@ -323,9 +327,10 @@ std::unique_ptr<Factored> refactor_by_qr(Operation& op, const Factored& old) {
                                                  : sparse_problem(op, std::get<sparse::Csr>(matrix), analysis);
     problem->scale({Lines(old.shape[0], 0.0), Lines(old.shape[1], 0.0)});
     auto made = std::make_unique<Factored>(old);
-    made->factors = problem->factor(CULVERT_METHOD_QR, 0);
-    made->method = CULVERT_METHOD_QR;
-    made->reason = text(method_name(old.method), " was unstable for a right-hand side, so QR took its place");
+    made->factors = problem->factor(method, 0);
+    made->method = method;
+    made->reason = text(method_name(old.method), " was unstable for a right-hand side, so ", method_name(method),
+                        " took its place");
     made->analyses += analysis.count;
     return made;
 }

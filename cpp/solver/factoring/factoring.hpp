@@ -28,6 +28,10 @@ struct Factored {
     /// Whether the matrix is well conditioned only in units that the sizes of its lines do not suggest. It may instead
     /// be ill conditioned in the caller's, which shows in each solution.
     bool delicate = false;
+
+    /// Whether QR was asked for a square matrix whose lines differ widely. Its rounding mixes the unknowns, and drowns
+    /// one whose unit the scaling has missed.
+    bool mixes_units = false;
 };
 
 /// Factors a matrix that is already declared, by the method asked for or by a more stable one.
@@ -35,8 +39,8 @@ std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method me
 std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
                                  int64_t refinement_steps);
 
-/// Factors by QR the matrix that was kept for refinement.
-std::unique_ptr<Factored> refactor_by_qr(Operation& op, const Factored& old);
+/// Factors by another method the matrix that was kept for refinement.
+std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method);
 
 enum class Refinement : uint8_t { while_it_gains, only_if_needed };
 

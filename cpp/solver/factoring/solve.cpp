@@ -35,7 +35,8 @@ public:
     // in epsilons. A right-hand side asks for more steps until it meets that or stops gaining, as it must where no
     // exact solution exists.
     double solve_and_refine(const Factored& f, const ScaledMatrix& matrix, double goal) {
-        const Block r = clone(op_, b_, Layout::column_major);
+        residual_ = clone(op_, b_, Layout::column_major);
+        const Block& r = residual_;
         f.factors->solve(op_, r, y_, false);
         sizes_ = f.infinity_norm ? op_.allocate(Type::float64, {1, b_.columns()})
                                  : op_.allocate(real_type(f.type), b_.shape, Layout::column_major);
@@ -59,6 +60,12 @@ public:
             f.factors->solve(op_, r, correction, false);
             evaluate(op_, Expression(y_) + correction, y_);
         }
+    }
+
+    // After refinement: the worst residual against its own row's terms, in epsilons.
+    double worst_row(const Factored& f) {
+        const Expression errors = abs(residual_) / (Expression(sizes_) + tiny());
+        return reduce_to_host(op_, Reducer::maximum, errors, Type::float64) / epsilon(f.type);
     }
 
     // Solves for noise of the size of each row's rounding, to see what that does to the solution in the caller's units.
@@ -106,8 +113,27 @@ private:
     Block b_;
     Block y_;
     Block shifts_;
+    Block residual_;
     Block sizes_;  // What each residual is measured against. One row may stand for all.
 };
+
+// LU is blind to the units of the unknowns. Its answer counts only if every row is met to rounding, as no other's can
+// be better then.
+bool solve_by_lu_instead(Operation& op, const Factored& f, const ScaledMatrix& matrix, const View& b, const View& x,
+                         double limit) {
+    try {
+        const std::unique_ptr<Factored> lu = refactor_by(op, f, CULVERT_METHOD_LU);
+        Solving solving(op, *lu, as_columns(b), f.shape[1]);
+        solving.solve_and_refine(*lu, matrix, 2);
+        if (!(solving.worst_row(*lu) <= limit)) return false;
+        if (f.delicate) solving.require_determined(*lu);
+        solving.write(*lu, as_columns(x));
+    } catch (const Error& error) {
+        if (error.status != CULVERT_SINGULAR && error.status != CULVERT_OVER_BUDGET) throw;
+        return false;
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -131,15 +157,18 @@ std::unique_ptr<Factored> solve(Operation& op, const Factored& f, const View& b,
     if (std::isnan(error)) require_finite_sides(op, b);
     std::unique_ptr<Factored> stable;
     if (!passes(error) && f.method != CULVERT_METHOD_QR) {
-        stable = refactor_by_qr(op, f);
+        stable = refactor_by(op, f, CULVERT_METHOD_QR);
         error = solving.solve_and_refine(*stable, *f.matrix, goal);
     }
     if (!passes(error)) {
         fail(CULVERT_NOT_CONVERGED, "no method solves this system accurately in ", f.type,
              ": after QR and refinement the backward error is ", error * epsilon(f.type));
     }
-    if (f.delicate) solving.require_determined(stable ? *stable : f);
-    solving.write(f, as_columns(x));
+    const bool is_drowned = f.mixes_units && solving.worst_row(f) > limit;
+    if (!is_drowned || !solve_by_lu_instead(op, f, *f.matrix, b, x, limit)) {
+        if (f.delicate) solving.require_determined(stable ? *stable : f);
+        solving.write(f, as_columns(x));
+    }
     require_no_overflow(op, x, "the solution");
     return stable;
 }

@@ -1,5 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-unify(sources capi/UnifiedSource ${sources})
+# In one large source GCC stops inlining the guards, which makes the shortest call a tenth slower.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  unify(sources capi/UnifiedSource ${sources})
+endif()
 add_library(culvert SHARED ${sources})
 add_library(culvert::culvert ALIAS culvert)
 target_include_directories(culvert PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -22,6 +22,11 @@ void sparse_residual(Operation& op, const sparse::Csr& a, const View& b, const V
 
 // sizes += |A| |y|.
 void add_sizes(Operation& op, const View& a, const View& y, const View& sizes) {
+    if (y.columns() <= 4) {
+        const Block sums = op.allocate(sizes.type, sizes.shape, Layout::column_major);
+        reduce(op, Reducer::sum, abs(a.expand(2)) * abs(y), sums.expand(1));
+        return evaluate(op, Expression(sizes) + sums, sizes);
+    }
     const Block negated = op.allocate(sizes.type, y.shape, Layout::column_major);
     evaluate(op, abs(y).then(Opcode::negate), negated);
     const int64_t height = band_elements / a.columns();

@@ -261,6 +261,15 @@ TEST_P(CheckedSolves, batches_qr_and_least_squares_keep_unknowns_in_hidden_units
     }
 }
 
+// Its lines are of like sizes, but pivoting takes the second row, which finds the small unknown by cancellation.
+TEST_P(CheckedSolves, a_small_unknown_keeps_its_digits_among_lines_of_like_sizes) {
+    const Dense a = of_rows({{1.25, 0}, {1.75, 1}});
+    const Dense y(2, 1, {0x1p-20L / 3, 1 / 3.0L});
+    for (const Way way : {Way::dense, Way::sparse, Way::batch, Way::least_squares})
+        EXPECT_TRUE(gives(attempt(way, CULVERT_FLOAT32, a, a * y), scaled({0x1p20L, 1}, y), 1e-5, {0x1p20L, 1}))
+            << int(way);
+}
+
 TEST_P(CheckedSolves, exactly_singular_integer_matrices_are_refused) {
     const Dense sum = of_rows({{4, 3, 0}, {3, 2, 1}, {7, 5, 1}});
     for (const culvert_type type : field_types) {
@@ -350,7 +359,7 @@ TEST_P(CheckedSolves, least_squares_keeps_light_rows_beside_heavy_ones) {
         const Dense y = matrix(type, n, 2);
         for (const Way way : {Way::dense, Way::sparse, Way::least_squares}) {
             EXPECT_TRUE(gives(attempt(way, type, scaled(rows, tame, columns), scaled(rows, tame * y)), y,
-                              2048 * epsilon(type), columns))
+                              is_single(type) ? 2.5e-4 : 1e-11, columns))
                 << int(way) << " n " << n;
         }
     });

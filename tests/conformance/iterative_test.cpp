@@ -91,7 +91,7 @@ TEST_P(Iterative, every_method_meets_its_tolerance_with_every_preconditioner) {
                 ASSERT_EQ(outcome.status, CULVERT_OK) << culvert_error_message();
                 EXPECT_LE(outcome.residual, tolerance);
                 EXPECT_NEAR(outcome.residual, true_residual(a, b, x), 4e-16);
-                EXPECT_TRUE(outcome.steps >= 1 && outcome.steps <= 70) << outcome.steps;
+                EXPECT_TRUE(outcome.steps >= 1 && outcome.steps <= 100) << outcome.steps;
             });
         }
     }

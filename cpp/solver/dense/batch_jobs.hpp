@@ -168,11 +168,16 @@ struct RefineSides : BatchSides<T> {
         const int exponent = this->shift(s, item % this->sides);
         T* y = this->solutions + item * n;
         T* r = work + item * n;
-        bool sound = is_sound(item, exponent);
+        // Where the solution has zeros, a row may hold nothing but the rounding of a correction. But among lines of
+        // unlike sizes, a small unknown may be one in other units.
+        const bool is_even =
+            spread_of(this->row_exponents + s * n) + spread_of(this->column_exponents + s * n) <= even_spread;
+        const double share = is_even ? 256 * epsilon_v<T> : 0;
+        bool sound = is_sound(item, exponent, share);
         for (int step = 0; step < most_steps && !sound; ++step) {
             this->substitute(s, r);
             for (int64_t i = 0; i < n; ++i) y[i] += r[i];
-            sound = is_sound(item, exponent);
+            sound = is_sound(item, exponent, share);
         }
         for (int64_t i = 0; i < n; ++i) {
             y[i] = times_power(y[i], this->column_exponents[s * n + i] - exponent);
@@ -191,17 +196,12 @@ struct RefineSides : BatchSides<T> {
         return most + negated_least;
     }
 
-    // Leaves the residual in `work`.
-    [[nodiscard]] bool is_sound(int64_t item, int exponent) const {
+    // Leaves the residual in `work`. A share of the largest unknown counts among the terms of every row.
+    [[nodiscard]] bool is_sound(int64_t item, int exponent, double share) const {
         const int64_t n = this->n;
         const int64_t s = item / this->sides;
         const T* a = this->scaled + s * n * n;
         const T* y = this->solutions + item * n;
-        // Where the solution has zeros, a row may hold nothing but the rounding of a correction. But among lines of
-        // unlike sizes, a small unknown may be one in other units.
-        const bool is_even =
-            spread_of(this->row_exponents + s * n) + spread_of(this->column_exponents + s * n) <= even_spread;
-        const double share = is_even ? 256 * epsilon_v<T> : 0;
         double floor = 0;
         for (int64_t j = 0; j < n; ++j) floor = larger(floor, share * size_of_parts(y[j]));
         const double limit = (8 + sqrt(static_cast<double>(n))) * epsilon_v<T>;

@@ -68,7 +68,9 @@ public:
         if (result_.method != CULVERT_METHOD_CHOLESKY) factor_general();
         if (result_.refinement_steps == 0) return;
         result_.matrix = scaled_;
-        if (is_even_) result_.infinity_norm = norm_of(op_, scaled_, CULVERT_NORM_INFINITY);
+        // QR spreads its rounding over all the rows, so each must be measured by its own terms.
+        if (is_even_ && result_.method != CULVERT_METHOD_QR)
+            result_.infinity_norm = norm_of(op_, scaled_, CULVERT_NORM_INFINITY);
     }
 
 private:

@@ -22,7 +22,7 @@ struct Factored {
     Exponents exponents;
     std::optional<ScaledMatrix> matrix;  // Kept only for refinement.
 
-    /// Of a dense matrix whose lines were of like sizes, so that one measure suits all the rows of a residual.
+    /// Of a dense matrix whose lines were of like sizes, where one measure suits all the rows of a residual.
     std::optional<double> infinity_norm;
 
     /// Whether the matrix is well conditioned only in units that the sizes of its lines do not suggest. It may instead

@@ -38,12 +38,14 @@ public:
         residual_ = clone(op_, b_, Layout::column_major);
         const Block& r = residual_;
         f.factors->solve(op_, r, y_, false);
-        sizes_ = f.infinity_norm ? op_.allocate(Type::float64, {1, b_.columns()})
-                                 : op_.allocate(real_type(f.type), b_.shape, Layout::column_major);
+        // With many sides, finding each row's terms would take a second matrix product at every step.
+        const std::optional<double> norm = b_.columns() > 32 ? f.infinity_norm : std::nullopt;
+        sizes_ = norm ? op_.allocate(Type::float64, {1, b_.columns()})
+                      : op_.allocate(real_type(f.type), b_.shape, Layout::column_major);
         std::vector<Errors> before(b_.columns());
         for (int64_t step = 0;; ++step) {
-            residual(op_, matrix, b_, y_, r, f.infinity_norm ? nullptr : &sizes_);
-            if (f.infinity_norm) reduce(op_, Reducer::maximum, abs(y_) * *f.infinity_norm, sizes_);
+            residual(op_, matrix, b_, y_, r, norm ? nullptr : &sizes_);
+            if (norm) reduce(op_, Reducer::maximum, abs(y_) * *norm, sizes_);
             const Expression misses = maximum(abs(r) - (Expression(sizes_) + tiny()) * (goal * epsilon(f.type)), 0.0);
             const std::vector<Errors> now = measure(r, misses);
             double worst = 0;
@@ -55,7 +57,7 @@ public:
             if (!gains || step == f.refinement_steps) return worst;
             before = now;
             // The rounding that is left in the rows that meet the goal would drown the residuals of much smaller ones.
-            if (step > 0 && f.shape[0] <= f.shape[1]) evaluate(op_, where(misses, r), r);
+            if (step > 0) evaluate(op_, where(misses, r), r);
             const Block correction = op_.allocate(f.type, y_.shape, Layout::column_major);
             f.factors->solve(op_, r, correction, false);
             evaluate(op_, Expression(y_) + correction, y_);

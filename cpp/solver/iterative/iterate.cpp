@@ -78,7 +78,7 @@ public:
 
     Convergence run(const Block& x) {
         std::optional<Error> failure;
-        while (!has_converged() && !failure) failure = cycle();
+        while (distance() > settings_.tolerance && !failure) failure = cycle();
         turn([&](Operation& op) { shift(op, x_, exponent_, op.write(x, "x")); });
         if (has_converged() || !failure) return {steps_, residual()};
         const bool by_rows = residual() <= settings_.tolerance;
@@ -101,6 +101,12 @@ private:
 
     [[nodiscard]] double worse_residual() const { return larger(residual(), scaled_residual()); }
     [[nodiscard]] bool has_converged() const { return worse_residual() <= settings_.tolerance; }
+
+    // A symmetric scaling gives the unknowns units too, and neither residual above sees those of middling size. The
+    // iteration goes on for their sake while it gains.
+    [[nodiscard]] double distance() const {
+        return larger(worse_residual(), of_b_.balanced > 0 ? now_.balanced / of_b_.balanced : 0);
+    }
 
     template <class F>
     void turn(F work) {
@@ -131,7 +137,8 @@ private:
             run_job(op, b_.size(), Stored<TrueResidual<T>>{job, sums_.data<Lengths>()});
         });
         download(op, sums_, {&now_, sizeof now_});
-        for (double* length : {&now_.plain, &now_.scaled, &now_.rounding, &now_.weighted}) *length = std::sqrt(*length);
+        for (double* length : {&now_.plain, &now_.scaled, &now_.rounding, &now_.weighted, &now_.balanced})
+            *length = std::sqrt(*length);
     }
 
     // Returns the reason to stop, if there is one.
@@ -164,7 +171,7 @@ private:
         // If the last cycle's estimate met its goal and the true residual did not, this one aims lower.
         // The weights stand for the rows' sizes only within a factor of two.
         const double margin = (pace_.halt == Halt::met ? 0.5 : 1) * (system_.weights.owner ? 0.5 : 1);
-        const double aim = now_.weighted * (settings_.tolerance / worse_residual()) * margin;
+        const double aim = now_.weighted * (settings_.tolerance / distance()) * margin;
         const int64_t before = steps_;
         const int64_t allowed = std::min(method_->longest_cycle(), settings_.step_limit - before);
         pace_ = {now_.weighted, 0, Halt::none};

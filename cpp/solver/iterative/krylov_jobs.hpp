@@ -82,9 +82,11 @@ struct Lengths {
     double scaled;    // Of the residual with each row divided by its largest entry in A.
     double rounding;  // Of the sizes of the residual's terms, divided likewise.
     double weighted;  // Of the residual as the method measures it.
+    double balanced;  // For CG on uneven rows: of the residual with each row divided by the root of its diagonal.
 
     friend Lengths operator+(Lengths a, Lengths b) {
-        return {a.plain + b.plain, a.scaled + b.scaled, a.rounding + b.rounding, a.weighted + b.weighted};
+        return {a.plain + b.plain, a.scaled + b.scaled, a.rounding + b.rounding, a.weighted + b.weighted,
+                a.balanced + b.balanced};
     }
 };
 
@@ -108,7 +110,9 @@ struct TrueResidual {
         const Wide<T> residual = row.value();
         const Wide<T> weighted = weights != nullptr ? residual * wide(weights[i]) : residual;
         r[i] = convert<T>(stores_weighted ? weighted : residual);
-        return {square(residual), square(residual * unit), square(row.size() * unit), square(weighted)};
+        const double diagonal = weights != nullptr && !stores_weighted ? size_of_parts(a.at(i, i)) : 0;
+        return {square(residual), square(residual * unit), square(row.size() * unit), square(weighted),
+                diagonal > 0 ? square(residual / sqrt(diagonal)) : 0};
     }
 };
 

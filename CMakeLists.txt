@@ -34,6 +34,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${stage}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 include(cmake/unity.cmake)
+include(cmake/precompiled.cmake)
 add_subdirectory(cpp)
 add_subdirectory(capi)
 if(CULVERT_JAVA OR CULVERT_CSHARP)

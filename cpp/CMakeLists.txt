@@ -76,6 +76,7 @@ endif()
 
 unify_folders(sources ${folders})
 target_sources(culvert_core PRIVATE ${sources})
+precompile_standard_headers(culvert_core)
 
 # What is compiled at run time: the kernels, the jobs, and every header of Culvert's that those include.
 file(GLOB_RECURSE unread CONFIGURE_DEPENDS RELATIVE ${here} *.cuh *.cl *jobs.hpp)

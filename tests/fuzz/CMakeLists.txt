@@ -13,7 +13,7 @@ endif()
 # The fuzzer shares the library's objects. Only the parsers among them are optimised, and count their coverage.
 unify_folders(parsers io kernel kernel/opencl_c operations/formula backends/cuda/programs)
 set_source_files_properties(${parsers} TARGET_DIRECTORY culvert_core
-  PROPERTIES COMPILE_OPTIONS "-O1;-fsanitize=fuzzer-no-link")
+  PROPERTIES COMPILE_OPTIONS "-O1;-fsanitize=fuzzer-no-link" SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(fuzz_targets PRIVATE -fsanitize=fuzzer-no-link)
 add_executable(fuzz $<TARGET_OBJECTS:culvert>)
 target_link_libraries(fuzz PRIVATE fuzz_targets culvert_core)

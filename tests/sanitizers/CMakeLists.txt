@@ -13,7 +13,7 @@ target_compile_options(culvert PRIVATE -Wexit-time-destructors)
 target_compile_options(fake_vendor PRIVATE -fno-sanitize=function)
 target_compile_options(fake_toolkit PRIVATE -fno-sanitize=function)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/array/dlpack.cpp TARGET_DIRECTORY culvert_core
-  PROPERTIES COMPILE_OPTIONS -fno-sanitize=function)
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=function SKIP_PRECOMPILE_HEADERS ON)
 
 if(CULVERT_SANITIZERS STREQUAL thread)
   add_custom_target(sanitized_tests DEPENDS conformance)

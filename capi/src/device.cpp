@@ -55,7 +55,7 @@ culvert_status culvert_device_is_current(culvert_device device, culvert_bool* cu
 }
 
 culvert_status culvert_device_integer(culvert_device device, culvert_device_key key, int64_t* value) {
-    return give(library::runtime, __func__, value, [&] { return use(device)->integer(key); });
+    return give(library::runtime, __func__, value, [&] { return use(device)->checked_integer(key); });
 }
 
 culvert_status culvert_device_text(culvert_device device, culvert_device_key key, const char** text) {

@@ -14,7 +14,6 @@ public:
     /// The library has one of these file names.
     explicit Search(std::vector<const char*> names) : names_(std::move(names)) {}
 
-    [[nodiscard]] const std::vector<const char*>& names() const { return names_; }
     [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
     void in(const std::vector<std::string>& folders);

@@ -11,10 +11,11 @@
 namespace culvert {
 namespace {
 
-bool is_text(culvert_device_key key) {
-    return (key >= CULVERT_DEVICE_ID && key <= CULVERT_DEVICE_VENDOR) ||
-           (key >= CULVERT_DEVICE_PROFILE && key <= CULVERT_DEVICE_EXTENSIONS);
-}
+constexpr std::array<int32_t, 8> text_keys{
+    CULVERT_DEVICE_ID,      CULVERT_DEVICE_BACKEND, CULVERT_DEVICE_NAME,           CULVERT_DEVICE_VENDOR,
+    CULVERT_DEVICE_PROFILE, CULVERT_DEVICE_VERSION, CULVERT_DEVICE_DRIVER_VERSION, CULVERT_DEVICE_EXTENSIONS};
+
+bool is_text(culvert_device_key key) { return Enumeration{text_keys}.has(key); }
 
 std::string abilities(int64_t bits) {
     constexpr std::array names{"denormals",     "infinity and NaN",       "round to nearest",
@@ -34,9 +35,13 @@ Device::Device(const Backend& backend, std::string id, int ordinal)
     texts_ = {{CULVERT_DEVICE_ID, id_}, {CULVERT_DEVICE_BACKEND, backend.name}};
 }
 
-int64_t Device::integer(culvert_device_key key) const {
+int64_t Device::checked_integer(culvert_device_key key) const {
     require(enumerations::device_key.has(key) && !is_text(key), "key is ", key,
             ", which is no numeric property of a device");
+    return integer(key);
+}
+
+int64_t Device::integer(culvert_device_key key) const {
     switch (key) {
         case CULVERT_DEVICE_FREE_MEMORY: return free_memory();
         case CULVERT_DEVICE_POOL_USED: return pool_account.used;
@@ -50,7 +55,7 @@ int64_t Device::integer(culvert_device_key key) const {
 }
 
 std::string Device::property(culvert_device_key key) const {
-    if (!is_text(key)) return text(integer(key));
+    if (!is_text(key)) return text(checked_integer(key));
     const auto found = texts_.find(key);
     return found != texts_.end() ? found->second : "";
 }

@@ -57,6 +57,9 @@ public:
     [[nodiscard]] bool closable() const override { return false; }
     [[nodiscard]] std::string describe() const override;
     [[nodiscard]] int64_t integer(culvert_device_key key) const;
+
+    // These two take a key that a user gave.
+    [[nodiscard]] int64_t checked_integer(culvert_device_key key) const;
     [[nodiscard]] std::string property(culvert_device_key key) const;
 
     /// Whether its memory is ordinary host memory and its work is done by the time that it is queued.

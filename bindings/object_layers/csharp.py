@@ -190,12 +190,16 @@ class Overload:
                 return "settings.Handle" if parameter.type else "0"
         return name
 
+    def maker(self, output: Parameter) -> str:
+        made = self.type_of(output)
+        return "DeviceArray.OfItsOwnType" if made == "DeviceArray" else f"new {made}"
+
     def making(self, call: str) -> list[str]:
         """A type argument that no input has is the caller's claim, which is checked."""
         operation = self.operation
         names = [camel(it.name) for it in operation.outputs]
         handles = zip(operation.outputs, ["made", *names[1:]])
-        made = ", ".join(f"new {self.type_of(it)}({handle}, on.Context)" for it, handle in handles)
+        made = ", ".join(f"{self.maker(it)}({handle}, on.Context)" for it, handle in handles)
         lines = [*(f"nint {name} = 0;" for name in names[1:]), f"nint made = Calls.Create((out {names[0]}) => {call});"]
 
         known = {self.element(it) for it in operation.arguments if it.kind in TYPED}

@@ -4,3 +4,5 @@
 %import "culvert/types.h"
 %include "culvert/kernel.h"
 %include "culvert/map.h"
+%include "culvert/indexing.h"
+%include "culvert/sorting.h"

@@ -2,10 +2,14 @@
 
 #include "arguments.hpp"
 #include "callback.hpp"
-#include "operations/operations.hpp"
+#include "operations/arange.hpp"
+#include "operations/cumulate.hpp"
+#include "operations/indexing.hpp"
+#include "operations/sorting.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
+using primitives::Combine;
 
 culvert_status culvert_kernel_map(culvert_stream stream, const char* formula, const char* names,
                                   const culvert_scalar* arguments, size_t count, culvert_options options,
@@ -108,13 +112,27 @@ culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int
                                      culvert_array* y) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::cumsum(on, *use(x, "x"), axis, use(options), made); }, y);
+        [&](Stream& on, Result made) {
+            operations::cumulate(on, Combine::add, *use(x, "x"), axis, use(options), made);
+        },
+        y);
 }
 
 culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                           culvert_array y) {
-    return guard(library::kernel, __func__,
-                 [&] { operations::cumsum(*use(stream), *use(x, "x"), axis, use(options), *use(y, "y")); });
+    return guard(library::kernel, __func__, [&] {
+        operations::cumulate(*use(stream), Combine::add, *use(x, "x"), axis, use(options), *use(y, "y"));
+    });
+}
+
+culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
+                                      culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::cumulate(on, Combine::multiply, *use(x, "x"), axis, use(options), made);
+        },
+        y);
 }
 
 culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,

@@ -156,6 +156,12 @@ decltype(auto) dispatch_real(Type type, F&& f) {
     return dispatch_among<float, double, Float16, BFloat16>(type, f);
 }
 
+/// Dispatches over the types that bits_type gives.
+template <class F>
+decltype(auto) dispatch_bits(Type type, F&& f) {
+    return dispatch_among<uint8_t, uint16_t, uint32_t, uint64_t, Complex<double>>(bits_type(type), f);
+}
+
 /// Dispatches over the types that computing_type gives.
 template <class F>
 decltype(auto) dispatch_computing(Type type, F&& f) {

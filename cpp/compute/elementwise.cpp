@@ -76,7 +76,7 @@ Goal goal_of(const Node& root, Reducer reducer, Type output, Author author) {
         goal.wide = wide_output || root.reads_float64;
     } else {
         goal.wide = wide_output && is_floating(root.type) && real_type(root.type) != Type::float64;
-        if (!adds(reducer) && !locates(reducer)) goal.stored = output;
+        if (!accumulates(reducer) && !locates(reducer)) goal.stored = output;
     }
     if (is_floating(root.type)) return goal;
     if (reducer == Reducer::mean) {
@@ -94,7 +94,7 @@ void run(Operation& op, Reducer reducer, const Expression& expression, const Vie
     const Expression written = output.conjugated ? expression.then(Opcode::conjugate) : expression;
     auto [program, inputs] = lower(written, goal_of(*written, reducer, output.type, author));
     if (inputs.size() > max_inputs) fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays");
-    if (shape.product() == 0) return clear(op, output);
+    if (shape.product() == 0) return fill(op, Coefficient::of(output.type, reducer == Reducer::product), output);
 
     std::vector<Block> copies;
     for (View& input : inputs) {

@@ -14,8 +14,8 @@ enum class Author : uint8_t { culvert, user };
 /// Sets each element of the output. An input may overlap it in any way.
 void evaluate(Operation& op, const Expression& expression, const View& output, Author author = Author::culvert);
 
-/// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0. An index counts
-/// the terms in row-major order.
+/// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0, or 1 for a
+/// product. An index counts the terms in row-major order.
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output,
             Author author = Author::culvert);
 

@@ -23,7 +23,7 @@ struct Evaluation {
 
     Dataflow program;
 
-    /// The type of the program's result. With a reducer it is no bool, and is complex only for a sum or a mean.
+    /// The type of the program's result. With a reducer it is no bool, and is complex only if that accumulates.
     [[nodiscard]] Type type() const { return program.type(program.result); }
 
     /// Whether the program gives one input as it is.

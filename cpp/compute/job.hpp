@@ -5,20 +5,24 @@
 #include <typeinfo>
 
 #include "compute/job_parts.hpp"
+#include "compute/team.hpp"
+#include "os/host_vector.hpp"
 #include "runtime/operation.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert {
 
-inline constexpr size_t largest_job_total = 32;
+inline constexpr size_t largest_job_total = 48;
 
 /// A job with its type taken off.
 struct JobKind {
     const char* header;
     const std::type_info& type;
-    void (*run_on_host)(const void* job, int64_t items);
+    void (*run_on_host)(const void* job, int64_t items, int64_t shared_bytes);
     bool totals;
     size_t bytes;
+    int team_threads = 0;  // A flat loop has no teams.
+    int resident_teams = 1;
 
     /// Every kind that the library can run, as a list, so that a test can compile each for a GPU.
     static inline const JobKind* first = nullptr;
@@ -30,10 +34,11 @@ struct JobCall {
     const JobKind& kind;
     std::span<const std::byte> job;
     int64_t items;
+    int64_t shared_bytes = 0;
 };
 
 template <class Job>
-void run_on_host(const void* bytes, int64_t items) {
+void run_on_host(const void* bytes, int64_t items, int64_t /*shared_bytes*/) {
     constexpr int64_t grain = 16384;
     Job job;
     std::memcpy(static_cast<void*>(&job), bytes, sizeof job);
@@ -59,7 +64,31 @@ void run_on_host(const void* bytes, int64_t items) {
 }
 
 template <class Job>
+void run_teams_on_host(const void* bytes, int64_t items, int64_t shared_bytes) {
+    if constexpr (requires { Job::needs_warps; }) {
+        fail(CULVERT_INTERNAL_ERROR, "a job of ", Job::header, " has no form for the CPU");
+    } else {
+        parallel_ranges(items, divide_up(items, 256), [&](int64_t begin, int64_t end) {
+            Job job;
+            std::memcpy(static_cast<void*>(&job), bytes, sizeof job);
+            HostVector<std::byte> memory(shared_bytes);
+            for (int64_t i = begin; i < end; ++i) job(Solo{memory.data()}, i);
+        });
+    }
+}
+
+template <class Job>
+constexpr int resident_teams() {
+    if constexpr (requires { Job::resident; }) return Job::resident;
+    return 1;
+}
+
+template <class Job>
 inline const JobKind job_kind{Job::header, typeid(Job), run_on_host<Job>, Totalling<Job>, sizeof(Job)};
+
+template <Teamed Job>
+inline const JobKind job_kind<Job>{Job::header, typeid(Job),  run_teams_on_host<Job>, false,
+                                   sizeof(Job), Job::threads, resident_teams<Job>()};
 
 /// Queues a job. With no items nothing runs, not even finish().
 template <class Job>
@@ -71,6 +100,12 @@ void run_job(Queue& queue, int64_t items, const Job& job) {
 template <class Job>
 void run_job(Operation& op, int64_t items, const Job& job) {
     run_job(op.queue(), items, job);
+}
+
+/// Queues a team job.
+template <Teamed Job>
+void run_teams(Operation& op, int64_t items, const Job& job, int64_t shared_bytes = sizeof(typename Job::Shared)) {
+    if (items > 0) op.queue().run_job({job_kind<Job>, std::as_bytes(std::span(&job, 1)), items, shared_bytes});
 }
 
 /// Runs a job that has a Total and no finish(), and waits for the total.

@@ -7,6 +7,15 @@
 //   Total         optional: what operator() returns. Total{} adds nothing, and the order of the sum is fixed.
 //   finish(total) with a Total: runs once, on one thread, after every item
 //
+// In a team job, a team of threads does each item together, with shared memory and barriers. It has
+//
+//   header              as above
+//   threads             the size of a team on a GPU
+//   operator()(team, i) a template over the team, which team.hpp describes
+//   Shared              optional: the struct that the team's shared memory holds. Otherwise each run gives a size.
+//   resident            optional: how many teams must fit one multiprocessor, which limits their registers
+//   needs_warps         optional: it runs only on a GPU, and its caller has another form for the CPU
+//
 // This file has what jobs share.
 #pragma once
 
@@ -16,6 +25,33 @@ namespace culvert {
 
 template <class Job>
 concept Totalling = requires { typename Job::Total; };
+
+template <class Job>
+concept Teamed = requires { Job::threads; };
+
+/// What every GPU lets a team have.
+inline constexpr int64_t most_shared_bytes = 48 << 10;
+
+/// Has a team call use(i, load(i)) for each i below a count. A member loads several before it uses any, so that enough
+/// are in flight to fill the memory's bandwidth.
+template <class Team, class Load, class Use>
+void share_out(const Team& team, int64_t count, Load load, Use use) {
+    const int64_t step = team.members;
+    int64_t i = team.member;
+    if constexpr (Team::lanes > 1) {
+        for (; i + 3 * step < count; i += 4 * step) {
+            const auto first = load(i);
+            const auto second = load(i + step);
+            const auto third = load(i + 2 * step);
+            const auto fourth = load(i + 3 * step);
+            use(i, first);
+            use(i + step, second);
+            use(i + 2 * step, third);
+            use(i + 3 * step, fourth);
+        }
+    }
+    for (; i < count; i += step) use(i, load(i));
+}
 
 template <class Job>
 bool is_skipped([[maybe_unused]] const Job& job) {

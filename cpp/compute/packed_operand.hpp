@@ -27,12 +27,12 @@ private:
 /// Whether a routine reads its output before writing it.
 enum class Contents : uint8_t { needed, ignored };
 
-/// Calls work(target) with the view itself if it is usable, or else with a packed column-major one that is then
-/// copied to it.
+/// Calls work(target) with the view itself if it is usable, or else with a packed one that is then copied to it.
 template <class F>
-void with_output(Operation& op, const View& view, bool usable, Contents contents, F&& work) {
+void with_output(Operation& op, const View& view, bool usable, Contents contents, F&& work,
+                 Layout layout = Layout::column_major) {
     if (usable) return work(view);
-    const Block stand_in = op.allocate(view.type, view.shape, Layout::column_major);
+    const Block stand_in = op.allocate(view.type, view.shape, layout);
     if (contents == Contents::needed) copy(op, view, stand_in);
     work(static_cast<const View&>(stand_in));
     copy(op, stand_in, view);

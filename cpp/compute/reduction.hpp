@@ -5,17 +5,17 @@
 
 namespace culvert {
 
-/// In the order of culvert_reduction, after the first.
-enum class Reducer : uint8_t { none, sum, mean, minimum, maximum, argmin, argmax };
+enum class Reducer : uint8_t { none, sum, mean, product, minimum, maximum, argmin, argmax };
 
 constexpr bool adds(Reducer reducer) { return reducer == Reducer::sum || reducer == Reducer::mean; }
+constexpr bool accumulates(Reducer reducer) { return adds(reducer) || reducer == Reducer::product; }
 constexpr bool locates(Reducer reducer) { return reducer >= Reducer::argmin; }
 
 /// No Total below has more bytes.
 inline constexpr int64_t largest_total = 32;
 
 /// A short run of terms is joined into a Part, and any number of those are combined into a Total, whose error does not
-/// grow with their number. A sum starts from Total{}, and the others from any one of their terms.
+/// grow with their number. A sum starts from Total{}, a product from 1, and the others from any one of their terms.
 template <Reducer Kind, class T>
 struct Reduction {
     using Part = T;
@@ -26,6 +26,8 @@ struct Reduction {
     static Part join(Part a, Part b) {
         if constexpr (adds(Kind)) {
             return scalar::add(a, b);
+        } else if constexpr (Kind == Reducer::product) {
+            return scalar::multiply(a, b);
         } else {
             return Kind == Reducer::minimum ? scalar::minimum(a, b) : scalar::maximum(a, b);
         }
@@ -47,6 +49,12 @@ struct Reduction<Kind, T> {
     static Total total(Part part) { return wide(part); }
     static Total combine(Total a, Total b) { return a + b; }
     static Total result(Total total, int64_t terms) { return Kind == Reducer::mean ? total / double(terms) : total; }
+};
+
+template <Reducer Kind, class T>
+    requires(Kind == Reducer::product && is_same<Real<T>, float>)
+struct Reduction<Kind, T> : Reduction<Kind, Wide<T>> {
+    static Wide<T> of(T value, int64_t /*term*/) { return wide(value); }
 };
 
 /// No type is wider, so what each addition rounds away is summed apart.

@@ -1,6 +1,7 @@
+#include "operations/arange.hpp"
+
 #include "compute/job.hpp"
 #include "operations/arange_jobs.hpp"
-#include "operations/operations.hpp"
 #include "operations/packing.hpp"
 
 namespace culvert::operations {

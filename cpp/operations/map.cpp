@@ -20,25 +20,38 @@ void require_keeps_imaginary(const Expression& formula, Type output) {
             "; take its real(), imag() or abs()");
 }
 
+Reducer to_reducer(culvert_reduction reduction) {
+    switch (reduction) {
+        case CULVERT_REDUCTION_SUM: return Reducer::sum;
+        case CULVERT_REDUCTION_MEAN: return Reducer::mean;
+        case CULVERT_REDUCTION_PROD: return Reducer::product;
+        case CULVERT_REDUCTION_MIN: return Reducer::minimum;
+        case CULVERT_REDUCTION_MAX: return Reducer::maximum;
+        case CULVERT_REDUCTION_ARGMIN: return Reducer::argmin;
+        case CULVERT_REDUCTION_ARGMAX: return Reducer::argmax;
+        default: fail(CULVERT_INVALID_ARGUMENT, "reduction is ", reduction, ", which names no reduction");
+    }
+}
+
 class Reducing {
 public:
     Reducing(Operation& op, culvert_reduction reduction, const Bound& bound, const Options& options)
-        : formula_(parse(op, bound)), shape_(formula_.shape()), reducer_(static_cast<Reducer>(int64_t{reduction} + 1)) {
-        require(enumerations::reduction.has(reduction), "reduction is ", reduction, ", which names no reduction");
+        : formula_(parse(op, bound)), shape_(formula_.shape()), reducer_(to_reducer(reduction)) {
         std::ignore = View::packed(Type::uint8, shape_);
         axis_ = static_cast<int>(options.get(CULVERT_OPTION_AXIS, "axis", INT32_MAX, -1));
         if (axis_ >= 0) View{.shape = shape_}.require_axis(axis_);
-        require(adds(reducer_) || !is_complex(formula_.type()),
+        require(accumulates(reducer_) || !is_complex(formula_.type()),
                 "complex numbers have no order; take their real(), imag() or abs()");
-        require(reducer_ == Reducer::sum || (axis_ >= 0 ? shape_[axis_] : shape_.product()) > 0,
-                "the formula has shape ", shape_, ", and only a sum can reduce no elements");
+        require(reducer_ == Reducer::sum || reducer_ == Reducer::product ||
+                    (axis_ >= 0 ? shape_[axis_] : shape_.product()) > 0,
+                "the formula has shape ", shape_, ", and only a sum or a product can reduce no elements");
     }
 
     [[nodiscard]] Type natural_type() const {
         const Type values = formula_.type();
         if (locates(reducer_)) return Type::int64;
         if (reducer_ == Reducer::mean && !is_floating(values)) return Type::float64;
-        return adds(reducer_) ? total_type(values) : values;
+        return accumulates(reducer_) ? total_type(values) : values;
     }
 
     [[nodiscard]] Shape shape() const {

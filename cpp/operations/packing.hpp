@@ -1,14 +1,9 @@
-// Jobs take packed arrays, and an operation takes any.
+// The primitives take packed arrays, and an operation takes any.
 #pragma once
 
-#include "compute/elementwise.hpp"
+#include "compute/packed_operand.hpp"
 
 namespace culvert::operations {
-
-/// The number of elements in the axes after one.
-inline int64_t inner_of(const Shape& shape, int axis) {
-    return Shape(std::span(shape.begin() + axis + 1, shape.end())).product();
-}
 
 inline Block packed_as(Operation& op, const Block& x, Type type) {
     if (x.type == type && x.is_packed()) return x;
@@ -17,14 +12,15 @@ inline Block packed_as(Operation& op, const Block& x, Type type) {
     return made;
 }
 
+inline Block packed(Operation& op, const Block& x) { return packed_as(op, x, x.type); }
+
 /// Calls write(target) with a packed array that is none of the inputs.
 template <class F>
-void write_packed(Operation& op, const View& result, std::initializer_list<const View*> inputs, F write) {
-    if (result.is_packed() && std::ranges::none_of(inputs, [&](const View* input) { return input->overlaps(result); }))
-        return write(result);
-    const Block stand_in = op.allocate(result.type, result.shape);
-    write(stand_in);
-    copy(op, stand_in, result);
+void write_packed(Operation& op, const View& result, std::initializer_list<const View*> inputs, F write,
+                  Contents contents = Contents::ignored) {
+    const auto overlaps = [&](const View* input) { return input->overlaps(result); };
+    with_output(op, result, result.is_packed() && std::ranges::none_of(inputs, overlaps), contents, write,
+                Layout::row_major);
 }
 
 }  // namespace culvert::operations

@@ -80,6 +80,12 @@ void View::require_axis(int64_t axis) const {
     require(axis >= 0 && axis < rank(), "an array of shape ", shape, " has no axis ", axis);
 }
 
+int View::axis(int64_t number) const {
+    if (number < 0 && number >= -rank()) number += rank();
+    require_axis(number);
+    return static_cast<int>(number);
+}
+
 View View::slice(int axis, int64_t start, int64_t stop, int64_t step) const {
     require_axis(axis);
     require(step != 0, "a slice's step cannot be 0");
@@ -141,6 +147,25 @@ View View::permute(const Shape& axes) const {
         view.shape[i] = shape[static_cast<int>(axes[i])];
         view.strides[i] = strides[static_cast<int>(axes[i])];
     }
+    return view;
+}
+
+View View::move_axis(int from, int to) const {
+    View view = *this;
+    view.shape.erase(from);
+    view.strides.erase(from);
+    view.shape.insert(to, shape[from]);
+    view.strides.insert(to, strides[from]);
+    return view;
+}
+
+View View::repeated(const Shape& wider) const {
+    View view = *this;
+    while (view.rank() < wider.rank()) view = view.expand(0);
+    for (int i = 0; i < wider.rank(); ++i) {
+        if (view.shape[i] != wider[i]) view.strides[i] = 0;
+    }
+    view.shape = wider;
     return view;
 }
 

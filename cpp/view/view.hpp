@@ -106,10 +106,14 @@ struct View {
 
     void require_axis(int64_t axis) const;
 
+    /// The number of an axis that may count from the end, as -1 does for the last.
+    [[nodiscard]] int axis(int64_t number) const;
+
     [[nodiscard]] View slice(int axis, int64_t start, int64_t stop, int64_t step = 1) const;
     [[nodiscard]] View index(int axis, int64_t position) const;
     [[nodiscard]] View reshape(const Shape& wanted) const;
     [[nodiscard]] View permute(const Shape& axes) const;
+    [[nodiscard]] View move_axis(int from, int to) const;
     [[nodiscard]] View transpose() const;
     [[nodiscard]] View conjugate() const;
     [[nodiscard]] View reinterpret(Type other) const;
@@ -119,6 +123,9 @@ struct View {
     /// With a new axis of extent 1.
     [[nodiscard]] View expand(int axis) const;
     [[nodiscard]] View diagonal() const;
+
+    /// Its elements repeated over a shape that they fit, as in a formula. It must not be written.
+    [[nodiscard]] View repeated(const Shape& wider) const;
 
     /// The real or the imaginary parts of a complex view, as they are stored.
     [[nodiscard]] View part(bool imaginary) const;

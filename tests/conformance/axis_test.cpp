@@ -33,7 +33,7 @@ TEST_P(Axes, a_stray_index_is_refused_at_once_or_at_the_next_wait) {
     const culvert_status queued = culvert_kernel_take(stream, x, place(CULVERT_INT8, {2}, {1, -7}), 0, later, &y);
     EXPECT_FAILS(queued != CULVERT_OK ? queued : culvert_stream_synchronize(stream), CULVERT_INVALID_ARGUMENT,
                  "the index -7,");
-    ok(culvert_kernel_take(stream, x, place(CULVERT_INT8, {2}, {1, 0}), 0, later, &y));
+    ok(culvert_kernel_take(stream, x, place(CULVERT_INT8, {2}, {-1, -2}), 0, later, &y));
     EXPECT_EQ(read(y), (Numbers{8, 7}));
 }
 
@@ -78,6 +78,14 @@ TEST_P(Axes, running_sums_agree_with_a_reference) {
               (Numbers{-100, -200}));
     culvert_array flags = get(culvert_array_reinterpret, place(CULVERT_UINT8, {3}, {9, 0, 1}), CULVERT_BOOL);
     EXPECT_EQ(read(get(culvert_kernel_cumsum, stream, flags, 0, nullptr)), (Numbers{1, 1, 2}));
+}
+
+TEST_P(Axes, running_products_go_along_either_axis) {
+    culvert_array x = place(CULVERT_INT8, {2, 3}, {100, -2, 3, 100, 5, 0});
+    EXPECT_EQ(read(get(culvert_kernel_cumprod, stream, x, 0, nullptr)), (Numbers{100, -2, 3, 10000, -10, 0}));
+    EXPECT_EQ(read(get(culvert_kernel_cumprod, stream, x, 1, nullptr)), (Numbers{100, -200, -600, 100, 500, 0}));
+    culvert_array turns = place(CULVERT_COMPLEX64, {5001}, Numbers(5001, {0, 1}));
+    EXPECT_EQ(read(get(culvert_kernel_cumprod, stream, turns, 0, nullptr)).back(), Number(0, 1));
 }
 
 TEST_P(Axes, top_k_agrees_with_a_stable_sort) {

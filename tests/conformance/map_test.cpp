@@ -119,7 +119,7 @@ TEST_P(Maps, reductions_agree_with_a_reference_along_each_axis) {
     }
 }
 
-TEST_P(Maps, nan_wins_and_only_a_sum_reduces_nothing) {
+TEST_P(Maps, nan_wins_and_the_greatest_of_nothing_is_refused) {
     const culvert_scalar x = bound(CULVERT_FLOAT32, {4}, {1, NAN, 9, NAN});
     EXPECT_TRUE(std::isnan(read(reduce(CULVERT_REDUCTION_MIN, "x", x))[0].real()));
     EXPECT_EQ(get(culvert_kernel_total, stream, CULVERT_REDUCTION_ARGMAX, "x", "x", &x, 1, nullptr).integer, 1);
@@ -129,6 +129,15 @@ TEST_P(Maps, nan_wins_and_only_a_sum_reduces_nothing) {
     culvert_scalar result{};
     EXPECT_FAILS(culvert_kernel_total(stream, CULVERT_REDUCTION_MAX, "x", "x", &none, 1, nullptr, &result),
                  CULVERT_INVALID_ARGUMENT, "only a sum");
+}
+
+TEST_P(Maps, a_product_has_the_type_of_a_sum_and_is_one_of_nothing) {
+    EXPECT_EQ(read(reduce(CULVERT_REDUCTION_PROD, "x", bound(CULVERT_INT8, {2, 2}, {100, -100, 3, 0}), 1)),
+              (Numbers{-10000, 0}));
+    EXPECT_EQ(read(reduce(CULVERT_REDUCTION_PROD, "x", bound(CULVERT_FLOAT32, {2, 0}, {}), 1)), (Numbers{1, 1}));
+    Numbers turns(70'001, {0, 1});
+    turns[generator() % turns.size()] *= 3;
+    EXPECT_EQ(read(reduce(CULVERT_REDUCTION_PROD, "x", bound(CULVERT_COMPLEX64, {70'001}, turns))), (Numbers{{0, 3}}));
 }
 
 // The terms repeat by broadcasting, so ten million of them take no memory.

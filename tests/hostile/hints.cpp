@@ -41,6 +41,7 @@ Choice binary_size() {
 // Training needs two values for a channel.
 Choice array_named(std::string_view name) {
     if (name == "indices") return array_of(CULVERT_INT64, {2, 1, 1});
+    if (name == "mask") return array_of(CULVERT_BOOL, {2});
     const bool is_batch = name == "x" || name == "y" || name == "dx" || name == "dy" || name == "values";
     return array_of(CULVERT_FLOAT32, is_batch ? Extents{2, 1, 1} : Extents{1});
 }

@@ -156,7 +156,9 @@ TEST_F(GpuKernels, every_reduction_builds) {
     for (const Type type : every_type()) {
         const culvert_scalar x = culvert_on_device(create(type, {5}));
         for (const culvert_reduction reduction : enumerations::reduction.values) {
-            if (is_complex(type) && reduction != CULVERT_REDUCTION_SUM && reduction != CULVERT_REDUCTION_MEAN) continue;
+            constexpr std::array<int32_t, 3> unordered{CULVERT_REDUCTION_SUM, CULVERT_REDUCTION_MEAN,
+                                                       CULVERT_REDUCTION_PROD};
+            if (is_complex(type) && !Enumeration{unordered}.has(reduction)) continue;
             culvert_array result = nullptr;
             EXPECT_TRUE(succeeded(culvert_kernel_reduce(stream, reduction, "x", "x", &x, 1, nullptr, &result)))
                 << facts(type).name << ", reduction " << reduction;

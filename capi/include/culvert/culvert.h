@@ -17,6 +17,7 @@
 #include "blas.h"
 #include "dense.h"
 #include "dnn.h"
+#include "indexing.h"
 #include "io.h"
 #include "iterative.h"
 #include "kernel.h"
@@ -24,6 +25,7 @@
 #include "random.h"
 #include "runtime.h"
 #include "solver.h"
+#include "sorting.h"
 #include "sparse.h"
 
 #endif

@@ -10,7 +10,7 @@
  *
  * @methods ArrayMath
  * @param x the input
- * @param axis the axis to work along
+ * @param axis the axis to work along, where -1 is the last
  */
 #ifndef CULVERT_MAP_H
 #define CULVERT_MAP_H
@@ -23,7 +23,7 @@
  */
 typedef int32_t culvert_reduction;
 enum culvert_reduction_value {
-    /** The sum, which is 0 of no elements. The others refuse to reduce none. */
+    /** The sum, which is 0 of no elements. The others, but for the product, refuse to reduce none. */
     CULVERT_REDUCTION_SUM = 0,
     /** The mean. */
     CULVERT_REDUCTION_MEAN = 1,
@@ -39,7 +39,9 @@ enum culvert_reduction_value {
      * The int64 index of the first greatest element, or of the first NaN. Over everything, it counts in row-major
      * order.
      */
-    CULVERT_REDUCTION_ARGMAX = 5
+    CULVERT_REDUCTION_ARGMAX = 5,
+    /** The product, which has a sum's type, and is 1 of no elements. */
+    CULVERT_REDUCTION_PROD = 6
 };
 
 /*
@@ -55,12 +57,14 @@ enum culvert_map_option {
      */
     CULVERT_OPTION_AXIS = 611,
     /**
-     * (bool) For take: whether to wait and refuse an index outside the axis, as by default. Without that the call can
-     * be recorded in a graph, and such an index is an error at the stream's next wait.
+     * (bool) For take and scatter: whether to wait and refuse an index outside the axis, as by default. Without that
+     * the call can be recorded in a graph, and such an index is an error at the stream's next wait.
      */
     CULVERT_OPTION_CHECK_INDICES = 612,
     /** (bool) For top-k: whether to take the smallest, rising. By default it takes the largest, falling. */
-    CULVERT_OPTION_SMALLEST = 613
+    CULVERT_OPTION_SMALLEST = 613,
+    /** (bool) For a sort: whether the largest comes first. */
+    CULVERT_OPTION_DESCENDING = 614
 };
 
 /** Makes the values of a formula. */
@@ -104,7 +108,7 @@ CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, cul
  * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place. It
  * runs on cuda and cpu, as arange, cumsum and top-k do.
  * @options MathOptions
- * @param indices (any type) the positions along the axis, as integers
+ * @param indices (any type) the positions along the axis, as integers, where -1 is the last
  * @param y the slices
  */
 CULVERT_API culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culvert_array indices,
@@ -137,6 +141,14 @@ CULVERT_API culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_
 /** Writes the running sums along an axis to a given array, whose type is a sum's. */
 CULVERT_API culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis,
                                                       culvert_options options, culvert_array y);
+
+/**
+ * Makes the running products along an axis. Their type is a sum's, and integers wrap around past 64 bits.
+ * @param x (any type) the factors
+ * @param y the running products
+ */
+CULVERT_API culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert_array x, int32_t axis,
+                                                  culvert_options options, culvert_array* y);
 
 /**
  * Makes the `k` largest real elements along an axis, in order, and their int64 indices. Of equal ones the first comes

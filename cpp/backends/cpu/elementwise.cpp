@@ -129,7 +129,7 @@ private:
 template <Reducer Kind>
 void run_reduction(const Evaluation& plan) {
     const auto run = [&]<class C>() { Reducing<C, Kind>(plan).run(); };
-    if constexpr (Kind == Reducer::sum) {
+    if constexpr (Kind == Reducer::sum || Kind == Reducer::product) {
         dispatch_among<float, double, Complex<float>, Complex<double>, int64_t, uint64_t>(plan.type(), run);
     } else if constexpr (Kind == Reducer::mean) {
         dispatch(plan.type(), run);
@@ -145,6 +145,7 @@ void evaluate(const Evaluation& evaluation) {
         case Reducer::none: return dispatch_computing(evaluation.type(), [&]<class C>() { run_map<C>(evaluation); });
         case Reducer::sum: return run_reduction<Reducer::sum>(evaluation);
         case Reducer::mean: return run_reduction<Reducer::mean>(evaluation);
+        case Reducer::product: return run_reduction<Reducer::product>(evaluation);
         case Reducer::minimum: return run_reduction<Reducer::minimum>(evaluation);
         case Reducer::maximum: return run_reduction<Reducer::maximum>(evaluation);
         case Reducer::argmin: return run_reduction<Reducer::argmin>(evaluation);

@@ -78,9 +78,8 @@ void CpuQueue::evaluate(const Evaluation& evaluation) {
 }
 
 void CpuQueue::run_job(const JobCall& call) {
-    run([work = call.kind.run_on_host, job = std::vector(call.job.begin(), call.job.end()), items = call.items] {
-        work(job.data(), items);
-    });
+    run([work = call.kind.run_on_host, job = std::vector(call.job.begin(), call.job.end()), items = call.items,
+         shared_bytes = call.shared_bytes] { work(job.data(), items, shared_bytes); });
 }
 
 }  // namespace culvert::cpu

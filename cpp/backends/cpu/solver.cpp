@@ -1,6 +1,7 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "blas/backend.hpp"
+#include "compute/team.hpp"
 #include "os/host.hpp"
 #include "os/host_vector.hpp"
 #include "solver/backend.hpp"
@@ -31,22 +32,6 @@ int32_t with_workspace(F call) {
     if (info < 0) fail(CULVERT_INTERNAL_ERROR, "LAPACK refused its argument ", -info);
     return info;
 }
-
-// A team of one thread.
-struct Solo {
-    static constexpr int lane = 0;
-    static constexpr int lanes = 1;
-    static constexpr int group = 0;
-    static constexpr int groups = 1;
-
-    static void sync() {}
-    static void sync_lanes() {}
-
-    template <class T>
-    static T lane_sum(T value) {
-        return value;
-    }
-};
 
 class CpuSolver final : public solver::Routines {
 public:

@@ -141,11 +141,9 @@ private:
         const Reducer kind = plan_.reducer;
         const char* type = name_of(plan_.type());
         const bool least = kind == Reducer::minimum || kind == Reducer::argmin;
-        std::string combine = text("total.value = ",
-                                   adds(kind) ? "add"
-                                   : least    ? "minimum"
-                                              : "maximum",
-                                   "_of_", type, "(total.value, next.value);");
+        const char* function = least ? "minimum" : "maximum";
+        if (accumulates(kind)) function = adds(kind) ? "add" : "multiply";
+        std::string combine = text("total.value = ", function, "_of_", type, "(total.value, next.value);");
         std::string result = "Value result = total.value";
         if (locates(kind)) {
             combine = text(

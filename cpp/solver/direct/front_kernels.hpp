@@ -1,8 +1,7 @@
 // The arithmetic on one front, for the host compiler and NVRTC alike.
 //
-// A Team is `groups` groups of `lanes` threads: a block of warps on a GPU, one thread on the CPU. Lanes walk down a
-// column, and groups take different columns. sync() joins the team, sync_lanes() one group, and lane_sum() gives each
-// lane its group's sum. No sum depends on timing, so results repeat bit for bit.
+// A team's lanes walk down a column, and its groups take different columns, as compute/team.hpp names them. No sum
+// depends on timing, so results repeat bit for bit.
 #pragma once
 
 #include "solver/front_job.hpp"

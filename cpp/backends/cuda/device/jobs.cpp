@@ -10,13 +10,16 @@ constexpr int threads = 512;
 constexpr int64_t most_totalling_blocks = 2048;
 constexpr int64_t counter_bytes = 16;
 
-std::string kernel_source(const JobCall& call) {
-    return text("#include \"backends/cuda/kernels/jobs.cuh\"\n", "#include \"", call.kind.header, "\"\n",
-                "using Job = ", demangle(call.kind.type.name()), ";\n",
-                "static_assert(sizeof(Job) == ", call.job.size(), ");\n",
-                "extern \"C\" __global__ void __launch_bounds__(", threads, ")\n",
-                "entry(const __grid_constant__ Job job, int64_t items, unsigned* scratch) {\n",
-                "  culvert::cuda::run_job(job, items, scratch);\n", "}\n");
+std::string kernel_source(const JobKind& kind) {
+    const bool has_teams = kind.team_threads > 0;
+    return text(
+        "#include \"backends/cuda/kernels/jobs.cuh\"\n", "#include \"", kind.header, "\"\n",
+        "using Job = ", demangle(kind.type.name()), ";\n", "static_assert(sizeof(Job) == ", kind.bytes, ");\n",
+        "extern \"C\" __global__ void __launch_bounds__(",
+        has_teams ? text(kind.team_threads, ", ", kind.resident_teams) : text(threads), ")\n",
+        "entry(const __grid_constant__ Job job, int64_t items, unsigned* scratch) {\n",
+        has_teams ? "  job(culvert::cuda::Warps{}, blockIdx.x);\n" : "  culvert::cuda::run_job(job, items, scratch);\n",
+        "}\n");
 }
 
 }  // namespace
@@ -39,7 +42,12 @@ void* CudaQueue::job_scratch(int64_t blocks) {
 }
 
 void CudaQueue::run_job(const JobCall& call) {
-    CUfunction kernel = cuda_device().compiler.kernel(call.kind.type.name(), [&] { return kernel_source(call); });
+    CUfunction kernel = cuda_device().compiler.kernel(call.kind.type.name(), [&] { return kernel_source(call.kind); });
+    if (call.kind.team_threads > 0) {
+        if (call.items > INT32_MAX) fail(CULVERT_UNSUPPORTED, call.items, " teams are more than a GPU can start");
+        return launch(kernel, {call.items, 1, call.kind.team_threads, call.shared_bytes}, call.job.front(), call.items,
+                      nullptr);
+    }
     int64_t blocks = divide_up(call.items, threads);
     const int64_t processors = device.integer(CULVERT_DEVICE_PROCESSORS);
     if (blocks > processors) {

@@ -12,6 +12,7 @@ struct Grid {
     int64_t x;
     int64_t y;
     int threads;
+    int64_t shared_bytes = 0;
 };
 
 /// A queue has a stream of its own for life, and may work on the caller's for a while. It captures on a third, so that
@@ -55,7 +56,8 @@ public:
     template <class... Arguments>
     void launch(CUfunction kernel, Grid grid, const Arguments&... arguments) {
         std::array<void*, sizeof...(Arguments)> addresses{static_cast<void*>(const_cast<Arguments*>(&arguments))...};
-        CUDA(cuLaunchKernel)(kernel, grid.x, grid.y, 1, grid.threads, 1, 1, 0, stream(), addresses.data(), nullptr);
+        CUDA(cuLaunchKernel)(kernel, grid.x, grid.y, 1, grid.threads, 1, 1, grid.shared_bytes, stream(),
+                             addresses.data(), nullptr);
     }
 
 private:

@@ -154,7 +154,12 @@ void reduce(const typename Formula::Loops& loops) {
             return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number)),
                             number);
         };
-        Total total = adds(Formula::reducer) ? Total{} : Rule::total(term(0));
+        Total total{};
+        if constexpr (Formula::reducer == Reducer::product) {
+            total = convert<Total>(1);
+        } else if constexpr (!adds(Formula::reducer)) {
+            total = Rule::total(term(0));
+        }
         if (loops.segments > 0) {
             for (int64_t segment = lane; segment < loops.segments; segment += sharers)
                 total = Rule::combine(total, partials[segment * loops.outputs + output]);

@@ -1,20 +1,10 @@
 // The loop around a job.
 #pragma once
 
+#include "backends/cuda/kernels/warps.cuh"
 #include "compute/job_parts.hpp"
 
 namespace culvert::cuda {
-
-/// Moves a value a word at a time, so that it may be a struct.
-template <class T, class F>
-T by_words(const T& value, F move) {
-    struct Words {
-        uint32_t at[sizeof(T) / 4];
-    } words = same_bits<Words>(value);
-#pragma unroll
-    for (uint32_t& word : words.at) word = move(word);
-    return same_bits<T>(words);
-}
 
 template <class Total>
 Total warp_total(Total total) {

@@ -4,12 +4,32 @@
 
 namespace culvert::cuda {
 
-/// A block of warps. It is the Team of the front kernels.
+/// Moves a value a word at a time, so that it may be a struct.
+template <class T, class F>
+T by_words(const T& value, F move) {
+    struct Words {
+        uint32_t at[sizeof(T) / 4];
+    } words = same_bits<Words>(value);
+#pragma unroll
+    for (uint32_t& word : words.at) word = move(word);
+    return same_bits<T>(words);
+}
+
+extern __shared__ __align__(16) char team_memory[];
+
+/// A block of warps, as the team that compute/team.hpp describes.
 struct Warps {
     static constexpr int lanes = 32;
+    const int member = threadIdx.x;
+    const int members = blockDim.x;
     const int lane = threadIdx.x % lanes;
     const int group = threadIdx.x / lanes;
     const int groups = blockDim.x / lanes;
+
+    template <class T>
+    static T* shared() {
+        return reinterpret_cast<T*>(team_memory);
+    }
 
     static void sync() { __syncthreads(); }
     static void sync_lanes() { __syncwarp(); }
@@ -23,6 +43,61 @@ struct Warps {
             return value;
         }
     }
+
+    static void add_shared(uint32_t* word, uint32_t term) { atomicAdd(word, term); }
+
+    // Shared memory adds 64 bits only by retrying, which crawls where many threads meet.
+    static void add_shared(uint64_t* word, uint64_t term) {
+        auto* halves = reinterpret_cast<uint32_t*>(word);
+        const auto low = static_cast<uint32_t>(term);
+        const uint32_t high = static_cast<uint32_t>(term >> 32) + (atomicAdd(halves, low) > ~low ? 1 : 0);
+        if (high != 0) atomicAdd(halves + 1, high);
+    }
+
+    static void raise_shared(uint64_t* word, uint64_t least) { raise(word, least); }
+    static void add(uint64_t* word, uint64_t term) { atomicAdd(as_atomic(word), term); }
+
+    static void raise(uint64_t* word, uint64_t least) {
+        if (*static_cast<volatile uint64_t*>(word) < least) atomicMax(as_atomic(word), least);
+    }
+
+    static uint64_t claim(uint64_t* word, uint64_t value) {
+        const uint64_t seen = atomicCAS(as_atomic(word), 0, value);
+        return seen != 0 ? seen : value;
+    }
+
+    // The rest is for jobs that run on a GPU alone.
+
+    template <class T>
+    static T of_lane(const T& value, int lane) {
+        return by_words(value, [&](uint32_t word) { return __shfl_sync(~0U, word, lane); });
+    }
+
+    /// The first lanes get their own values.
+    template <class T>
+    static T of_earlier_lane(const T& value, int distance) {
+        return by_words(value, [&](uint32_t word) { return __shfl_up_sync(~0U, word, distance); });
+    }
+
+    /// Gives each lane the sum of the values up to its own, with the earlier ones on the left.
+    template <class T>
+    T lane_running_sum(T value) const {
+#pragma unroll
+        for (int distance = 1; distance < lanes; distance *= 2) {
+            const T earlier = of_earlier_lane(value, distance);
+            if (lane >= distance) value = earlier + value;
+        }
+        return value;
+    }
+
+    /// A bit for each lane whose condition holds.
+    static uint32_t lanes_where(bool condition) { return __ballot_sync(~0U, condition); }
+
+    static int count_bits(uint64_t bits) { return __popcll(bits); }
+    static int count_bits(uint32_t bits) { return __popc(bits); }
+
+private:
+    static unsigned long long* as_atomic(uint64_t* word) { return reinterpret_cast<unsigned long long*>(word); }
 };
 
 }  // namespace culvert::cuda

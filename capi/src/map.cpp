@@ -4,6 +4,7 @@
 #include "callback.hpp"
 #include "operations/arange.hpp"
 #include "operations/cumulate.hpp"
+#include "operations/diff.hpp"
 #include "operations/indexing.hpp"
 #include "operations/sorting.hpp"
 
@@ -133,6 +134,13 @@ culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert_array x, in
             operations::cumulate(on, Combine::multiply, *use(x, "x"), axis, use(options), made);
         },
         y);
+}
+
+culvert_status culvert_kernel_diff(culvert_stream stream, culvert_array x, int32_t order, int32_t axis,
+                                   culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) { operations::diff(on, *use(x, "x"), order, axis, use(options), made); }, y);
 }
 
 culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,

@@ -88,6 +88,19 @@ TEST_P(Axes, running_products_go_along_either_axis) {
     EXPECT_EQ(read(get(culvert_kernel_cumprod, stream, turns, 0, nullptr)).back(), Number(0, 1));
 }
 
+TEST_P(Axes, differences_shorten_their_axis) {
+    for (const Placement placement : placements) {
+        culvert_array x = place(CULVERT_INT8, {2, 3}, {-100, 100, 127, 1, 4, 9}, placement);
+        EXPECT_EQ(read(get(culvert_kernel_diff, stream, x, 1, 0, nullptr)), (Numbers{101, -96, -118}));
+        EXPECT_EQ(read(get(culvert_kernel_diff, stream, x, 2, -1, nullptr)), (Numbers{-128, 2}));
+        EXPECT_EQ(read(get(culvert_kernel_diff, stream, x, 0, 1, nullptr)), read(x));
+        EXPECT_EQ(shape_of(get(culvert_kernel_diff, stream, x, 5, 1, nullptr)), (Extents{2, 0}));
+        EXPECT_FAILS(culvert_kernel_diff(stream, x, -1, 0, nullptr, &x), CULVERT_INVALID_ARGUMENT, "order is -1");
+    }
+    culvert_array flags = get(culvert_array_reinterpret, place(CULVERT_UINT8, {4}, {0, 1, 7, 0}), CULVERT_BOOL);
+    EXPECT_EQ(read(get(culvert_kernel_diff, stream, flags, 1, 0, nullptr)), (Numbers{1, 0, 1}));
+}
+
 TEST_P(Axes, top_k_agrees_with_a_stable_sort) {
     constexpr int64_t length = 5003;
     const Numbers values = random(CULVERT_FLOAT32, 2 * length);

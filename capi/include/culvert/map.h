@@ -151,6 +151,14 @@ CULVERT_API culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert
                                                   culvert_options options, culvert_array* y);
 
 /**
+ * Makes the differences of neighbours along an axis, which is one shorter for each order.
+ * @param order how many times to take differences
+ * @param y the differences
+ */
+CULVERT_API culvert_status culvert_kernel_diff(culvert_stream stream, culvert_array x, int32_t order, int32_t axis,
+                                               culvert_options options, culvert_array* y);
+
+/**
  * Makes the `k` largest real elements along an axis, in order, and their int64 indices. Of equal ones the first comes
  * first, and NaN counts as the largest.
  * @options MathOptions

@@ -31,7 +31,7 @@ class Generator(unittest.TestCase):
     def test_the_readmes_operation_needs_no_java_or_csharp(self) -> None:
         readme = (ROOT / "bindings/object_layers/README.md").read_text(encoding="utf-8")
         example = re.findall(r"```c\n(.*?)```", readme, re.DOTALL)[0]
-        in_java, in_csharp = generate(example.replace("cumprod", "probe"))
+        in_java, in_csharp = generate(example.replace("cummax", "probe"))
         self.assertIn("public DeviceArray probe(DeviceArray x, int axis)", in_java)
         self.assertIn("public void probe(DeviceArray x, int axis, DeviceArray y)", in_java)
         self.assertIn("public DeviceArray<T> Probe<T>(DeviceArray<T> x, int axis)", in_csharp)

@@ -78,7 +78,7 @@ public:
 
     Convergence run(const Block& x) {
         std::optional<Error> failure;
-        while (distance() > settings_.tolerance && !failure) failure = cycle();
+        while (!(distance() <= settings_.tolerance) && !failure) failure = cycle();
         turn([&](Operation& op) { shift(op, x_, exponent_, op.write(x, "x")); });
         if (has_converged() || !failure) return {steps_, residual()};
         const bool by_rows = residual() <= settings_.tolerance;

@@ -37,6 +37,7 @@ maven -P lint spotless:check test-compile
 # The .NET analysers and nullable checks also run in every build.
 dotnet_format --verify-no-changes
 compiled_sources | xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build"
-# These two checks pass over what a unified source includes.
-git grep -z --untracked -lE '^\s*(using \w+::|namespace \w+ =)' -- 'cpp/*.cpp' 'capi/*.cpp' 'tests/conformance/*_test.cpp' |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls'
+# These two checks pass over what a unified source includes. They get each file that has such a name on one line only.
+git grep --untracked -oP '^\s*(using [\w:]+::\K\w+(?=;)|namespace \K\w+(?= =))' -- 'cpp/*.cpp' 'capi/*.cpp' 'tests/conformance/*_test.cpp' |
+  while IFS=: read -r file name; do [[ $(grep -cw "$name" "$file") -gt 1 ]] || echo "$file"; done |
+  xargs -r -n 1 clang-tidy --quiet -p "$build" --checks='-*,misc-unused-using-decls,misc-unused-alias-decls'

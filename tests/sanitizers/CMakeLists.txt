@@ -18,5 +18,10 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/cpp/array/dlpack.cpp TARGET_DI
 if(CULVERT_SANITIZERS STREQUAL thread)
   add_custom_target(sanitized_tests DEPENDS conformance)
 else()
+  # The search for sound calls spends most of its time in its own code and in the fakes.
+  target_compile_options(every_function PRIVATE -fsanitize-address-use-after-return=never)
+  foreach(target injector fake_vendor fake_toolkit)
+    target_compile_options(${target} PRIVATE -O1 -fsanitize-address-use-after-return=never)
+  endforeach()
   add_custom_target(sanitized_tests DEPENDS conformance cuda_paths every_function fuzz typical_runs)
 endif()

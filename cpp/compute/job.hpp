@@ -78,7 +78,7 @@ void run_teams_on_host(const void* bytes, int64_t items, int64_t shared_bytes) {
 }
 
 template <class Job>
-constexpr int resident_teams() {
+constexpr int resident_teams() noexcept {
     if constexpr (requires { Job::resident; }) return Job::resident;
     return 1;
 }

@@ -130,7 +130,8 @@ protected:
     Reals any_indices(int64_t count, int64_t extent) {
         Reals indices = whole_numbers(count, -extent, extent - 1);
         const bool is_skewed = up_to(2) == 0;
-        for (long double& index : indices) index = is_skewed && up_to(3) > 0 ? extent / 2 : index;
+        const int64_t favourite = up_to(extent - 1);
+        for (long double& index : indices) index = is_skewed && up_to(3) > 0 ? favourite : index;
         return indices;
     }
 };

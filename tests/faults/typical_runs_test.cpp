@@ -267,6 +267,17 @@ TEST_P(Libraries, random_numbers) {
     });
 }
 
+TEST_P(Libraries, sorts_and_scatters) {
+    sweep([&] {
+        culvert_array x = vector(4);
+        culvert_array order = get(culvert_kernel_argsort, stream, x, 0, nullptr);
+        culvert_array y = get(culvert_kernel_sort, stream, x, 0, nullptr);
+        ok(culvert_kernel_scatter(stream, CULVERT_COMBINING_ADD, x, order, 0,
+                                  Options{{CULVERT_OPTION_CHECK_INDICES, 0}}, y));
+        return read(y);
+    });
+}
+
 TEST_P(Libraries, layers) {
 #if !defined(CULVERT_WITH_ONEDNN) || !defined(CULVERT_WITH_CUDNN)
     GTEST_SKIP() << "this build lacks oneDNN or cuDNN";

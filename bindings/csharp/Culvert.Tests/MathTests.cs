@@ -70,6 +70,13 @@ internal sealed class MathTests : OnDevice
         Holds(y, 0, 2, 4, 1, 3, 5);
     }
 
+    public void AResultWhoseTypeFollowsFromTheValuesHasThatType()
+    {
+        using KeyTotals<int> sums = Gpu.Math.ReduceByKey(Reduction.Sum, Gpu.Upload([7, 3, 7]), Gpu.Upload<byte>([200, 1, 200]));
+        Same([3, 7], sums.Distinct.ToArray());
+        Same([1L, 400], ((DeviceArray<long>)sums.Totals).ToArray());
+    }
+
     public void TakeCumsumAndTopKWorkAlongAnAxis()
     {
         DeviceArray<double> taken = Gpu.Math.Take(X, Gpu.Upload([2, 0]), 1);

@@ -11,27 +11,50 @@ constexpr int64_t grain = 65536;
 
 // Calls visit(index, count) over [begin, end) of the axes up to `axis`, in runs along that one.
 template <class F>
-void for_each_run(const Evaluation& plan, int axis, int64_t begin, int64_t end, F visit) {
+void for_each_run(const Evaluation& plan, int axis, int64_t begin, int64_t end, F visit, int64_t most = block) {
     const int64_t extent = plan.shape[axis];
     for (int64_t count = 0; begin < end; begin += count) {
-        count = std::min({block, end - begin, extent - begin % extent});
+        count = std::min({most, end - begin, extent - begin % extent});
         visit(begin, count);
     }
 }
 
-// Writes neighbouring outputs.
+// Writes neighbouring outputs, or so many rows of them.
 template <class C>
-void store(const Evaluation& plan, int64_t output, const C* values, int64_t count) {
+void store(const Evaluation& plan, int64_t output, const C* values, int64_t count, int64_t rows = 1) {
     const int64_t stride = plan.output.strides[plan.kept - 1];
+    const int64_t row_stride = rows > 1 ? plan.output.strides[plan.kept - 2] : 0;
     dispatch_all(plan.output.type, [&]<class T>() {
-        T* target = reinterpret_cast<T*>(plan.output.data()) + offset_of(plan, plan.output, output, 0);
-        for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(values[i]);
+        T* first = reinterpret_cast<T*>(plan.output.data()) + offset_of(plan, plan.output, output, 0);
+        for (int64_t row = 0; row < rows; ++row) {
+            T* target = first + row * row_stride;
+            for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(values[row * count + i]);
+        }
+    });
+}
+
+// Where the last axis is short, a block holds several rows of it. Calls visit(values, first row, rows).
+template <class C, class F>
+void compute_rows(const Evaluation& plan, F visit) {
+    const int axis = plan.shape.rank() - 1;
+    const int64_t length = plan.shape[axis];
+    const int64_t most = std::min(block / length, plan.shape[axis - 1]);
+    parallel_ranges(plan.count(0, axis), grain / length, [&](int64_t begin, int64_t end) {
+        Interpreter interpreter(plan, axis, most);
+        const auto run = [&](int64_t row, int64_t rows) {
+            visit(interpreter.compute<C>(axis < plan.kept ? row * length : row, 0, length, rows), row, rows);
+        };
+        for_each_run(plan, axis - 1, begin, end, run, most);
     });
 }
 
 template <class C>
 void run_map(const Evaluation& plan) {
     const int axis = plan.kept - 1;
+    if (const int64_t length = plan.shape[axis]; axis > 0 && length <= block / 2) {
+        return compute_rows<C>(
+            plan, [&](const C* values, int64_t row, int64_t rows) { store(plan, row * length, values, length, rows); });
+    }
     parallel_ranges(plan.outputs(), grain, [&](int64_t begin, int64_t end) {
         Interpreter interpreter(plan, axis);
         for_each_run(plan, axis, begin, end, [&](int64_t output, int64_t count) {
@@ -48,6 +71,7 @@ public:
 
     void run() {
         const bool across = plan_.walks_outputs();
+        if (!across && plan_.shape.rank() == plan_.kept + 1 && terms_ <= block) return run_short_rows();
         const int64_t width = across ? std::min(outputs_, block) : 1;
         length_ = std::max(grain / width, divide_up(terms_, divide_up(4096, outputs_)));
         segments_ = divide_up(terms_, length_);
@@ -72,6 +96,19 @@ private:
 
     static void take(Total& total, Part part, bool is_first) {
         total = is_first ? Rule::total(part) : Rule::combine(total, Rule::total(part));
+    }
+
+    void run_short_rows() const {
+        compute_rows<C>(plan_, [&](const C* values, int64_t output, int64_t rows) {
+            std::array<decltype(Rule::result(Total{}, 0)), block>
+                results;  // NOLINT(*-member-init): a block may have few rows.
+            for (int64_t row = 0; row < rows; ++row, values += terms_) {
+                Part part = term(values[0], 0);
+                for (int64_t t = 1; t < terms_; ++t) part = Rule::join(part, term(values[t], t));
+                results[row] = Rule::result(Rule::total(part), terms_);
+            }
+            store(plan_, output, results.data(), rows);
+        });
     }
 
     void run_across_outputs(int64_t begin, int64_t end, int64_t segment) {

@@ -4,10 +4,12 @@ namespace culvert::cpu {
 namespace {
 
 template <class C, class T>
-void load(void* values, const std::byte* first, int64_t stride, int64_t count) {
-    const auto* source = reinterpret_cast<const T*>(first);
-    auto* __restrict target = static_cast<C*>(values);
-    for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+void load(void* values, const std::byte* first, int64_t stride, int64_t count, int64_t row_stride, int64_t rows) {
+    for (int64_t row = 0; row < rows; ++row) {
+        const auto* source = reinterpret_cast<const T*>(first) + row * row_stride;
+        auto* __restrict target = static_cast<C*>(values) + row * count;
+        for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+    }
 }
 
 bool is_number(const Instruction& instruction) {
@@ -27,14 +29,19 @@ int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, in
     return sum;
 }
 
-Interpreter::Interpreter(const Evaluation& plan, int axis)
-    : plan_(plan), axis_(axis), length_(std::min(block, plan.shape[axis])), slots_(plan.program.instructions.size()) {
+Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows)
+    : plan_(plan),
+      axis_(axis),
+      length_(std::min(block, plan.shape[axis]) * most_rows),
+      slots_(plan.program.instructions.size()) {
     const Dataflow& program = plan.program;
     for (size_t i = 0; i < slots_.size(); ++i) {
         const Instruction& instruction = program.instructions[i];
         if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
-            if (input.type == instruction.type && input.type != Type::boolean && input.strides[axis] == 1) continue;
+            const bool is_packed =
+                input.strides[axis] == 1 && (most_rows == 1 || input.strides[axis - 1] == plan.shape[axis]);
+            if (input.type == instruction.type && input.type != Type::boolean && is_packed) continue;
             slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
                 return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
             });
@@ -93,7 +100,8 @@ int64_t Interpreter::assign_registers() {
     return count;
 }
 
-const void* Interpreter::run(int64_t output, int64_t term, int64_t count) {
+const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64_t rows) {
+    const int64_t count = length * rows;
     const Dataflow& program = plan_.program;
     for (size_t i = 0; i < slots_.size(); ++i) {
         const Instruction& instruction = program.instructions[i];
@@ -108,7 +116,8 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t count) {
             if (slot.load == nullptr) {
                 slot.values = first;
             } else {
-                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], count);
+                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], length,
+                          rows > 1 ? input.strides[axis_ - 1] : 0, rows);
             }
         }
     }

@@ -14,16 +14,19 @@ class Interpreter {
 public:
     static constexpr int64_t block = 256;
 
-    Interpreter(const Evaluation& plan, int axis);
+    /// With `most_rows`, a block may hold so many whole runs of the axis, which are neighbours along the axis before
+    /// it.
+    Interpreter(const Evaluation& plan, int axis, int64_t most_rows = 1);
 
     /// The values of up to a block of elements, from an output and one of its terms. C is the program's type.
     template <class C>
-    const C* compute(int64_t output, int64_t term, int64_t count) {
-        return static_cast<const C*>(run(output, term, count));
+    const C* compute(int64_t output, int64_t term, int64_t count, int64_t rows = 1) {
+        return static_cast<const C*>(run(output, term, count, rows));
     }
 
 private:
-    using Load = void (*)(void* values, const std::byte* first, int64_t stride, int64_t count);
+    using Load = void (*)(void* values, const std::byte* first, int64_t stride, int64_t count, int64_t row_stride,
+                          int64_t rows);
 
     // An instruction that needs neither a loop nor a load is a number, or an input that is read where it lies.
     struct Slot {
@@ -34,7 +37,7 @@ private:
     };
 
     int64_t assign_registers();
-    const void* run(int64_t output, int64_t term, int64_t count);
+    const void* run(int64_t output, int64_t term, int64_t length, int64_t rows);
 
     const Evaluation& plan_;
     int axis_;

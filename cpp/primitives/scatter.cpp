@@ -1,5 +1,6 @@
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
+#include "primitives/host_sums.hpp"
 #include "primitives/primitives.hpp"
 #include "primitives/scatter_jobs.hpp"
 
@@ -31,6 +32,7 @@ public:
         dispatch_among<int32_t, int64_t, uint64_t, float, double>(type, [&]<class T>() {
             if (how != Combine::add)
                 return tally<T>(how == Combine::minimum ? Tallied::least : Tallied::greatest, 1, terms);
+            if (op_.device().is_host() && table_.owners == nullptr) return add_on_host<T>(terms);
             if (is_integer(type)) return tally<T>(Tallied::whole_sums, 1, terms);
             tally<T>(Tallied::exponents, 1, terms);
             table_.exponents = table_.words;
@@ -56,6 +58,17 @@ private:
         const Block& words = memory_.emplace_back(op_.allocate(Type::uint64, {words_each, table_.slots}));
         clear(op_, words);
         return words.data<uint64_t>();
+    }
+
+    template <class T>
+    void add_on_host(const View& x) {
+        table_.holds = is_float_v<T> ? Tallied::real_sums : Tallied::whole_sums;
+        table_.words_each = 1;
+        table_.words = zeros(1);
+        static_cast<HostQueue&>(op_.queue())
+            .run([values = x.data<T>(), step = step_of(x), terms = terms_, to = to_, table = table_] {
+                sum_on_host(values, step, terms, to, table.slots, table.words);
+            });
     }
 
     template <class T>

@@ -13,7 +13,7 @@ namespace culvert::primitives {
 inline constexpr const char* scatter_jobs = "primitives/scatter_jobs.hpp";
 
 /// What a table holds. It starts as zeros, which stand for no terms.
-enum class Tallied : uint8_t { whole_sums, digit_sums, exponents, least, greatest, last_items };
+enum class Tallied : uint8_t { whole_sums, real_sums, digit_sums, exponents, least, greatest, last_items };
 
 struct Table {
     /// The exponent that stands for infinity and NaN. The words then count those above zero, and those below.
@@ -178,7 +178,8 @@ struct Settle {
             y[element] =
                 convert<T>(table.holds == Tallied::least ? scalar::minimum(old, best) : scalar::maximum(old, best));
         } else if constexpr (is_float_v<C>) {
-            y[element] = convert<T>(old + sum_of_digits(slot));
+            const bool is_real = table.holds == Tallied::real_sums;
+            y[element] = convert<T>(old + (is_real ? same_bits<double>(table.words[slot]) : sum_of_digits(slot)));
         } else {
             y[element] = convert<T>(scalar::add(old, static_cast<C>(table.words[slot])));
         }

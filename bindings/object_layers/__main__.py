@@ -3,13 +3,14 @@
 import sys
 from pathlib import Path
 
-from . import csharp, headers, java, model
+from . import csharp, csharp_arrays, headers, java, java_arrays, model
 
 
 def main(header_folder: Path, swig_folder: Path, output: Path) -> None:
     api = model.describe(headers.read(header_folder, swig_folder))
-    files = {output / "java/culvert" / f"{name}.java": text for name, text in java.files(api)}
-    files |= {output / "csharp" / f"{name}.g.cs": text for name, text in csharp.files(api)}
+    in_java, in_csharp = [*java.files(api), *java_arrays.files(api)], [*csharp.files(api), *csharp_arrays.files(api)]
+    files = {output / "java/culvert" / f"{name}.java": text for name, text in in_java}
+    files |= {output / "csharp" / f"{name}.g.cs": text for name, text in in_csharp}
 
     for path in [*output.rglob("*.java"), *output.rglob("*.cs")]:
         if path not in files:

@@ -140,7 +140,7 @@ class Overload:
             case Kind.ARRAY:
                 return array
             case Kind.ARRAYS:
-                return f"IReadOnlyList<{array}>"
+                return f"IReadOnlyList<{'ArrayOperand' if parameter.type == 'any type' else array}>"
             case Kind.SCALAR:
                 return array if self.on_device else self.element(parameter) or "double"
             case Kind.AXES:
@@ -295,11 +295,15 @@ def forwarders(owner: str, operations: list[Operation], markup: Markup) -> list[
     return block([f"public sealed partial class {owner}", "{"], members)
 
 
-def files(api: Api) -> Iterator[tuple[str, str]]:
+def markup_of(api: Api) -> Markup:
     def link(owner: str, member: Member) -> str:
         return f'<see cref="Culvert.{owner}.{pascal(member.name)}"/>'
 
-    markup = Markup(api, "<c>{}</c>", link, link)
+    return Markup(api, "<c>{}</c>", link, link)
+
+
+def files(api: Api) -> Iterator[tuple[str, str]]:
+    markup = markup_of(api)
     for found in api.enumerations.values():
         if found.name not in irregular.HAND_WRITTEN_IN_CSHARP:
             yield found.name, source(enumeration(found, markup))

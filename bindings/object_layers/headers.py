@@ -12,6 +12,7 @@ TAGS = {
     "fails",
     "flags",
     "holds",
+    "instance",
     "keys",
     "methods",
     "named",

@@ -16,6 +16,8 @@ BOTH = {
     "culvert_kernel_reduce_into",
     "culvert_kernel_total",
     "culvert_kernel_total_async",
+    # Each reduction is a method of arrays.
+    "culvert_kernel_reduce_axes",
     # Host memory is an array or a buffer in Java, and a span in C#.
     "culvert_sparse_from_coo",
     "culvert_sparse_from_csr",
@@ -41,3 +43,34 @@ INTERNAL_IN_CSHARP = {"CULVERT_OPTION_TYPE"}
 
 # These take a type argument, like the overloads beside them, though only one array has it.
 GENERIC_IN_CSHARP = {"culvert_solver_eigh_values_into", "culvert_solver_svd_values_into"}
+
+# The functions that C# also has as operators. Its == and != keep their meaning for references.
+OPERATORS_IN_CSHARP = {
+    "add": "+",
+    "bitwise_and": "&",
+    "bitwise_invert": "~",
+    "bitwise_left_shift": "<<",
+    "bitwise_or": "|",
+    "bitwise_right_shift": ">>",
+    "bitwise_xor": "^",
+    "divide": "/",
+    "fmod": "%",
+    "greater": ">",
+    "greater_equal": ">=",
+    "less": "<",
+    "less_equal": "<=",
+    "logical_not": "!",
+    "multiply": "*",
+    "negative": "-",
+    "positive": "+",
+    "subtract": "-",
+}
+
+# The reductions whose type does not follow from the array's.
+REDUCED_IN_CSHARP = {
+    "CULVERT_REDUCTION_ALL": "bool",
+    "CULVERT_REDUCTION_ANY": "bool",
+    "CULVERT_REDUCTION_ARGMAX": "long",
+    "CULVERT_REDUCTION_ARGMIN": "long",
+    "CULVERT_REDUCTION_COUNT_NONZERO": "long",
+}

@@ -110,7 +110,7 @@ def type_of(parameter: Parameter, on_device: bool = False) -> str:
         case Kind.ARRAY:
             return "DeviceArray"
         case Kind.ARRAYS:
-            return "List<DeviceArray>"
+            return "List<? extends ArrayOperand>" if parameter.type == "any type" else "List<DeviceArray>"
         case Kind.SCALAR if on_device:
             return "DeviceArray" if parameter.type == "real" else "Coefficient"
         case Kind.SCALAR:
@@ -179,10 +179,7 @@ def default_of(parameter: Parameter) -> str:
     return f"{parameter.type}.{parameter.default.name.upper() if parameter.default else 'DEFAULTS'}"
 
 
-def overload(operation: Operation, on_device: bool, left_out: list[Parameter], markup: Markup) -> list[str]:
-    name, result = camel(operation.name), result_type(operation)
-    given = [it for it in operation.arguments if it not in left_out]
-    text = operation.text + "".join(f" The {it.name} is {it.default.constant}." for it in left_out if it.default)
+def comment(operation: Operation, text: str, given: list[Parameter], on_device: bool, markup: Markup) -> list[str]:
     tags = [f"@param {camel(it.name)} {described(it, on_device)}" for it in given]
     if operation.promised:
         tags.append(f"@return a future of {operation.promised.text}")
@@ -193,14 +190,20 @@ def overload(operation: Operation, on_device: bool, left_out: list[Parameter], m
     tags += [f"@throws {exception} {reason}" for exception, reason in operation.failures.items()]
     options = operation.options.type if operation.options else ""
     text, *tags = (markup.render(it, operation.where, options) for it in [text, *tags])
+    return javadoc(text, tags, 1)
 
+
+def overload(operation: Operation, on_device: bool, left_out: list[Parameter], markup: Markup) -> list[str]:
+    name, result = camel(operation.name), result_type(operation)
+    given = [it for it in operation.arguments if it not in left_out]
+    text = operation.text + "".join(f" The {it.name} is {it.default.constant}." for it in left_out if it.default)
     if left_out:
         passed = ", ".join(default_of(it) if it in left_out else camel(it.name) for it in operation.arguments)
         body = [f"{'' if result == 'void' else 'return '}{name}({passed});"]
     else:
         body = forwarding(operation, on_device)
     declared = ", ".join(f"{type_of(it, on_device)} {camel(it.name)}" for it in given)
-    return javadoc(text, tags, 1) + method(f"public {result} {name}({declared})", body)
+    return comment(operation, text, given, on_device, markup) + method(f"public {result} {name}({declared})", body)
 
 
 def overloads(operation: Operation, markup: Markup) -> Iterator[list[str]]:
@@ -220,13 +223,17 @@ def forwarders(owner: str, operations: list[Operation], markup: Markup) -> list[
     return block(head, members)
 
 
-def files(api: Api) -> Iterator[tuple[str, str]]:
-    markup = Markup(
+def markup_of(api: Api) -> Markup:
+    return Markup(
         api,
         "<code>{}</code>",
         lambda owner, value: f"{{@link {owner}#{value.name.upper()}}}",
         lambda owner, key: f"{{@link {owner}#{camel(key.name)}}}",
     )
+
+
+def files(api: Api) -> Iterator[tuple[str, str]]:
+    markup = markup_of(api)
     for found in api.enumerations.values():
         if found.name not in irregular.HAND_WRITTEN_IN_JAVA:
             yield found.name, source(enumeration(found, markup))

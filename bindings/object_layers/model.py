@@ -103,7 +103,10 @@ class Record:
 
 @dataclass
 class Operation:
-    """`parameters` are those of the flat layer, after the stream. `promised` is what a callback is given."""
+    """`parameters` are those of the flat layer, after the stream. `promised` is what a callback is given.
+
+    `instance` is None unless arrays have it as a method, and then it holds that method's defaults.
+    """
 
     c_name: str
     where: str
@@ -115,6 +118,7 @@ class Operation:
     failures: dict[str, str]
     record: Record | None = None
     promised: Parameter | None = None
+    instance: dict[str, str] | None = None
 
     @property
     def outputs(self) -> list[Parameter]:
@@ -165,9 +169,10 @@ def enumerations(header: Header) -> Iterator[tuple[str, Enumeration]]:
             continue
         prefix = os.path.commonprefix([it.name for it in found.constants]).rpartition("_")[0] + "_"
         values = [
-            Member(it.name.removeprefix(prefix).lower(), it.comment.prose, it.name, header.flat_class)
+            Member(it.name.removeprefix(prefix).lower(), text, it.name, header.flat_class, note)
             for it in found.constants
             if it.name not in tags.words("omit")
+            for note, text in [split_note(it.comment.prose)]
         ]
         if name not in irregular.BOTH and (bare := [it.constant for it in values if not it.text]):
             raise HeaderError(found.where, f"{bare[0]} needs a description")
@@ -249,7 +254,7 @@ def parameter(c_type: str, name: str, function: Function, tags: Comment, api: Ap
 
     if not text:
         raise HeaderError(function.where, f"{function.name} needs '@param {name}', here or at the top of the header")
-    if kind in (Kind.ARRAY, Kind.ARRAYS, Kind.SCALAR) and not re.fullmatch(r"|int32|int64|real|[a-z]+ type", note):
+    if kind in (Kind.ARRAY, Kind.ARRAYS, Kind.SCALAR) and not re.fullmatch(r"|bool|int32|int64|real|[a-z]+ type", note):
         raise HeaderError(function.where, f"({note}) is no type of elements")
     is_nullable = name in tags.words("nullable") and not is_output
     return Parameter(irregular.NAMES_BY_TYPE.get(c_type, name), kind, named, text, is_output, is_nullable, default)
@@ -301,6 +306,9 @@ def operation(function: Function, header: Header, api: Api, earlier: list[Operat
     listed = list(parameters(function, tags, api))
     failing = failures(tags, any(it.is_made for it in listed))
     found = Operation(function.name, function.where, name, header.flat_class, flat_name, tags.prose, listed, failing)
+    if function.comment.all("instance"):
+        defaults = function.comment.words("instance")
+        found.instance = {name: value for name, _, value in (it.partition("=") for it in defaults)}
     if len(found.outputs) > 1:
         return replace(found, record=record(function, tags, found.outputs, api))
     if any(it.kind == Kind.CALLBACK for it in listed):

@@ -12,6 +12,7 @@
 
 // These tags of the headers' comments are for bindings/object_layers.
 %feature("doxygen:ignore:fails", range="line");
+%feature("doxygen:ignore:instance", range="line");
 %feature("doxygen:ignore:named", range="line");
 %feature("doxygen:ignore:nullable", range="line");
 %feature("doxygen:ignore:options", range="line");
@@ -36,10 +37,12 @@
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),
   (const int64_t* window, size_t window_rank), (const int64_t* weight_shape, size_t weight_rank),
-  (const int64_t* items, size_t items_rank), (const int64_t* block, size_t block_rank)
+  (const int64_t* items, size_t items_rank), (const int64_t* block, size_t block_rank),
+  (const int64_t* repetitions, size_t rank), (const int64_t* ranges, size_t count)
 };
 %apply (const culvert_array* a, size_t a_count) {
-  (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count)
+  (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count),
+  (const culvert_array* arrays, size_t count)
 };
 %ignore culvert_scalar;
 

@@ -6,3 +6,8 @@
 %include "culvert/map.h"
 %include "culvert/indexing.h"
 %include "culvert/sorting.h"
+%include "culvert/construction.h"
+%include "culvert/statistics.h"
+%include "culvert/searching.h"
+%include "culvert/products.h"
+%include "culvert/expression.h"

@@ -1,6 +1,8 @@
 #include "array/copy.hpp"
 #include "callback.hpp"
 #include "host_memory.hpp"
+#include "operands.hpp"
+#include "view/subscript.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -12,15 +14,6 @@ culvert_status give_view(const char* function, culvert_array array, culvert_arra
     return give(library::runtime, function, view, [&] {
         const auto parent = use(array, "array");
         return parent->add_view(derive(*parent));
-    });
-}
-
-culvert_status give_along_axis(const char* function, culvert_array array, int32_t axis, Shape View::* which,
-                               int64_t* value) {
-    return give(library::runtime, function, value, [&] {
-        const auto pinned = use(array, "array");
-        pinned->require_axis(axis);
-        return ((*pinned).*which)[axis];
     });
 }
 
@@ -39,32 +32,47 @@ culvert_status culvert_array_create(culvert_stream stream, culvert_type type, co
 }
 
 culvert_status culvert_array_close(culvert_array array) {
-    return guard(library::runtime, __func__, [&] { close(*use(array, "array"), "array"); });
+    return guard(library::runtime, __func__, [&] {
+        const PinnedOperand pinned(array, "array");
+        close(pinned.object(), "array");
+    });
 }
 
 culvert_status culvert_array_device(culvert_array array, culvert_device* device) {
-    return give(library::runtime, __func__, device, [&] { return use(array, "array")->buffer->device().handle(); });
+    return give(library::runtime, __func__, device, [&] { return PinnedOperand(array, "array").device().handle(); });
 }
 
 culvert_status culvert_array_integer(culvert_array array, culvert_array_key key, int64_t* value) {
-    return give(library::runtime, __func__, value, [&] { return use(array, "array")->integer(key); });
+    return give(library::runtime, __func__, value, [&] {
+        const PinnedOperand pinned(array, "array");
+        if (const Array* stored = pinned.array()) return stored->integer(key);
+        require(key != CULVERT_ARRAY_CONTIGUOUS && key != CULVERT_ARRAY_MEMORY, "an expression has no memory");
+        return Array({pinned.outline(), nullptr}).integer(key);
+    });
 }
 
 culvert_status culvert_array_extent(culvert_array array, int32_t axis, int64_t* extent) {
-    return give_along_axis(__func__, array, axis, &View::shape, extent);
+    return give(library::runtime, __func__, extent, [&] {
+        const View outline = PinnedOperand(array, "array").outline();
+        return outline.shape[outline.axis(axis)];
+    });
 }
 
 culvert_status culvert_array_stride(culvert_array array, int32_t axis, int64_t* stride) {
-    return give_along_axis(__func__, array, axis, &View::strides, stride);
+    return give(library::runtime, __func__, stride, [&] {
+        const auto pinned = use(array, "array");
+        return pinned->strides[pinned->axis(axis)];
+    });
 }
 
 culvert_status culvert_array_slice(culvert_array array, int32_t axis, int64_t start, int64_t stop, int64_t step,
                                    culvert_array* view) {
-    return give_view(__func__, array, view, [&](const View& whole) { return whole.slice(axis, start, stop, step); });
+    return give_view(__func__, array, view,
+                     [&](const View& whole) { return whole.slice(whole.axis(axis), start, stop, step); });
 }
 
 culvert_status culvert_array_index(culvert_array array, int32_t axis, int64_t index, culvert_array* view) {
-    return give_view(__func__, array, view, [&](const View& whole) { return whole.index(axis, index); });
+    return give_view(__func__, array, view, [&](const View& whole) { return whole.index(whole.axis(axis), index); });
 }
 
 culvert_status culvert_array_reshape(culvert_array array, const int64_t* shape, size_t rank, culvert_array* view) {
@@ -76,6 +84,32 @@ culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes,
     return give_view(__func__, array, view, [&](const View& whole) {
         return rank == 0 ? whole.transpose() : whole.permute(use(axes, rank, "axes"));
     });
+}
+
+culvert_status culvert_array_subscript(culvert_array array, const int64_t* ranges, size_t count, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) {
+        require(ranges != nullptr || count == 0, "ranges is null, but has a length of ", count);
+        require(count <= INT32_MAX, "ranges has an impossible length, ", count);
+        return subscript(whole, {ranges, count});
+    });
+}
+
+culvert_status culvert_array_flip(culvert_array array, const int64_t* axes, size_t rank, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) { return flip(whole, use(axes, rank, "axes")); });
+}
+
+culvert_status culvert_array_squeeze(culvert_array array, const int64_t* axes, size_t rank, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) { return squeeze(whole, use(axes, rank, "axes")); });
+}
+
+culvert_status culvert_array_expand_dims(culvert_array array, int32_t axis, culvert_array* view) {
+    return give_view(__func__, array, view,
+                     [&](const View& whole) { return whole.expand(whole.expand(0).axis(axis)); });
+}
+
+culvert_status culvert_array_moveaxis(culvert_array array, int32_t source, int32_t destination, culvert_array* view) {
+    return give_view(__func__, array, view,
+                     [&](const View& whole) { return whole.move_axis(whole.axis(source), whole.axis(destination)); });
 }
 
 culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view) {

@@ -23,6 +23,10 @@ culvert_status culvert_context_keep(culvert_context scope, culvert_handle object
     });
 }
 
+culvert_status culvert_context_tie(culvert_context scope, culvert_array view) {
+    return guard(library::runtime, __func__, [&] { Pinned<Context>(bits(scope), "scope")->tie(*use(view, "view")); });
+}
+
 culvert_status culvert_context_close(culvert_context context) {
     return guard(library::runtime, __func__, [&] { close(*use(context), "context"); });
 }

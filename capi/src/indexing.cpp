@@ -1,6 +1,6 @@
 #include "operations/indexing.hpp"
 
-#include "guard.hpp"
+#include "operands.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -9,14 +9,27 @@ culvert_status culvert_kernel_select(culvert_stream stream, culvert_array x, cul
                                      culvert_options options, culvert_array* y) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::select(on, *use(x, "x"), *use(mask, "mask"), use(options), made); },
+        [&](Stream& on, Result made) {
+            operations::select(on, input(stream, x, "x"), input(stream, mask, "mask"), use(options), made);
+        },
         y);
 }
 
 culvert_status culvert_kernel_scatter(culvert_stream stream, culvert_combining combining, culvert_array values,
                                       culvert_array indices, int32_t axis, culvert_options options, culvert_array y) {
     return guard(library::kernel, __func__, [&] {
-        operations::scatter(*use(stream), combining, *use(values, "values"), *use(indices, "indices"), axis,
-                            use(options), *use(y, "y"));
+        operations::scatter(*use(stream), combining, input(stream, values, "values"), input(stream, indices, "indices"),
+                            axis, use(options), *use(y, "y"));
     });
+}
+
+culvert_status culvert_kernel_take_along_axis(culvert_stream stream, culvert_array x, culvert_array indices,
+                                              int32_t axis, culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::take_along_axis(on, input(stream, x, "x"), input(stream, indices, "indices"), axis,
+                                        use(options), made);
+        },
+        y);
 }

@@ -2,6 +2,7 @@
 
 #include "arguments.hpp"
 #include "callback.hpp"
+#include "operands.hpp"
 #include "operations/arange.hpp"
 #include "operations/cumulate.hpp"
 #include "operations/diff.hpp"
@@ -82,7 +83,7 @@ culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culve
     return produce(
         library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
-            operations::take(on, *use(x, "x"), *use(indices, "indices"), axis, use(options), made);
+            operations::take(on, input(stream, x, "x"), input(stream, indices, "indices"), axis, use(options), made);
         },
         y);
 }
@@ -90,7 +91,8 @@ culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culve
 culvert_status culvert_kernel_take_into(culvert_stream stream, culvert_array x, culvert_array indices, int32_t axis,
                                         culvert_options options, culvert_array y) {
     return guard(library::kernel, __func__, [&] {
-        operations::take(*use(stream), *use(x, "x"), *use(indices, "indices"), axis, use(options), *use(y, "y"));
+        operations::take(*use(stream), input(stream, x, "x"), input(stream, indices, "indices"), axis, use(options),
+                         *use(y, "y"));
     });
 }
 
@@ -114,7 +116,7 @@ culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int
     return produce(
         library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
-            operations::cumulate(on, Combine::add, *use(x, "x"), axis, use(options), made);
+            operations::cumulate(on, Combine::add, input(stream, x, "x"), axis, use(options), made);
         },
         y);
 }
@@ -122,7 +124,7 @@ culvert_status culvert_kernel_cumsum(culvert_stream stream, culvert_array x, int
 culvert_status culvert_kernel_cumsum_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                           culvert_array y) {
     return guard(library::kernel, __func__, [&] {
-        operations::cumulate(*use(stream), Combine::add, *use(x, "x"), axis, use(options), *use(y, "y"));
+        operations::cumulate(*use(stream), Combine::add, input(stream, x, "x"), axis, use(options), *use(y, "y"));
     });
 }
 
@@ -131,7 +133,7 @@ culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert_array x, in
     return produce(
         library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
-            operations::cumulate(on, Combine::multiply, *use(x, "x"), axis, use(options), made);
+            operations::cumulate(on, Combine::multiply, input(stream, x, "x"), axis, use(options), made);
         },
         y);
 }
@@ -140,21 +142,22 @@ culvert_status culvert_kernel_diff(culvert_stream stream, culvert_array x, int32
                                    culvert_options options, culvert_array* y) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::diff(on, *use(x, "x"), order, axis, use(options), made); }, y);
+        [&](Stream& on, Result made) { operations::diff(on, input(stream, x, "x"), order, axis, use(options), made); },
+        y);
 }
 
 culvert_status culvert_kernel_top_k(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                     culvert_options options, culvert_array* values, culvert_array* indices) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, auto... made) { operations::top_k(on, *use(x, "x"), k, axis, use(options), made...); }, values,
-        indices);
+        [&](Stream& on, auto... made) { operations::top_k(on, input(stream, x, "x"), k, axis, use(options), made...); },
+        values, indices);
 }
 
 culvert_status culvert_kernel_top_k_into(culvert_stream stream, culvert_array x, int64_t k, int32_t axis,
                                          culvert_options options, culvert_array values, culvert_array indices) {
     return guard(library::kernel, __func__, [&] {
-        operations::top_k(*use(stream), *use(x, "x"), k, axis, use(options), *use(values, "values"),
+        operations::top_k(*use(stream), input(stream, x, "x"), k, axis, use(options), *use(values, "values"),
                           *use(indices, "indices"));
     });
 }

@@ -1,6 +1,6 @@
 #include "operations/sorting.hpp"
 
-#include "guard.hpp"
+#include "operands.hpp"
 #include "operations/by_key.hpp"
 
 using namespace culvert;
@@ -10,26 +10,27 @@ culvert_status culvert_kernel_sort(culvert_stream stream, culvert_array x, int32
                                    culvert_array* y) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::sort(on, *use(x, "x"), axis, use(options), made); }, y);
+        [&](Stream& on, Result made) { operations::sort(on, input(stream, x, "x"), axis, use(options), made); }, y);
 }
 
 culvert_status culvert_kernel_sort_into(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                         culvert_array y) {
     return guard(library::kernel, __func__,
-                 [&] { operations::sort(*use(stream), *use(x, "x"), axis, use(options), *use(y, "y")); });
+                 [&] { operations::sort(*use(stream), input(stream, x, "x"), axis, use(options), *use(y, "y")); });
 }
 
 culvert_status culvert_kernel_argsort(culvert_stream stream, culvert_array x, int32_t axis, culvert_options options,
                                       culvert_array* indices) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::argsort(on, *use(x, "x"), axis, use(options), made); }, indices);
+        [&](Stream& on, Result made) { operations::argsort(on, input(stream, x, "x"), axis, use(options), made); },
+        indices);
 }
 
 culvert_status culvert_kernel_argsort_into(culvert_stream stream, culvert_array x, int32_t axis,
                                            culvert_options options, culvert_array indices) {
     return guard(library::kernel, __func__, [&] {
-        operations::argsort(*use(stream), *use(x, "x"), axis, use(options), *use(indices, "indices"));
+        operations::argsort(*use(stream), input(stream, x, "x"), axis, use(options), *use(indices, "indices"));
     });
 }
 
@@ -39,7 +40,8 @@ culvert_status culvert_kernel_reduce_by_key(culvert_stream stream, culvert_reduc
     return produce(
         library::kernel, __func__, stream,
         [&](Stream& on, auto... made) {
-            operations::reduce_by_key(on, reduction, *use(keys, "keys"), *use(values, "values"), use(options), made...);
+            operations::reduce_by_key(on, reduction, input(stream, keys, "keys"), input(stream, values, "values"),
+                                      use(options), made...);
         },
         distinct, totals);
 }
@@ -49,7 +51,8 @@ culvert_status culvert_kernel_scan_by_key(culvert_stream stream, culvert_reducti
     return produce(
         library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
-            operations::scan_by_key(on, reduction, *use(keys, "keys"), *use(values, "values"), use(options), made);
+            operations::scan_by_key(on, reduction, input(stream, keys, "keys"), input(stream, values, "values"),
+                                    use(options), made);
         },
         y);
 }

@@ -102,6 +102,20 @@ Expression Expression::cast(Type type) const {
     return Expression(std::move(node));
 }
 
+Expression Expression::repeated(const Shape& shape) const {
+    Node node = *node_;
+    node.shape = shape;
+    return Expression(std::move(node));
+}
+
+Expression Expression::stored_in(const View& values) const {
+    Node node = *node_;
+    node.opcode = Opcode::input;
+    node.operands = {};
+    node.input = values;
+    return Expression(std::move(node));
+}
+
 Expression select(const Expression& condition, const Expression& a, const Expression& b) {
     return Expression::apply(Opcode::select, {&condition, &a, &b});
 }

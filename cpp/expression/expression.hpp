@@ -84,6 +84,12 @@ public:
     /// Converted as an array is, by rounding and saturating.
     [[nodiscard]] Expression cast(Type type) const;
 
+    /// Repeated over a shape that it fits.
+    [[nodiscard]] Expression repeated(const Shape& shape) const;
+
+    /// One that reads its values from an array of its computing type, and has the same type as before.
+    [[nodiscard]] Expression stored_in(const View& values) const;
+
     /// `a` where the condition is not zero, and `b` elsewhere.
     friend Expression select(const Expression& condition, const Expression& a, const Expression& b);
 

@@ -69,13 +69,14 @@ Lowerer::Value Lowerer::leaf(const Node& node) {
     Value made;
     const Type type = computing_type(node.type);
     if (node.input) {
-        made.ref = flow_.input(static_cast<int>(inputs_.size()), type);
-        inputs_.push_back(*node.input);
+        const auto index = std::ranges::find(inputs_, *node.input) - inputs_.begin();
+        if (index == std::ssize(inputs_)) inputs_.push_back(*node.input);
+        made.ref = flow_.input(static_cast<int>(index), type);
     } else {
         made.ref = flow_.constant(held(node.number, node.type), type);
     }
     if (is_floating(type)) return made;
-    made.range = Interval::of(node.type);
+    made.range = Interval::of(node.input ? node.input->type : node.type);
     if (node.source == Source::arrays || type == Type::boolean) return made;
     made.range = Interval::reaching(node.number, type);
     if (node.source == Source::bound_numbers) made.range = class_of(made.range, type);
@@ -193,7 +194,7 @@ void Lowerer::check_stored(const Node& root, Type stored, Value& result) {
         const long double number = numbers.passed.high > room.high ? numbers.passed.high : numbers.passed.low;
         fail(CULVERT_INVALID_ARGUMENT, "the bound number ", static_cast<double>(number),
              is_integer(stored) ? " does not fit " : " is too large for ", stored,
-             ", in which it would be stored; ask for a wider result");
+             ", in which it would be stored; ask for a wider result, or cast an array");
     }
     // A literal would have widened the result. A bound number cannot, so the values must show that none was needed.
     if (stored != root.type || numbers.bound.size() <= room.size()) return;

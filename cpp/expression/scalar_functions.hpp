@@ -10,7 +10,7 @@
 #define CULVERT_REAL_FUNCTIONS(X) \
     X(sqrt) X(exp) X(log) X(cbrt) X(exp2) X(expm1) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) \
     X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)
-#define CULVERT_REAL_PAIR_FUNCTIONS(X) X(pow) X(atan2) X(hypot) X(copysign)
+#define CULVERT_REAL_PAIR_FUNCTIONS(X) X(pow) X(atan2) X(hypot) X(copysign) X(nextafter)
 
 // Every function below, but for select, by its number of operands.
 #define CULVERT_UNARY_OPCODES(X) \

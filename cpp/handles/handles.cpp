@@ -46,9 +46,14 @@ uint32_t take_slot() {
 }
 
 const char* kind_name(culvert_kind kind) {
-    constexpr std::array names{"an object",        "a device",         "a context",       "a stream",  "an array",
-                               "a set of options", "a sparse matrix",  "a factorization", "an event",  "a graph",
-                               "a lease",          "a preconditioner", "a generator",     "a program", "a kernel"};
+    constexpr std::array names{"an object",       "a device",
+                               "a context",       "a stream",
+                               "an array",        "a set of options",
+                               "a sparse matrix", "a factorization",
+                               "an event",        "a graph",
+                               "a lease",         "a preconditioner",
+                               "a generator",     "a program",
+                               "a kernel",        "an expression, which has no memory until it is evaluated"};
     return names.at(static_cast<size_t>(kind));
 }
 

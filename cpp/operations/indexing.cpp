@@ -82,6 +82,25 @@ void take(Stream& stream, const Block& x, const Block& indices, int axis, const 
     op.heed_own_alarm();
 }
 
+void take_along_axis(Stream& stream, const Block& x, const Block& indices, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    axis = op.read(x, "x").axis(axis);
+    require(indices.rank() == x.rank(), "indices has shape ", indices.shape, " but x has shape ", x.shape,
+            "; they must have as many axes");
+    Shape whole = x.shape;
+    whole[axis] = indices.shape[axis];
+    const Shape shape = View::packed(x.type, broadcast(whole, indices.shape)).shape;
+    whole = shape;
+    whole[axis] = x.shape[axis];
+    Indexing indexing(op, {indices.repeated(shape), indices.owner}, x.repeated(whole), axis, options);
+    y.declare(op, "y", x.type, shape);
+    Pointing from = indexing.pointing();
+    from.count = shape[axis];
+    from.per_element = true;
+    gather(op, packed(op, {x.repeated(whole), x.owner}), from, y.in(op));
+    op.heed_own_alarm();
+}
+
 void scatter(Stream& stream, culvert_combining combining, const Block& values, const Block& indices, int axis,
              const Options& options, const Block& y) {
     Operation op(stream);

@@ -24,6 +24,29 @@ int64_t default_budget(const Device& device) {
 
 }  // namespace
 
+Context::~Context() {
+    for (const Handle view : ties_) {
+        if (const handles::Pin pin(view); pin.get() != nullptr) pin.get()->close();
+    }
+}
+
+void Context::tie(Object& view) {
+    const std::shared_ptr<Object> viewed = view.owner();
+    require(viewed && viewed->kind() == CULVERT_KIND_ARRAY, "view is no open view of an array");
+    if (owner() == nullptr || viewed->owner().get() == this) return;
+    const std::scoped_lock lock(ties_mutex_);
+    if (ties_.size() == ties_.capacity()) {
+        std::erase_if(ties_, [](Handle tied) { return handles::Pin(tied).get() == nullptr; });
+        ties_.reserve(2 * ties_.size());
+    }
+    ties_.push_back(view.handle());
+}
+
+bool Context::untie(const Object& view) {
+    const std::scoped_lock lock(ties_mutex_);
+    return std::erase(ties_, view.handle()) > 0;
+}
+
 Handle Context::open(Device& device) { return open(device.lease_queue(), nullptr); }
 
 Handle Context::open_scope(const Stream& stream) { return open(stream.queue_, stream.context_.get()); }
@@ -48,6 +71,7 @@ void Context::keep(Object& object) {
     Object& kept = viewed && viewed->kind() == CULVERT_KIND_ARRAY ? *viewed : object;
     require(kept.kind() != CULVERT_KIND_STREAM && kept.kind() != CULVERT_KIND_CONTEXT,
             "a stream or a scope cannot outlive its scope; make it from the parent");
+    if (untie(object) && kept.owner().get() != this) return static_cast<Context&>(*parent).tie(object);
     require(kept.move(*this, *parent), "object does not belong to this scope");
 }
 

@@ -32,6 +32,8 @@ public:
 
     Context(Device& device, Budget budget) : Object(object_kind), device_(device), budget_(budget.bytes) {}
 
+    ~Context() override;
+
     /// Publishes a context with its own stream.
     static Handle open(Device& device);
 
@@ -40,6 +42,9 @@ public:
 
     /// Hands one of this scope's objects to its parent.
     void keep(Object& object);
+
+    /// Has a view of another context's array close with this scope too.
+    void tie(Object& view);
 
     Handle create_stream() { return add_stream(device_.lease_queue(), false); }
     Handle add_stream(std::shared_ptr<Queue> queue, bool own);
@@ -57,10 +62,14 @@ public:
 private:
     static Handle open(std::shared_ptr<Queue> queue, Context* parent);
 
+    bool untie(const Object& view);
+
     Device& device_;
     Handle own_stream_ = 0;
     std::atomic<int64_t> budget_;
     collector::Scoped made_;
+    std::mutex ties_mutex_;
+    std::vector<Handle> ties_;
 };
 
 class Stream final : public Object {

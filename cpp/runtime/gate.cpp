@@ -137,6 +137,12 @@ void await_other_gpus(const Buffer& buffer, ByteRange range, bool write) {
     }
 }
 
+void note_writes(const std::vector<Access>& accesses) {
+    for (const auto& [buffer, range, write, outside] : accesses) {
+        if (write) buffer->latest_writes[buffer->writes++ % buffer->latest_writes.size()] = range;
+    }
+}
+
 }  // namespace
 
 bool pass(Queue& queue, uint64_t ticket) {
@@ -154,6 +160,7 @@ bool pass(Queue& queue, uint64_t ticket) {
     queue.conflicts.clear();
     {
         const std::scoped_lock lock(queue.device.gate_lock);
+        note_writes(queue.accesses);
         std::span<const Access> rest = queue.accesses;
         while (!rest.empty() && replace_only_use(rest.front().buffer->uses, use_of(rest.front())))
             rest = rest.subspan(1);
@@ -191,6 +198,31 @@ void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range) {
     const std::scoped_lock lock(queue.device.gate_lock);
     note(buffer, range);
     aliases::Borrowed::for_each_ledger(buffer, range, note);
+}
+
+void count_writes(Queue& queue) {
+    const std::scoped_lock lock(queue.device.gate_lock);
+    note_writes(queue.accesses);
+}
+
+std::vector<Stamp> stamps_of(const Buffer& buffer, ByteRange range) {
+    std::vector<Stamp> stamps{{&buffer, range, 0}};
+    aliases::Borrowed::for_each_ledger(
+        buffer, range, [&](const Buffer& ledger, ByteRange part) { stamps.push_back({&ledger, part, 0}); });
+    const std::scoped_lock lock(buffer.device().gate_lock);
+    for (Stamp& stamp : stamps) stamp.writes = stamp.buffer->writes;
+    return stamps;
+}
+
+bool is_written_since(const Stamp& stamp) {
+    const Buffer& buffer = *stamp.buffer;
+    const std::scoped_lock lock(buffer.device().gate_lock);
+    if (buffer.writes - stamp.writes > buffer.latest_writes.size()) return true;
+    for (uint64_t number = stamp.writes; number < buffer.writes; ++number) {
+        const ByteRange written = buffer.latest_writes[number % buffer.latest_writes.size()];
+        if (written.begin < stamp.range.end && stamp.range.begin < written.end) return true;
+    }
+    return false;
 }
 
 }  // namespace culvert::gate

@@ -20,4 +20,22 @@ void await(Buffer& buffer, ByteRange range);
 /// Notes that another library may have queued work on a range, with no operation of Culvert's.
 void note_outside_use(Queue& queue, Buffer& buffer, ByteRange range);
 
+/// Counts the writes among queue.accesses, for a recording. pass() counts them itself.
+void count_writes(Queue& queue);
+
+/// How many writes a buffer had seen at some moment.
+struct Stamp {
+    const Buffer* buffer;
+    ByteRange range;
+    uint64_t writes;
+
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+/// One for the buffer, and one for each other name that the range has.
+std::vector<Stamp> stamps_of(const Buffer& buffer, ByteRange range);
+
+/// Whether the range has been written. It is also true after many writes to the rest of the buffer.
+bool is_written_since(const Stamp& stamp);
+
 }  // namespace culvert::gate

@@ -24,6 +24,7 @@ bool Operation::uses(const View& view) const {
 void Operation::pass_gate() {
     if (queue_.is_recording()) {
         for (const Access& access : queue_.accesses) queue_.recording.note(access);
+        gate::count_writes(queue_);
     } else {
         shared_ = gate::pass(queue_, ticket_);
         for (const Use& use : queue_.conflicts) queue_.alarms.inherit(use.queue->alarms, use.ticket, ticket_);

@@ -2,6 +2,7 @@
 
 #include <culvert/array.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,13 @@ namespace culvert {
 
 class Device;
 class Queue;
+
+struct ByteRange {
+    int64_t begin;
+    int64_t end;
+
+    friend bool operator==(ByteRange, ByteRange) = default;
+};
 
 /// One operation's claim on the bytes [begin, end) of a buffer.
 struct Use {
@@ -51,6 +59,10 @@ public:
 
     /// The work that may still be touching it. The gate keeps this, under the device's gate lock.
     std::vector<Use> uses;
+
+    // How many writes have passed the gate, and a ring of the latest. The same lock guards these.
+    uint64_t writes = 0;
+    std::array<ByteRange, 8> latest_writes{};
 
 protected:
     std::byte* address_;

@@ -103,8 +103,9 @@ View View::slice(int axis, int64_t start, int64_t stop, int64_t step) const {
 
 View View::index(int axis, int64_t position) const {
     require_axis(axis);
-    require(position >= 0 && position < shape[axis], "the index ", position, " is outside axis ", axis,
+    require(position >= -shape[axis] && position < shape[axis], "the index ", position, " is outside axis ", axis,
             " of an array of shape ", shape);
+    if (position < 0) position += shape[axis];
     View view = slice(axis, position, position + 1);
     view.shape.erase(axis);
     view.strides.erase(axis);
@@ -142,10 +143,11 @@ View View::permute(const Shape& axes) const {
     require(axes.rank() == rank(), axes.rank(), " axes were given for an array of shape ", shape);
     View view = *this;
     for (int i = 0; i < rank(); ++i) {
-        require_axis(axes[i]);
-        require(std::ranges::count(axes, axes[i]) == 1, "axis ", axes[i], " is given twice");
-        view.shape[i] = shape[static_cast<int>(axes[i])];
-        view.strides[i] = strides[static_cast<int>(axes[i])];
+        const int from = axis(axes[i]);
+        require(std::ranges::count(axes, from) + std::ranges::count(axes, from - rank()) == 1, "axis ", from,
+                " is given twice");
+        view.shape[i] = shape[from];
+        view.strides[i] = strides[from];
     }
     return view;
 }
@@ -209,8 +211,8 @@ View View::element(const Shape& position) const {
     require(position.rank() == rank(), position.rank(), " indices were given for an array of shape ", shape);
     View view = *this;
     for (int axis = rank() - 1; axis >= 0; --axis) {
-        require(position[axis] >= 0 && position[axis] < shape[axis], "the index ", position[axis], " is outside axis ",
-                axis, " of an array of shape ", shape);
+        require(position[axis] >= -shape[axis] && position[axis] < shape[axis], "the index ", position[axis],
+                " is outside axis ", axis, " of an array of shape ", shape);
         view = view.index(axis, position[axis]);
     }
     return view;

@@ -52,11 +52,6 @@ enum class Layout : uint8_t {
     pitched = CULVERT_LAYOUT_PITCHED,
 };
 
-struct ByteRange {
-    int64_t begin;
-    int64_t end;
-};
-
 /// A range of a buffer as addresses.
 inline ByteRange addresses_of(const Buffer& buffer, ByteRange range) {
     const auto start = std::bit_cast<int64_t>(buffer.address());

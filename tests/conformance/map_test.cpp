@@ -128,7 +128,7 @@ TEST_P(Maps, nan_wins_and_the_greatest_of_nothing_is_refused) {
     const culvert_scalar none = bound(CULVERT_FLOAT32, {0}, {});
     culvert_scalar result{};
     EXPECT_FAILS(culvert_kernel_total(stream, CULVERT_REDUCTION_MAX, "x", "x", &none, 1, nullptr, &result),
-                 CULVERT_INVALID_ARGUMENT, "only a sum");
+                 CULVERT_INVALID_ARGUMENT, "no least or greatest");
 }
 
 TEST_P(Maps, a_product_has_the_type_of_a_sum_and_is_one_of_nothing) {

@@ -29,6 +29,10 @@ void* dlpack_tensor(Scene& scene) {
     return Scene::never_free(get(culvert_array_to_dlpack, scene.stream, array));
 }
 
+culvert_array view_of_a_vector(Scene& scene) {
+    return get(culvert_array_index, array_of(CULVERT_FLOAT64, {1}).make(scene).as<culvert_array>(), 0, 0);
+}
+
 Choice binary_size() {
     Choice size = made("the binary's size", [](Scene& scene) {
         auto* program = objects_of(scene.device, "culvert_program").front().make(scene).as<culvert_program>();
@@ -41,7 +45,7 @@ Choice binary_size() {
 // Training needs two values for a channel.
 Choice array_named(std::string_view name) {
     if (name == "indices") return array_of(CULVERT_INT64, {2, 1, 1});
-    if (name == "mask") return array_of(CULVERT_BOOL, {2});
+    if (name == "mask") return array_of(CULVERT_BOOL, {2, 1, 1});
     const bool is_batch = name == "x" || name == "y" || name == "dx" || name == "dy" || name == "values";
     return array_of(CULVERT_FLOAT32, is_batch ? Extents{2, 1, 1} : Extents{1});
 }
@@ -51,6 +55,8 @@ Choice array_named(std::string_view name) {
 std::optional<Choice> hint_for(const Parameter& parameter) {
     const std::string_view name = parameter.name;
     if (parameter.passing != Passing::value) return std::nullopt;
+    if (name == "view") return made("a view", view_of_a_vector);
+    if (name == "high") return constant("2", 2.0);
     if (parameter.type == "culvert_array") return array_named(name);
     if (parameter.type == "culvert_sparse") return made("a unit matrix", unit_matrix);
     if (parameter.type == "culvert_factorization") return made("a unit matrix's factors", unit_factors);

@@ -132,7 +132,8 @@ TEST_F(GpuKernels, every_function_of_a_formula_builds) {
         std::string formula = of_any;
         if (!is_complex(type)) formula += text(" + (", of_ordered, ")");
         if (is_integer(type)) formula += text(" + (", of_integers, ")");
-        if (is_floating(type) && !is_complex(type)) formula += text(" + (", of_reals, ")");
+        // The 16-bit types lack nextafter, and compute the rest as float32 does.
+        if (type == Type::float32 || type == Type::float64) formula += text(" + (", of_reals, ")");
         map(formula, x, y, x);
     }
 }
@@ -156,9 +157,10 @@ TEST_F(GpuKernels, every_reduction_builds) {
     for (const Type type : every_type()) {
         const culvert_scalar x = culvert_on_device(create(type, {5}));
         for (const culvert_reduction reduction : enumerations::reduction.values) {
-            constexpr std::array<int32_t, 3> unordered{CULVERT_REDUCTION_SUM, CULVERT_REDUCTION_MEAN,
-                                                       CULVERT_REDUCTION_PROD};
-            if (is_complex(type) && !Enumeration{unordered}.has(reduction)) continue;
+            constexpr std::array<int32_t, 6> ordered{CULVERT_REDUCTION_MIN,    CULVERT_REDUCTION_MAX,
+                                                     CULVERT_REDUCTION_ARGMIN, CULVERT_REDUCTION_ARGMAX,
+                                                     CULVERT_REDUCTION_NANMIN, CULVERT_REDUCTION_NANMAX};
+            if (is_complex(type) && Enumeration{ordered}.has(reduction)) continue;
             culvert_array result = nullptr;
             EXPECT_TRUE(succeeded(culvert_kernel_reduce(stream, reduction, "x", "x", &x, 1, nullptr, &result)))
                 << facts(type).name << ", reduction " << reduction;

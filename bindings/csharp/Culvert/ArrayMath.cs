@@ -57,7 +57,7 @@ public sealed partial class ArrayMath
     {
         var bound = new BoundValues(values);
         Check(KernelApi.Total(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, 0, out Scalar result), on, bound);
-        return As<T>(result);
+        return Scalars.As<T>(result, nameof(Total));
     }
 
     /// <summary><see cref="Total"/>, blocking no thread. Cancelling abandons only the wait.</summary>
@@ -65,7 +65,7 @@ public sealed partial class ArrayMath
         where T : INumberBase<T>
     {
         // A conversion can throw, so it is kept out of the callback.
-        static async Task<T> Converted(Task<Scalar> result) => As<T>(await result.ConfigureAwait(false));
+        static async Task<T> Converted(Task<Scalar> result) => Scalars.As<T>(await result.ConfigureAwait(false), nameof(Total));
         var bound = new BoundValues(values);
         return Converted(Tasks.Of(
             callback => KernelApi.TotalAsync(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, 0, callback), result => result, cancellationToken));
@@ -85,23 +85,6 @@ public sealed partial class ArrayMath
         var bound = new BoundValues(values);
         using NativeOptions settings = options?.ToNative() ?? default;
         Check(KernelApi.ReduceInto(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, result.Handle), on, bound, result);
-    }
-
-    private static T As<T>(Scalar value) where T : INumberBase<T> => value.Kind switch
-    {
-        RuntimeApi.CULVERT_SCALAR_INTEGER => Exactly<T>(value.Bits),
-        RuntimeApi.CULVERT_SCALAR_UNSIGNED => Exactly<T>(unchecked((ulong)value.Bits)),
-        RuntimeApi.CULVERT_SCALAR_REAL when !T.IsZero(T.CreateTruncating(0.5)) => T.CreateChecked(value.Real),
-        RuntimeApi.CULVERT_SCALAR_REAL => throw new ArgumentException("the result is no integer; ask for a double"),
-        _ => new Complex(value.Real, value.Imaginary) is T complex ? complex : throw new ArgumentException("the result is complex; ask for a Complex"),
-    };
-
-    private static T Exactly<T>(Int128 whole) where T : INumberBase<T>
-    {
-        T result = T.CreateChecked(whole);
-        return Int128.CreateSaturating(result) == whole
-            ? result
-            : throw new ArithmeticException($"a {typeof(T).Name} cannot hold the integer {whole} exactly; use Total<{(whole > long.MaxValue ? "ulong" : "long")}>");
     }
 
     private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options)

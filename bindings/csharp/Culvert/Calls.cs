@@ -56,7 +56,7 @@ internal static class Calls
     internal static DeviceArray<T> Expected<T>(DeviceArray<T> made) where T : unmanaged =>
         DeviceStream.Initialized(made, "the result", (what, array) => Element<T>.Expect(array.Type, what));
 
-    internal static ReadOnlySpan<nint> Handles(IReadOnlyList<DeviceArray> arrays, Span<nint> room)
+    internal static ReadOnlySpan<nint> Handles(IReadOnlyList<ArrayOperand> arrays, Span<nint> room)
     {
         Span<nint> handles = arrays.Count <= room.Length ? room[..arrays.Count] : new nint[arrays.Count];
         for (int i = 0; i < handles.Length; i++)

@@ -10,7 +10,10 @@ namespace Culvert;
 public sealed class DeviceContext : DeviceStream
 {
     internal DeviceContext(nint handle, DeviceContext? parent)
-        : base(handle, Get<nint>((out stream) => RuntimeApi.ContextStream(handle, out stream)), parent) { }
+        : base(handle, Get<nint>((out stream) => RuntimeApi.ContextStream(handle, out stream)), parent) =>
+        DeviceHandle = parent?.DeviceHandle ?? Get<nint>((out device) => RuntimeApi.ContextDevice(handle, out device));
+
+    internal nint DeviceHandle { get; }
 
     /// <summary>
     /// The most bytes that one matrix or one factorization may need. It starts as <c>CULVERT_MEMORY_BUDGET</c>, or three
@@ -47,7 +50,15 @@ public sealed class DeviceContext : DeviceStream
     public T Keep<T>(T resource) where T : DeviceResource
     {
         Check(RuntimeApi.ContextKeep(Handle, resource.Handle), this, resource);
-        (resource.Owner is DeviceArray viewed ? viewed : (DeviceResource)resource).Owner = Owner;
+        if (resource is DeviceArray view && view.TiedTo == this)
+        {
+            view.TiedTo = Owner;
+        }
+        DeviceResource moved = resource.Owner is DeviceArray viewed ? viewed : resource;
+        if (moved.Owner == this)
+        {
+            moved.Owner = Owner;
+        }
         return resource;
     }
 

@@ -11,9 +11,15 @@ public abstract class DeviceResource : IDisposable
     private protected DeviceResource(nint handle, DeviceResource? owner)
     {
         Handle = handle;
-        Owner = owner;
-        closer = new Closer(handle);
+        closer = new Closer(handle) { Owner = owner };
         Reaper.CollectIfDue(handle);
+    }
+
+    /// <summary>A second face of one native object, which closes when either is disposed or both are forgotten.</summary>
+    private protected DeviceResource(DeviceResource same)
+    {
+        Handle = same.Handle;
+        closer = same.closer;
     }
 
     /// <summary>Its handle in the flat layer, valid while this object is open and reachable.</summary>
@@ -34,7 +40,11 @@ public abstract class DeviceResource : IDisposable
     }
 
     /// <summary>Closing the owner would close this too, so the owner stays reachable for as long as this is.</summary>
-    internal DeviceResource? Owner { get; set; }
+    internal DeviceResource? Owner
+    {
+        get => closer.Owner;
+        set => closer.Owner = value;
+    }
 
     /// <summary>Closes it and all that it owns, without waiting for queued work. It may be repeated, and never throws.</summary>
     public void Dispose()
@@ -48,6 +58,8 @@ public abstract class DeviceResource : IDisposable
         internal Closer(nint value) : base(0, true) => SetHandle(value);
 
         public override bool IsInvalid => handle == 0;
+
+        internal DeviceResource? Owner { get; set; }
 
         protected override bool ReleaseHandle()
         {

@@ -19,8 +19,11 @@ public partial class DeviceStream
     /// <summary>Makes later work wait for an event. The call itself waits only for an event of another device.</summary>
     public void WaitFor(DeviceEvent point) => Check(RuntimeApi.StreamWaitFor(StreamHandle, point.Handle), this, point);
 
-    /// <summary>Opens a child context on this same stream, to own a loop's temporaries. <see cref="DeviceContext.Keep"/> saves one.</summary>
-    public DeviceContext Scope() => new(Create((out scope) => RuntimeApi.ContextOpenScope(StreamHandle, out scope)), Context);
+    /// <summary>
+    /// Opens a child context on this same stream, to own a loop's temporaries. While it is the innermost of this thread or async
+    /// flow, it also owns the results and views that the operators and methods of arrays make. <see cref="DeviceContext.Keep"/> saves one.
+    /// </summary>
+    public DeviceContext Scope() => Scopes.Enter(new(Create((out scope) => RuntimeApi.ContextOpenScope(StreamHandle, out scope)), Context));
 
     /// <summary>
     /// Records the calls that some work makes on this stream, in place of running them. Transfers, results for the host,

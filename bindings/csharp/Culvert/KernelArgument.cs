@@ -5,7 +5,7 @@ using Culvert.Flat;
 
 namespace Culvert;
 
-/// <summary>An argument of a kernel or a formula. Arrays, numbers and booleans become one by themselves, with no allocation.</summary>
+/// <summary>An argument of a kernel, a formula or an operator. Arrays, numbers and booleans become one by themselves, with no allocation.</summary>
 public readonly struct KernelArgument
 {
     // The JIT keeps a struct of up to four fields in registers. A whole Scalar would be copied through memory.
@@ -29,6 +29,8 @@ public readonly struct KernelArgument
     /// <summary>The array that must stay reachable, or a struct's bytes.</summary>
     internal object? Holder { get; }
 
+    internal static KernelArgument Number<T>(T value) where T : unmanaged => new(Element<T>.ToScalar(value));
+
     /// <summary>A vector or a struct, whose bytes are copied now. Its layout must be the one that the kernel declares.</summary>
     public static KernelArgument ByValue<T>(in T value) where T : unmanaged => ByValue(new ReadOnlySpan<T>(in value));
 
@@ -44,6 +46,9 @@ public readonly struct KernelArgument
 
     /// <summary>An array, which for a kernel must be contiguous.</summary>
     public static implicit operator KernelArgument(DeviceArray array) => new(array.AsScalar, array);
+
+    /// <summary>An array or an expression, as an operand of another expression.</summary>
+    public static implicit operator KernelArgument(ArrayOperand operand) => new(operand.AsScalar, operand);
 
     /// <summary>1 or 0.</summary>
     public static implicit operator KernelArgument(bool value) => value ? 1 : 0;

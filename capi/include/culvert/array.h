@@ -1,4 +1,7 @@
-/* Arrays: a shared allocation with an offset, an element type, a shape and strides. */
+/*
+ * Arrays: a shared allocation with an offset, an element type, a shape and strides. A negative axis or index counts
+ * from the end, so -1 is the last.
+ */
 #ifndef CULVERT_ARRAY_H
 #define CULVERT_ARRAY_H
 
@@ -82,16 +85,16 @@ CULVERT_API int32_t culvert_type_size(culvert_type type);
 CULVERT_API culvert_status culvert_array_create(culvert_stream stream, culvert_type type, const int64_t* shape,
                                                 size_t rank, culvert_options options, culvert_array* array);
 
-/** Closes an array and its views, or one view alone. Work already queued on it still runs. */
+/** Closes an array and its views, one view alone, or an expression. Work already queued on it still runs. */
 CULVERT_API culvert_status culvert_array_close(culvert_array array);
 
-/** Gives an array's device. */
+/** Gives the device of an array or an expression. */
 CULVERT_API culvert_status culvert_array_device(culvert_array array, culvert_device* device);
 
-/** Gives a property of an array. */
+/** Gives a property of an array. An expression has a type, a rank, a size and bytes. */
 CULVERT_API culvert_status culvert_array_integer(culvert_array array, culvert_array_key key, int64_t* value);
 
-/** Gives the number of elements along an axis. */
+/** Gives the number of elements along an axis of an array or an expression. */
 CULVERT_API culvert_status culvert_array_extent(culvert_array array, int32_t axis, int64_t* extent);
 
 /** Gives the distance, in elements, between neighbours along an axis. */
@@ -117,6 +120,29 @@ CULVERT_API culvert_status culvert_array_reshape(culvert_array array, const int6
 /** Views the axes in the given order. With no axes given, their order is reversed. */
 CULVERT_API culvert_status culvert_array_transpose(culvert_array array, const int64_t* axes, size_t rank,
                                                    culvert_array* view);
+
+/**
+ * Views a part of each of the first axes, which three numbers give: a start, a stop and a step. A negative start or
+ * stop counts from the end, INT64_MAX stands for the axis's extent, and INT64_MIN goes as far as the axis does. A step
+ * of 0 picks the one position `start`, and drops the axis. A bound outside the array is refused, not clipped.
+ */
+CULVERT_API culvert_status culvert_array_subscript(culvert_array array, const int64_t* ranges, size_t count,
+                                                   culvert_array* view);
+
+/** Views some axes backwards, or with none given, all of them. */
+CULVERT_API culvert_status culvert_array_flip(culvert_array array, const int64_t* axes, size_t rank,
+                                              culvert_array* view);
+
+/** Views an array without some axes of extent 1, or with none given, without all such. */
+CULVERT_API culvert_status culvert_array_squeeze(culvert_array array, const int64_t* axes, size_t rank,
+                                                 culvert_array* view);
+
+/** Views an array with a new axis of extent 1, which has the given number in the view. */
+CULVERT_API culvert_status culvert_array_expand_dims(culvert_array array, int32_t axis, culvert_array* view);
+
+/** Views an array with one axis moved to another place. */
+CULVERT_API culvert_status culvert_array_moveaxis(culvert_array array, int32_t source, int32_t destination,
+                                                  culvert_array* view);
 
 /** Views a matrix's main diagonal as a vector. Filling that of zeros with 1 gives the identity. */
 CULVERT_API culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view);

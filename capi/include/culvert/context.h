@@ -36,7 +36,9 @@ enum culvert_kind_value {
     CULVERT_KIND_RANDOM = 12,
     /** Programs, which own their kernels. */
     CULVERT_KIND_PROGRAM = 13,
-    CULVERT_KIND_KERNEL = 14
+    CULVERT_KIND_KERNEL = 14,
+    /** Expressions. */
+    CULVERT_KIND_EXPRESSION = 15
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */
@@ -48,6 +50,9 @@ CULVERT_API culvert_status culvert_context_open_scope(culvert_stream stream, cul
 /** Hands one of a scope's objects to the scope's parent, so that it outlives the scope. A view takes its array along.
  */
 CULVERT_API culvert_status culvert_context_keep(culvert_context scope, culvert_handle object);
+
+/** Has a view close with a scope, as well as with its array, so that a loop's views do not pile up. */
+CULVERT_API culvert_status culvert_context_tie(culvert_context scope, culvert_array view);
 
 /** Closes a context and all that it owns. It does not wait for queued work. */
 CULVERT_API culvert_status culvert_context_close(culvert_context context);

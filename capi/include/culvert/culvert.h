@@ -15,17 +15,22 @@
 #define CULVERT_CULVERT_H
 
 #include "blas.h"
+#include "construction.h"
 #include "dense.h"
 #include "dnn.h"
+#include "expression.h"
 #include "indexing.h"
 #include "io.h"
 #include "iterative.h"
 #include "kernel.h"
 #include "map.h"
+#include "products.h"
 #include "random.h"
 #include "runtime.h"
+#include "searching.h"
 #include "solver.h"
 #include "sorting.h"
 #include "sparse.h"
+#include "statistics.h"
 
 #endif

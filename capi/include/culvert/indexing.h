@@ -29,11 +29,23 @@ enum culvert_combining_value {
 /**
  * Makes a list of the elements of `x` where a mask is true, in row-major order. A mask with fewer axes than `x` picks
  * whole slices. It waits, because the size of the result depends on the mask.
+ * @instance
  * @param mask (any type) bools in the shape of the first axes of `x`
  * @param y the chosen elements or slices
  */
 CULVERT_API culvert_status culvert_kernel_select(culvert_stream stream, culvert_array x, culvert_array mask,
                                                  culvert_options options, culvert_array* y);
+
+/**
+ * Makes, for each index, the element at that position along an axis of its own line. The indices have as many axes as
+ * the array, as those of argsort do.
+ * @instance axis=-1
+ * @options MathOptions
+ * @param indices (any type) the positions along the axis, as integers, where -1 is the last
+ * @param y the elements
+ */
+CULVERT_API culvert_status culvert_kernel_take_along_axis(culvert_stream stream, culvert_array x, culvert_array indices,
+                                                          int32_t axis, culvert_options options, culvert_array* y);
 
 /**
  * Combines values into the slices of `y` along an axis that an integer array names. An index may be repeated, and the

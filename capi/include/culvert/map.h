@@ -23,9 +23,9 @@
  */
 typedef int32_t culvert_reduction;
 enum culvert_reduction_value {
-    /** The sum, which is 0 of no elements. The others, but for the product, refuse to reduce none. */
+    /** The sum, which is 0 of no elements. */
     CULVERT_REDUCTION_SUM = 0,
-    /** The mean. */
+    /** The mean, which is NaN of no elements. */
     CULVERT_REDUCTION_MEAN = 1,
     /** The least, or NaN if there is one. */
     CULVERT_REDUCTION_MIN = 2,
@@ -41,7 +41,25 @@ enum culvert_reduction_value {
      */
     CULVERT_REDUCTION_ARGMAX = 5,
     /** The product, which has a sum's type, and is 1 of no elements. */
-    CULVERT_REDUCTION_PROD = 6
+    CULVERT_REDUCTION_PROD = 6,
+    /** The variance: the mean of the squared distances from the mean. */
+    CULVERT_REDUCTION_VAR = 7,
+    /** The standard deviation: the square root of the variance. */
+    CULVERT_REDUCTION_STD = 8,
+    /** Whether no element is zero. */
+    CULVERT_REDUCTION_ALL = 9,
+    /** Whether any element is not zero. */
+    CULVERT_REDUCTION_ANY = 10,
+    /** The int64 count of the elements that are not zero. */
+    CULVERT_REDUCTION_COUNT_NONZERO = 11,
+    /** The sum of the elements that are not NaN. */
+    CULVERT_REDUCTION_NANSUM = 12,
+    /** The mean of the elements that are not NaN. */
+    CULVERT_REDUCTION_NANMEAN = 13,
+    /** The least of the elements that are not NaN, or NaN if all are. */
+    CULVERT_REDUCTION_NANMIN = 14,
+    /** The greatest of the elements that are not NaN, or NaN if all are. */
+    CULVERT_REDUCTION_NANMAX = 15
 };
 
 /*
@@ -64,7 +82,16 @@ enum culvert_map_option {
     /** (bool) For top-k: whether to take the smallest, rising. By default it takes the largest, falling. */
     CULVERT_OPTION_SMALLEST = 613,
     /** (bool) For a sort: whether the largest comes first. */
-    CULVERT_OPTION_DESCENDING = 614
+    CULVERT_OPTION_DESCENDING = 614,
+    /** (bool) For a reduction to an array: whether each reduced axis stays, with an extent of 1. */
+    CULVERT_OPTION_KEEP_DIMS = 615,
+    /**
+     * (real) For a variance or a standard deviation: what is taken from the number of elements before dividing by it.
+     * It is 0 by default, and 1 gives the estimate from a sample.
+     */
+    CULVERT_OPTION_CORRECTION = 616,
+    /** (bool) For searchsorted: whether a value goes after any equal elements. */
+    CULVERT_OPTION_RIGHT = 617
 };
 
 /** Makes the values of a formula. */
@@ -107,6 +134,7 @@ CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, cul
 /**
  * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place. It
  * runs on cuda and cpu, as arange, cumsum and top-k do.
+ * @instance axis=0
  * @options MathOptions
  * @param indices (any type) the positions along the axis, as integers, where -1 is the last
  * @param y the slices
@@ -132,6 +160,7 @@ CULVERT_API culvert_status culvert_kernel_arange_into(culvert_stream stream, cul
 /**
  * Makes the running sums along an axis. Their type is a sum's: 64 bits for integers and bools, and float32 for 16-bit
  * floats.
+ * @instance axis=-1
  * @param x (any type) the terms
  * @param y the running sums
  */
@@ -144,6 +173,7 @@ CULVERT_API culvert_status culvert_kernel_cumsum_into(culvert_stream stream, cul
 
 /**
  * Makes the running products along an axis. Their type is a sum's, and integers wrap around past 64 bits.
+ * @instance axis=-1
  * @param x (any type) the factors
  * @param y the running products
  */
@@ -152,6 +182,7 @@ CULVERT_API culvert_status culvert_kernel_cumprod(culvert_stream stream, culvert
 
 /**
  * Makes the differences of neighbours along an axis, which is one shorter for each order.
+ * @instance order=1 axis=-1
  * @param order how many times to take differences
  * @param y the differences
  */
@@ -161,6 +192,7 @@ CULVERT_API culvert_status culvert_kernel_diff(culvert_stream stream, culvert_ar
 /**
  * Makes the `k` largest real elements along an axis, in order, and their int64 indices. Of equal ones the first comes
  * first, and NaN counts as the largest.
+ * @instance axis=-1
  * @options MathOptions
  * @record TopK The largest or smallest elements along an axis.
  * @param k how many elements to take

@@ -15,6 +15,7 @@
 
 /**
  * Makes a copy that is sorted along an axis. Equal elements keep their order, and NaN counts as the largest.
+ * @instance axis=-1
  * @options MathOptions
  * @param y the sorted elements
  */
@@ -27,6 +28,7 @@ CULVERT_API culvert_status culvert_kernel_sort_into(culvert_stream stream, culve
 
 /**
  * Makes the indices that would sort an array along an axis.
+ * @instance axis=-1
  * @options MathOptions
  * @param indices (int64) the position along the axis that each sorted element came from
  */

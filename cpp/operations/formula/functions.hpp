@@ -1,5 +1,7 @@
-// The functions that a formula can call by name.
+// The functions that a formula calls by name, and that an expression applies by number.
 #pragma once
+
+#include <culvert/expression.h>
 
 #include <functional>
 #include <span>
@@ -7,6 +9,15 @@
 #include "expression/expression.hpp"
 
 namespace culvert::operations {
+
+struct ElementFunction {
+    culvert_function code;
+    std::string_view name;
+    int arguments;
+    Expression (*call)(std::span<const Expression>);
+};
+
+const ElementFunction& element_function(culvert_function code);
 
 struct FormulaFunction {
     int arguments;

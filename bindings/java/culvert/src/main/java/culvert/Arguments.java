@@ -73,6 +73,8 @@ final class Arguments {
             add(RuntimeApi.CULVERT_SCALAR_INTEGER, unit);
         } else if (value instanceof ComplexNumber number) {
             scalars.add(Scalars.of(number));
+        } else if (value instanceof ArrayExpression expression) {
+            add(RuntimeApi.CULVERT_SCALAR_ARRAY, expression.handle);
         } else if (value instanceof KernelArgument special) {
             scalars.add(special.scalar);
         } else if (value instanceof BigInteger number) {

@@ -175,9 +175,6 @@ public final class ArrayMath extends ArrayMathForwarders {
     }
 
     private static long integer(Scalar value) {
-        if (value.kind() != RuntimeApi.CULVERT_SCALAR_INTEGER && value.kind() != RuntimeApi.CULVERT_SCALAR_UNSIGNED) {
-            throw new IllegalArgumentException("the result is no integer; use total or totalComplex");
-        }
-        return value.bits();
+        return Scalars.integer(value, "the result is no integer; use total or totalComplex");
     }
 }

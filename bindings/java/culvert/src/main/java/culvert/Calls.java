@@ -45,8 +45,8 @@ final class Calls {
         return resource == null ? 0 : resource.handle;
     }
 
-    static long[] handles(List<DeviceArray> arrays) {
-        return arrays.stream().mapToLong(DeviceArray::handle).toArray();
+    static long[] handles(List<? extends ArrayOperand> arrays) {
+        return arrays.stream().mapToLong(ArrayOperand::handle).toArray();
     }
 
     // The lambdas below capture the objects that they use, so keeping a lambda reachable keeps those.

@@ -2,6 +2,7 @@ package culvert;
 
 import static culvert.Calls.check;
 
+import culvert.flat.KernelApi;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
 import java.nio.ByteBuffer;
@@ -11,42 +12,26 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Memory on a device, with an element type, a shape and strides. A view shares its array's memory and closes with it.
- * Indices start at 0.
+ * Memory on a device, with an element type, a shape and strides. A view shares its array's memory. It closes with the
+ * array, and with the scope that was innermost on the thread that made it. Indices start at 0, and -1 is the last.
  */
-public final class DeviceArray extends DeviceResource implements Coefficient {
+public final class DeviceArray extends ArrayOperand implements Coefficient {
+    /** The scope that a view also closes with, which must stay reachable. */
+    volatile DeviceResource tiedTo;
+
     DeviceArray(long handle, DeviceResource owner) {
         super(handle, owner);
-    }
-
-    /** Its device. */
-    public Device device() {
-        return Device.from(out -> RuntimeApi.arrayDevice(handle, out));
-    }
-
-    /** The type of its elements. */
-    public ElementType type() {
-        return ElementType.of(property(RuntimeApi.CULVERT_ARRAY_TYPE));
     }
 
     /** Where its memory is. */
     public MemoryKind memory() {
         return MemoryKind.of(property(RuntimeApi.CULVERT_ARRAY_MEMORY));
-    }
-
-    /** The number of axes. */
-    public int rank() {
-        return (int) property(RuntimeApi.CULVERT_ARRAY_RANK);
-    }
-
-    /** The number of elements. */
-    public long size() {
-        return property(RuntimeApi.CULVERT_ARRAY_SIZE);
     }
 
     /** The bytes that the elements take when packed. */
@@ -59,21 +44,16 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return property(RuntimeApi.CULVERT_ARRAY_CONTIGUOUS) != 0;
     }
 
-    /** The number of elements along an axis. */
-    public long extent(int axis) {
-        return Calls.integer(out -> RuntimeApi.arrayExtent(handle, axis, out));
-    }
-
-    /** The number of elements along each axis. */
-    public long[] shape() {
-        return IntStream.range(0, rank()).mapToLong(this::extent).toArray();
-    }
-
     /** The distance, in elements, between neighbours along each axis. */
     public long[] strides() {
         return IntStream.range(0, rank())
                 .mapToLong(axis -> Calls.integer(out -> RuntimeApi.arrayStride(handle, axis, out)))
                 .toArray();
+    }
+
+    /** Views a part of each of the first axes, as NumPy's brackets do. */
+    public DeviceArray get(Slice... slices) {
+        return view(out -> RuntimeApi.arraySubscript(handle, Slice.ranges(slices), out));
     }
 
     /** Views an axis from {@code start} up to but not including {@code stop}. */
@@ -102,6 +82,26 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
                 handle, Arrays.stream(axes).asLongStream().toArray(), out));
     }
 
+    /** Views some axes backwards, or with none given, all of them. */
+    public DeviceArray flip(long... axes) {
+        return view(out -> RuntimeApi.arrayFlip(handle, axes, out));
+    }
+
+    /** Views it without some axes of extent 1, or with none given, without all such. */
+    public DeviceArray squeeze(long... axes) {
+        return view(out -> RuntimeApi.arraySqueeze(handle, axes, out));
+    }
+
+    /** Views it with a new axis of extent 1, which has the given number in the view. */
+    public DeviceArray expandDims(int axis) {
+        return view(out -> RuntimeApi.arrayExpandDims(handle, axis, out));
+    }
+
+    /** Views it with one axis moved to another place. */
+    public DeviceArray moveaxis(int source, int destination) {
+        return view(out -> RuntimeApi.arrayMoveaxis(handle, source, destination, out));
+    }
+
     /** Views a matrix's main diagonal as a vector. */
     public DeviceArray diagonal() {
         return view(out -> RuntimeApi.arrayDiagonal(handle, out));
@@ -120,6 +120,39 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return view(out -> RuntimeApi.arrayReinterpret(handle, type.code, out));
     }
 
+    /**
+     * Writes values in place, in this array's type, repeating them over its shape. They may be computed from this very
+     * array: a temporary is used if they overlap it and are not the same elements.
+     */
+    public void assign(ArrayOperand values) {
+        write(null, Scalars.onDevice(values), values);
+    }
+
+    /** Sets every element to a number, which must fit the type. */
+    public void assign(double value) {
+        write(null, Scalar.ofReal(value), null);
+    }
+
+    /** Sets every element to an integer. For {@link ElementType#UINT64}, the value is taken as unsigned. */
+    public void assign(long value) {
+        write(null, integer(value), null);
+    }
+
+    /** Writes values only where a mask of bools is true. Both repeat over this array's shape. */
+    public void assignWhere(ArrayOperand mask, ArrayOperand values) {
+        write(Objects.requireNonNull(mask), Scalars.onDevice(values), values);
+    }
+
+    /** Sets the elements where a mask of bools is true to a number, which must fit the type. */
+    public void assignWhere(ArrayOperand mask, double value) {
+        write(Objects.requireNonNull(mask), Scalar.ofReal(value), null);
+    }
+
+    /** Sets the elements where a mask of bools is true to an integer. */
+    public void assignWhere(ArrayOperand mask, long value) {
+        write(Objects.requireNonNull(mask), integer(value), null);
+    }
+
     /** Waits for one element of a real array. An integer that a double cannot hold exactly is refused. */
     public double getDouble(long... index) {
         ComplexNumber value = getComplex(index);
@@ -129,7 +162,7 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
 
     /** Waits for one element of an integer or bool array. A uint64 comes as its bits. */
     public long getLong(long... index) {
-        Scalar value = get(index);
+        Scalar value = element(index);
         requireType(
                 value.kind() == RuntimeApi.CULVERT_SCALAR_INTEGER || value.kind() == RuntimeApi.CULVERT_SCALAR_UNSIGNED,
                 "getDouble or getComplex");
@@ -138,7 +171,7 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
 
     /** Waits for one element of any array. */
     public ComplexNumber getComplex(long... index) {
-        return ComplexNumber.of(get(index), "getLong");
+        return ComplexNumber.of(element(index), "getLong");
     }
 
     /** Sets one element, on its context's stream. The value must fit the type. */
@@ -294,6 +327,16 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return result;
     }
 
+    /**
+     * Waits for the elements and returns them as nested arrays of its own shape, as in
+     * {@code toArray(float[][].class)}. The type is real, and travels in that primitive.
+     */
+    public <T> T toArray(Class<T> arrayClass) {
+        Object[] holder = NestedArray.around(arrayClass, shape());
+        context().download(this, HostData.of(holder));
+        return arrayClass.cast(holder[0]);
+    }
+
     /** {@link #toBooleanArray()}, blocking no thread. */
     public CompletableFuture<boolean[]> toBooleanArrayAsync() {
         boolean[] result = new boolean[hostLength(Byte.BYTES)];
@@ -336,13 +379,6 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return context().downloadAsync(this, HostData.of(result), result);
     }
 
-    @Override
-    public String toString() {
-        return isOpen()
-                ? "DeviceArray " + Arrays.toString(shape()) + " " + type() + " on " + device()
-                : "closed DeviceArray";
-    }
-
     long newLease(long offset, long length) {
         return Calls.integer(out -> RuntimeApi.arrayLease(handle, offset, length, out));
     }
@@ -352,7 +388,7 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         return new Scalar(wraps ? RuntimeApi.CULVERT_SCALAR_UNSIGNED : RuntimeApi.CULVERT_SCALAR_INTEGER, 0, 0, value);
     }
 
-    private Scalar get(long[] index) {
+    private Scalar element(long[] index) {
         Scalar[] value = new Scalar[1];
         check(RuntimeApi.arrayGet(context().stream, handle, index, value), this, null);
         return value[0];
@@ -373,12 +409,22 @@ public final class DeviceArray extends DeviceResource implements Coefficient {
         }
     }
 
-    private long property(int key) {
-        return Calls.integer(out -> RuntimeApi.arrayInteger(handle, key, out));
+    private void write(ArrayOperand mask, Scalar value, ArrayOperand holder) {
+        DeviceContext on = worker();
+        int status = mask == null
+                ? KernelApi.assign(on.stream, value, handle)
+                : KernelApi.assignWhere(on.stream, mask.handle, value, handle);
+        check(status, on, this, mask, holder);
     }
 
     private DeviceArray view(ToIntFunction<long[]> call) {
-        return new DeviceArray(Calls.integer(call), owner instanceof DeviceArray ? owner : this);
+        DeviceArray view = new DeviceArray(Calls.integer(call), owner instanceof DeviceArray ? owner : this);
+        DeviceContext scope = worker();
+        if (scope != context()) {
+            check(RuntimeApi.contextTie(scope.handle, view.handle), scope, view);
+            view.tiedTo = scope;
+        }
+        return view;
     }
 
     private int hostLength(int elementBytes) {

@@ -20,8 +20,11 @@ import java.util.List;
  * }</pre>
  */
 public final class DeviceContext extends DeviceStream {
+    final long deviceHandle;
+
     DeviceContext(long handle, DeviceContext parent) {
         super(handle, integer(out -> RuntimeApi.contextStream(handle, out)), parent);
+        deviceHandle = parent != null ? parent.deviceHandle : integer(out -> RuntimeApi.contextDevice(handle, out));
     }
 
     /** Opens a context on {@link Device#current()}: the best GPU, or the CPU. */
@@ -64,8 +67,13 @@ public final class DeviceContext extends DeviceStream {
      */
     public <T extends DeviceResource> T keep(T object) {
         check(RuntimeApi.contextKeep(handle, object.handle), this, object);
+        if (object instanceof DeviceArray view && view.tiedTo == this) {
+            view.tiedTo = owner;
+        }
         DeviceResource moved = object.owner instanceof DeviceArray viewed ? viewed : object;
-        moved.owner = owner;
+        if (moved.owner == this) {
+            moved.owner = owner;
+        }
         return object;
     }
 

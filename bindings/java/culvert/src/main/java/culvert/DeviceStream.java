@@ -98,9 +98,12 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
         check(RuntimeApi.streamWaitFor(stream, event.handle), this, event);
     }
 
-    /** Opens a child context on this same stream, to own a loop's temporaries. {@link DeviceContext#keep} saves one. */
+    /**
+     * Opens a child context on this same stream, to own a loop's temporaries. While it is this thread's innermost, it
+     * also owns the results and views that the methods of arrays make. {@link DeviceContext#keep} saves one.
+     */
     public DeviceContext scope() {
-        return new DeviceContext(newHandle(out -> RuntimeApi.contextOpenScope(stream, out)), context());
+        return Scopes.enter(new DeviceContext(newHandle(out -> RuntimeApi.contextOpenScope(stream, out)), context()));
     }
 
     /**

@@ -26,13 +26,34 @@ final class NestedArray implements Staging {
         }
         element = type;
         shape = extents.build().toArray();
+        length = requireRoom(shape);
+        visit(array, 0, 0, (row, offset) -> {});
+    }
+
+    /** Makes an array whose one element is a new array of that class and shape. */
+    static Object[] around(Class<?> arrayClass, long[] shape) {
+        Class<?> element = arrayClass;
+        int depth = 0;
+        for (; element.isArray(); element = element.getComponentType()) {
+            depth++;
+        }
+        if (depth != shape.length || depth == 0 || !element.isPrimitive()) {
+            throw new IllegalArgumentException(
+                    arrayClass.getSimpleName() + " is no array of primitives for the shape " + Arrays.toString(shape));
+        }
+        requireRoom(shape);
+        LongStream extents = LongStream.concat(LongStream.of(1), Arrays.stream(shape));
+        return (Object[])
+                Array.newInstance(element, extents.mapToInt(Math::toIntExact).toArray());
+    }
+
+    private static int requireRoom(long[] shape) {
         double count = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (count > Integer.MAX_VALUE - 8) {
             throw new IllegalArgumentException(
                     "a nested array of shape " + Arrays.toString(shape) + " is too large; copy it in parts");
         }
-        length = (int) count;
-        visit(array, 0, 0, (row, offset) -> {});
+        return (int) count;
     }
 
     @Override

@@ -23,6 +23,17 @@ final class Scalars {
         return new Scalar(kind, real, imaginary, array);
     }
 
+    static Scalar onDevice(ArrayOperand values) {
+        return new Scalar(RuntimeApi.CULVERT_SCALAR_ARRAY, 0, 0, values.handle);
+    }
+
+    static long integer(Scalar value, String ifNone) {
+        if (value.kind() != RuntimeApi.CULVERT_SCALAR_INTEGER && value.kind() != RuntimeApi.CULVERT_SCALAR_UNSIGNED) {
+            throw new IllegalArgumentException(ifNone);
+        }
+        return value.bits();
+    }
+
     static double real(Scalar value, String ifComplex) {
         if (value.kind() == RuntimeApi.CULVERT_SCALAR_COMPLEX) {
             throw new IllegalArgumentException(ifComplex);

@@ -1,0 +1,29 @@
+package culvert;
+
+import culvert.flat.KernelApi;
+
+/**
+ * Element-wise work that has not run. It runs as one kernel when it is evaluated, assigned or reduced. It stands for
+ * the values that its arrays had when it was built, and is refused once Culvert has written to one of them.
+ */
+public final class ArrayExpression extends ArrayOperand {
+    ArrayExpression(long handle, DeviceContext owner) {
+        super(handle, owner);
+    }
+
+    /**
+     * Applies a function to arrays, expressions and numbers, of which one at least is no number. It serves where the
+     * first operand is a number, as in {@code of(ElementFunction.SUBTRACT, 1, x)}, or an operand is a
+     * {@link ComplexNumber}.
+     */
+    public static ArrayExpression of(ElementFunction function, Object... operands) {
+        for (Object operand : operands) {
+            if (operand instanceof ArrayOperand first) {
+                DeviceContext on = first.worker();
+                return expression(
+                        on, out -> KernelApi.apply(on.stream, function.code, Arguments.of(operands).scalars, out));
+            }
+        }
+        throw new IllegalArgumentException("no operand is an array or an expression");
+    }
+}

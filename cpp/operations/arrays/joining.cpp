@@ -1,0 +1,103 @@
+#include "operations/arrays/joining.hpp"
+
+#include "compute/elementwise.hpp"
+#include "operations/arrays/promotion.hpp"
+#include "primitives/primitives.hpp"
+
+namespace culvert::operations {
+namespace {
+
+int64_t repeated_extent(int64_t extent, int64_t count) {
+    require(count >= 0, "a count of repetitions is ", count, "; it cannot be negative");
+    return View::packed(Type::uint8, {extent, count}).size();
+}
+
+// Copies a packed array to one whose axis holds each slice several times running, or else the whole axis several times.
+void repeat_along(Operation& op, const View& x, int axis, bool each_slice, const View& y) {
+    const int64_t inner = primitives::inner_of(x.shape, axis) * (each_slice ? 1 : x.shape[axis]);
+    const View source = x.reshape({-1, 1, inner});
+    const View target = y.reshape({source.shape[0], -1, inner});
+    copy(op, source.repeated(target.shape), target);
+}
+
+}  // namespace
+
+void concat(Stream& stream, std::vector<Block> arrays, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    require(!arrays.empty(), "there are no arrays to join");
+    axis = arrays[0].axis(axis);
+    Type type = arrays[0].type;
+    Shape shape = arrays[0].shape;
+    int64_t extent = 0;
+    for (size_t i = 0; i < arrays.size(); ++i) {
+        const View& part = op.read(arrays[i], "an array");
+        if (part.rank() == shape.rank()) shape[axis] = part.shape[axis];
+        require(part.shape == shape, "arrays[", i, "] has shape ", part.shape, " but arrays[0] has shape ",
+                arrays[0].shape, "; they may differ only along axis ", axis);
+        type = common_type(type, part.type);
+        extent = View::packed(Type::uint8, {extent + shape[axis]}).size();
+    }
+    shape[axis] = extent;
+    y.declare(op, "y", type, shape);
+    for (int64_t start = 0; const Block& part : arrays) {
+        copy(op, part, y.in(op).slice(axis, start, start + part.shape[axis]));
+        start += part.shape[axis];
+    }
+}
+
+void stack(Stream& stream, std::vector<Block> arrays, int axis, const Options& options, Result y) {
+    for (size_t i = 0; i < arrays.size(); ++i) {
+        require(arrays[i].shape == arrays[0].shape, "arrays[", i, "] has shape ", arrays[i].shape,
+                " but arrays[0] has shape ", arrays[0].shape, "; the shapes must match");
+    }
+    for (Block& part : arrays) part = {part.expand(part.expand(0).axis(axis)), part.owner};
+    concat(stream, std::move(arrays), axis, options, y);
+}
+
+void roll(Stream& stream, const Block& x, int64_t shift, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    axis = op.read(x, "x").axis(axis);
+    y.declare(op, "y", x.type, x.shape);
+    if (y.in(op).size() == 0) return;
+    const int64_t extent = x.shape[axis];
+    const int64_t moved = (shift % extent + extent) % extent;
+    copy(op, x.slice(axis, 0, extent - moved), y.in(op).slice(axis, moved, extent));
+    copy(op, x.slice(axis, extent - moved, extent), y.in(op).slice(axis, 0, moved));
+}
+
+void repeat(Stream& stream, const Block& x, int64_t count, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    axis = op.read(x, "x").axis(axis);
+    Shape shape = x.shape;
+    shape[axis] = repeated_extent(shape[axis], count);
+    y.declare(op, "y", x.type, shape);
+    if (y.in(op).size() > 0) repeat_along(op, x.is_packed() ? x : clone(op, x), axis, true, y.in(op));
+}
+
+void tile(Stream& stream, Block x, Shape repetitions, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    op.read(x, "x");
+    while (x.rank() < repetitions.rank()) x = {x.expand(0), x.owner};
+    while (repetitions.rank() < x.rank()) repetitions.insert(0, 1);
+    Shape shape = x.shape;
+    for (int axis = 0; axis < x.rank(); ++axis) shape[axis] = repeated_extent(shape[axis], repetitions[axis]);
+    y.declare(op, "y", x.type, shape);
+    if (y.in(op).size() == 0) return;
+    if (x.shape == shape) return copy(op, x, y.in(op));
+    Block done = x.is_packed() ? x : clone(op, x);
+    for (int axis = x.rank() - 1;; --axis) {
+        if (repetitions[axis] == 1) continue;
+        Shape wider = done.shape;
+        wider[axis] = shape[axis];
+        if (wider == shape) return repeat_along(op, done, axis, false, y.in(op));
+        const Block next = op.allocate(x.type, wider);
+        repeat_along(op, done, axis, false, next);
+        done = next;
+    }
+}
+
+}  // namespace culvert::operations

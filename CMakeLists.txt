@@ -48,7 +48,8 @@ if(CULVERT_PACKAGES)
 endif()
 if(CULVERT_PROGRAMS)
   foreach(script scripts/run.sh tests/samples/samples_test.sh tests/interop/interop_test.py
-      bench/bench.sh bench/peers.py bench/table.awk)
+      tests/numpy/numpy_test.py tests/numpy/culvert_api.py
+      bench/bench.sh bench/peers.py bench/twins.py bench/table.awk)
     cmake_path(GET script FILENAME name)
     configure_file(${script} ${stage}/${name} COPYONLY)
   endforeach()

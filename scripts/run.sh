@@ -5,7 +5,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
-  echo "suites: c, java, csharp, polyglot, interop, sanitizer, c-samples, java-samples, csharp-samples," >&2
+  echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
   echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
 }
@@ -73,7 +73,7 @@ all_suites() {
     fi
     [[ $language != java ]] || echo polyglot
   done
-  echo interop docs
+  echo interop numpy docs
 }
 
 sample() {
@@ -82,7 +82,7 @@ sample() {
   names=("${names[@]##*/sample-}")
   if [[ $1 != c && -f $here/samples.txt ]]; then
     mapfile -t names <"$here/samples.txt"
-    names+=(pool train)
+    names+=(group-by kmeans logistic pagerank pool train value-at-risk)
   fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
@@ -142,6 +142,7 @@ suite() {
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
   docs) exec "$here/docs/docs_test.sh" "${@:2}" ;;
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
+  numpy) exec python3 -B "$here/numpy_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   sanitizer)
     # Some tests provoke errors from the driver on purpose, so only faults in memory are reported.
     # The Faults suite makes such a fault on purpose, and child processes never end under this tool.

@@ -58,6 +58,7 @@ foreach(language c java csharp)
 endforeach()
 
 add_test(NAME interop COMMAND ${stage}/run.sh test interop)
+add_test(NAME numpy COMMAND ${stage}/run.sh test numpy)
 add_subdirectory(docs)
 add_subdirectory(load)
 

@@ -21,6 +21,11 @@ try
         ["pool"] => await Pool.Run(),
         ["mandelbrot", .. var files] => Mandelbrot.Run(files),
         ["search"] => Search.Run(),
+        ["kmeans"] => Kmeans.Run(),
+        ["logistic"] => Logistic.Run(),
+        ["group-by"] => GroupBy.Run(),
+        ["value-at-risk"] => ValueAtRisk.Run(),
+        ["pagerank"] => Pagerank.Run(),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }

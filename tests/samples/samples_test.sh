@@ -151,6 +151,13 @@ fi
 expect 2 'usage: info' info --cuda
 expect 2 'usage: mandelbrot' mandelbrot --help
 expect 0 "^(vector [0-9]+: squared distance [0-9.]+$n){10}10 of 10 neighbours are correct$" search
+if [[ $language != c ]]; then
+  expect 0 "^largest error of a centre: 0\.0[01][0-9]+${n}time: " kmeans
+  expect 0 "^largest error of a weight: 0\.0[01]" logistic
+  expect 0 "^best mean sale: 999\.(49|50)" group-by
+  expect 0 "^value at risk: 4[56]\." value-at-risk
+  expect 0 "^share of the first tenth: 0\.28" pagerank
+fi
 if [[ -n $on_cuda || ${#kernel_devices[@]} -gt 0 ]]; then
   for id in "${CULVERT_DEVICE:-}" "${kernel_devices[@]}"; do
     CULVERT_DEVICE=$id expect 0 '^11444777 of 11444777 sums are correct$' vector-add

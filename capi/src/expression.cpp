@@ -10,7 +10,7 @@ namespace {
 template <class F>
 culvert_status give_expression(const char* function, culvert_stream stream, culvert_array* expression, F build) {
     return give(library::kernel, function, expression, [&] {
-        const auto on = use(stream);
+        const auto on = capi::use(stream);
         return on->adopt(std::make_shared<operations::Deferred>(build(*on)));
     });
 }

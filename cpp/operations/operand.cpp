@@ -9,7 +9,7 @@ namespace {
 constexpr size_t most_arrays = max_inputs - 1;
 constexpr int most_operations = 200;
 
-const culvert_scalar& checked_number(const culvert_scalar& number) {
+culvert_scalar checked_number(const culvert_scalar& number) {
     static constexpr std::array<int32_t, 4> kinds{CULVERT_SCALAR_REAL, CULVERT_SCALAR_COMPLEX, CULVERT_SCALAR_INTEGER,
                                                   CULVERT_SCALAR_UNSIGNED};
     require(Enumeration{kinds}.has(number.kind), "an operand must be a number, an array or an expression");

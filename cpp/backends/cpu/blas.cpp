@@ -95,6 +95,8 @@ void multiply_vector(T alpha, const View& a, const View& x, T beta, const View& 
 template <class T>
 void multiply(T alpha, const View& a, const View& b, T beta, const View& c) {
     if (c.columns() == 1 && !b.conjugated) return multiply_vector(alpha, a, b.index(1, 0), beta, c.index(1, 0));
+    if (c.rows() == 1 && !a.conjugated && !b.conjugated)
+        return multiply_vector(alpha, b.transpose(), a.index(0, 0), beta, c.index(0, 0));
     const Matrix left(a);
     const Matrix right(b);
     fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(), alpha, left.data,
@@ -199,7 +201,8 @@ public:
         };
         if (columns == 1 && !is_half(a.type) && a.rows() > 1 && a.strides[1] == 1) return cut(4096, 1024);
         const int64_t outputs = a.rows() * columns;
-        const bool panels = columns > 1 && outputs > 256 && outputs > (int64_t{1} << 20) / inner;
+        const bool is_gemm = columns > 1 && (a.rows() > 1 || is_half(a.type));
+        const bool panels = is_gemm && outputs > 256 && outputs > (int64_t{1} << 20) / inner;
         return panels ? cut(32768, 16384) : cut(1024, 256);
     }
 

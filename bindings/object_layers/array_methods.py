@@ -8,6 +8,12 @@ from .model import Api, Kind, Member, Operation, Parameter
 OWNER = "ArrayOperand"
 # The first operand is the array itself.
 OTHER_OPERANDS = {"1": [], "2": ["other"], "3": ["second", "third"]}
+# Each reduction has these three methods, in this order.
+REDUCTION_FORMS = [
+    "It is made over some axes, or with none given, over all.",
+    "It is made along one axis, which may stay with an extent of 1.",
+    "It is made over some axes, with options.",
+]
 
 
 @dataclass

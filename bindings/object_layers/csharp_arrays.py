@@ -41,15 +41,11 @@ def reduction(member: Member, markup: Markup) -> Iterator[list[str]]:
     element = irregular.REDUCED_IN_CSHARP.get(member.constant)
     result = f"DeviceArray<{element}>" if element else "ArrayExpression"
     forms = [
-        ("params long[] axes", "axes, null", "It is made over some axes, or with none given, over all."),
-        (
-            "int axis, bool keepDims",
-            "[axis], new() { KeepDims = keepDims }",
-            "It is made along one axis, which may stay with an extent of 1.",
-        ),
-        ("long[] axes, MathOptions? options", "axes, options", "It is made over some axes, with options."),
+        ("params long[] axes", "axes, null"),
+        ("int axis, bool keepDims", "[axis], new() { KeepDims = keepDims }"),
+        ("long[] axes, MathOptions? options", "axes, options"),
     ]
-    for declared, passed, how in forms:
+    for (declared, passed), how in zip(forms, array_methods.REDUCTION_FORMS, strict=True):
         value = f"Reduce(Reduction.{pascal(member.name)}, {passed})"
         yield shorthand(f"{text} {how}", f"{result} {pascal(member.name)}({declared})", value)
 

@@ -30,15 +30,11 @@ def element_function(function: ElementFunction) -> Iterator[list[str]]:
 def reduction(member: Member, markup: Markup) -> Iterator[list[str]]:
     text = markup.render(member.text, member.constant)
     forms = [
-        ("long... axes", "axes, MathOptions.DEFAULTS", "It is made over some axes, or with none given, over all."),
-        (
-            "int axis, boolean keepDims",
-            "new long[] {axis}, MathOptions.DEFAULTS.keepDims(keepDims)",
-            "It is made along one axis, which may stay with an extent of 1.",
-        ),
-        ("long[] axes, MathOptions options", "axes, options", "It is made over some axes, with options."),
+        ("long... axes", "axes, MathOptions.DEFAULTS"),
+        ("int axis, boolean keepDims", "new long[] {axis}, MathOptions.DEFAULTS.keepDims(keepDims)"),
+        ("long[] axes, MathOptions options", "axes, options"),
     ]
-    for declared, passed, how in forms:
+    for (declared, passed), how in zip(forms, array_methods.REDUCTION_FORMS, strict=True):
         body = [f"return reduce(Reduction.{member.name.upper()}, {passed});"]
         yield javadoc(f"{text} {how}", [], 1) + method(f"public DeviceArray {camel(member.name)}({declared})", body)
 

@@ -47,8 +47,8 @@ if(CULVERT_PACKAGES)
   add_subdirectory(packaging)
 endif()
 if(CULVERT_PROGRAMS)
-  foreach(script scripts/run.sh tests/samples/samples_test.sh tests/interop/interop_test.py
-      tests/numpy/numpy_test.py tests/numpy/culvert_api.py
+  file(GLOB numpy_tests CONFIGURE_DEPENDS tests/numpy/*.py)
+  foreach(script scripts/run.sh tests/samples/samples_test.sh tests/interop/interop_test.py ${numpy_tests}
       bench/bench.sh bench/peers.py bench/twins.py bench/table.awk)
     cmake_path(GET script FILENAME name)
     configure_file(${script} ${stage}/${name} COPYONLY)

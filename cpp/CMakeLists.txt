@@ -20,6 +20,8 @@ if(DLPACK_INCLUDE_DIR)
   file(STRINGS ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h dlpack_1 REGEX "define DLPACK_MAJOR_VERSION 1$")
 endif()
 
+find_path(MINIZ_INCLUDE_DIR miniz.h PATH_SUFFIXES miniz)
+
 add_library(culvert_core OBJECT)
 target_include_directories(culvert_core PUBLIC . ../capi/include ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
@@ -47,6 +49,14 @@ else()
   target_sources(culvert_core PRIVATE array/without_dlpack.cpp)
 endif()
 
+if(MINIZ_INCLUDE_DIR)
+  target_include_directories(culvert_core SYSTEM PRIVATE ${MINIZ_INCLUDE_DIR})
+  list(APPEND apart ${here}/io/npz/without_zip.cpp)
+else()
+  message(WARNING "miniz's header was not found, so this build cannot read or write .npz files.")
+  list(APPEND apart ${here}/io/npz/zip.cpp)
+endif()
+
 # A back end's dnn library needs a vendor's headers, in the folder that ${vendor}_INCLUDE_DIR names.
 function(add_dnn folder vendor)
   if(${vendor}_INCLUDE_DIR)
@@ -61,7 +71,7 @@ endfunction()
 
 add_dnn(backends/cpu ONEDNN)
 if(CUDA_INCLUDE_DIR)
-  foreach(header cuda.h nvrtc.h cublas_v2.h cusparse.h curand.h)
+  foreach(header cuda.h nvrtc.h cublas_v2.h cusparse.h curand.h cufftXt.h)
     if(NOT EXISTS ${CUDA_INCLUDE_DIR}/${header})
       message(FATAL_ERROR "${CUDA_INCLUDE_DIR} lacks ${header}. Install the rest of the CUDA toolkit's headers.")
     endif()

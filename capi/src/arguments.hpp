@@ -5,7 +5,7 @@
 
 namespace culvert::capi {
 
-/// The arguments of a launch or a formula, with a pin on each array. It allocates nothing.
+/// The arguments of a launch, with a pin on each array. It allocates nothing.
 class PinnedArguments {
 public:
     PinnedArguments(const culvert_scalar* values, size_t count) : PinnedArguments(std::span(values, count)) {

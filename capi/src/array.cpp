@@ -103,8 +103,7 @@ culvert_status culvert_array_squeeze(culvert_array array, const int64_t* axes, s
 }
 
 culvert_status culvert_array_expand_dims(culvert_array array, int32_t axis, culvert_array* view) {
-    return give_view(__func__, array, view,
-                     [&](const View& whole) { return whole.expand(whole.expand(0).axis(axis)); });
+    return give_view(__func__, array, view, [&](const View& whole) { return whole.expand_dims(axis); });
 }
 
 culvert_status culvert_array_moveaxis(culvert_array array, int32_t source, int32_t destination, culvert_array* view) {
@@ -113,10 +112,15 @@ culvert_status culvert_array_moveaxis(culvert_array array, int32_t source, int32
 }
 
 culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view) {
-    return give_view(__func__, array, view, [](const View& whole) {
-        require(whole.rank() == 2, "array has the shape ", whole.shape, ", but only a matrix has a diagonal");
-        return whole.diagonal();
-    });
+    return give_view(__func__, array, view, [](const View& whole) { return whole.diagonal(); });
+}
+
+culvert_status culvert_array_offset_diagonal(culvert_array array, int64_t offset, culvert_array* view) {
+    return give_view(__func__, array, view, [&](const View& whole) { return whole.diagonal(offset); });
+}
+
+culvert_status culvert_array_matrix_transpose(culvert_array array, culvert_array* view) {
+    return give_view(__func__, array, view, [](const View& whole) { return whole.matrix_transpose(); });
 }
 
 culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view) {

@@ -69,7 +69,9 @@ culvert_status culvert_kernel_roll(culvert_stream stream, culvert_array x, int64
                                    culvert_options options, culvert_array* y) {
     return produce(
         library::kernel, __func__, stream,
-        [&](Stream& on, Result made) { operations::roll(on, input(stream, x, "x"), shift, axis, use(options), made); },
+        [&](Stream& on, Result made) {
+            operations::roll(on, input(stream, x, "x"), {shift}, {axis}, use(options), made);
+        },
         y);
 }
 
@@ -89,6 +91,37 @@ culvert_status culvert_kernel_tile(culvert_stream stream, culvert_array x, const
         library::kernel, __func__, stream,
         [&](Stream& on, Result made) {
             operations::tile(on, input(stream, x, "x"), use(repetitions, rank, "repetitions"), use(options), made);
+        },
+        y);
+}
+
+culvert_status culvert_kernel_arange_steps(culvert_stream stream, culvert_type type, double start, double stop,
+                                           double step, culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::steps(on, to_type(type, "type"), start, stop, step, use(options), made);
+        },
+        y);
+}
+
+culvert_status culvert_kernel_roll_axes(culvert_stream stream, culvert_array x, const int64_t* shifts, size_t count,
+                                        const int64_t* axes, size_t rank, culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::roll(on, input(stream, x, "x"), use(shifts, count, "shifts"), use(axes, rank, "axes"),
+                             use(options), made);
+        },
+        y);
+}
+
+culvert_status culvert_kernel_repeat_each(culvert_stream stream, culvert_array x, culvert_array counts, int32_t axis,
+                                          culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::repeat(on, input(stream, x, "x"), input(stream, counts, "counts"), axis, use(options), made);
         },
         y);
 }

@@ -96,13 +96,14 @@ culvert_status culvert_solver_eigh_values(culvert_stream stream, culvert_array a
                                           culvert_array* values) {
     return produce(
         library::solver, __func__, stream,
-        [&](Stream& on, Result made) { solver::eigh_values(on, *use(a, "a"), use(options), made); }, values);
+        [&](Stream& on, Result made) { solver::eigh(on, *use(a, "a"), use(options), made, Result(nullptr)); }, values);
 }
 
 culvert_status culvert_solver_eigh_values_into(culvert_stream stream, culvert_array a, culvert_options options,
                                                culvert_array values) {
-    return guard(library::solver, __func__,
-                 [&] { solver::eigh_values(*use(stream), *use(a, "a"), use(options), *use(values, "values")); });
+    return guard(library::solver, __func__, [&] {
+        solver::eigh(*use(stream), *use(a, "a"), use(options), *use(values, "values"), Result(nullptr));
+    });
 }
 
 culvert_status culvert_solver_solve_batch(culvert_stream stream, culvert_array a, culvert_array b,
@@ -148,4 +149,51 @@ culvert_status culvert_solver_least_squares_into(culvert_stream stream, culvert_
     return give(library::solver, __func__, rank, [&] {
         return solver::least_squares(*use(stream), *use(a, "a"), *use(b, "b"), use(options), *use(x, "x"));
     });
+}
+
+culvert_status culvert_solver_solve_dense(culvert_stream stream, culvert_array a, culvert_array b,
+                                          culvert_options options, culvert_array* x) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, Result made) { solver::solve_dense(on, *use(a, "a"), *use(b, "b"), use(options), made); }, x);
+}
+
+culvert_status culvert_solver_determinants(culvert_stream stream, culvert_array a, culvert_options options,
+                                           culvert_array* y) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, Result made) { solver::determinants(on, *use(a, "a"), use(options), made, Result(nullptr)); },
+        y);
+}
+
+culvert_status culvert_solver_log_determinants(culvert_stream stream, culvert_array a, culvert_options options,
+                                               culvert_array* sign, culvert_array* logarithm) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, auto... made) { solver::determinants(on, *use(a, "a"), use(options), made...); }, sign,
+        logarithm);
+}
+
+culvert_status culvert_solver_generalized_eigh(culvert_stream stream, culvert_array a, culvert_array b,
+                                               culvert_options options, culvert_array* values, culvert_array* vectors) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, auto... made) {
+            solver::generalized_eigh(on, *use(a, "a"), *use(b, "b"), use(options), made...);
+        },
+        values, vectors);
+}
+
+culvert_status culvert_solver_eig(culvert_stream stream, culvert_array a, culvert_options options,
+                                  culvert_array* values, culvert_array* vectors) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, auto... made) { solver::eig(on, *use(a, "a"), use(options), made...); }, values, vectors);
+}
+
+culvert_status culvert_solver_eig_values(culvert_stream stream, culvert_array a, culvert_options options,
+                                         culvert_array* values) {
+    return produce(
+        library::solver, __func__, stream,
+        [&](Stream& on, Result made) { solver::eig(on, *use(a, "a"), use(options), made, Result(nullptr)); }, values);
 }

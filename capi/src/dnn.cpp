@@ -337,3 +337,42 @@ culvert_status culvert_dnn_batch_norm_backward_into(culvert_stream stream, culve
                                  OptionalArray(dshift, "dshift").result());
     });
 }
+
+culvert_status culvert_dnn_layer_norm(culvert_stream stream, culvert_array x, culvert_array scale, culvert_array shift,
+                                      culvert_options options, culvert_array* y) {
+    return produce(
+        library::dnn, __func__, stream,
+        [&](Stream& on, Result made) {
+            dnn::layer_norm(on, *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), use(options), made);
+        },
+        y);
+}
+
+culvert_status culvert_dnn_layer_norm_into(culvert_stream stream, culvert_array x, culvert_array scale,
+                                           culvert_array shift, culvert_options options, culvert_array y) {
+    return guard(library::dnn, __func__, [&] {
+        dnn::layer_norm(*use(stream), *use(x, "x"), *use(scale, "scale"), *use(shift, "shift"), use(options),
+                        *use(y, "y"));
+    });
+}
+
+culvert_status culvert_dnn_layer_norm_backward(culvert_stream stream, culvert_array x, culvert_array scale,
+                                               culvert_array dy, culvert_options options, culvert_array* dx,
+                                               culvert_array* dscale, culvert_array* dshift) {
+    return produce(
+        library::dnn, __func__, stream,
+        [&](Stream& on, auto... made) {
+            dnn::layer_norm_backward(on, *use(x, "x"), *use(scale, "scale"), *use(dy, "dy"), use(options), made...);
+        },
+        dx, dscale, dshift);
+}
+
+culvert_status culvert_dnn_layer_norm_backward_into(culvert_stream stream, culvert_array x, culvert_array scale,
+                                                    culvert_array dy, culvert_options options, culvert_array dx,
+                                                    culvert_array dscale, culvert_array dshift) {
+    return guard(library::dnn, __func__, [&] {
+        dnn::layer_norm_backward(*use(stream), *use(x, "x"), *use(scale, "scale"), *use(dy, "dy"), use(options),
+                                 OptionalArray(dx, "dx").result(), OptionalArray(dscale, "dscale").result(),
+                                 OptionalArray(dshift, "dshift").result());
+    });
+}

@@ -82,3 +82,10 @@ culvert_status culvert_kernel_format(culvert_stream stream, culvert_array x, con
     return give(library::kernel, __func__, text,
                 [&] { return lend(operations::format(*use(stream), operand(x, "x"))); });
 }
+
+culvert_status culvert_kernel_meshgrid(culvert_stream stream, const culvert_array* arrays, size_t count, int32_t which,
+                                       culvert_bool matrix_indexing, culvert_array* expression) {
+    return give_expression(__func__, stream, expression, [&](Stream& on) {
+        return operations::meshgrid(on, inputs(stream, arrays, count, "arrays"), which, matrix_indexing != 0);
+    });
+}

@@ -23,6 +23,7 @@ inline constexpr culvert_library random = CULVERT_LIBRARY_RANDOM;
 inline constexpr culvert_library dnn = CULVERT_LIBRARY_DNN;
 inline constexpr culvert_library kernel = CULVERT_LIBRARY_KERNEL;
 inline constexpr culvert_library io = CULVERT_LIBRARY_IO;
+inline constexpr culvert_library fft = CULVERT_LIBRARY_FFT;
 }  // namespace library
 
 /// Records the exception in flight, calls the error handler if it is due, and returns the status.
@@ -154,13 +155,20 @@ inline Shape use(const int64_t* values, size_t rank, const char* name) {
     return Shape(std::span(values, rank));
 }
 
-/// The arrays of a list. Each copy keeps its memory alive.
-inline std::vector<Block> use(const culvert_array* list, size_t count, const char* name) {
+/// Gives take(handle, name) for each of a list.
+template <class F>
+auto each_of(const culvert_array* list, size_t count, const char* name, F take) {
     require(list != nullptr || count == 0, name, " is null, but has a length of ", count);
     require(count <= INT32_MAX, name, " has an impossible length, ", count);
-    std::vector<Block> arrays;
-    for (size_t i = 0; i < count; ++i) arrays.push_back(*use(list[i], text(name, "[", i, "]").c_str()));
-    return arrays;
+    std::vector<decltype(take(nullptr, name))> all;
+    for (size_t i = 0; i < count; ++i) all.push_back(take(list[i], text(name, "[", i, "]").c_str()));
+    return all;
+}
+
+/// The arrays of a list. Each copy keeps its memory alive.
+inline std::vector<Block> use(const culvert_array* list, size_t count, const char* name) {
+    return each_of(list, count, name,
+                   [](culvert_array handle, const char* label) { return Block(*use(handle, label)); });
 }
 
 inline std::span<const std::byte> use(const void* data, size_t bytes, const char* name) {

@@ -1,6 +1,7 @@
 #include "operations/indexing.hpp"
 
 #include "operands.hpp"
+#include "operations/arrays/expressions.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -32,4 +33,12 @@ culvert_status culvert_kernel_take_along_axis(culvert_stream stream, culvert_arr
                                         use(options), made);
         },
         y);
+}
+
+culvert_status culvert_kernel_assign_all(culvert_stream stream, const culvert_array* arrays, size_t count,
+                                         const culvert_array* targets, size_t target_count, culvert_options options) {
+    return guard(library::kernel, __func__, [&] {
+        operations::assign_all(*use(stream), operands(arrays, count, "arrays"), use(targets, target_count, "targets"),
+                               use(options));
+    });
 }

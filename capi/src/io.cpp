@@ -1,9 +1,21 @@
+#include "io/csv/csv.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
+#include "io/npz/npz.hpp"
 #include "sparse.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
+
+namespace {
+
+std::string as_list(const std::vector<std::string>& names) {
+    std::string list;
+    for (const std::string& name : names) list += name + '\n';
+    return list;
+}
+
+}  // namespace
 
 culvert_status culvert_io_read_sparse(culvert_stream stream, const char* path, culvert_type type,
                                       culvert_options options, culvert_sparse* matrix) {
@@ -45,4 +57,60 @@ culvert_status culvert_io_write_npy(culvert_stream stream, culvert_array array, 
                                     culvert_options options) {
     return guard(library::io, __func__,
                  [&] { io::write_npy(*use(stream), *use(array, "array"), use(path, "path"), use(options)); });
+}
+
+culvert_status culvert_io_npz_names(culvert_stream stream, const char* path, const char** names) {
+    return give(library::io, __func__, names, [&] {
+        use(stream);
+        return lend(as_list(io::npz_names(use(path, "path"))));
+    });
+}
+
+culvert_status culvert_io_read_npz(culvert_stream stream, const char* path, const char* name, culvert_type type,
+                                   culvert_options options, culvert_array* array) {
+    return give(library::io, __func__, array, [&] {
+        const auto on = use(stream);
+        return adopt(*on, io::read_npz(*on, use(path, "path"), use(name, "name"), type, use(options)));
+    });
+}
+
+culvert_status culvert_io_write_npz(culvert_stream stream, const culvert_array* arrays, size_t count, const char* names,
+                                    const char* path, culvert_options options) {
+    return guard(library::io, __func__, [&] {
+        io::write_npz(*use(stream), use(arrays, count, "arrays"), split(use(names, "names"), '\n'), use(path, "path"),
+                      use(options));
+    });
+}
+
+culvert_status culvert_io_read_sparse_npz(culvert_stream stream, const char* path, culvert_type type,
+                                          culvert_options options, culvert_sparse* matrix) {
+    return give(library::io, __func__, matrix, [&] {
+        const auto on = use(stream);
+        return on->adopt(io::read_sparse_npz(*on, use(path, "path"), type, use(options)));
+    });
+}
+
+culvert_status culvert_io_write_sparse_npz(culvert_stream stream, culvert_sparse matrix, const char* path,
+                                           culvert_options options) {
+    return guard(library::io, __func__,
+                 [&] { io::write_sparse_npz(*use(stream), *use(matrix, "matrix"), use(path, "path"), use(options)); });
+}
+
+culvert_status culvert_io_read_csv(culvert_stream stream, const char* path, culvert_type type, culvert_options options,
+                                   culvert_array* array, const char** names) {
+    return give(library::io, __func__, array, [&] {
+        require_address(names);
+        const auto on = use(stream);
+        io::Table table = io::read_csv(*on, use(path, "path"), type, use(options));
+        const char* list = lend(as_list(table.names));
+        const Handle made = adopt(*on, std::move(table.values));
+        *names = list;
+        return made;
+    });
+}
+
+culvert_status culvert_io_write_csv(culvert_stream stream, culvert_array array, const char* path,
+                                    culvert_options options) {
+    return guard(library::io, __func__,
+                 [&] { io::write_csv(*use(stream), *use(array, "array"), use(path, "path"), use(options)); });
 }

@@ -1,6 +1,5 @@
 #include "operations/map.hpp"
 
-#include "arguments.hpp"
 #include "callback.hpp"
 #include "operands.hpp"
 #include "operations/arange.hpp"
@@ -13,14 +12,42 @@ using namespace culvert;
 using namespace culvert::capi;
 using primitives::Combine;
 
+namespace {
+
+// A formula with its values, of which an expression is computed first.
+class Formula {
+public:
+    Formula(culvert_stream stream, const char* source, const char* names, const culvert_scalar* values, size_t count)
+        : source_(capi::use(source, "formula")), names_(capi::use(names, "names")), values_(values, count) {
+        require(values != nullptr || count == 0, "arguments is null, but has a length of ", count);
+        if (count > kernel::most_parameters)
+            fail(CULVERT_UNSUPPORTED, count, " arguments are past the limit of ", kernel::most_parameters);
+        arrays_.reserve(count);
+        addresses_.resize(count);
+        for (size_t i = 0; i < count; ++i) {
+            if (values[i].kind == CULVERT_SCALAR_ARRAY)
+                addresses_[i] = &arrays_.emplace_back(input(stream, values[i].array, text("argument ", i).c_str()));
+        }
+    }
+
+    operations::Bound operator*() const { return {source_, names_, {values_, addresses_.data()}}; }
+
+private:
+    std::string source_;
+    std::string names_;
+    std::span<const culvert_scalar> values_;
+    std::vector<Block> arrays_;
+    std::vector<const Block*> addresses_;
+};
+
+}  // namespace
+
 culvert_status culvert_kernel_map(culvert_stream stream, const char* formula, const char* names,
                                   const culvert_scalar* arguments, size_t count, culvert_options options,
                                   culvert_array* result) {
     return give(library::kernel, __func__, result, [&] {
         const auto on = use(stream);
-        return adopt(*on, operations::map(
-                              *on, {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                              use(options)));
+        return adopt(*on, operations::map(*on, *Formula(stream, formula, names, arguments, count), use(options)));
     });
 }
 
@@ -28,9 +55,8 @@ culvert_status culvert_kernel_map_into(culvert_stream stream, const char* formul
                                        const culvert_scalar* arguments, size_t count, culvert_options options,
                                        culvert_array result) {
     return guard(library::kernel, __func__, [&] {
-        operations::map(*use(stream),
-                        {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                        use(options), *use(result, "result"));
+        operations::map(*use(stream), *Formula(stream, formula, names, arguments, count), use(options),
+                        *use(result, "result"));
     });
 }
 
@@ -40,9 +66,7 @@ culvert_status culvert_kernel_reduce(culvert_stream stream, culvert_reduction re
     return give(library::kernel, __func__, result, [&] {
         const auto on = use(stream);
         return adopt(
-            *on, operations::reduce(*on, reduction,
-                                    {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                                    use(options)));
+            *on, operations::reduce(*on, reduction, *Formula(stream, formula, names, arguments, count), use(options)));
     });
 }
 
@@ -50,9 +74,8 @@ culvert_status culvert_kernel_reduce_into(culvert_stream stream, culvert_reducti
                                           const char* names, const culvert_scalar* arguments, size_t count,
                                           culvert_options options, culvert_array result) {
     return guard(library::kernel, __func__, [&] {
-        operations::reduce(*use(stream), reduction,
-                           {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                           use(options), *use(result, "result"));
+        operations::reduce(*use(stream), reduction, *Formula(stream, formula, names, arguments, count), use(options),
+                           *use(result, "result"));
     });
 }
 
@@ -61,9 +84,7 @@ culvert_status culvert_kernel_total(culvert_stream stream, culvert_reduction red
                                     culvert_options options, culvert_scalar* result) {
     return give(library::kernel, __func__, result, [&] {
         expect_none(options);
-        return operations::total(*use(stream), reduction,
-                                 {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)},
-                                 {});
+        return operations::total(*use(stream), reduction, *Formula(stream, formula, names, arguments, count), {});
     });
 }
 
@@ -73,8 +94,7 @@ culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reducti
                                           culvert_release release) {
     return guard_async(library::kernel, __func__, callback, user, release, [&](const blas::Destination& to) {
         expect_none(options);
-        operations::total(*use(stream), reduction,
-                          {use(formula, "formula"), use(names, "names"), *PinnedArguments(arguments, count)}, to);
+        operations::total(*use(stream), reduction, *Formula(stream, formula, names, arguments, count), to);
     });
 }
 

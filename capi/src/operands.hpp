@@ -54,12 +54,13 @@ inline Block input(culvert_stream stream, culvert_array handle, const char* name
     return pinned.array() != nullptr ? Block(*pinned.array()) : pinned.operand().as_array(*use(stream), name);
 }
 
+inline std::vector<operations::Operand> operands(const culvert_array* list, size_t count, const char* name) {
+    return each_of(list, count, name, [](culvert_array handle, const char* label) { return operand(handle, label); });
+}
+
 inline std::vector<Block> inputs(culvert_stream stream, const culvert_array* list, size_t count, const char* name) {
-    require(list != nullptr || count == 0, name, " is null, but has a length of ", count);
-    require(count <= INT32_MAX, name, " has an impossible length, ", count);
-    std::vector<Block> arrays;
-    for (size_t i = 0; i < count; ++i) arrays.push_back(input(stream, list[i], text(name, "[", i, "]").c_str()));
-    return arrays;
+    return each_of(list, count, name,
+                   [&](culvert_array handle, const char* label) { return input(stream, handle, label); });
 }
 
 }  // namespace culvert::capi

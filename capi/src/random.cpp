@@ -1,4 +1,5 @@
 #include "guard.hpp"
+#include "operations/arrays/sampling.hpp"
 #include "random/generator.hpp"
 
 using namespace culvert;
@@ -66,4 +67,28 @@ culvert_status culvert_random_integers(culvert_stream stream, culvert_random ran
 
 culvert_status culvert_random_bits(culvert_stream stream, culvert_random random, culvert_array array) {
     return guard(library::random, __func__, [&] { use(random)->bits(*use(stream), *use(array, "array")); });
+}
+
+culvert_status culvert_random_permutation(culvert_stream stream, culvert_random random, int64_t count,
+                                          culvert_options options, culvert_array* y) {
+    return produce(
+        library::random, __func__, stream,
+        [&](Stream& on, Result made) { operations::permutation(on, *use(random), count, use(options), made); }, y);
+}
+
+culvert_status culvert_random_shuffle(culvert_stream stream, culvert_random random, int32_t axis,
+                                      culvert_options options, culvert_array array) {
+    return guard(library::random, __func__,
+                 [&] { operations::shuffle(*use(stream), *use(random), axis, use(options), *use(array, "array")); });
+}
+
+culvert_status culvert_random_choice(culvert_stream stream, culvert_random random, culvert_array x, int64_t count,
+                                     culvert_array weights, culvert_options options, culvert_array* y) {
+    return produce(
+        library::random, __func__, stream,
+        [&](Stream& on, Result made) {
+            operations::choice(on, *use(random), *use(x, "x"), count, OptionalArray(weights, "weights").get(),
+                               use(options), made);
+        },
+        y);
 }

@@ -51,3 +51,25 @@ culvert_status culvert_kernel_unique_all(culvert_stream stream, culvert_array x,
         [&](Stream& on, auto... made) { operations::unique(on, input(stream, x, "x"), use(options), made...); }, values,
         indices, inverse, counts);
 }
+
+culvert_status culvert_kernel_unique_counts(culvert_stream stream, culvert_array x, culvert_options options,
+                                            culvert_array* values, culvert_array* counts) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result distinct, Result numbers) {
+            operations::unique(on, input(stream, x, "x"), use(options), distinct, Result(nullptr), Result(nullptr),
+                               numbers);
+        },
+        values, counts);
+}
+
+culvert_status culvert_kernel_unique_inverse(culvert_stream stream, culvert_array x, culvert_options options,
+                                             culvert_array* values, culvert_array* inverse) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result distinct, Result places) {
+            operations::unique(on, input(stream, x, "x"), use(options), distinct, Result(nullptr), places,
+                               Result(nullptr));
+        },
+        values, inverse);
+}

@@ -1,6 +1,7 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/opencl/backend.hpp"
 #include "guard.hpp"
+#include "io/npz/zip.hpp"
 #include "io/zlib.hpp"
 #include "solver/ordering/ordering.hpp"
 
@@ -27,7 +28,7 @@ void start() {
 #endif
         opencl::register_backend();
         cpu::register_backend(opencl::make_host_kernels);
-        vendor_libraries().insert(vendor_libraries().end(), {&solver::metis(), &io::zlib()});
+        vendor_libraries().insert(vendor_libraries().end(), {&solver::metis(), &io::zlib(), &io::miniz()});
     });
 }
 

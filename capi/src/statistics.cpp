@@ -55,3 +55,9 @@ culvert_status culvert_kernel_histogram(culvert_stream stream, culvert_array x, 
         },
         y);
 }
+
+culvert_status culvert_kernel_cov(culvert_stream stream, culvert_array x, culvert_options options, culvert_array* y) {
+    return produce(
+        library::kernel, __func__, stream,
+        [&](Stream& on, Result made) { operations::cov(on, input(stream, x, "x"), use(options), made); }, y);
+}

@@ -20,8 +20,8 @@ using uint64_t = unsigned long;
 namespace culvert {
 
 #ifndef __CUDACC_RTC__
-using std::copysign, std::cos, std::exp, std::expm1, std::pow, std::tanh, std::fabs, std::floor, std::hypot, std::ilogb,
-    std::ldexp, std::log, std::log1p, std::memcpy, std::sin, std::sqrt;
+using std::copysign, std::cos, std::erfc, std::exp, std::expm1, std::pow, std::tanh, std::fabs, std::floor, std::hypot,
+    std::ilogb, std::ldexp, std::log, std::log1p, std::memcpy, std::sin, std::sqrt;
 #endif
 
 /// A quotient of positive numbers, rounded up.

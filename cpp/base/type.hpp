@@ -83,6 +83,9 @@ constexpr Type bits_type(Type type) {
     return *std::ranges::find(by_size, size_of(type), size_of);
 }
 
+/// The complex type of a floating-point type's precision.
+constexpr Type complex_of(Type type) { return real_type(type) == Type::float64 ? Type::complex128 : Type::complex64; }
+
 constexpr bool is_half(Type type) { return type == Type::float16 || type == Type::bfloat16; }
 
 /// The type that sums of a floating-point type are kept in.
@@ -96,6 +99,9 @@ constexpr Type computing_type(Type type) {
 /// The type of a sum of any type's values. It is signed unless they are uint64, since the difference of two smaller
 /// unsigned numbers may be negative.
 constexpr Type total_type(Type type) { return type == Type::boolean ? Type::int64 : computing_type(type); }
+
+/// The type that the math libraries compute any type's values in.
+constexpr Type field_type(Type type) { return is_floating(type) ? sum_type(type) : Type::float64; }
 
 constexpr double epsilon(Type type) { return real_type(type) == Type::float32 ? epsilon_v<float> : epsilon_v<double>; }
 

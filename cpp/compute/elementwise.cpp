@@ -22,7 +22,7 @@ int64_t stride_along(const View& view, int axis, int rank) {
 
 // Joins each pair of loops that every operand walks as one, after putting them in the memory order of a leader.
 void simplify(std::vector<Loop>& loops, std::optional<size_t> leader) {
-    if (leader)
+    if (leader && loops.size() > 1)
         std::ranges::stable_sort(loops, std::greater{},
                                  [&](const Loop& loop) { return std::abs(loop.strides[*leader]); });
     for (size_t inner = loops.size(); inner-- > 1;) {
@@ -38,6 +38,7 @@ void simplify(std::vector<Loop>& loops, std::optional<size_t> leader) {
 void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const std::vector<View>& inputs) {
     std::vector<Loop> loops;
     std::vector<Loop> reduced;
+    plan.inputs.reserve(inputs.size());
     for (int axis = 0; axis < shape.rank(); ++axis) {
         if (shape[axis] == 1) continue;
         Loop loop{shape[axis], {stride_along(output, axis, shape.rank())}};
@@ -89,10 +90,26 @@ Goal goal_of(const Node& root, Reducer reducer, Type output, Author author) {
     return goal;
 }
 
+Expression as_stored(const Expression& expression, const View& output) {
+    return output.conjugated ? expression.then(Opcode::conjugate) : expression;
+}
+
+void launch(Operation& op, Reducer reducer, Lowered lowered, const Shape& shape, const View& output) {
+    lowered.program.prune();
+    Evaluation plan{.program = std::move(lowered.program), .reducer = reducer};
+    plan_loops(plan, shape, output, lowered.inputs);
+    if (plan.program.checks.empty()) return op.queue().evaluate(plan);
+    const Block alarm = op.alarm();
+    plan.alarm = {alarm.type, alarm.buffer, alarm.offset, {}};
+    op.queue().evaluate(plan);
+    op.heed_own_alarm();
+}
+
 void run(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {
     const Shape shape = broadcast(expression.shape(), output.shape);
-    const Expression written = output.conjugated ? expression.then(Opcode::conjugate) : expression;
-    auto [program, inputs] = lower(written, goal_of(*written, reducer, output.type, author));
+    const Expression written = as_stored(expression, output);
+    Lowered lowered = lower(std::array{Wanted{*written, goal_of(*written, reducer, output.type, author)}});
+    auto& [program, inputs] = lowered;
     if (inputs.size() > max_inputs) fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays");
     if (shape.product() == 0) return fill(op, Coefficient::of(output.type, reducer == Reducer::product), output);
 
@@ -102,14 +119,22 @@ void run(Operation& op, Reducer reducer, const Expression& expression, const Vie
             input = copies.emplace_back(clone(op, input));
     }
     if (locates(reducer) && shape.product() == output.size()) program.result = program.literal(0, Type::int64);
-    program.prune();
-    Evaluation plan{.program = std::move(program), .reducer = reducer};
-    plan_loops(plan, shape, output, inputs);
-    if (plan.program.checks.empty()) return op.queue().evaluate(plan);
-    const Block alarm = op.alarm();
-    plan.alarm = {alarm.type, alarm.buffer, alarm.offset, {}};
-    op.queue().evaluate(plan);
-    op.heed_own_alarm();
+    launch(op, reducer, std::move(lowered), shape, output);
+}
+
+// The outputs have one shape. Returns false if one kernel cannot take so many arrays.
+bool run_together(Operation& op, std::span<const Wanted> wanted, std::span<const View> outputs) {
+    Lowered lowered = lower(wanted);
+    if (lowered.inputs.size() + outputs.size() > max_inputs + 1) return false;
+    if (outputs[0].size() == 0) return true;
+    std::vector<Block> copies;
+    for (View& input : lowered.inputs) {
+        const auto spoils = [&](const View& output) { return input.overlaps(output) && !in_step(input, output); };
+        if (std::ranges::any_of(outputs, spoils)) input = copies.emplace_back(clone(op, input));
+    }
+    lowered.inputs.insert(lowered.inputs.end(), outputs.begin() + 1, outputs.end());
+    launch(op, Reducer::none, std::move(lowered), outputs[0].shape, outputs[0]);
+    return true;
 }
 
 // A copy moves bits, so that it keeps every NaN's payload, and one kernel serves all the types of a size.
@@ -127,6 +152,37 @@ bool packed_alike(const View& a, const View& b) {
 
 void evaluate(Operation& op, const Expression& expression, const View& output, Author author) {
     run(op, Reducer::none, expression, output, author);
+}
+
+void evaluate(Operation& op, std::span<const Expression> expressions, std::span<const View> outputs) {
+    std::vector<Expression> written;
+    std::vector<Wanted> wanted;
+    for (size_t i = 0; i < outputs.size(); ++i) {
+        const Node& root = *written.emplace_back(as_stored(expressions[i], outputs[i]));
+        wanted.push_back({root, goal_of(root, Reducer::none, outputs[i].type, Author::user)});
+    }
+    const auto is_alike = [&](const View& output) { return output.shape == outputs[0].shape; };
+    if (outputs.empty() || (std::ranges::all_of(outputs, is_alike) && run_together(op, wanted, outputs))) return;
+    std::vector<Block> values;
+    for (size_t i = 0; i < outputs.size(); ++i)
+        evaluate(op, expressions[i], values.emplace_back(op.allocate(outputs[i].type, outputs[i].shape)), Author::user);
+    for (size_t i = 0; i < outputs.size(); ++i) copy(op, values[i], outputs[i]);
+}
+
+std::optional<Block> evaluate_keeping_faults(Operation& op, const Expression& expression, const View& output) {
+    Goal goal = goal_of(*expression, Reducer::none, output.type, Author::user);
+    if (lower(std::array{Wanted{*expression, goal}}).program.checks.empty()) {
+        evaluate(op, expression, output, Author::user);
+        return std::nullopt;
+    }
+    Block faults = op.allocate(Type::uint8, output.shape);
+    Goal numbers = goal;
+    goal.faults = Goal::Faults::ignored;
+    numbers.faults = Goal::Faults::given;
+    if (!run_together(op, std::array{Wanted{*expression, goal}, Wanted{*expression, numbers}},
+                      std::array<View, 2>{output, faults}))
+        fail(CULVERT_INTERNAL_ERROR, "a part of an expression has too many arrays");
+    return faults;
 }
 
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {

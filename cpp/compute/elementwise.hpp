@@ -14,6 +14,13 @@ enum class Author : uint8_t { culvert, user };
 /// Sets each element of the output. An input may overlap it in any way.
 void evaluate(Operation& op, const Expression& expression, const View& output, Author author = Author::culvert);
 
+/// The same for several of a user's expressions, each of which reads the values from before any output is written. The
+/// outputs lie apart. Those of one shape share a pass, as far as one kernel can take their arrays.
+void evaluate(Operation& op, std::span<const Expression> expressions, std::span<const View> outputs);
+
+/// The same for one, which reports no fault. If it can have any, this gives the number of each element's Fault.
+std::optional<Block> evaluate_keeping_faults(Operation& op, const Expression& expression, const View& output);
+
 /// Reduces along each axis where the output has extent 1, or none. Reducing no terms gives 0, or 1 for a
 /// product. An index counts the terms in row-major order.
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output,

@@ -28,7 +28,8 @@ struct Evaluation {
 
     /// Whether the program gives one input as it is.
     [[nodiscard]] bool only_reads() const {
-        return program.instructions.size() == 1 && program.instructions[0].opcode == Opcode::input;
+        return program.instructions.size() == 1 && program.stores.empty() &&
+               program.instructions[0].opcode == Opcode::input;
     }
 
     /// Outermost first, with no extent of 0. The axes from `kept` on are reduced. There is at least one axis on each
@@ -38,7 +39,7 @@ struct Evaluation {
     Reducer reducer;
 
     Operand output;
-    std::vector<Operand> inputs;
+    std::vector<Operand> inputs;  // And after them, the targets of the program's stores.
     size_t largest_input;
     Operand alarm;  // Only a program with checks has one.
 

@@ -10,7 +10,7 @@ namespace culvert::dnn {
 inline constexpr const char* element_jobs = "dnn/element_jobs.hpp";
 
 /// In the order of culvert_activation.
-enum class Activation : int32_t { relu, leaky_relu, sigmoid, tanh, elu };
+enum class Activation : int32_t { relu, leaky_relu, sigmoid, tanh, elu, gelu, gelu_tanh };
 
 /// With `dy`, the gradient in place of the value.
 template <class T>
@@ -28,7 +28,22 @@ struct Activate {
         result[i] = convert<T>(dy == nullptr ? value(input) : gradient(input, convert<S>(dy[i])));
     }
 
+    // A GELU is its input times a gate that rises from 0 to 1. The approximate gate is a sigmoid of a cubic.
+    static constexpr auto linear = static_cast<S>(1.5957691216057307);
+    static constexpr auto cubic = static_cast<S>(1.5957691216057307 * 0.044715);
+
+    [[nodiscard]] S gate(S input) const {
+        if (kind == Activation::gelu) return erfc(input * static_cast<S>(-0.7071067811865476)) / 2;
+        return 1 / (1 + exp(-input * (linear + cubic * input * input)));
+    }
+
+    [[nodiscard]] S gate_slope(S input) const {
+        if (kind == Activation::gelu) return exp(-input * input / 2) * static_cast<S>(0.3989422804014327);
+        return gate(input) * gate(-input) * (linear + 3 * cubic * input * input);
+    }
+
     [[nodiscard]] S value(S input) const {
+        if (kind >= Activation::gelu) return input < -40 ? 0 : input * gate(input);
         if (kind == Activation::relu) return input <= 0 ? 0 : input;
         if (kind == Activation::leaky_relu) return input <= 0 ? alpha * input : input;
         if (kind == Activation::elu) return input <= 0 ? alpha * expm1(input) : input;
@@ -36,6 +51,7 @@ struct Activate {
     }
 
     [[nodiscard]] S gradient(S input, S above) const {
+        if (kind >= Activation::gelu) return above * (gate(input) + (fabs(input) > 40 ? 0 : input * gate_slope(input)));
         if (kind == Activation::sigmoid || kind == Activation::tanh) {
             // In this form a saturated unit keeps its small slope.
             const S scale = kind == Activation::tanh ? 2 : 1;

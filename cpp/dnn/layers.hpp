@@ -43,4 +43,9 @@ void batch_norm_training(Stream& stream, const Block& x, const Block& scale, con
 void batch_norm_backward(Stream& stream, const Block& x, const Block& scale, const Block& mean, const Block& variance,
                          const Block& dy, const Options& options, Result dx, Result dscale, Result dshift);
 
+void layer_norm(Stream& stream, const Block& x, const Block& scale, const Block& shift, const Options& options,
+                Result y);
+void layer_norm_backward(Stream& stream, const Block& x, const Block& scale, const Block& dy, const Options& options,
+                         Result dx, Result dscale, Result dshift);
+
 }  // namespace culvert::dnn

@@ -75,6 +75,7 @@ void Dataflow::prune() {
     std::vector<Ref> places(instructions.size(), no_value);
     places[result] = 0;
     for (const Check& check : checks) places[check.condition] = 0;
+    for (const Store& store : stores) places[store.value] = 0;
     for (size_t i = instructions.size(); i-- > 0;) {
         for (int k = 0; places[i] != no_value && k < arity(instructions[i].opcode); ++k)
             places[instructions[i].operands[k]] = 0;
@@ -93,6 +94,7 @@ void Dataflow::prune() {
     instructions.resize(count);
     result = places[result];
     for (Check& check : checks) check.condition = places[check.condition];
+    for (Store& store : stores) store.value = places[store.value];
 }
 
 void Dataflow::append_key(std::string& key) const {
@@ -103,6 +105,8 @@ void Dataflow::append_key(std::string& key) const {
         put(condition);
         put(fault);
     }
+    put(static_cast<uint8_t>(stores.size()));
+    for (const Store& store : stores) put(store);
     for (const Instruction& instruction : instructions) {
         put(instruction.opcode);
         put(static_cast<uint8_t>(instruction.type));
@@ -127,6 +131,8 @@ std::string Dataflow::statements(const Dialect& dialect) const {
     }
     for (const auto& [condition, fault] : checks)
         lines += text("    ", dialect.check(text("v", condition), fault), "\n");
+    for (const auto& [value, operand] : stores)
+        lines += text("    ", dialect.store(text("v", value), type(value), operand), "\n");
     return text(lines, "    return v", result, ";\n");
 }
 

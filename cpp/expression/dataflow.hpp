@@ -33,6 +33,12 @@ struct Check {
     Fault fault;
 };
 
+/// A further result, which goes to one of the operands once all of them have been read.
+struct Store {
+    Ref value;
+    int32_t operand;
+};
+
 struct Dataflow {
     // Each of these adds an instruction. One whose operands are all known is worked out at once.
     Ref input(int index, Type type);
@@ -49,7 +55,7 @@ struct Dataflow {
     /// The value of a constant or a literal, or null. It lasts until the next instruction is added.
     [[nodiscard]] const Element* known(Ref value) const;
 
-    /// Drops what neither the result nor a check needs, and numbers the constants.
+    /// Drops what no result and no check needs, and numbers the constants.
     void prune();
 
     // For back ends that generate kernels, once it is pruned.
@@ -67,6 +73,9 @@ struct Dataflow {
 
         /// A statement that sounds the alarm if a bool is true.
         std::function<std::string(const std::string& condition, Fault fault)> check;
+
+        /// A statement that hands on a value of a type for an operand.
+        std::function<std::string(const std::string& value, Type type, int operand)> store;
     };
 
     /// The statements of a function that returns the result.
@@ -74,6 +83,7 @@ struct Dataflow {
 
     std::vector<Instruction> instructions;
     std::vector<Check> checks;
+    std::vector<Store> stores;
     std::vector<Element> constants;
     Ref result = no_value;
 

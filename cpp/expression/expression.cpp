@@ -1,5 +1,7 @@
 #include "expression/expression.hpp"
 
+#include <map>
+
 #include "expression/typing.hpp"
 
 namespace culvert {
@@ -10,6 +12,8 @@ Node number_node(const Element& number, Type type, Source source) {
 }
 
 Node scalar_node(const culvert_scalar& number, Source source) {
+    if (number.kind == CULVERT_SCALAR_BOOL)
+        return number_node(Element::of(scalar::truth(number.integer != 0)), Type::boolean, source);
     // Only a number that needs it counts as unsigned.
     const bool is_unsigned = number.kind == CULVERT_SCALAR_UNSIGNED && number.integer < 0;
     const Type type = number.kind == CULVERT_SCALAR_REAL      ? Type::float64
@@ -108,11 +112,31 @@ Expression Expression::repeated(const Shape& shape) const {
     return Expression(std::move(node));
 }
 
-Expression Expression::stored_in(const View& values) const {
+Expression Expression::viewed(const std::function<View(const View&)>& change) const {
+    const Shape changed = change(View::packed(Type::uint8, shape())).shape;
+    std::map<const Node*, std::shared_ptr<const Node>> copies;
+    const auto copy = [&](const auto& self, const std::shared_ptr<const Node>& node) -> std::shared_ptr<const Node> {
+        if (!node || node->source != Source::arrays) return node;
+        std::shared_ptr<const Node>& known = copies[node.get()];
+        if (known) return known;
+        Node made = *node;
+        made.shape = changed;
+        if (made.input) made.input = change(made.input->repeated(shape()));
+        for (auto& operand : made.operands) operand = self(self, operand);
+        return known = std::make_shared<const Node>(std::move(made));
+    };
+    return Expression(Node(*copy(copy, node_))).repeated(changed);
+}
+
+Expression Expression::stored_in(const View& values, const View* faults) const {
     Node node = *node_;
     node.opcode = Opcode::input;
     node.operands = {};
     node.input = values;
+    if (faults == nullptr) return Expression(std::move(node));
+    node.operands = {std::make_shared<const Node>(node), Expression(*faults).node_};
+    node.opcode = Opcode::with_faults;
+    node.input.reset();
     return Expression(std::move(node));
 }
 

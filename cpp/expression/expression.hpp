@@ -1,6 +1,7 @@
 // The typed graph of element-wise operations. Formula strings and Culvert's own passes over arrays are built as one.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -87,8 +88,12 @@ public:
     /// Repeated over a shape that it fits.
     [[nodiscard]] Expression repeated(const Shape& shape) const;
 
-    /// One that reads its values from an array of its computing type, and has the same type as before.
-    [[nodiscard]] Expression stored_in(const View& values) const;
+    /// The elements that a change of view, such as a slice, would pick from an array of its values.
+    [[nodiscard]] Expression viewed(const std::function<View(const View&)>& change) const;
+
+    /// One that reads its values from an array of its computing type, and has the same type as before. `faults` is
+    /// null, or has the number of each element's Fault.
+    [[nodiscard]] Expression stored_in(const View& values, const View* faults) const;
 
     /// `a` where the condition is not zero, and `b` elsewhere.
     friend Expression select(const Expression& condition, const Expression& a, const Expression& b);
@@ -98,7 +103,7 @@ public:
     const Node& operator*() const { return *node_; }
 
 private:
-    explicit Expression(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
+    explicit Expression(Node&& node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
     static Node over(Opcode opcode, std::initializer_list<const Expression*> operands);
     static Expression apply(Opcode opcode, std::initializer_list<const Expression*> operands);

@@ -1,5 +1,7 @@
 #include "expression/host_loops.hpp"
 
+#include "expression/complex_functions.hpp"
+
 namespace culvert {
 namespace {
 

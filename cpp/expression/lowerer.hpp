@@ -1,15 +1,16 @@
 // The state of one lowering, which lowering.cpp and lowering_integers.cpp share.
 #pragma once
 
+#include <memory_resource>
 #include <unordered_map>
 
 #include "expression/lowering.hpp"
 
 namespace culvert {
 
-class Lowerer {
+class Lowerer {  // NOLINT(*-member-init): the room is raw memory.
 public:
-    Lowered run(const Node& root, const Goal& goal);
+    Lowered run(std::span<const Wanted> all);
     std::optional<Element> work_out(const Node& root);
 
 private:
@@ -39,6 +40,7 @@ private:
         std::array<Estimate, 2> estimates;  // In float32 and float64, made when first needed.
     };
 
+    Ref result(const Node& root, const Goal& goal);
     Value& value(const Node& node);
     Value& operand(const Node& node, int i) { return value(*node.operands[i]); }
     Value leaf(const Node& node);
@@ -80,7 +82,9 @@ private:
 
     Dataflow flow_;
     std::vector<View> inputs_;
-    std::unordered_map<const Node*, Value> values_;
+    std::array<std::byte, 4096> room_;  // Enough for a short expression to allocate nothing.
+    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+    std::pmr::unordered_map<const Node*, Value> values_{&memory_};
     bool wide_ = false;
 };
 

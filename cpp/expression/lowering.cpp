@@ -30,25 +30,42 @@ bool survives_float32(const Element& number, Type type) {
 
 }  // namespace
 
-Lowered lower(const Expression& expression, const Goal& goal) { return Lowerer().run(*expression, goal); }
+Lowered lower(std::span<const Wanted> all) {
+    Lowerer lowerer;
+    return lowerer.run(all);
+}
 
 std::optional<Element> value_of(const Node& node) {
     return node.opcode == Opcode::constant ? held(node.number, node.type) : Lowerer().work_out(node);
 }
 
-Lowered Lowerer::run(const Node& root, const Goal& goal) {
-    wide_ = goal.wide;
-    Value result = value(root);
-    if (goal.stored) check_stored(root, *goal.stored, result);
-    flow_.result = goal.type ? as(root, *goal.type) : result.ref;
-    if (!goal.type && goal.stored && result.may_wrap) flow_.result = saturated(root, *goal.stored);
-    for (int i = 0; i < fault_count; ++i) {
-        const Ref condition = result.faults.where[i];
+Lowered Lowerer::run(std::span<const Wanted> all) {
+    flow_.instructions.reserve(32);
+    inputs_.reserve(4);
+    flow_.result = result(all[0].root, all[0].goal);
+    for (const auto& [root, goal] : all.subspan(1)) flow_.stores.push_back({result(root, goal), 0});
+    for (auto operand = static_cast<int32_t>(inputs_.size()); Store& store : flow_.stores) store.operand = operand++;
+    return {std::move(flow_), std::move(inputs_)};
+}
+
+Ref Lowerer::result(const Node& root, const Goal& goal) {
+    if (std::exchange(wide_, goal.wide) != goal.wide) values_.clear();
+    Value made = value(root);
+    if (goal.stored) check_stored(root, *goal.stored, made);
+    Ref ref = goal.type ? as(root, *goal.type) : made.ref;
+    if (!goal.type && goal.stored && made.may_wrap) ref = saturated(root, *goal.stored);
+    if (goal.faults == Goal::Faults::given) ref = flow_.literal(0, Type::int64);
+    for (int i = 0; i < fault_count && goal.faults != Goal::Faults::ignored; ++i) {
+        const Ref condition = made.faults.where[i];
         if (condition == no_value) continue;
+        if (goal.faults == Goal::Faults::given) {
+            ref = flow_.apply(Opcode::select, condition, flow_.literal(i, Type::int64), ref);
+            continue;
+        }
         if (flow_.known(condition) != nullptr) refuse(static_cast<Fault>(i));
         flow_.checks.push_back({condition, static_cast<Fault>(i)});
     }
-    return {std::move(flow_), std::move(inputs_)};
+    return ref;
 }
 
 std::optional<Element> Lowerer::work_out(const Node& root) {
@@ -85,6 +102,12 @@ Lowerer::Value Lowerer::leaf(const Node& node) {
 
 Lowerer::Value Lowerer::operation(const Node& node) {
     Value made;
+    if (node.opcode == Opcode::with_faults) {
+        made = operand(node, 0);
+        for (int i = 1; i < fault_count; ++i)
+            made.faults.where[i] = flow_.apply(Opcode::equal, operand(node, 1).ref, flow_.literal(i, Type::int64));
+        return made;
+    }
     if (node.opcode == Opcode::convert) {
         made.ref = saturated(*node.operands[0], node.type);
         made.range = Interval::of(node.type);
@@ -133,6 +156,11 @@ Ref Lowerer::floating(const Node& node) {
     switch (node.opcode) {
         case Opcode::whole_power: return power(x, node.number.as<uint64_t>());
         case Opcode::sign: {
+            if (is_complex(type)) {
+                const Ref size = flow_.convert(flow_.apply(Opcode::magnitude, x), type);
+                return flow_.apply(Opcode::select, flow_.convert(x, Type::boolean),
+                                   flow_.apply(Opcode::divide, x, size), flow_.literal(0, type));
+            }
             const Ref zero = flow_.literal(0, type);
             const Ref unit = flow_.apply(Opcode::copysign, flow_.literal(1, type), x);
             return flow_.apply(Opcode::select, flow_.apply(Opcode::less, zero, flow_.apply(Opcode::magnitude, x)), unit,

@@ -30,6 +30,7 @@ enum class Opcode : uint8_t {
     logical_not,
     both,
     either,
+    with_faults,  // Values, and for each the number of the Fault that spoiled it, or 0.
 };
 #undef CULVERT_LIST_OPCODE
 

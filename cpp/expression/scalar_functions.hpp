@@ -1,5 +1,6 @@
 // The functions that formulas are made of, for the host compiler and NVRTC alike. A function's operands have one type,
 // and it has a value for all of them: finding a mistake, such as a division by zero, takes other functions.
+// complex_functions.hpp has the C library's functions for complex numbers.
 #pragma once
 
 #include "base/numeric.hpp"
@@ -160,23 +161,6 @@ T floor_divide(T a, T b) {
         const T quotient = rint((a - rest) / b) - excess;
         return rest != rest ? a / b : quotient == 0 ? copysign(quotient, a / b) : quotient;
     }
-}
-
-template <class R>
-Complex<R> sqrt(Complex<R> x) {
-    const R larger_part = sqrt(fabs(x.re) / 2 + culvert::magnitude(x) / 2);
-    const R other = larger_part == 0 ? 0 : fabs(x.im) / larger_part / 2;
-    return x.re >= 0 ? Complex<R>{larger_part, copysign(other, x.im)} : Complex<R>{other, copysign(larger_part, x.im)};
-}
-
-template <class R>
-Complex<R> exp(Complex<R> x) {
-    return Complex<R>{cos(x.im), sin(x.im)} * exp(x.re);
-}
-
-template <class R>
-Complex<R> log(Complex<R> x) {
-    return {log(culvert::magnitude(x)), atan2(x.im, x.re)};
 }
 
 /// A product in which a weight of zero gives zero, even of NaN.

@@ -12,8 +12,6 @@ struct Claim {
     Interval literals;
 };
 
-Type complex_of(Type type) { return real_type(type) == Type::float64 ? Type::complex128 : Type::complex64; }
-
 // A bool counts as the number 0 or 1.
 Claim as_number(Claim claim) { return claim.type == Type::boolean ? Claim{Type::int64, true, {}} : claim; }
 
@@ -38,10 +36,12 @@ Claim meet(Claim a, Claim b) {
 }
 
 bool takes_complex(Opcode opcode) {
-    if (is_real_function(opcode)) return opcode == Opcode::sqrt || opcode == Opcode::exp || opcode == Opcode::log;
-    return !is_rounding(opcode) && opcode != Opcode::sign && opcode != Opcode::less && opcode != Opcode::at_most &&
-           opcode != Opcode::remainder && opcode != Opcode::floor_divide && opcode != Opcode::floor_remainder &&
-           opcode != Opcode::minimum && opcode != Opcode::maximum;
+    constexpr std::array real_only{Opcode::floor,        Opcode::ceil,     Opcode::trunc,   Opcode::cbrt,
+                                   Opcode::exp2,         Opcode::erf,      Opcode::erfc,    Opcode::remainder,
+                                   Opcode::floor_divide, Opcode::minimum,  Opcode::maximum, Opcode::floor_remainder,
+                                   Opcode::less,         Opcode::at_most,  Opcode::atan2,   Opcode::hypot,
+                                   Opcode::copysign,     Opcode::nextafter};
+    return std::ranges::count(real_only, opcode) == 0;
 }
 
 bool gives_bool(Opcode opcode) { return is_comparison(opcode) || opcode >= Opcode::is_nan; }

@@ -65,14 +65,18 @@ public:
         return get(key, name, 1, otherwise ? 1 : 0) != 0;
     }
 
-    /// A real option's value, which must be finite.
-    [[nodiscard]] double signed_real(culvert_option key, const char* name, double otherwise) const {
+    [[nodiscard]] double any_real(culvert_option key, const char* name, double otherwise) const {
         const auto found = values_.find(key);
         if (found == values_.end()) return otherwise;
         const auto* whole = std::get_if<int64_t>(&found->second);
         require(whole != nullptr || std::holds_alternative<double>(found->second), "the ", name,
                 " option must be one number");
-        const double value = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(found->second);
+        return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(found->second);
+    }
+
+    /// A real option's value, which must be finite.
+    [[nodiscard]] double signed_real(culvert_option key, const char* name, double otherwise) const {
+        const double value = any_real(key, name, otherwise);
         require(is_finite(value), "the ", name, " option is ", value, "; it must be finite");
         return value;
     }

@@ -4,20 +4,20 @@
 #include <span>
 #include <string>
 
+#include "io/byte_source.hpp"
 #include "os/files/source.hpp"
 
 namespace culvert::io {
 
 /// A file's bytes, decompressed if they are gzip's, whatever the file is called. It may be a pipe.
-class InputFile {
+class InputFile final : public ByteSource {
 public:
     explicit InputFile(std::string path);
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
-    ~InputFile();
+    ~InputFile() override;
 
-    /// Fills the buffer, unless the file ends first. Returns the bytes read.
-    size_t read(std::span<char> buffer);
+    size_t read(std::span<char> buffer) override;
 
     /// Whether the disk bounds how much it can give.
     [[nodiscard]] bool is_bounded() const { return file_.size() >= 0 && !inflater_; }
@@ -27,7 +27,7 @@ public:
         return is_bounded() ? std::min<size_t>(bytes, file_.size() + 1) : bytes;
     }
 
-    [[nodiscard]] const std::string& path() const { return file_.path(); }
+    [[nodiscard]] const std::string& path() const override { return file_.path(); }
 
 private:
     struct Inflater;

@@ -111,7 +111,7 @@ private:
 
 }  // namespace
 
-NpyHeader read_npy_header(InputFile& file) {
+NpyHeader read_npy_header(ByteSource& file) {
     const auto take = [&](size_t count) {
         std::string bytes(count, '\0');
         if (file.read(bytes) < count) fail(CULVERT_BAD_FILE, file.path(), " is cut off in its header");
@@ -119,7 +119,7 @@ NpyHeader read_npy_header(InputFile& file) {
     };
     const std::string start = take(magic.size() + 2);
     if (start.starts_with("PK"))
-        fail(CULVERT_BAD_FILE, file.path(), " is a zip archive, such as an .npz; unpack the .npy files in it");
+        fail(CULVERT_BAD_FILE, file.path(), " is a zip archive, such as an .npz; read it as one");
     if (!start.starts_with(magic))
         fail(CULVERT_BAD_FILE, file.path(), " is no .npy file: it starts with ", Quoted{start});
     const int version = static_cast<unsigned char>(start[magic.size()]);

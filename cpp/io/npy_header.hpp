@@ -1,7 +1,7 @@
 // The header of a NumPy .npy file: a magic string, a version, and a Python dictionary.
 #pragma once
 
-#include "io/input_file.hpp"
+#include "io/byte_source.hpp"
 #include "view/view.hpp"
 
 namespace culvert::io {
@@ -13,7 +13,7 @@ struct NpyHeader {
     bool big_endian = false;
 };
 
-NpyHeader read_npy_header(InputFile& file);
+NpyHeader read_npy_header(ByteSource& file);
 std::string format_npy_header(const NpyHeader& header);
 
 }  // namespace culvert::io

@@ -3,6 +3,7 @@
 #include "array/transfer.hpp"
 #include "compute/job.hpp"
 #include "operations/indexing_jobs.hpp"
+#include "operations/operand.hpp"
 #include "operations/packing.hpp"
 #include "operations/sorting.hpp"
 
@@ -124,8 +125,7 @@ void select(Stream& stream, const Block& x, const Block& mask, const Options& op
     Operation op(stream);
     options.allow({});
     op.require_live("a selection, whose size depends on the data");
-    require(op.read(mask, "mask").type == Type::boolean, "mask is ", mask.type,
-            "; it must be bool, as a comparison gives");
+    require_mask(op.read(mask, "mask").type);
     require(mask.rank() <= op.read(x, "x").rank() && std::equal(mask.shape.begin(), mask.shape.end(), x.shape.begin()),
             "mask has shape ", mask.shape, " but x has shape ", x.shape, "; the mask must match the first axes of x");
     Shape shape(std::span(x.shape.begin() + mask.rank(), x.shape.end()));
@@ -138,7 +138,7 @@ void select(Stream& stream, const Block& x, const Block& mask, const Options& op
     if (inner == 1) return primitives::select(op, flags, &source, y.in(op));
     const Block positions = op.allocate(Type::int64, {shape[0]});
     primitives::select(op, flags, nullptr, positions);
-    gather(op, source, Pointing{{positions.data(), false, flags.size()}, shape[0], inner, false, nullptr}, y.in(op));
+    gather(op, source, primitives::pointing_at(positions, flags.size(), inner), y.in(op));
 }
 
 }  // namespace culvert::operations

@@ -10,7 +10,7 @@ namespace culvert::operations {
 /// A user's number, array or expression. It keeps its arrays alive.
 class Operand {
 public:
-    explicit Operand(const Block& array) : expression_(array), arrays_{array} {}
+    explicit Operand(const Block& array);
     Operand(const culvert_scalar& number, Source source);
 
     /// An expression over some operands, which stands for the values that their arrays have now.
@@ -31,13 +31,16 @@ public:
     [[nodiscard]] const Shape& shape() const { return expression_.shape(); }
 
     /// It is null for a number.
-    [[nodiscard]] Device* device() const { return arrays_.empty() ? nullptr : &arrays_.front().buffer->device(); }
+    [[nodiscard]] Device* device() const { return reads_ ? &reads_->arrays.front().buffer->device() : nullptr; }
+
+    /// The array that it is, or null.
+    [[nodiscard]] const Block* array() const { return reads_ && steps_ == 0 ? reads_->arrays.data() : nullptr; }
 
     /// Declares its arrays as read, and refuses an expression whose arrays have changed.
     void declare(Operation& op, const char* name) const;
 
     /// Starts the operation's work, and refuses a change that another thread has made meanwhile.
-    void start(Operation& op, const View* written = nullptr) const;
+    void start(Operation& op, std::span<const View> written = {}) const;
 
     /// A new array of its values, in an operation of its own.
     [[nodiscard]] Block evaluated(Stream& stream, const char* name, Type type) const;
@@ -46,13 +49,20 @@ public:
     [[nodiscard]] Block as_array(Stream& stream, const char* name) const;
 
 private:
+    /// An array as an operand has no stamps. They are taken when an expression is built over it.
+    struct Reads {
+        std::vector<Block> arrays;
+        std::vector<gate::Stamp> stamps;
+    };
+
     static void make_room(Stream& stream, std::vector<Operand>& parts);
-    void require_unchanged(const char* name, const View* except) const;
+    [[nodiscard]] int64_t arrays() const { return reads_ ? std::ssize(reads_->arrays) : 0; }
+    [[nodiscard]] Operand stored(Stream& stream) const;
+    void require_unchanged(const char* name, std::span<const View> except) const;
 
     Expression expression_;
-    std::vector<Block> arrays_;
-    std::vector<gate::Stamp> stamps_;
-    int steps_ = 0;  // An array and a number have none.
+    std::shared_ptr<const Reads> reads_;  // A number has none.
+    int steps_ = 0;                       // An array and a number have none.
 };
 
 /// An expression behind a handle.
@@ -68,6 +78,10 @@ public:
 
     const Operand operand;
 };
+
+inline void require_mask(Type type) {
+    require(type == Type::boolean, "mask is ", type, "; it must be bool, as a comparison gives");
+}
 
 inline void require_keeps_imaginary(const Expression& formula, Type output) {
     require(!is_complex(formula.type()) || is_complex(output), "the formula is complex but the result is ", output,

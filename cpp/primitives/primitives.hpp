@@ -59,6 +59,11 @@ void select(Operation& op, const View& mask, const View* x, const View& y);
 
 // Moving elements by their indices.
 
+/// Packed int32 or int64 indices that lie within an axis, whose slices have so many elements.
+inline Pointing pointing_at(const View& places, int64_t extent, int64_t inner = 1) {
+    return {{places.data(), places.type == Type::int32, extent}, places.size(), inner, false, nullptr};
+}
+
 /// y[i] = x[from(i)].
 void gather(Operation& op, const View& x, const Pointing& from, const View& y);
 

@@ -25,7 +25,7 @@ class Device;
 class Extension;
 class Queue;
 
-inline constexpr int library_count = CULVERT_LIBRARY_IO + 1;
+inline constexpr int library_count = CULVERT_LIBRARY_FFT + 1;
 
 /// What a back end registers.
 struct Backend {

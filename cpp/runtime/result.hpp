@@ -15,6 +15,7 @@ public:
     /// A given array, or with null a result that is not wanted.
     static Result if_given(const Block* given) { return given != nullptr ? Result(*given) : Result(nullptr); }
 
+    [[nodiscard]] bool is_given() const { return given_ != nullptr; }
     [[nodiscard]] bool wanted() const { return given_ != nullptr || made_ != nullptr; }
 
     /// Says what it will be, and refuses a given array that is something else or overlaps an earlier result.

@@ -34,6 +34,15 @@ struct Grid {
     [[nodiscard]] T as_stored(T value) const { return conjugated ? conjugate(value) : value; }
 };
 
+/// Matrices in any layout.
+template <class T>
+struct Grids {
+    Grid<T> first;
+    int64_t step;
+
+    Grid<T> operator[](int64_t s) const { return {first.data + s * step, first.down, first.across, first.conjugated}; }
+};
+
 /// target = source × 2^(first + sign × second). The items run down each column in turn.
 template <class T>
 struct Rescale {

@@ -31,6 +31,7 @@ T fit_scalar(const culvert_scalar& value, const char* name) {
                 require(value.imaginary == 0, name, " has an imaginary part, but the array is ", type_of<T>());
                 [[fallthrough]];
             case CULVERT_SCALAR_REAL: return fit<T>(value.real, name);
+            case CULVERT_SCALAR_BOOL: return fit<T>(int64_t{value.integer != 0 ? 1 : 0}, name);
             case CULVERT_SCALAR_INTEGER: return fit<T>(value.integer, name);
             case CULVERT_SCALAR_UNSIGNED: return fit<T>(static_cast<uint64_t>(value.integer), name);
             default: fail(CULVERT_INVALID_ARGUMENT, name, " has the kind ", value.kind, ", which no scalar has");

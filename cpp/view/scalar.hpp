@@ -57,6 +57,12 @@ struct Coefficient {
     }
 };
 
+inline bool is_number(const culvert_scalar& value) {
+    return value.kind == CULVERT_SCALAR_REAL || value.kind == CULVERT_SCALAR_COMPLEX ||
+           value.kind == CULVERT_SCALAR_INTEGER || value.kind == CULVERT_SCALAR_UNSIGNED ||
+           value.kind == CULVERT_SCALAR_BOOL;
+}
+
 /// Converts a number on the host. Rounding to a floating-point type is allowed; any other loss is refused.
 Element to_element(const culvert_scalar& value, Type type, const char* name);
 

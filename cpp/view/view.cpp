@@ -180,6 +180,11 @@ View View::transpose() const {
     return view;
 }
 
+View View::matrix_transpose() const {
+    require_matrices(*this, "the array");
+    return move_axis(rank() - 1, rank() - 2);
+}
+
 View View::conjugate() const {
     View view = *this;
     view.conjugated = is_complex(type) && !conjugated;
@@ -225,10 +230,25 @@ View View::expand(int axis) const {
     return view;
 }
 
-View View::diagonal() const {
+View View::diagonal(int64_t above) const {
+    require(rank() >= 2, "an array of shape ", shape, " has no diagonal; it must be a matrix, or a stack of them");
+    const int down = rank() - 2;
+    above = std::clamp(above, -shape[down], shape[down + 1]);
+    View view = above < 0 ? slice(down, -above, shape[down]) : slice(down + 1, above, shape[down + 1]);
+    view.shape[down] = std::min(view.shape[down], view.shape[down + 1]);
+    view.strides[down] += view.strides[down + 1];
+    view.shape.erase(down + 1);
+    view.strides.erase(down + 1);
+    return view;
+}
+
+View View::windows(int axis, int64_t length) const {
+    require(length >= 1 && length <= shape[axis], "length is ", length, "; it must be from 1 to the axis's extent, ",
+            shape[axis]);
     View view = *this;
-    view.shape = {std::min(rows(), columns())};
-    view.strides = {strides[0] + strides[1]};
+    view.shape[axis] -= length - 1;
+    view.shape.insert(rank(), length);
+    view.strides.insert(rank(), strides[axis]);
     return view;
 }
 

@@ -31,6 +31,15 @@ public:
     void insert(int axis, int64_t value);
     void erase(int axis);
 
+    /// Those from one axis up to another.
+    [[nodiscard]] Shape part(int first, int end) const { return Shape(std::span(begin() + first, begin() + end)); }
+
+    [[nodiscard]] Shape followed_by(const Shape& more) const {
+        Shape all = *this;
+        for (const int64_t value : more) all.insert(all.rank(), value);
+        return all;
+    }
+
     [[nodiscard]] int64_t product() const {
         int64_t count = 1;
         for (const int64_t extent : *this) count *= extent;
@@ -113,11 +122,20 @@ struct View {
     [[nodiscard]] View conjugate() const;
     [[nodiscard]] View reinterpret(Type other) const;
     [[nodiscard]] View element(const Shape& position) const;
+    [[nodiscard]] View matrix_transpose() const;
     [[nodiscard]] View adjoint() const { return transpose().conjugate(); }
 
     /// With a new axis of extent 1.
     [[nodiscard]] View expand(int axis) const;
-    [[nodiscard]] View diagonal() const;
+
+    /// The same for an axis that may count from the end of the result.
+    [[nodiscard]] View expand_dims(int64_t number) const { return expand(expand(0).axis(number)); }
+
+    /// A diagonal of the last two axes, so far above the main one.
+    [[nodiscard]] View diagonal(int64_t above = 0) const;
+
+    /// With each run of so many neighbours along an axis on a new last axis. It must not be written.
+    [[nodiscard]] View windows(int axis, int64_t length) const;
 
     /// Its elements repeated over a shape that they fit, as in a formula. It must not be written.
     [[nodiscard]] View repeated(const Shape& wider) const;
@@ -138,6 +156,9 @@ struct Block : View {
         buffer = this->owner.get();
     }
 
+    /// Another view of the same buffer.
+    [[nodiscard]] Block as(const View& view) const { return {view, owner}; }
+
     std::shared_ptr<Buffer> owner;
 };
 
@@ -150,6 +171,10 @@ inline void require_vector(const View& view, const char* name) {
 
 inline void require_matrix(const View& view, const char* name) {
     require(view.rank() == 2, name, " has shape ", view.shape, "; it must be a matrix, with two axes");
+}
+
+inline void require_matrices(const View& view, const char* name) {
+    require(view.rank() >= 2, name, " has shape ", view.shape, "; it must be a matrix, or a stack of them");
 }
 
 inline void require_square(const Shape& shape, const char* name) {

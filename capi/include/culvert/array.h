@@ -144,8 +144,14 @@ CULVERT_API culvert_status culvert_array_expand_dims(culvert_array array, int32_
 CULVERT_API culvert_status culvert_array_moveaxis(culvert_array array, int32_t source, int32_t destination,
                                                   culvert_array* view);
 
-/** Views a matrix's main diagonal as a vector. Filling that of zeros with 1 gives the identity. */
+/** Views the main diagonal of a matrix, or of each of a stack. Filling that of zeros with 1 gives the identity. */
 CULVERT_API culvert_status culvert_array_diagonal(culvert_array array, culvert_array* view);
+
+/** Views the diagonal that lies so far above the main one, or for a negative offset, below it. */
+CULVERT_API culvert_status culvert_array_offset_diagonal(culvert_array array, int64_t offset, culvert_array* view);
+
+/** Views a matrix, or each of a stack, transposed. */
+CULVERT_API culvert_status culvert_array_matrix_transpose(culvert_array array, culvert_array* view);
 
 /** Views the complex conjugates of the elements. For a real array that is the array itself. */
 CULVERT_API culvert_status culvert_array_conjugate(culvert_array array, culvert_array* view);

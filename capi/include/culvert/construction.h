@@ -12,6 +12,7 @@
 
 /**
  * Makes a vector of evenly spaced numbers, with both ends included.
+ * @options MathOptions
  * @param start the first number
  * @param stop the last number
  * @param count the number of elements
@@ -91,5 +92,39 @@ CULVERT_API culvert_status culvert_kernel_repeat(culvert_stream stream, culvert_
  */
 CULVERT_API culvert_status culvert_kernel_tile(culvert_stream stream, culvert_array x, const int64_t* repetitions,
                                                size_t rank, culvert_options options, culvert_array* y);
+
+/**
+ * Makes the vector of a start and each step from it that lies before a stop. For an integer type they must be whole
+ * numbers that fit it, of at most 53 bits.
+ * @named arange
+ * @param start the first number
+ * @param stop the bound, which is left out
+ * @param step the difference of neighbours, which may be negative
+ * @param y the numbers
+ */
+CULVERT_API culvert_status culvert_kernel_arange_steps(culvert_stream stream, culvert_type type, double start,
+                                                       double stop, double step, culvert_options options,
+                                                       culvert_array* y);
+
+/**
+ * Makes a copy whose elements have moved along several axes, or with none given, in row-major order.
+ * @named roll
+ * @instance
+ * @param shifts how far they move along each axis, or one distance for all
+ * @param axes the axes to move along
+ */
+CULVERT_API culvert_status culvert_kernel_roll_axes(culvert_stream stream, culvert_array x, const int64_t* shifts,
+                                                    size_t count, const int64_t* axes, size_t rank,
+                                                    culvert_options options, culvert_array* y);
+
+/**
+ * Makes a copy in which each slice along an axis comes its own number of times. It waits, because the size of the
+ * result depends on those.
+ * @named repeat
+ * @instance
+ * @param counts (any type) how many times each slice comes, as integers
+ */
+CULVERT_API culvert_status culvert_kernel_repeat_each(culvert_stream stream, culvert_array x, culvert_array counts,
+                                                      int32_t axis, culvert_options options, culvert_array* y);
 
 #endif

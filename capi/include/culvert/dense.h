@@ -1,6 +1,8 @@
 /*
  * The solver library's dense algebra. Each function waits, leaves its inputs as they are, and refuses a matrix that
- * holds NaN or infinity. Below, `a` is m×n, and k is the smaller of m and n.
+ * holds NaN or infinity. Below, `a` is m×n, and k is the smaller of m and n. Except for LU, least squares and a single
+ * determinant, it may be a stack of such matrices along more leading axes, which the results then have too. The
+ * position of an error is then the first matrix that was refused, in row-major order.
  *
  * @methods Solver
  * @param a the matrix
@@ -26,9 +28,9 @@ enum culvert_dense_option {
      */
     CULVERT_OPTION_TRIANGLE = 211,
     /**
-     * (real) For least squares: singular values up to this share of the largest count as zero. By default the lines of
-     * the shorter side are first scaled to like sizes, and the share is 4√k epsilons, and at least 8, where k is the
-     * length of that side.
+     * (real) For least squares, a rank and a pseudo-inverse: singular values up to this share of the largest count as
+     * zero. By default it is 4√k epsilons, and at least 8, where k is the length of the shorter side. Least squares
+     * then first scales the lines of that side to like sizes.
      */
     CULVERT_OPTION_RANK_TOLERANCE = 212
 };
@@ -170,5 +172,59 @@ CULVERT_API culvert_status culvert_solver_solve_batch(culvert_stream stream, cul
 /** Writes the solutions of a batch to a given array. */
 CULVERT_API culvert_status culvert_solver_solve_batch_into(culvert_stream stream, culvert_array a, culvert_array b,
                                                            culvert_options options, culvert_array x);
+
+/**
+ * Factors a matrix and solves with it once. `b` is a vector, or has a right-hand side in each column. Either may be a
+ * stack of matrices, whose leading axes repeat as in a formula. The matrices of a stack must be square.
+ * @named solve
+ * @fails CULVERT_SINGULAR if a matrix is singular to working precision
+ */
+CULVERT_API culvert_status culvert_solver_solve_dense(culvert_stream stream, culvert_array a, culvert_array b,
+                                                      culvert_options options, culvert_array* x);
+
+/**
+ * Makes the determinant of each square matrix, in its own type.
+ * @param y the determinants
+ */
+CULVERT_API culvert_status culvert_solver_determinants(culvert_stream stream, culvert_array a, culvert_options options,
+                                                       culvert_array* y);
+
+/**
+ * Makes the determinant of each square matrix as a sign times e to a logarithm.
+ * @record LogDeterminants Determinants in a form that neither overflows nor underflows.
+ * @param sign numbers of magnitude 1, or 0 where a pivot is exactly zero
+ * @param logarithm (real) the natural logarithms of the magnitudes
+ */
+CULVERT_API culvert_status culvert_solver_log_determinants(culvert_stream stream, culvert_array a,
+                                                           culvert_options options, culvert_array* sign,
+                                                           culvert_array* logarithm);
+
+/**
+ * Makes the solutions of a x = λ b x, where both matrices are symmetric or Hermitian and `b` is positive definite. The
+ * vectors are orthonormal in the measure of `b`. Its option is CULVERT_OPTION_TRIANGLE.
+ * @options DenseOptions
+ * @record Eigensystem
+ * @fails CULVERT_NOT_POSITIVE_DEFINITE if `b` is unsymmetric or indefinite
+ * @param b the second matrix
+ * @param values (real) the eigenvalues, from the least up
+ * @param vectors the eigenvectors, one in each column
+ */
+CULVERT_API culvert_status culvert_solver_generalized_eigh(culvert_stream stream, culvert_array a, culvert_array b,
+                                                           culvert_options options, culvert_array* values,
+                                                           culvert_array* vectors);
+
+/**
+ * Makes the eigenvalues and right eigenvectors of any square matrix, as complex numbers in no particular order.
+ * @record ComplexEigensystem The eigenvalues and right eigenvectors of a square matrix.
+ * @param a (any type) the matrix
+ * @param values (any type) the complex eigenvalues
+ * @param vectors (any type) the complex eigenvectors, of length 1, one in each column
+ */
+CULVERT_API culvert_status culvert_solver_eig(culvert_stream stream, culvert_array a, culvert_options options,
+                                              culvert_array* values, culvert_array* vectors);
+
+/** Makes those eigenvalues alone, which is faster. */
+CULVERT_API culvert_status culvert_solver_eig_values(culvert_stream stream, culvert_array a, culvert_options options,
+                                                     culvert_array* values);
 
 #endif

@@ -94,7 +94,11 @@ enum culvert_activation_value {
     /** The hyperbolic tangent. */
     CULVERT_ACTIVATION_TANH = 3,
     /** x above 0, and otherwise alpha (exp(x) - 1). Alpha is 1 by default. */
-    CULVERT_ACTIVATION_ELU = 4
+    CULVERT_ACTIVATION_ELU = 4,
+    /** x times the chance that a standard normal value is below it. */
+    CULVERT_ACTIVATION_GELU = 5,
+    /** The usual approximation of that by a hyperbolic tangent. */
+    CULVERT_ACTIVATION_GELU_TANH = 6
 };
 
 /* The comments after these keys say which layer takes which. */
@@ -131,7 +135,7 @@ enum culvert_dnn_option {
     CULVERT_OPTION_BETA = 507,
     /** (real) The constant k of response normalisation, above 0, by default 1. */
     CULVERT_OPTION_K = 508,
-    /** (real) What batch normalisation adds to the variance, by default 0.00001. */
+    /** (real) What batch or layer normalisation adds to the variance, by default 0.00001. */
     CULVERT_OPTION_EPSILON = 509,
     /** (real) For the training of batch normalisation: a batch's share in the running statistics, by default 0.1. */
     CULVERT_OPTION_MOMENTUM = 510,
@@ -176,6 +180,12 @@ enum culvert_dnn_option {
  * The modes of a batch normalisation, each of whose calls refuses any that it lacks.
  * @named BatchNormOptions
  * @keys EPSILON MOMENTUM FIXED_STATISTICS
+ */
+
+/*
+ * The modes of a layer normalisation.
+ * @named LayerNormOptions
+ * @keys EPSILON
  */
 
 /**
@@ -409,6 +419,39 @@ CULVERT_API culvert_status culvert_dnn_batch_norm_backward(culvert_stream stream
 CULVERT_API culvert_status culvert_dnn_batch_norm_backward_into(culvert_stream stream, culvert_array x,
                                                                 culvert_array scale, culvert_array mean,
                                                                 culvert_array variance, culvert_array dy,
+                                                                culvert_options options, culvert_array dx,
+                                                                culvert_array dscale, culvert_array dshift);
+
+/**
+ * Brings each group of elements along the last axes to a mean of 0 and a variance of 1, and then scales and shifts
+ * them.
+ * @options LayerNormOptions
+ * @param scale the factor of each element of a group, in the shape of those axes
+ * @param shift what is added to each element of a group
+ */
+CULVERT_API culvert_status culvert_dnn_layer_norm(culvert_stream stream, culvert_array x, culvert_array scale,
+                                                  culvert_array shift, culvert_options options, culvert_array* y);
+
+/** Writes a layer normalisation to a given array. */
+CULVERT_API culvert_status culvert_dnn_layer_norm_into(culvert_stream stream, culvert_array x, culvert_array scale,
+                                                       culvert_array shift, culvert_options options, culvert_array y);
+
+/**
+ * Makes the gradients of a layer normalisation by its input, its scale and its shift.
+ * @record LayerNormGradients The gradients of a loss by a layer normalisation's inputs.
+ * @param dscale the gradient by the scale
+ * @param dshift the gradient by the shift
+ */
+CULVERT_API culvert_status culvert_dnn_layer_norm_backward(culvert_stream stream, culvert_array x, culvert_array scale,
+                                                           culvert_array dy, culvert_options options, culvert_array* dx,
+                                                           culvert_array* dscale, culvert_array* dshift);
+
+/**
+ * Writes the gradients of a layer normalisation to given arrays. Any may be null, and is then not computed.
+ * @nullable dx dscale dshift
+ */
+CULVERT_API culvert_status culvert_dnn_layer_norm_backward_into(culvert_stream stream, culvert_array x,
+                                                                culvert_array scale, culvert_array dy,
                                                                 culvert_options options, culvert_array dx,
                                                                 culvert_array dscale, culvert_array dshift);
 

@@ -26,7 +26,9 @@ enum culvert_library_value {
     /** Formulas, operations along an axis, and users' kernels. */
     CULVERT_LIBRARY_KERNEL = 6,
     /** Files. */
-    CULVERT_LIBRARY_IO = 7
+    CULVERT_LIBRARY_IO = 7,
+    /** Fourier transforms. */
+    CULVERT_LIBRARY_FFT = 8
 };
 
 /** The status of this thread's last failure, or CULVERT_OK if it has had none. Success does not clear it. */

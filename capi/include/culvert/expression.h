@@ -211,4 +211,12 @@ CULVERT_API culvert_status culvert_kernel_item(culvert_stream stream, culvert_ar
  */
 CULVERT_API culvert_status culvert_kernel_format(culvert_stream stream, culvert_array x, const char** text);
 
+/**
+ * Builds the expression of one coordinate of the grid that some vectors span. With matrix indexing the vectors lie
+ * along the axes in their order, and otherwise the first two are exchanged, as x and y are in a picture.
+ */
+CULVERT_API culvert_status culvert_kernel_meshgrid(culvert_stream stream, const culvert_array* arrays, size_t count,
+                                                   int32_t which, culvert_bool matrix_indexing,
+                                                   culvert_array* expression);
+
 #endif

@@ -59,4 +59,14 @@ CULVERT_API culvert_status culvert_kernel_scatter(culvert_stream stream, culvert
                                                   culvert_array values, culvert_array indices, int32_t axis,
                                                   culvert_options options, culvert_array y);
 
+/**
+ * Writes several arrays or expressions to as many arrays, in one pass if those have one shape. Every value is computed
+ * from what the arrays held before any was written.
+ * @param arrays (any type) the values, each of which repeats over the shape of its target
+ * @param targets (any type) the arrays to write, which may not overlap each other
+ */
+CULVERT_API culvert_status culvert_kernel_assign_all(culvert_stream stream, const culvert_array* arrays, size_t count,
+                                                     const culvert_array* targets, size_t target_count,
+                                                     culvert_options options);
+
 #endif

@@ -2,8 +2,9 @@
  * The kernel library's formulas, and its operations along an axis.
  *
  * A formula such as "a * x + sin(y)" runs in one pass on every back end. `names` lists its names with commas between
- * them, and `arguments` gives each a number or, through culvert_on_device, an array in any layout. Shapes are aligned
- * at their last axes, and an extent of 1 repeats. The manual gives the grammar and the types.
+ * them, and `arguments` gives each a number or, through culvert_on_device, an array in any layout, or an expression,
+ * which is computed first. Shapes are aligned at their last axes, and an extent of 1 repeats. The manual gives the
+ * grammar and the types.
  *
  * A value that has no right answer, such as an integer's remainder by 0, gives CULVERT_INVALID_ARGUMENT: from the call
  * on the CPU, and elsewhere no later than the stream's next wait.
@@ -86,12 +87,17 @@ enum culvert_map_option {
     /** (bool) For a reduction to an array: whether each reduced axis stays, with an extent of 1. */
     CULVERT_OPTION_KEEP_DIMS = 615,
     /**
-     * (real) For a variance or a standard deviation: what is taken from the number of elements before dividing by it.
-     * It is 0 by default, and 1 gives the estimate from a sample.
+     * (real) For a variance, a standard deviation or a covariance: what is taken from the number of elements before
+     * dividing by it. 1 gives the estimate from a sample. The default is 0, but for a covariance 1.
      */
     CULVERT_OPTION_CORRECTION = 616,
     /** (bool) For searchsorted: whether a value goes after any equal elements. */
-    CULVERT_OPTION_RIGHT = 617
+    CULVERT_OPTION_RIGHT = 617,
+    /** (bool) For linspace: whether the last number is the stop, as by default, or one step short of it. */
+    CULVERT_OPTION_ENDPOINT = 618,
+    /** (bool) For running sums and products: whether each line starts with that of no elements, and so is one longer.
+     */
+    CULVERT_OPTION_INCLUDE_INITIAL = 619
 };
 
 /** Makes the values of a formula. */
@@ -161,6 +167,7 @@ CULVERT_API culvert_status culvert_kernel_arange_into(culvert_stream stream, cul
  * Makes the running sums along an axis. Their type is a sum's: 64 bits for integers and bools, and float32 for 16-bit
  * floats.
  * @instance axis=-1
+ * @options MathOptions
  * @param x (any type) the terms
  * @param y the running sums
  */
@@ -174,6 +181,7 @@ CULVERT_API culvert_status culvert_kernel_cumsum_into(culvert_stream stream, cul
 /**
  * Makes the running products along an axis. Their type is a sum's, and integers wrap around past 64 bits.
  * @instance axis=-1
+ * @options MathOptions
  * @param x (any type) the factors
  * @param y the running products
  */

@@ -44,6 +44,15 @@ enum culvert_random_option {
     CULVERT_OPTION_DIMENSIONS = 400
 };
 
+/*
+ * How to choose.
+ * @named ChoiceOptions
+ */
+enum culvert_choice_option {
+    /** (bool) Whether a slice may be chosen more than once, as by default. */
+    CULVERT_OPTION_REPLACE = 401
+};
+
 typedef int32_t culvert_random_key;
 enum culvert_random_key_value {
     /** Its culvert_generator. */
@@ -98,5 +107,34 @@ CULVERT_API culvert_status culvert_random_integers(culvert_stream stream, culver
 
 /** Fills an integer array with random bits. Generators other than Philox fill only int32 and uint32. */
 CULVERT_API culvert_status culvert_random_bits(culvert_stream stream, culvert_random random, culvert_array array);
+
+/**
+ * Makes the numbers below a count, in a random order. It needs Philox, as shuffling and choosing do.
+ * @param count how many there are
+ * @param y (int64) the numbers
+ */
+CULVERT_API culvert_status culvert_random_permutation(culvert_stream stream, culvert_random random, int64_t count,
+                                                      culvert_options options, culvert_array* y);
+
+/**
+ * Puts the slices along an axis in a random order, in place.
+ * @param axis the axis, where -1 is the last
+ * @param array the array to change
+ */
+CULVERT_API culvert_status culvert_random_shuffle(culvert_stream stream, culvert_random random, int32_t axis,
+                                                  culvert_options options, culvert_array array);
+
+/**
+ * Makes an array of slices along the first axis that are chosen at random. With weights it waits, to check them.
+ * @options ChoiceOptions
+ * @nullable weights
+ * @param x the slices to choose from
+ * @param count how many to choose
+ * @param weights (any type) the chance of each, in any unit
+ * @param y the chosen slices
+ */
+CULVERT_API culvert_status culvert_random_choice(culvert_stream stream, culvert_random random, culvert_array x,
+                                                 int64_t count, culvert_array weights, culvert_options options,
+                                                 culvert_array* y);
 
 #endif

@@ -13,6 +13,7 @@
 #include "memory.h"
 #include "options.h"
 #include "platform.h"
+#include "type_facts.h"
 #include "types.h"
 #include "version.h"
 

@@ -60,4 +60,25 @@ CULVERT_API culvert_status culvert_kernel_unique_all(culvert_stream stream, culv
                                                      culvert_array* values, culvert_array* indices,
                                                      culvert_array* inverse, culvert_array* counts);
 
+/**
+ * Makes the distinct elements, rising, with how often each occurs. It waits.
+ * @instance
+ * @record UniqueCounts The distinct elements of an array, and their counts.
+ * @param values the distinct elements
+ * @param counts (int64) how often each occurs
+ */
+CULVERT_API culvert_status culvert_kernel_unique_counts(culvert_stream stream, culvert_array x, culvert_options options,
+                                                        culvert_array* values, culvert_array* counts);
+
+/**
+ * Makes the distinct elements, rising, with the place of each element among them. It waits.
+ * @instance
+ * @record UniqueInverse The distinct elements of an array, and the indices that rebuild it from them.
+ * @param values the distinct elements
+ * @param inverse (int64) for each element of the array, its place among the distinct ones
+ */
+CULVERT_API culvert_status culvert_kernel_unique_inverse(culvert_stream stream, culvert_array x,
+                                                         culvert_options options, culvert_array* values,
+                                                         culvert_array* inverse);
+
 #endif

@@ -68,4 +68,15 @@ CULVERT_API culvert_status culvert_kernel_bincount(culvert_stream stream, culver
 CULVERT_API culvert_status culvert_kernel_histogram(culvert_stream stream, culvert_array x, int64_t bins, double low,
                                                     double high, culvert_options options, culvert_array* y);
 
+/**
+ * Makes the covariance of each pair of variables. A variable is a row of observations, and any axes before those form a
+ * stack. A vector is one variable, and gives a result with no axes.
+ * @instance
+ * @options MathOptions
+ * @param x (any type) the observations
+ * @param y (any type) the covariances
+ */
+CULVERT_API culvert_status culvert_kernel_cov(culvert_stream stream, culvert_array x, culvert_options options,
+                                              culvert_array* y);
+
 #endif

@@ -118,7 +118,9 @@ enum culvert_scalar_kind_value {
      */
     CULVERT_SCALAR_BYTES = 5,
     /** For a launch only: so many bytes of local memory, for a __local parameter. The integer field counts them. */
-    CULVERT_SCALAR_LOCAL = 6
+    CULVERT_SCALAR_LOCAL = 6,
+    /** True unless the integer field is 0. It counts as 1 or 0, but in a formula or an expression it is a bool. */
+    CULVERT_SCALAR_BOOL = 7
 };
 
 /* A number. It takes the element type of the arrays that it meets, and is refused if it does not fit. */
@@ -165,6 +167,11 @@ static inline culvert_scalar culvert_integer(int64_t value) {
 
 static inline culvert_scalar culvert_unsigned(uint64_t value) {
     const culvert_scalar scalar = {CULVERT_SCALAR_UNSIGNED, 0, 0, (int64_t)value, NULL};
+    return scalar;
+}
+
+static inline culvert_scalar culvert_truth(culvert_bool value) {
+    const culvert_scalar scalar = {CULVERT_SCALAR_BOOL, 0, 0, value, NULL};
     return scalar;
 }
 

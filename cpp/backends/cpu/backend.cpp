@@ -55,6 +55,7 @@ void register_backend(std::unique_ptr<Extension> (*make_kernels)(Queue&)) {
     backend.libraries[CULVERT_LIBRARY_BLAS] = make_blas;
     backend.libraries[CULVERT_LIBRARY_SPARSE] = make_sparse;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = make_solver;
+    backend.libraries[CULVERT_LIBRARY_FFT] = make_fft;
     backend.libraries[CULVERT_LIBRARY_KERNEL] = make_kernels;
     vendor_libraries().push_back(&openblas());
 #ifdef CULVERT_WITH_ONEDNN

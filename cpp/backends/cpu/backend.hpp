@@ -15,6 +15,7 @@ void register_backend(std::unique_ptr<Extension> (*make_kernels)(Queue&));
 std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);
 std::unique_ptr<Extension> make_solver(Queue& queue);
+std::unique_ptr<Extension> make_fft(Queue& queue);
 std::unique_ptr<Extension> make_dnn(Queue& queue);
 
 VendorLibrary& onednn();

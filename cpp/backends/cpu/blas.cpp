@@ -86,10 +86,15 @@ void forget_if_unused(T beta, const View& y) {
 
 template <class T>
 void multiply_vector(T alpha, const View& a, const View& x, T beta, const View& y) {
-    const Matrix m(a);
     forget_if_unused(beta, y);
-    fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha, m.data, m.leading, x.data(), step(x), beta, y.data(),
-                       step(y));
+    // OpenBLAS keeps a piece of this size on one thread. Its own threads would spin on after it, and take the cores
+    // from the element-wise work that usually comes next.
+    const int64_t piece = std::max<int64_t>((1 << 18) / a.columns() / 16, 1) * 16;
+    parallel_ranges(a.rows(), piece, [&](int64_t begin, int64_t end) {
+        const Matrix m(a.slice(0, begin, end));
+        fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha, m.data, m.leading, x.data(), step(x), beta,
+                           y.data<T>() + begin * step(y), step(y));
+    });
 }
 
 template <class T>

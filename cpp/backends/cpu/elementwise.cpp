@@ -22,15 +22,10 @@ void for_each_run(const Evaluation& plan, int axis, int64_t begin, int64_t end, 
 // Writes neighbouring outputs, or so many rows of them.
 template <class C>
 void store(const Evaluation& plan, int64_t output, const C* values, int64_t count, int64_t rows = 1) {
-    const int64_t stride = plan.output.strides[plan.kept - 1];
-    const int64_t row_stride = rows > 1 ? plan.output.strides[plan.kept - 2] : 0;
-    dispatch_all(plan.output.type, [&]<class T>() {
-        T* first = reinterpret_cast<T*>(plan.output.data()) + offset_of(plan, plan.output, output, 0);
-        for (int64_t row = 0; row < rows; ++row) {
-            T* target = first + row * row_stride;
-            for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(values[row * count + i]);
-        }
-    });
+    const Evaluation::Operand& target = plan.output;
+    saver(type_of<C>(), target.type)(values, target.data() + offset_of(plan, target, output, 0) * size_of(target.type),
+                                     target.strides[plan.kept - 1], count, rows > 1 ? target.strides[plan.kept - 2] : 0,
+                                     rows);
 }
 
 // Where the last axis is short, a block holds several rows of it. Calls visit(values, first row, rows).

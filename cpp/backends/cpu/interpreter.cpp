@@ -12,11 +12,25 @@ void load(void* values, const std::byte* first, int64_t stride, int64_t count, i
     }
 }
 
+template <class C, class T>
+void save(const void* values, std::byte* first, int64_t stride, int64_t count, int64_t row_stride, int64_t rows) {
+    for (int64_t row = 0; row < rows; ++row) {
+        auto* target = reinterpret_cast<T*>(first) + row * row_stride;
+        const auto* __restrict source = static_cast<const C*>(values) + row * count;
+        for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(source[i]);
+    }
+}
+
 bool is_number(const Instruction& instruction) {
     return is_leaf(instruction.opcode) && instruction.opcode != Opcode::input;
 }
 
 }  // namespace
+
+Save saver(Type from, Type to) {
+    return dispatch_computing(
+        from, [&]<class C>() { return dispatch_all(to, []<class T>() -> Save { return save<C, T>; }); });
+}
 
 int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term) {
     int64_t sum = 0;
@@ -41,7 +55,9 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows)
             const Evaluation::Operand& input = plan.inputs[instruction.index];
             const bool is_packed =
                 input.strides[axis] == 1 && (most_rows == 1 || input.strides[axis - 1] == plan.shape[axis]);
-            if (input.type == instruction.type && input.type != Type::boolean && is_packed) continue;
+            // A store could overwrite an input that another result still is.
+            if (input.type == instruction.type && input.type != Type::boolean && is_packed && program.stores.empty())
+                continue;
             slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
                 return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
             });
@@ -76,6 +92,7 @@ int64_t Interpreter::assign_registers() {
     }
     last_use[program.result] = end;
     for (const Check& check : program.checks) last_use[check.condition] = end;
+    for (const Store& store : program.stores) last_use[store.value] = end;
 
     int64_t count = 0;
     std::vector<int64_t> spare;
@@ -124,6 +141,12 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64
     for (const auto& [condition, fault] : program.checks) {
         if (std::memchr(slots_[condition].values, 1, count) != nullptr)
             sound(reinterpret_cast<int64_t*>(plan_.alarm.data()), fault);
+    }
+    for (const auto& [value, operand] : program.stores) {
+        const Evaluation::Operand& target = plan_.inputs[operand];
+        saver(program.type(value), target.type)(
+            slots_[value].values, target.data() + offset_of(plan_, target, output, term) * size_of(target.type),
+            target.strides[axis_], length, rows > 1 ? target.strides[axis_ - 1] : 0, rows);
     }
     return slots_[program.result].values;
 }

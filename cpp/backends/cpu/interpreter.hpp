@@ -9,6 +9,13 @@ namespace culvert::cpu {
 /// In elements, for an output and one of its terms.
 int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term);
 
+/// Writes so many rows of packed values to elements that lie at strides.
+using Save = void (*)(const void* values, std::byte* first, int64_t stride, int64_t count, int64_t row_stride,
+                      int64_t rows);
+
+/// The one from a computing type to any type.
+Save saver(Type from, Type to);
+
 /// One thread's registers for blocks that lie along an axis.
 class Interpreter {
 public:

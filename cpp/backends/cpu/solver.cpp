@@ -118,6 +118,26 @@ public:
         });
     }
 
+    void geev(const View& a, const View& values, const View* vectors, const View& failure) override {
+        const int64_t n = a.rows();
+        dispatch(a.type, [&]<class T>() {
+            HostVector<Real<T>> reals(2 * n);
+            *failure.data<int32_t>() = with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
+                const char job = vectors != nullptr ? 'V' : 'N';
+                std::byte* right = (vectors != nullptr ? *vectors : a).data();
+                if constexpr (is_complex_v<T>) {
+                    fortran<T, "geev">('N', job, n, a.data(), leading(a), values.data(), right, n, right, n, work, size,
+                                       reals.data(), info);
+                } else {
+                    fortran<T, "geev">('N', job, n, a.data(), leading(a), reals.data(), &reals[n], right, n, right, n,
+                                       work, size, info);
+                }
+            });
+            for (int64_t i = 0; i < n && !is_complex_v<T>; ++i)
+                values.data<Complex<Real<T>>>()[i] = {reals[i], reals[n + i]};
+        });
+    }
+
     void gesv_batch(Operation& /*op*/, const View& a, const View& pivots, const View& b) override {
         const int64_t n = a.rows();
         dispatch(a.type, [&]<class T>() {

@@ -62,11 +62,12 @@ void register_backend() {
     backend.libraries[CULVERT_LIBRARY_SPARSE] = watching_exit<make_sparse>;
     backend.libraries[CULVERT_LIBRARY_SOLVER] = watching_exit<make_solver>;
     backend.libraries[CULVERT_LIBRARY_RANDOM] = watching_exit<make_random>;
+    backend.libraries[CULVERT_LIBRARY_FFT] = watching_exit<make_fft>;
     backend.libraries[CULVERT_LIBRARY_KERNEL] = make_kernels;
-    vendor_libraries().insert(
-        vendor_libraries().end(),
-        {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
-         &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{}), &library_of(curandStatus_t{})});
+    vendor_libraries().insert(vendor_libraries().end(),
+                              {&library_of(CUresult{}), &library_of(nvrtcResult{}), &library_of(cublasStatus_t{}),
+                               &library_of(cusparseStatus_t{}), &library_of(cusolverStatus_t{}),
+                               &library_of(curandStatus_t{}), &library_of(cufftResult{})});
 #ifdef CULVERT_WITH_CUDNN
     backend.libraries[CULVERT_LIBRARY_DNN] = watching_exit<make_dnn>;
     vendor_libraries().push_back(&cudnn());

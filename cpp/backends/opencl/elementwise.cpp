@@ -55,7 +55,7 @@ public:
         std::string parameters = "const Words w";
         std::string arguments = "w";
         for (size_t i = 1; i <= plan_.inputs.size(); ++i) {
-            parameters += text(", global const ", name_of(plan_.inputs[i - 1].type), "* p", i);
+            parameters += text(", global ", name_of(plan_.inputs[i - 1].type), "* p", i);
             arguments += text(", p", i);
         }
         if (!plan_.program.checks.empty()) {
@@ -64,10 +64,13 @@ public:
         }
         const Dataflow::Dialect dialect{.type_name = name_of,
                                         .value = std::bind_front(&Generator::value, this),
-                                        .check = [](const std::string& condition, Fault fault) {
-                                            return text("if (", condition,
-                                                        " && *alarm == 0) *alarm = ", alarm_word(fault), ";");
-                                        }};
+                                        .check =
+                                            [](const std::string& condition, Fault fault) {
+                                                return text("if (", condition,
+                                                            " && *alarm == 0) *alarm = ", alarm_word(fault), ";");
+                                            },
+                                        .store = [&](const std::string& value, Type type,
+                                                     int operand) { return store(value, type, operand + 1) + ";"; }};
         return text(
             prelude(), "typedef struct { long at[", first_word(plan_.inputs.size() + 1), "]; } Words;\n",
             "long place(const Words* w, int first, long output, long term) {\n", "    long sum = w->at[first];\n",
@@ -83,7 +86,7 @@ public:
             plan_.reducer == Reducer::none
                 ? text("    const long output = item;\n    const Value result = formula(", arguments, ", output, 0);\n")
                 : reduction(arguments),
-            "    ", store(), ";\n", "}\n");
+            "    ", store("result", locates(plan_.reducer) ? Type::int64 : plan_.type(), 0), ";\n", "}\n");
     }
 
 private:
@@ -122,18 +125,20 @@ private:
             default: break;
         }
         // OpenCL C has the C library's functions, for both precisions.
-        const bool built_in =
-            (is_real_function(instruction.opcode) || is_rounding(instruction.opcode)) && !is_complex(last);
-        return text(opcode_name(instruction.opcode), built_in ? "" : text("_of_", name_of(last)), "(", operands, ")");
+        const Opcode opcode = instruction.opcode;
+        const bool is_of_library = is_real_function(opcode) || is_rounding(opcode);
+        const bool built_in = is_of_library && !is_complex(last);
+        if (is_of_library && !built_in && opcode != Opcode::sqrt && opcode != Opcode::exp && opcode != Opcode::log)
+            fail(CULVERT_UNSUPPORTED, "the opencl back end has no ", opcode_name(opcode), " of complex numbers");
+        return text(opcode_name(opcode), built_in ? "" : text("_of_", name_of(last)), "(", operands, ")");
     }
 
-    [[nodiscard]] std::string store() const {
-        const Type type = plan_.output.type;
-        const Type from = locates(plan_.reducer) ? Type::int64 : plan_.type();
-        const std::string odd = text("TO_ODD(", is_complex(from) ? "result.x" : "result", ")");
-        if (type == Type::float16) return text("vstore_half_rte(", odd, ", ", place(0), ", p0)");
-        return text("p0[", place(0),
-                    "] = ", type == Type::bfloat16 ? text("to_bfloat16(", odd, ")") : converted("result", from, type));
+    [[nodiscard]] std::string store(const std::string& value, Type from, size_t operand) const {
+        const Type type = operand == 0 ? plan_.output.type : plan_.inputs[operand - 1].type;
+        const std::string odd = text("TO_ODD(", value, is_complex(from) ? ".x)" : ")");
+        if (type == Type::float16) return text("vstore_half_rte(", odd, ", ", place(operand), ", p", operand, ")");
+        return text("p", operand, "[", place(operand),
+                    "] = ", type == Type::bfloat16 ? text("to_bfloat16(", odd, ")") : converted(value, from, type));
     }
 
     // A segment's terms lie a stride apart. Of two equal ones, the earlier stays.

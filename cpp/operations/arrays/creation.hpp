@@ -13,6 +13,7 @@ Block positions(Operation& op, int64_t count);
 void space_evenly(Operation& op, double start, double stop, const View& y);
 
 void linspace(Stream& stream, Type type, double start, double stop, int64_t count, const Options& options, Result y);
+void steps(Stream& stream, Type type, double start, double stop, double step, const Options& options, Result y);
 void eye(Stream& stream, Type type, int64_t rows, int64_t columns, int64_t diagonal, const Options& options, Result y);
 
 enum class Side : uint8_t { lower, upper };

@@ -1,7 +1,10 @@
 #include "operations/arrays/joining.hpp"
 
 #include "compute/elementwise.hpp"
+#include "operations/arrays/creation.hpp"
 #include "operations/arrays/promotion.hpp"
+#include "operations/arrays/searching.hpp"
+#include "operations/packing.hpp"
 #include "primitives/primitives.hpp"
 
 namespace culvert::operations {
@@ -18,6 +21,15 @@ void repeat_along(Operation& op, const View& x, int axis, bool each_slice, const
     const View source = x.reshape({-1, 1, inner});
     const View target = y.reshape({source.shape[0], -1, inner});
     copy(op, source.repeated(target.shape), target);
+}
+
+// `moves` has the distance along each axis, which is less than its extent.
+void roll_from(Operation& op, int axis, const Shape& moves, const View& x, const View& y) {
+    if (axis == x.rank()) return copy(op, x, y);
+    const int64_t extent = x.shape[axis];
+    const int64_t moved = moves[axis];
+    roll_from(op, axis + 1, moves, x.slice(axis, 0, extent - moved), y.slice(axis, moved, extent));
+    if (moved > 0) roll_from(op, axis + 1, moves, x.slice(axis, extent - moved, extent), y.slice(axis, 0, moved));
 }
 
 }  // namespace
@@ -51,20 +63,51 @@ void stack(Stream& stream, std::vector<Block> arrays, int axis, const Options& o
         require(arrays[i].shape == arrays[0].shape, "arrays[", i, "] has shape ", arrays[i].shape,
                 " but arrays[0] has shape ", arrays[0].shape, "; the shapes must match");
     }
-    for (Block& part : arrays) part = {part.expand(part.expand(0).axis(axis)), part.owner};
+    for (Block& part : arrays) part = part.as(part.expand_dims(axis));
     concat(stream, std::move(arrays), axis, options, y);
 }
 
-void roll(Stream& stream, const Block& x, int64_t shift, int axis, const Options& options, Result y) {
+void roll(Stream& stream, const Block& x, const Shape& shifts, const Shape& axes, const Options& options, Result y) {
     Operation op(stream);
     options.allow({});
-    axis = op.read(x, "x").axis(axis);
-    y.declare(op, "y", x.type, x.shape);
+    require(shifts.rank() == 1 || (shifts.rank() == axes.rank() && axes.rank() > 0), "there are ", shifts.rank(),
+            " shifts for ", axes.rank(), " axes");
+    const Shape shape = axes.rank() > 0 ? x.shape : Shape{x.size()};
+    Shape moves;
+    while (moves.rank() < shape.rank()) moves.insert(0, 0);
+    for (int i = 0; i < std::max(axes.rank(), 1); ++i) {
+        const int axis = axes.rank() > 0 ? x.axis(axes[i]) : 0;
+        const int64_t extent = std::max<int64_t>(shape[axis], 1);
+        moves[axis] = (moves[axis] + shifts[shifts.rank() > 1 ? i : 0] % extent + extent) % extent;
+    }
+    y.declare(op, "y", op.read(x, "x").type, x.shape);
     if (y.in(op).size() == 0) return;
-    const int64_t extent = x.shape[axis];
-    const int64_t moved = (shift % extent + extent) % extent;
-    copy(op, x.slice(axis, 0, extent - moved), y.in(op).slice(axis, moved, extent));
-    copy(op, x.slice(axis, extent - moved, extent), y.in(op).slice(axis, 0, moved));
+    const Block source = axes.rank() > 0 ? x : packed(op, x);
+    roll_from(op, 0, moves, source.reshape(shape), y.in(op).reshape(shape));
+}
+
+void repeat(Stream& stream, const Block& x, const Block& counts, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    op.require_live("a repetition, whose size depends on the data");
+    axis = op.read(x, "x").axis(axis);
+    const Shape line{x.shape[axis]};
+    require(is_integer(op.read(counts, "counts").type), "counts is ", counts.type, "; it must be of an integer type");
+    if (counts.size() != 1 || counts.rank() > 1) require_shape(counts, "counts", line);
+    const Block each = packed_as(op, counts.as(counts.repeated(line)), Type::int64);
+    const double least = each.size() > 0 ? reduce_to_host(op, Reducer::minimum, each, Type::float64) : 0;
+    require(least >= 0, "counts has the element ", least, "; none may be negative");
+    const double total = reduce_to_host(op, Reducer::sum, Expression(each).cast(Type::float64), Type::float64);
+    op.budget().require(16 * total, total, " repetitions");
+    Shape shape = x.shape;
+    shape[axis] = static_cast<int64_t>(std::min(total, 0x1p62));
+    y.declare(op, "y", x.type, shape);
+    if (y.in(op).size() == 0) return;
+    const Block ends = op.allocate(Type::int64, line);
+    const Block places = op.allocate(Type::int64, {shape[axis]});
+    accumulate(op, primitives::Combine::add, each, 0, ends);
+    bisect(op, ends, positions(op, shape[axis]), true, places);
+    gather(op, packed(op, x), primitives::pointing_at(places, line[0], primitives::inner_of(shape, axis)), y.in(op));
 }
 
 void repeat(Stream& stream, const Block& x, int64_t count, int axis, const Options& options, Result y) {

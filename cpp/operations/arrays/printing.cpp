@@ -37,15 +37,15 @@ std::string spelled(T value) {
 
 class Printing {
 public:
-    Printing(Operation& op, const View& x) : whole_(x.shape), shown_(x.shape) {
+    Printing(Operation& op, const Expression& x) : whole_(x.shape()), shown_(x.shape()) {
         // An array with many axes shows fewer elements at each end.
-        for (edge_ = 3; x.size() > most_printed; --edge_) {
-            for (int axis = 0; axis < x.rank(); ++axis) shown_[axis] = std::min(whole_[axis], 2 * edge_);
+        for (edge_ = 3; whole_.product() > most_printed; --edge_) {
+            for (int axis = 0; axis < whole_.rank(); ++axis) shown_[axis] = std::min(whole_[axis], 2 * edge_);
             if (shown_.product() <= 2 * most_printed || edge_ == 1) break;
         }
-        const Block ends = op.allocate(x.type, shown_);
+        const Block ends = op.allocate(x.type(), shown_);
         copy_ends(op, x, ends, 0);
-        dispatch_all(x.type, [&]<class T>() {
+        dispatch_all(x.type(), [&]<class T>() {
             for (const T value : to_host<T>(op, ends)) words_.push_back(spelled(value));
         });
         width_ = std::ranges::max(words_, {}, &std::string::size).size();
@@ -57,11 +57,13 @@ public:
     }
 
 private:
-    void copy_ends(Operation& op, const View& x, const View& ends, int axis) const {
-        if (axis == x.rank()) return copy(op, x, ends);
+    void copy_ends(Operation& op, const Expression& x, const View& ends, int axis) const {
+        if (axis == whole_.rank()) return evaluate(op, x, ends, Author::user);
         if (shown_[axis] == whole_[axis]) return copy_ends(op, x, ends, axis + 1);
-        copy_ends(op, x.slice(axis, 0, edge_), ends.slice(axis, 0, edge_), axis + 1);
-        copy_ends(op, x.slice(axis, whole_[axis] - edge_, whole_[axis]), ends.slice(axis, edge_, 2 * edge_), axis + 1);
+        for (const int64_t start : {int64_t{0}, whole_[axis] - edge_}) {
+            const Expression end = x.viewed([&](const View& all) { return all.slice(axis, start, start + edge_); });
+            copy_ends(op, end, start == 0 ? ends.slice(axis, 0, edge_) : ends.slice(axis, edge_, 2 * edge_), axis + 1);
+        }
     }
 
     void separate(int axis) {
@@ -106,9 +108,10 @@ std::string format(Stream& stream, const Operand& x) {
     if (x.shape().product() == 0) return "[]";
     // A fault in the stream's other work is left for the program's own next wait.
     Stream aside = Stream::aside(stream.shared_context());
-    const Block values = x.as_array(aside, "x");
     Operation op(aside);
-    return Printing(op, op.read(values, "x")).run();
+    x.declare(op, "x");
+    x.start(op);
+    return Printing(op, x.expression()).run();
 }
 
 }  // namespace culvert::operations

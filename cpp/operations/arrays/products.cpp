@@ -7,31 +7,23 @@
 namespace culvert::operations {
 namespace {
 
-Shape part_of(const Shape& shape, int first, int end) {
-    return Shape(std::span(shape.begin() + first, shape.begin() + end));
-}
-
-Shape joined(Shape shape, const Shape& more) {
-    for (const int64_t extent : more) shape.insert(shape.rank(), extent);
-    return shape;
-}
-
 // One matrix, or one for each of a stack along the first of three axes.
 Block as_stack(Operation& op, const Block& x, const Shape& stack, Type type) {
-    const Shape matrix = part_of(x.shape, x.rank() - 2, x.rank());
+    const Shape matrix = x.shape.part(x.rank() - 2, x.rank());
     const bool is_single = x.size() == matrix.product();
-    Block all = is_single ? Block(x.reshape(matrix), x.owner) : Block(x.repeated(joined(stack, matrix)), x.owner);
+    Block all = is_single ? Block(x.reshape(matrix), x.owner) : Block(x.repeated(stack.followed_by(matrix)), x.owner);
     if (all.type != type || all.rank() > 3) all = packed_as(op, all, type);
-    return is_single ? all : Block(all.reshape(joined({-1}, matrix)), all.owner);
+    return is_single ? all : Block(all.reshape(Shape{-1}.followed_by(matrix)), all.owner);
 }
 
-// The inputs have at least two axes, and `y` is packed.
+}  // namespace
+
 void multiply(Operation& op, const Block& x, const Block& other, const Shape& stack, const View& y) {
     if (x.size() == 0 || other.size() == 0) return clear(op, y);
     const Block a = as_stack(op, x, stack, y.type);
     const Block b = as_stack(op, other, stack, y.type);
     const Shape matrix{a.shape[a.rank() - 2], b.shape[b.rank() - 1]};
-    const View c = y.reshape(a.rank() + b.rank() > 4 ? joined({-1}, matrix) : matrix);
+    const View c = y.reshape(a.rank() + b.rank() > 4 ? Shape{-1}.followed_by(matrix) : matrix);
     if (!is_floating(y.type)) {
         return reduce(op, Reducer::sum, Expression(a.expand(a.rank())) * b.expand(b.rank() - 2),
                       c.expand(c.rank() - 1));
@@ -42,8 +34,6 @@ void multiply(Operation& op, const Block& x, const Block& other, const Shape& st
     if (is_half(y.type)) copy(op, wider, c);
 }
 
-}  // namespace
-
 void matmul(Stream& stream, const Block& x, const Block& other, const Options& options, Result y) {
     Operation op(stream);
     options.allow({});
@@ -53,7 +43,7 @@ void matmul(Stream& stream, const Block& x, const Block& other, const Options& o
     const Block b = other.rank() == 1 ? Block(other.expand(1), other.owner) : other;
     require(a.shape[a.rank() - 1] == b.shape[b.rank() - 2], "x is ", x.shape, " but other is ", other.shape,
             "; the inner sizes must match");
-    const Shape stack = broadcast(part_of(a.shape, 0, a.rank() - 2), part_of(b.shape, 0, b.rank() - 2));
+    const Shape stack = broadcast(a.shape.part(0, a.rank() - 2), b.shape.part(0, b.rank() - 2));
     Shape shape = stack;
     if (x.rank() > 1) shape.insert(shape.rank(), a.shape[a.rank() - 2]);
     if (other.rank() > 1) shape.insert(shape.rank(), b.shape[b.rank() - 1]);
@@ -66,16 +56,60 @@ void tensordot(Stream& stream, const Block& x, const Block& other, int count, co
     options.allow({});
     const int most = std::min(op.read(x, "x").rank(), op.read(other, "other").rank());
     require(count >= 0 && count <= most, "count is ", count, "; it must be from 0 to ", most);
-    const Shape inner = part_of(other.shape, 0, count);
-    require(part_of(x.shape, x.rank() - count, x.rank()) == inner, "x is ", x.shape, " but other is ", other.shape,
+    const Shape inner = other.shape.part(0, count);
+    require(x.shape.part(x.rank() - count, x.rank()) == inner, "x is ", x.shape, " but other is ", other.shape,
             "; the last ", count, " axes of x must match the first of other");
-    const Shape rows = part_of(x.shape, 0, x.rank() - count);
-    const Shape columns = part_of(other.shape, count, other.rank());
-    y.declare(op, "y", common_type(x.type, other.type), joined(rows, columns));
+    const Shape rows = x.shape.part(0, x.rank() - count);
+    const Shape columns = other.shape.part(count, other.rank());
+    y.declare(op, "y", common_type(x.type, other.type), rows.followed_by(columns));
     const Block a = packed(op, x);
     const Block b = packed(op, other);
     multiply(op, {a.reshape({rows.product(), inner.product()}), a.owner},
              {b.reshape({inner.product(), columns.product()}), b.owner}, {}, y.in(op));
+}
+
+void tensordot(Stream& stream, const Block& x, const Block& other, const Shape& axes, const Shape& other_axes,
+               const Options& options, Result y) {
+    require(axes.rank() == other_axes.rank(), "there are ", axes.rank(), " axes of x but ", other_axes.rank(),
+            " of other");
+    const auto rest = [](const View& array, const Shape& summed) {
+        Shape kept;
+        for (int axis = 0; axis < array.rank(); ++axis) {
+            if (std::ranges::none_of(summed, [&](int64_t given) { return array.axis(given) == axis; }))
+                kept.insert(kept.rank(), axis);
+        }
+        return kept;
+    };
+    tensordot(stream, x.as(x.permute(rest(x, axes).followed_by(axes))),
+              other.as(other.permute(other_axes.followed_by(rest(other, other_axes)))), axes.rank(), options, y);
+}
+
+void outer(Stream& stream, const Block& x, const Block& other, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    require_vector(op.read(x, "x"), "x");
+    require_vector(op.read(other, "other"), "other");
+    y.declare(op, "y", common_type(x.type, other.type), {x.size(), other.size()});
+    evaluate(op, Expression(x.expand(1)) * other, y.in(op));
+}
+
+void cross(Stream& stream, const Block& x, const Block& other, int axis, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({});
+    const Shape shape = broadcast(op.read(x, "x").shape, op.read(other, "other").shape);
+    if (axis >= 0) axis = View{.shape = shape}.axis(axis) - shape.rank();
+    require(x.shape[x.axis(axis)] == 3 && other.shape[other.axis(axis)] == 3, "x is ", x.shape, " and other is ",
+            other.shape, "; both must have the extent 3 along axis ", axis);
+    y.declare(op, "y", common_type(x.type, other.type), shape);
+    const auto part = [&](const View& vectors, int i) { return vectors.index(vectors.axis(axis), i % 3); };
+    std::vector<Expression> values;
+    std::vector<View> targets;
+    for (int i = 0; i < 3; ++i) {
+        values.push_back(Expression(part(x, i + 1)) * part(other, i + 2) -
+                         Expression(part(x, i + 2)) * part(other, i + 1));
+        targets.push_back(part(y.in(op), i));
+    }
+    evaluate(op, values, targets);
 }
 
 void vecdot(Stream& stream, const Block& x, const Block& other, int axis, const Options& options, Result y) {
@@ -88,7 +122,7 @@ void vecdot(Stream& stream, const Block& x, const Block& other, int axis, const 
     const Expression terms = Expression(a.conjugate()) * b;
     std::ignore = View::packed(Type::uint8, terms.shape());
     const int last = terms.shape().rank() - 1;
-    y.declare(op, "y", common_type(x.type, other.type), part_of(terms.shape(), 0, last));
+    y.declare(op, "y", common_type(x.type, other.type), terms.shape().part(0, last));
     reduce(op, Reducer::sum, terms, y.in(op).expand(last));
 }
 

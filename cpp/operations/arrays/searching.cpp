@@ -19,10 +19,6 @@ Type search_type(Type own, Type other) {
 
 Expression number(int64_t value) { return {culvert_integer(value), Source::bound_numbers}; }
 
-primitives::Pointing pointing_at(const View& places, int64_t extent) {
-    return {{places.data(), false, extent}, places.size(), 1, false, nullptr};
-}
-
 }  // namespace
 
 void bisect(Operation& op, const Block& sorted, const Block& values, bool passes_equal, const View& places) {
@@ -66,7 +62,7 @@ void isin(Stream& stream, const Block& x, const Block& members, const Options& o
     const Block nearest = op.allocate(all.type, x.shape);
     bisect(op, sorted, x, false, places);
     evaluate(op, Expression(places).then(Opcode::minimum, number(count - 1)), places);
-    gather(op, sorted, pointing_at(places, count), nearest);
+    gather(op, sorted, primitives::pointing_at(places, count), nearest);
     evaluate(op, Expression(x).then(Opcode::equal, nearest), y.in(op), Author::user);
 }
 
@@ -91,28 +87,30 @@ void unique(Stream& stream, const Block& x, const Options& options, Result value
     Operation op(stream);
     options.allow({});
     op.require_live("a search, whose size depends on the data");
-    require_ordered(op.read(x, "x").type, "x");
+    op.read(x, "x");
     const Groups groups(op, x);
     const int64_t count = primitives::count_true(op, groups.starts);
     values.declare(op, "values", x.type, {count});
     primitives::select(op, groups.starts, &groups.sorted, values.in(op));
-    if (!indices.wanted()) return;
-
     indices.declare(op, "indices", Type::int64, {count});
-    primitives::select(op, groups.starts, &groups.order, indices.in(op));
+    if (indices.wanted()) primitives::select(op, groups.starts, &groups.order, indices.in(op));
 
-    counts.declare(op, "counts", Type::int64, {count});
-    const Block bounds = op.allocate(Type::int64, {count + 1});
-    primitives::select(op, groups.starts, nullptr, bounds.slice(0, 0, count));
-    fill(op, {Element::of(x.size())}, bounds.index(0, count));
-    evaluate(op, Expression(bounds.slice(0, 1, count + 1)) - bounds.slice(0, 0, count), counts.in(op));
+    if (counts.wanted()) {
+        counts.declare(op, "counts", Type::int64, {count});
+        const Block bounds = op.allocate(Type::int64, {count + 1});
+        primitives::select(op, groups.starts, nullptr, bounds.slice(0, 0, count));
+        fill(op, {Element::of(x.size())}, bounds.index(0, count));
+        evaluate(op, Expression(bounds.slice(0, 1, count + 1)) - bounds.slice(0, 0, count), counts.in(op));
+    }
 
+    if (!inverse.wanted()) return;
     inverse.declare(op, "inverse", Type::int64, x.shape);
     const Block flags = converted(op, groups.starts, Type::int64);
     const Block numbers = op.allocate(Type::int64, flags.shape);
     if (count > 0) clear(op, flags.index(0, 0));
     accumulate(op, primitives::Combine::add, flags, 0, numbers);
-    scatter(op, primitives::Combine::replace, numbers, x.size(), pointing_at(groups.order, x.size()), inverse.in(op));
+    scatter(op, primitives::Combine::replace, numbers, x.size(), primitives::pointing_at(groups.order, x.size()),
+            inverse.in(op));
 }
 
 }  // namespace culvert::operations

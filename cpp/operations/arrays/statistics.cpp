@@ -1,6 +1,7 @@
 #include "operations/arrays/statistics.hpp"
 
 #include "operations/arrays/creation.hpp"
+#include "operations/arrays/products.hpp"
 #include "operations/arrays/searching.hpp"
 #include "operations/packing.hpp"
 #include "operations/reduce.hpp"
@@ -14,9 +15,7 @@ void count_into(Operation& op, const View& places, const Block* weights, const V
     const Block terms = weights != nullptr ? packed_as(op, *weights, bins.type) : op.allocate(bins.type, {});
     if (weights == nullptr) fill(op, Coefficient::of(bins.type, 1), terms);
     clear(op, bins);
-    const primitives::Pointing to{
-        {places.data(), places.type == Type::int32, bins.size()}, places.size(), 1, false, nullptr};
-    scatter(op, primitives::Combine::add, terms, places.size(), to, bins);
+    scatter(op, primitives::Combine::add, terms, places.size(), primitives::pointing_at(places, bins.size()), bins);
 }
 
 }  // namespace
@@ -50,6 +49,30 @@ void quantile(Stream& stream, const Block& x, double q, const Shape& axes, const
         value = select(value.then(Opcode::equal, above), value, value * (1 - share) + above * share);
     }
     evaluate(op, select(at(terms - 1).then(Opcode::is_nan), at(terms - 1), value), y.in(op).reshape({-1}));
+}
+
+void cov(Stream& stream, const Block& x, const Options& options, Result y) {
+    Operation op(stream);
+    options.allow({CULVERT_OPTION_CORRECTION});
+    const int last = op.read(x, "x").axis(-1);
+    const double freedom =
+        static_cast<double>(x.shape[last]) - options.real(CULVERT_OPTION_CORRECTION, "correction", 1);
+    const Type type = field_type(x.type);
+    const View rows = last == 0 ? x.expand(0) : View(x);
+    const Shape variables = rows.shape.part(0, rows.rank() - 1);
+    y.declare(op, "y", type, last == 0 ? Shape{} : variables.followed_by({x.shape[last - 1]}));
+    if (freedom <= 0) return fill(op, Coefficient::of(type, NAN), y.in(op));
+    const Expression wide = Expression(rows).cast(promoted(type, Type::float64));
+    const Block means = op.allocate(wide.type(), variables.followed_by({1}));
+    reduce(op, Reducer::mean, wide, means);
+    // They lie as the observations do, so that a transposed table is not turned over.
+    const bool is_turned = rows.matrix_transpose().is_packed();
+    Block deviations = op.allocate(type, is_turned ? rows.matrix_transpose().shape : rows.shape);
+    if (is_turned) deviations = deviations.as(deviations.matrix_transpose());
+    evaluate(op, wide - means, deviations);
+    multiply(op, deviations, deviations.as(deviations.matrix_transpose().conjugate()),
+             rows.shape.part(0, rows.rank() - 2), y.in(op));
+    evaluate(op, Expression(y.in(op)) / freedom, y.in(op));
 }
 
 void bincount(Stream& stream, const Block& x, const Block* weights, int64_t least_bins, const Options& options,

@@ -38,6 +38,12 @@ Expression log_add_exp(Operands x) {
     return maximum(a, b) + gap.then(Opcode::negate).then(Opcode::exp).then(Opcode::log1p);
 }
 
+// An infinite part outweighs a NaN in the other.
+Expression absolute(Operands x) {
+    if (!is_complex(x[0].type())) return abs(x[0]);
+    return x[0].then(Opcode::real).then(Opcode::hypot, x[0].then(Opcode::imaginary));
+}
+
 Expression next_after(Operands x) {
     Expression next = x[0].then(Opcode::nextafter, x[1]);
     require(!is_half(next.type()), "nextafter needs float32 or float64, and has ", next.type());
@@ -45,7 +51,7 @@ Expression next_after(Operands x) {
 }
 
 constexpr auto element_functions = std::to_array<ElementFunction>({
-    {CULVERT_FUNCTION_ABS, "abs", 1, direct<Opcode::magnitude>},
+    {CULVERT_FUNCTION_ABS, "abs", 1, absolute},
     {CULVERT_FUNCTION_ACOS, "acos", 1, direct<Opcode::acos>},
     {CULVERT_FUNCTION_ACOSH, "acosh", 1, direct<Opcode::acosh>},
     {CULVERT_FUNCTION_ADD, "add", 2, direct<Opcode::add>},
@@ -120,14 +126,16 @@ constexpr auto element_functions = std::to_array<ElementFunction>({
     {CULVERT_FUNCTION_WHERE, "where", 3, choose},
 });
 
+static_assert(std::ranges::is_sorted(element_functions, {}, &ElementFunction::code));
+
 constexpr auto short_names = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"min", "minimum"}, {"max", "maximum"}, {"rint", "round"}, {"xor", "bitwise_xor"}});
 
 }  // namespace
 
 const ElementFunction& element_function(culvert_function code) {
-    const auto* found = std::ranges::find(element_functions, code, &ElementFunction::code);
-    require(found != element_functions.end(), "function is ", code, ", which names no function");
+    const auto* found = std::ranges::lower_bound(element_functions, code, {}, &ElementFunction::code);
+    require(found != element_functions.end() && found->code == code, "function is ", code, ", which names no function");
     return *found;
 }
 

@@ -6,7 +6,6 @@
 #include <charconv>
 #include <numbers>
 
-#include "base/enumeration.hpp"
 #include "kernel/tokens.hpp"
 #include "operations/formula/functions.hpp"
 
@@ -43,6 +42,7 @@ public:
         : source_(source), names_(std::move(names)), arguments_(arguments) {}
 
     Expression run() {
+        while (define()) expect(";");
         Expression formula = conditional();
         if (at_ < source_.size()) refuse("an operator or the end is expected");
         return formula;
@@ -112,6 +112,30 @@ private:
         return left;
     }
 
+    // Reads `name = value`, if that comes next.
+    bool define() {
+        take("");
+        const size_t start = at_;
+        const std::string_view name = word();
+        if (name.empty() || take("==") || !take("=")) {
+            at_ = start;
+            return false;
+        }
+        if (std::ranges::count(names_, name) + std::ranges::count(locals_, name, &Leaves::value_type::first) > 0) {
+            at_ = start;
+            refuse("the name ", name, " already has a value; == compares");
+        }
+        Expression named = conditional();
+        locals_.emplace_back(name, std::move(named));
+        return true;
+    }
+
+    std::string_view word() {
+        const size_t start = at_;
+        while (at_ < source_.size() && (is_letter(source_[at_]) || (at_ > start && is_digit(source_[at_])))) ++at_;
+        return source_.substr(start, at_ - start);
+    }
+
     Expression conditional() {
         Expression condition = chain(&Parser::both, {{"||", Opcode::either}});
         if (!take("?")) return condition;
@@ -177,8 +201,7 @@ private:
         if (at_ < source_.size() && (is_digit(source_[at_]) || source_[at_] == '.')) return literal();
         if (at_ == source_.size() || !is_letter(source_[at_])) refuse("a number, a name or a bracket is expected");
         const size_t start = at_;
-        while (at_ < source_.size() && (is_letter(source_[at_]) || is_digit(source_[at_]))) ++at_;
-        const std::string_view name = source_.substr(start, at_ - start);
+        const std::string_view name = word();
         return take("(") ? call(name, start) : variable(name, start);
     }
 
@@ -220,6 +243,8 @@ private:
     }
 
     Expression variable(std::string_view name, size_t start) {
+        if (const auto local = std::ranges::find(locals_, name, &Leaves::value_type::first); local != locals_.end())
+            return add([&] { return local->second; });
         const size_t index = std::ranges::find(names_, name) - names_.begin();
         if (index == names_.size()) {
             for (const auto& [known, value] :
@@ -236,9 +261,7 @@ private:
     }
 
     Expression number(const culvert_scalar& value, std::string_view spelling, Source source) {
-        static constexpr std::array<int32_t, 4> numbers{CULVERT_SCALAR_REAL, CULVERT_SCALAR_COMPLEX,
-                                                        CULVERT_SCALAR_INTEGER, CULVERT_SCALAR_UNSIGNED};
-        require(Enumeration{numbers}.has(value.kind), spelling, " must be a number or an array");
+        require(is_number(value), spelling, " must be a number or an array");
         return leaf(numbers_, spelling, most_numbers, " different numbers", [&] { return Expression(value, source); });
     }
 
@@ -258,6 +281,7 @@ private:
     const kernel::Arguments& arguments_;
     Leaves arrays_;
     Leaves numbers_;
+    Leaves locals_;
     size_t at_ = 0;
     size_t steps_ = 0;
     int depth_ = 0;

@@ -1,6 +1,9 @@
+// Solves and inverses, of one matrix or of each of a stack.
+#include "compute/packed_operand.hpp"
 #include "solver/backend.hpp"
 #include "solver/dense/batch_jobs.hpp"
 #include "solver/dense/decompositions.hpp"
+#include "solver/dense/scaled_copy.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/factoring/factoring.hpp"
 #include "solver/heavy_job.hpp"
@@ -59,34 +62,19 @@ void solve_alone(Operation& op, int64_t system, const View& a, const View& b, co
         if (error.status != CULVERT_SINGULAR && error.status != CULVERT_INVALID_ARGUMENT &&
             error.status != CULVERT_NOT_CONVERGED)
             throw;
-        constexpr std::string_view subject = "the matrix";
-        error.message = error.message.starts_with(subject)
-                            ? text("system ", system, error.message.substr(subject.size()))
-                            : text("in system ", system, ", ", error.message);
-        error.position = system;
+        blame(error, "system", system);
         throw;
     }
 }
 
-}  // namespace
-
-void solve_batch(Stream& stream, const Block& a, const Block& b, const Options& options, Result x) {
-    Operation op(stream);
-    options.allow({});
-    op.require_live("dense algebra");
-    require(a.rank() == 3 && a.shape[1] == a.shape[2], "a has shape ", a.shape,
-            "; it must be a batch of square matrices, batch×n×n");
-    require_field(op.read(a, "a").type, "a");
-    require_same_type(a.type, "a", op.read(b, "b").type, "b");
+// The systems lie along the first axis. The result may have several axes in its place.
+void solve_systems(Operation& op, const View& a, const View& b, const Result& result) {
     const int64_t count = a.shape[0];
     const int64_t n = a.shape[1];
-    require((b.rank() == 2 || b.rank() == 3) && b.shape[0] == count && b.shape[1] == n, "a is ", a.shape, " but b is ",
-            b.shape, "; it must be ", count, "×", n, ", or that with a third axis of right-hand sides");
-    x.declare(op, "x", a.type, b.shape);
     narrow(count, "the number of systems");
     narrow(std::max(n * n, b.rank() == 3 ? n * b.shape[2] : 0), "the number of elements in one system");
     op.budget().require(2 * static_cast<double>(a.bytes() + b.bytes()), "the factors of ", count, " systems");
-    if (x.in(op).size() == 0) return;
+    if (result.in(op).size() == 0) return;
 
     const auto batch_last = [](const View& view) {
         return (view.rank() == 2 ? view.expand(2) : view).permute({1, 2, 0});
@@ -107,7 +95,77 @@ void solve_batch(Stream& stream, const Block& a, const Block& b, const Options& 
             if (doubted[i] > 0) solve_alone(op, i, matrices.index(2, i), sides.index(2, i), solutions.index(2, i));
         }
     }
-    copy(op, solutions, batch_last(x.in(op)));
+    const View& target = result.in(op);
+    if (target.shape == b.shape) return copy(op, solutions, batch_last(target));
+    with_output(
+        op, target, target.is_packed(), Contents::ignored,
+        [&](const View& all) { copy(op, solutions, batch_last(all.reshape(b.shape))); }, Layout::row_major);
+}
+
+}  // namespace
+
+void solve_batch(Stream& stream, const Block& a, const Block& b, const Options& options, Result x) {
+    Operation op(stream);
+    options.allow({});
+    op.require_live("dense algebra");
+    require(a.rank() == 3 && a.shape[1] == a.shape[2], "a has shape ", a.shape,
+            "; it must be a batch of square matrices, batch×n×n");
+    require_field(op.read(a, "a").type, "a");
+    require_same_type(a.type, "a", op.read(b, "b").type, "b");
+    const int64_t count = a.shape[0];
+    const int64_t n = a.shape[1];
+    require((b.rank() == 2 || b.rank() == 3) && b.shape[0] == count && b.shape[1] == n, "a is ", a.shape, " but b is ",
+            b.shape, "; it must be ", count, "×", n, ", or that with a third axis of right-hand sides");
+    x.declare(op, "x", a.type, b.shape);
+    solve_systems(op, a, b, x);
+}
+
+void solve_dense(Stream& stream, const Block& a, const Block& b, const Options& options, Result x) {
+    Operation op(stream);
+    options.allow({});
+    const Stack stack(op, a);
+    op.read(b, "b");
+    if (a.rank() == 2 && b.rank() <= 2) {
+        x.declare(op, "x", a.type, solution_shape(a.type, a.shape, b));
+        solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), b, x.in(op));
+        return;
+    }
+    const Shape& matrix = stack.outline().shape;
+    require_square(matrix, "each matrix of a");
+    const int own = std::min(b.rank(), 2);
+    const Shape sides = b.shape.part(b.rank() - own, b.rank());
+    solution_shape(a.type, matrix, View::packed(b.type, sides));
+    const Shape leading = broadcast(a.shape.part(0, a.rank() - 2), b.shape.part(0, b.rank() - own));
+    x.declare(op, "x", a.type, leading.followed_by(sides));
+    if (a.rank() == 2) {
+        // One factorization serves them all.
+        const Block all = clone(op, b.move_axis(b.rank() - 2, 0));
+        const View columns = all.reshape({matrix[0], leading.product() * sides[1]});
+        solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), columns, columns);
+        return copy(op, all.move_axis(0, b.rank() - 2), x.in(op));
+    }
+    const auto flat = [&](const Block& given, const Shape& each) {
+        Block all = given.as(given.repeated(leading.followed_by(each)));
+        if (leading.rank() > 1 && !all.is_packed()) all = clone(op, all);
+        return all.as(all.reshape(Shape{leading.product()}.followed_by(each)));
+    };
+    solve_systems(op, flat(a, matrix), flat(b, sides), x);
+}
+
+void inverse(Stream& stream, const Block& a, Result inverse) {
+    Operation op(stream);
+    Stack stack(op, a);
+    const Shape& shape = stack.outline().shape;
+    require_square(shape, "a");
+    inverse.declare(op, "inverse", a.type, a.shape);
+    require_room(op, a.type, {shape, {shape[0], 6 * shape[0]}});
+    const Block unit = identity(op, a.type, shape);
+    if (a.rank() == 2) {
+        solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), unit, inverse.in(op),
+              Refinement::only_if_needed);
+        return;
+    }
+    solve_systems(op, stack.matrices(), unit.repeated(stack.matrices().shape), inverse);
 }
 
 }  // namespace culvert::solver

@@ -8,15 +8,6 @@ namespace culvert::solver {
 
 inline constexpr const char* batch_jobs = "solver/dense/batch_jobs.hpp";
 
-/// Matrices in any layout.
-template <class T>
-struct Grids {
-    Grid<T> first;
-    int64_t step;
-
-    Grid<T> operator[](int64_t s) const { return {first.data + s * step, first.down, first.across, first.conjugated}; }
-};
-
 /// What the jobs share. The arrays are packed and column-major, with one system after another.
 template <class T>
 struct Batch {

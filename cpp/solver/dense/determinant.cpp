@@ -43,13 +43,7 @@ Product multiply_pivots(Operation& op, const View& a, const Scaling& scaling) {
     return product;
 }
 
-}  // namespace
-
-Determinant determinant(Stream& stream, const Block& a) {
-    Operation op(stream);
-    declare_dense(op, a);
-    require_square(a.shape, "a");
-    require_room(op, a.type, {a.shape});
+Determinant determinant_of(Operation& op, const View& a) {
     if (a.size() == 0) return {a.type};
 
     Scaling plain{balancing(finite_row_maxima(op, a)), {}};
@@ -61,6 +55,46 @@ Determinant determinant(Stream& stream, const Block& a) {
     const Levels levels = levels_of(op, a);
     const std::optional<Scaling> matched = matched_scaling(levels, geometric_scaling(levels).columns);
     return matched ? multiply_pivots(op, a, *matched).determinant : Determinant{a.type, {0, 0}};
+}
+
+}  // namespace
+
+Determinant determinant(Stream& stream, const Block& a) {
+    Operation op(stream);
+    require(a.rank() <= 2, "a has shape ", a.shape, "; for a stack of matrices, ask for their determinants");
+    declare_dense(op, a);
+    require_square(a.shape, "a");
+    require_room(op, a.type, {a.shape});
+    return determinant_of(op, a);
+}
+
+void determinants(Stream& stream, const Block& a, const Options& options, Result value, Result logarithm) {
+    Operation op(stream);
+    options.allow({});
+    Stack stack(op, a);
+    const Shape& shape = stack.outline().shape;
+    require_square(shape, "a");
+    require_room(op, a.type, {shape});
+    value.declare(op, "y", a.type, stack.of({}));
+    logarithm.declare(op, "logarithm", real_type(a.type), stack.of({}));
+    const View values = stack.output(value).expand(1);
+    const View logarithms = logarithm.wanted() ? stack.output(logarithm).expand(1) : View{};
+    if (shape[0] == 0) {
+        fill(op, Coefficient::of(a.type, 1), values);
+        if (logarithm.wanted()) clear(op, logarithms);
+        return;
+    }
+    stack.run(
+        Stack::room(is_complex(a.type) ? Type::complex128 : Type::float64, {shape}),
+        [&]<class T>(const StackJob<T>& job) {
+            return StackedDeterminant<T>{job, Stack::grids<T>(values), Stack::grids<Real<T>>(logarithms)};
+        },
+        [&](int64_t i) {
+            const Determinant found = determinant_of(op, stack.matrices().index(0, i));
+            evaluate(op, Expression(logarithm.wanted() ? found.sign() : found.value(), Source::bound_numbers),
+                     values.index(0, i));
+            if (logarithm.wanted()) evaluate(op, found.logarithm(), logarithms.index(0, i));
+        });
 }
 
 culvert_scalar Determinant::value() const {

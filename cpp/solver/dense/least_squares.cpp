@@ -10,11 +10,7 @@
 namespace culvert::solver {
 namespace {
 
-// What rounding leaves of a singular value that is zero. It does not depend on the longer side, along which no sum
-// grows.
-double default_tolerance(const View& tall) {
-    return 4 * epsilon(tall.type) * std::max(std::sqrt(static_cast<double>(tall.columns())), 2.0);
-}
+double default_tolerance(const View& tall) { return rank_tolerance(tall.type, tall.columns()); }
 
 bool solve_with_full_rank(Operation& op, const View& a, const View& b, const View& x) {
     try {

@@ -11,7 +11,7 @@ double largest_magnitude(Operation& op, const View& a) { return std::ranges::max
 
 int ordinary_exponent(Type type) { return real_type(type) == Type::float32 ? 40 : 400; }
 
-ScaledCopy scaled_copy(Operation& op, const View& a, double largest) {
+ScaledCopy copy_of_size(Operation& op, const View& a, double largest) {
     ScaledCopy made{op.allocate(a.type, a.shape, Layout::column_major)};
     // Scaling costs the smallest entries their precision, so a matrix of ordinary size is left alone.
     const int exponent = balancing_exponent(largest, a.type);
@@ -23,10 +23,8 @@ ScaledCopy scaled_copy(Operation& op, const View& a, double largest) {
 }  // namespace
 
 void declare_dense(Operation& op, const Block& a) {
-    op.require_live("dense algebra");
-    require_matrix(op.read(a, "a"), "a");
-    require_field(a.type, "a");
-    narrow(std::max(a.rows(), a.columns()), "the matrix's larger size");
+    require_matrix(a, "a");
+    std::ignore = Stack(op, a);
 }
 
 void require_room(const Operation& op, Type type, std::initializer_list<Shape> shapes) {
@@ -54,7 +52,7 @@ void ScaledCopy::unscale(Operation& op, const Expression& values, const View& ta
     evaluate(op, values * std::ldexp(1.0, -exponent), target);
 }
 
-ScaledCopy scaled_copy(Operation& op, const View& a) { return scaled_copy(op, a, largest_magnitude(op, a)); }
+ScaledCopy scaled_copy(Operation& op, const View& a) { return copy_of_size(op, a, largest_magnitude(op, a)); }
 
 std::optional<blas::Triangle> triangle_option(const Options& options) {
     options.allow({CULVERT_OPTION_TRIANGLE});
@@ -71,7 +69,7 @@ ScaledCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Tria
     }
     const double largest = largest_magnitude(op, a);
     require_mirrored(op, a, largest, CULVERT_INVALID_ARGUMENT);
-    ScaledCopy made = scaled_copy(op, a, largest);
+    ScaledCopy made = copy_of_size(op, a, largest);
     blas::make_diagonal_real(op, made);
     return made;
 }

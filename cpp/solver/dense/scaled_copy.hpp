@@ -5,6 +5,7 @@
 
 #include "blas/triangle.hpp"
 #include "handles/options.hpp"
+#include "solver/dense/stack.hpp"
 #include "solver/scaling.hpp"
 
 namespace culvert::solver {
@@ -35,6 +36,11 @@ ScaledCopy scaled_copy(Operation& op, const View& a);
 
 /// The triangle that the options name, if any.
 std::optional<blas::Triangle> triangle_option(const Options& options);
+
+inline Reading reading_of(std::optional<blas::Triangle> triangle) {
+    if (!triangle) return Reading::both;
+    return triangle == blas::Triangle::lower ? Reading::lower : Reading::upper;
+}
 
 /// A working copy of the whole Hermitian matrix. With no triangle, one that is not Hermitian is refused.
 ScaledCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle);

@@ -38,6 +38,12 @@ private:
 /// The SVD of a wide matrix is that of its adjoint, with the two sets of vectors exchanged.
 inline View as_tall(const View& a) { return a.rows() < a.columns() ? a.adjoint() : a; }
 
+/// What rounding leaves of a singular value that is zero, as a share of the largest. It does not depend on the longer
+/// side, along which no sum grows.
+inline double rank_tolerance(Type type, int64_t shorter_side) {
+    return 4 * epsilon(type) * std::max(std::sqrt(static_cast<double>(shorter_side)), 2.0);
+}
+
 /// Refuses an SVD that is past the budget or the back end.
 void require_svd_room(const Operation& op, const View& a, int64_t u_columns);
 

@@ -1,4 +1,4 @@
-// LU, Cholesky and QR as arrays, and the inverse.
+// LU, Cholesky and QR as arrays.
 #include <culvert/dense.h>
 
 #include <numeric>
@@ -8,7 +8,6 @@
 #include "solver/dense/elimination.hpp"
 #include "solver/dense/scaled_copy.hpp"
 #include "solver/dense_checks.hpp"
-#include "solver/factoring/factoring.hpp"
 #include "solver/reflections.hpp"
 
 namespace culvert::solver {
@@ -30,6 +29,21 @@ void unscale_lu(Operation& op, const Elimination& made, const View& l, const Vie
     rescale(op, l, rows.expand(1), pivot_rows, l, -1);
     rescale(op, u, pivot_rows.expand(1), to_device(op, made.scaling.columns), u, -1);
     require_no_overflow(op, u, "u");
+}
+
+void factor_by_qr(Operation& op, const View& a, const View& q, const View& r) {
+    const Block basis = identity(op, a.type, q.shape);
+    if (a.size() > 0) {
+        const Block exponents = to_device(op, taming(finite_column_maxima(op, a), a.type));
+        const Block none = to_device(op, Lines{0.0});
+        const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
+        rescale(op, a, none, exponents, qr);
+        Reflections(op, qr).apply(op, qr, false, basis);
+        write_upper(op, qr, r);
+        rescale(op, r, none, exponents, r, -1);
+        require_no_overflow(op, r, "r");
+    }
+    copy(op, basis, q);
 }
 
 }  // namespace
@@ -65,11 +79,21 @@ void lu_factors(Stream& stream, const Block& a, Result p, Result l, Result u) {
 void cholesky_factor(Stream& stream, const Block& a, const Options& options, Result l) {
     Operation op(stream);
     const auto triangle = triangle_option(options);
-    declare_dense(op, a);
-    require_square(a.shape, "a");
+    Stack stack(op, a);
+    const Shape& shape = stack.outline().shape;
+    require_square(shape, "a");
     l.declare(op, "l", a.type, a.shape);
-    require_room(op, a.type, {a.shape, a.shape});
-    if (l.in(op).size() == 0) return;
+    require_room(op, a.type, {shape, shape});
+    const View factors = stack.output(l);
+    stack.run(
+        Stack::room(a.type, {shape}),
+        [&]<class T>(const StackJob<T>& job) {
+            return StackedCholesky<T>{job, reading_of(triangle), Stack::grids<T>(factors)};
+        },
+        [&](int64_t i) { factor_by_cholesky(op, stack.matrices().index(0, i), triangle, factors.index(0, i)); });
+}
+
+void factor_by_cholesky(Operation& op, const View& a, std::optional<Triangle> triangle, const View& l) {
     const Block factor = op.allocate(a.type, a.shape, Layout::column_major);
     if (triangle) blas::mirror_triangle(op, *triangle, a, factor);
     const View& whole = triangle ? factor : a;
@@ -83,41 +107,27 @@ void cholesky_factor(Stream& stream, const Block& a, const Options& options, Res
     // A vendor's test of a pivot may let NaN through.
     if (const auto at = find_not_finite(op, factor.diagonal().expand(1))) fail_pivot(CULVERT_METHOD_CHOLESKY, at->row);
     rescale(op, factor, to_device(op, Lines{0.0}), exponents.expand(1), factor, -1);
-    blas::copy_triangle(op, {Triangle::lower, Diagonal::stored}, factor, l.in(op));
+    blas::copy_triangle(op, {Triangle::lower, Diagonal::stored}, factor, l);
 }
 
 void qr_factors(Stream& stream, const Block& a, const Options& options, Result q, Result r) {
     Operation op(stream);
     options.allow({CULVERT_OPTION_FULL});
-    declare_dense(op, a);
-    const int64_t k = std::min(a.rows(), a.columns());
-    const int64_t inner = options.flag(CULVERT_OPTION_FULL, "full") ? a.rows() : k;
-    require_room(op, a.type, {a.shape, {a.rows(), 2 * inner}, {inner, a.columns()}});
-    q.declare(op, "q", a.type, {a.rows(), inner});
-    r.declare(op, "r", a.type, {inner, a.columns()}, {&q});
-    for (const Result* result : {&q, &r}) result->in(op);
-    const Block basis = identity(op, a.type, {a.rows(), inner});
-    if (k > 0) {
-        const Block exponents = to_device(op, taming(finite_column_maxima(op, a), a.type));
-        const Block none = to_device(op, Lines{0.0});
-        const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
-        rescale(op, a, none, exponents, qr);
-        Reflections(op, qr).apply(op, qr, false, basis);
-        write_upper(op, qr, r.in(op));
-        rescale(op, r.in(op), none, exponents, r.in(op), -1);
-        require_no_overflow(op, r.in(op), "r");
-    }
-    copy(op, basis, q.in(op));
-}
-
-void inverse(Stream& stream, const Block& a, Result inverse) {
-    Operation op(stream);
-    declare_dense(op, a);
-    require_square(a.shape, "a");
-    inverse.declare(op, "inverse", a.type, a.shape);
-    require_room(op, a.type, {a.shape, {a.rows(), 6 * a.rows()}});
-    const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
-    solve(op, *factored, identity(op, a.type, a.shape), inverse.in(op), Refinement::only_if_needed);
+    Stack stack(op, a);
+    const int64_t m = stack.rows();
+    const int64_t n = stack.columns();
+    const int64_t inner = options.flag(CULVERT_OPTION_FULL, "full") ? m : std::min(m, n);
+    require_room(op, a.type, {{m, n}, {m, 2 * inner}, {inner, n}});
+    q.declare(op, "q", a.type, stack.of({m, inner}));
+    r.declare(op, "r", a.type, stack.of({inner, n}), {&q});
+    const View bases = stack.output(q);
+    const View uppers = stack.output(r);
+    stack.run(
+        Stack::room(a.type, {{m, n}, {m, inner}}),
+        [&]<class T>(const StackJob<T>& job) {
+            return StackedQr<T>{job, static_cast<int>(inner), Stack::grids<T>(bases), Stack::grids<T>(uppers)};
+        },
+        [&](int64_t i) { factor_by_qr(op, stack.matrices().index(0, i), bases.index(0, i), uppers.index(0, i)); });
 }
 
 }  // namespace culvert::solver

@@ -57,17 +57,31 @@ std::string kernel_source(const Evaluation& plan) {
         .check =
             [](const std::string& condition, Fault fault) {
                 return text("if (", condition, ".byte != 0) sound(loops.alarm, Fault{", static_cast<int>(fault), "});");
+            },
+        .store =
+            [&](const std::string& value, Type /*type*/, int operand) {
+                return text("more.at", operand, " = convert<", facts(plan.inputs[operand].type).source_name, ">(",
+                            value, ");");
             }};
-    return text(
-        "#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n", "struct Formula {\n",
-        "  using Value = ", facts(plan.type()).source_name, ";\n",
-        "  using Output = ", facts(plan.output.type).source_name, ";\n", "  static constexpr int kept = ", plan.kept,
-        ", rank = ", plan.shape.rank(), ";\n", "  static constexpr Reducer reducer{", static_cast<int>(plan.reducer),
-        "};\n", "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
-        ">;\n", "  using Loops = Cursor::Loops;\n", "  static Value at(const Loops& loops, const Cursor& cursor) {\n",
-        plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
-        Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n", "  cuda::", loop_name(plan),
-        "<Formula>(loops);\n", "}\n");
+    std::string fields;
+    std::string stores;
+    for (const auto& [value, operand] : plan.program.stores) {
+        const char* type = facts(plan.inputs[operand].type).source_name;
+        fields += text(type, " at", operand, "; ");
+        stores += text("cursor.element<", type, ">(loops, ", operand + 1, ") = more.at", operand, "; ");
+    }
+    return text("#include \"backends/cuda/kernels/elementwise.cuh\"\n", "using namespace culvert;\n",
+                "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
+                "  using Output = ", facts(plan.output.type).source_name, ";\n",
+                "  static constexpr int kept = ", plan.kept, ", rank = ", plan.shape.rank(), ";\n",
+                "  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n",
+                "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
+                ">;\n", "  using Loops = Cursor::Loops;\n", "  struct More { ", fields, "};\n",
+                "  static void store(const Loops& loops, const Cursor& cursor, const More& more) { ", stores, "}\n",
+                "  static Value at(const Loops& loops, const Cursor& cursor, More& more) {\n",
+                plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
+                Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
+                "  cuda::", loop_name(plan), "<Formula>(loops);\n", "}\n");
 }
 
 Loops loops_of(const Evaluation& plan) {

@@ -1,8 +1,10 @@
 // The loops around a generated Formula, which gives the types, the numbers of axes, constants and operands, and at().
+// That leaves any further results in a More, which store() writes.
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"
 #include "compute/reduction.hpp"
+#include "expression/complex_functions.hpp"
 #include "runtime/fault.hpp"
 
 namespace culvert::cuda {
@@ -67,21 +69,27 @@ void map_batch(const typename Formula::Loops& loops, Live is_live, At at) {
     using Output = typename Formula::Output;
     Output values[Loops::batch];
     Output* targets[Loops::batch];
+    typename Formula::More more[Loops::batch];
     const auto compute = [&](int turn) {
         const auto cursor = at(turn);
         targets[turn] = &cursor.template element<Output>(loops, 0);
-        values[turn] = convert<Output>(Formula::at(loops, cursor));
+        values[turn] = convert<Output>(Formula::at(loops, cursor, more[turn]));
     };
     if (is_live(Loops::batch - 1)) {
 #pragma unroll
         for (int turn = 0; turn < Loops::batch; ++turn) compute(turn);
 #pragma unroll
-        for (int turn = 0; turn < Loops::batch; ++turn) *targets[turn] = values[turn];
+        for (int turn = 0; turn < Loops::batch; ++turn) {
+            *targets[turn] = values[turn];
+            Formula::store(loops, at(turn), more[turn]);
+        }
         return;
     }
 #pragma unroll 1
-    for (int turn = 0; is_live(turn); ++turn)
-        at(turn).template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, at(turn)));
+    for (int turn = 0; is_live(turn); ++turn) {
+        at(turn).template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, at(turn), more[0]));
+        Formula::store(loops, at(turn), more[0]);
+    }
 }
 
 template <class Formula>
@@ -151,7 +159,8 @@ void reduce(const typename Formula::Loops& loops) {
         const int64_t output = live ? first + slot : first;
         const auto start = typename Formula::Cursor().template moved<0, Formula::kept>(loops, output);
         const auto term = [&](int64_t number) {
-            return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number)),
+            typename Formula::More none;
+            return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number), none),
                             number);
         };
         Total total{};

@@ -11,6 +11,7 @@ std::unique_ptr<Extension> make_blas(Queue& queue);
 std::unique_ptr<Extension> make_sparse(Queue& queue);
 std::unique_ptr<Extension> make_solver(Queue& queue);
 std::unique_ptr<Extension> make_random(Queue& queue);
+std::unique_ptr<Extension> make_fft(Queue& queue);
 std::unique_ptr<Extension> make_dnn(Queue& queue);
 
 VendorLibrary& cudnn();

@@ -108,6 +108,18 @@ public:
                         [&](auto... spaces) { call(CUDA(cusolverDnXsyevd), spaces..., failure.data<int>()); });
     }
 
+    void geev(const View& a, const View& values, const View* vectors, const View& failure) override {
+        const cudaDataType type = data_type(a.type);
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, CUSOLVER_EIG_MODE_NOVECTOR,
+                    vectors != nullptr ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR, a.rows(), type,
+                    a.data(), leading(a), data_type(values.type), values.data(), type, nullptr, a.rows(), type,
+                    vectors != nullptr ? vectors->data() : nullptr, a.rows(), type, rest...);
+        };
+        with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXgeev_bufferSize), sizes...); },
+                        [&](auto... spaces) { call(CUDA(cusolverDnXgeev), spaces..., failure.data<int>()); });
+    }
+
     void gesv_batch(Operation& op, const View& a, const View& pivots, const View& b) override {
         const auto n = static_cast<int>(a.rows());
         const int64_t count = a.shape[2];

@@ -119,8 +119,15 @@ VendorLibrary& library_of(curandStatus_t /*status*/) {
     return *library;
 }
 
+VendorLibrary& library_of(cufftResult /*status*/) {
+    static auto* const library = toolkit_library(
+        "cuFFT", "libcufft.so.12", [] { return version_from(CUDA(cufftGetProperty)); },
+        text(CUFFT_VER_MAJOR, ".", CUFFT_VER_MINOR, ".", CUFFT_VER_PATCH));
+    return *library;
+}
+
 // Their routines are named by hand, so that the core builds without their headers.
-std::array<VendorLibrary*, 3> add_on_libraries() {
+std::array<VendorLibrary*, 2> add_on_libraries() {
     static VendorLibrary* const runtime = toolkit_library(
         "CUDA runtime", "libcudart.so.13",
         [] {
@@ -129,13 +136,10 @@ std::array<VendorLibrary*, 3> add_on_libraries() {
             return cuda_version(version);
         },
         cuda_version(CUDA_VERSION));
-    static VendorLibrary* const fft = toolkit_library(
-        "cuFFT", "libcufft.so.12",
-        [] { return version_from(fft->function<int(libraryPropertyType, int*)>("cufftGetProperty")); }, "");
     static VendorLibrary* const multi_gpu =
         toolkit_library("cuSOLVER Mg", "libcusolverMg.so.12", [] { return library_of(cusolverStatus_t{}).version(); },
                         library_of(cusolverStatus_t{}).built_with(), {&library_of(cusolverStatus_t{})});
-    return {runtime, fft, multi_gpu};
+    return {runtime, multi_gpu};
 }
 
 void raise(CUresult status, const char* routine) {
@@ -180,6 +184,14 @@ void raise(curandStatus_t status, const char* routine) {
     const std::string name =
         text("CURAND_STATUS_", names.contains(status) ? names.at(status) : text(static_cast<int>(status)));
     raise_from_library(vendor_error(status, name.c_str(), routine, status == CURAND_STATUS_ALLOCATION_FAILED), routine);
+}
+
+// Nor has cuFFT.
+void raise(cufftResult status, const char* routine) {
+    constexpr std::array names{"SUCCESS",        "INVALID_PLAN", "ALLOC_FAILED", "INVALID_TYPE", "INVALID_VALUE",
+                               "INTERNAL_ERROR", "EXEC_FAILED",  "SETUP_FAILED", "INVALID_SIZE", "UNALIGNED_DATA"};
+    const std::string name = text("CUFFT_", status < names.size() ? names[status] : text(static_cast<int>(status)));
+    raise_from_library(vendor_error(status, name.c_str(), routine, status == CUFFT_ALLOC_FAILED), routine);
 }
 
 }  // namespace culvert::cuda

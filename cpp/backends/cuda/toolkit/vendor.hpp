@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <cufftXt.h>
 #include <curand.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
@@ -22,6 +23,7 @@ VendorLibrary& library_of(cublasStatus_t);
 VendorLibrary& library_of(cusparseStatus_t);
 VendorLibrary& library_of(cusolverStatus_t);
 VendorLibrary& library_of(curandStatus_t);
+VendorLibrary& library_of(cufftResult);
 
 [[noreturn]] void raise(CUresult status, const char* routine);
 [[noreturn]] void raise(nvrtcResult status, const char* routine);
@@ -29,6 +31,7 @@ VendorLibrary& library_of(curandStatus_t);
 [[noreturn]] void raise(cusparseStatus_t status, const char* routine);
 [[noreturn]] void raise(cusolverStatus_t status, const char* routine);
 [[noreturn]] void raise(curandStatus_t status, const char* routine);
+[[noreturn]] void raise(cufftResult status, const char* routine);
 
 /// Throws a library's error, or that of the fault behind it.
 [[noreturn]] void raise_from_library(Error error, const char* routine);

@@ -21,6 +21,7 @@ dependencies:
   - eigen=5
   - fast_float
   - metis=5
+  - miniz=3
   - onednn=3.12
   - openblas
   - zlib

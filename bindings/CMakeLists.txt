@@ -6,7 +6,7 @@ file(GLOB swig_inputs CONFIGURE_DEPENDS swig/*.i swig/*.cmake ${PROJECT_SOURCE_D
 function(add_flat_layer target language extension)
   set(folder ${generated}/${language})
   file(MAKE_DIRECTORY ${folder}${FLAT_FOLDER})
-  foreach(module Runtime Blas Solver Sparse Random Dnn Kernel Io)
+  foreach(module Runtime Blas Solver Sparse Random Dnn Kernel Io Fft)
     string(TOLOWER ${module} name)
     set(glue ${generated}/${language}_${name}.cpp)
     set(class ${folder}${FLAT_FOLDER}/${module}Api.${extension})

@@ -17,7 +17,7 @@ import zlib
 from collections import defaultdict
 from pathlib import Path
 
-OPENED = ["libopenblas.so.0", "libdnnl.so.3", "libmetis.so", "libz.so.1"]
+OPENED = ["libopenblas.so.0", "libdnnl.so.3", "libmetis.so", "libz.so.1", "libminiz.so.3"]
 LINKED = ["libgfortran.so.5", "libquadmath.so.0", "libgomp.so.1", "libgcc_s.so.1"]
 CXX_RUNTIME = "libstdc++.so.6"
 COMPILED_IN = ["eigen", "fast_float", "gxx_impl_linux-64"]

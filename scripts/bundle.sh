@@ -18,8 +18,8 @@ stale() { [[ ! $output/$1.tar.xz -nt $CONDA_PREFIX/made-from || ! $output/$1.tar
 
 if stale cpu-libraries; then
   mkdir -p "$work/cpu-libraries/lib"
-  roots=("$CONDA_PREFIX"/lib/{libopenblas.so.0,libmetis.so,libdnnl.so.3} "$build/stage/bin/conformance")
-  { printf '%s\n' "${roots[@]::3}" && ldd "${roots[@]}" | sed -n "s|.*=> \($CONDA_PREFIX/.*\) (0x.*|\1|p"; } |
+  roots=("$CONDA_PREFIX"/lib/{libopenblas.so.0,libmetis.so,libdnnl.so.3,libminiz.so.3} "$build/stage/bin/conformance")
+  { printf '%s\n' "${roots[@]::4}" && ldd "${roots[@]}" | sed -n "s|.*=> \($CONDA_PREFIX/.*\) (0x.*|\1|p"; } |
     while read -r library; do cp -L "$library" "$work/cpu-libraries/lib/"; done
   "$STRIP" --strip-unneeded "$work"/cpu-libraries/lib/*
   pack cpu-libraries 6

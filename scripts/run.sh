@@ -82,7 +82,7 @@ sample() {
   names=("${names[@]##*/sample-}")
   if [[ $1 != c && -f $here/samples.txt ]]; then
     mapfile -t names <"$here/samples.txt"
-    names+=(group-by kmeans logistic pagerank pool train value-at-risk)
+    names+=(group-by kmeans logistic pagerank pool spectral-filter train value-at-risk)
   fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then

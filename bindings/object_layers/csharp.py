@@ -15,6 +15,7 @@ TYPES = {
     "uint64": "ulong",
     "real": "double",
     "axes": "IReadOnlyList<long>",
+    "text": "string",
     "texts": "IReadOnlyList<string>",
 }
 TYPED = (Kind.ARRAY, Kind.ARRAYS, Kind.SCALAR)

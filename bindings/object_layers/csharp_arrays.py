@@ -84,7 +84,9 @@ class Method(Overload):
             return f"{parameter.type}? {name}{'' if has_axes(self.operation) else ' = null'}"
         if parameter.kind == Kind.AXES and parameter is self.given[-1]:
             return f"params long[] {name}"
-        default = array_methods.default_of(self.operation, parameter)
+        default = (
+            csharp.default_of(parameter) if parameter.default else array_methods.default_of(self.operation, parameter)
+        )
         return f"{self.type_of(parameter)}{'?' if parameter.is_nullable else ''} {name}{f' = {default}' if default else ''}"
 
     @property

@@ -32,8 +32,8 @@ BOTH = {
 }
 # A complex sine goes with a plain cosine.
 HAND_WRITTEN_IN_JAVA = BOTH | {"culvert_blas_rot"}
-# The product of 16-bit inputs has another type than they do.
-HAND_WRITTEN_IN_CSHARP = BOTH | {"culvert_blas_gemm", "culvert_blas_gemv"}
+# The product of 16-bit inputs has another type than they do. The result of einsum converts to any typed array.
+HAND_WRITTEN_IN_CSHARP = BOTH | {"culvert_blas_gemm", "culvert_blas_gemv", "culvert_kernel_einsum"}
 
 # Parameters that C names for their type. A C# caller may write the name.
 NAMES_BY_TYPE = {"culvert_norm": "kind", "culvert_random": "generator"}

@@ -14,6 +14,7 @@ TYPES = {
     "uint64": "long",
     "real": "double",
     "axes": "long...",
+    "text": "String",
     "texts": "String...",
 }
 IMPORTS = {

@@ -13,14 +13,14 @@ NAME = f"{OWNER}Forwarders"
 BASE = [
     method(f"{NAME}(long handle, DeviceResource owner)", ["super(handle, owner);"]),
     ["abstract DeviceContext worker();"],
-    ["abstract ArrayExpression apply(ElementFunction function, Object... others);"],
+    ["abstract ArrayExpression apply(ElementFunction function, Object... operands);"],
     ["abstract DeviceArray reduce(Reduction reduction, long[] axes, MathOptions options);"],
 ]
 
 
 def element_function(function: ElementFunction) -> Iterator[list[str]]:
     member = function.member
-    passed = ", ".join([f"ElementFunction.{member.name.upper()}", *function.others])
+    passed = ", ".join([f"ElementFunction.{member.name.upper()}", "this", *function.others])
     for types in product([OWNER, "long", "double"], repeat=len(function.others)):
         declared = ", ".join(f"{of} {name}" for of, name in zip(types, function.others))
         signature = f"public ArrayExpression {camel(member.name)}({declared})"
@@ -48,7 +48,7 @@ def type_of(parameter: Parameter, is_last: bool) -> str:
 def overloads(operation: Operation, markup: Markup) -> Iterator[list[str]]:
     name, every = camel(operation.name), array_methods.given(operation)
     defaults = {it.name: array_methods.default_of(operation, it) for it in every}
-    defaults |= {it.name: java.default_of(it) for it in every if it.kind == Kind.OPTIONS}
+    defaults |= {it.name: java.default_of(it) for it in every if it.kind == Kind.OPTIONS or it.default}
     for count in range(len(every), -1, -1):
         given, left_out = every[:count], every[count:]
         if not all(defaults[it.name] for it in left_out):

@@ -72,6 +72,7 @@ class Kind(Enum):
     ENUMERATION = auto()
     NUMBER = auto()
     AXES = auto()
+    TEXT = auto()
     OPTIONS = auto()
     CALLBACK = auto()
 
@@ -244,6 +245,8 @@ def parameter(c_type: str, name: str, function: Function, tags: Comment, api: Ap
         kind, named = Kind.ARRAYS, note
     elif c_type == "const int64_t*":
         kind, named = Kind.AXES, ""
+    elif c_type == "const char*":
+        kind, named = Kind.TEXT, "text"
     elif c_type == "culvert_scalar":
         kind, named = Kind.SCALAR, note
     elif enumeration := api.enumerations.get(c_type):

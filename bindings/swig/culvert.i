@@ -38,17 +38,19 @@
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),
   (const int64_t* window, size_t window_rank), (const int64_t* weight_shape, size_t weight_rank),
   (const int64_t* items, size_t items_rank), (const int64_t* block, size_t block_rank),
-  (const int64_t* repetitions, size_t rank), (const int64_t* ranges, size_t count)
+  (const int64_t* repetitions, size_t rank), (const int64_t* ranges, size_t count), (const int64_t* shifts, size_t count),
+  (const int64_t* other_axes, size_t other_rank), (const int64_t* other_shape, size_t other_rank),
+  (const int64_t* before, size_t before_count), (const int64_t* after, size_t after_count)
 };
 %apply (const culvert_array* a, size_t a_count) {
   (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count),
-  (const culvert_array* arrays, size_t count)
+  (const culvert_array* arrays, size_t count), (const culvert_array* targets, size_t target_count)
 };
 %ignore culvert_scalar;
 
 // culvert_blas_dot_into becomes dotInto in Java's BlasApi and DotInto in C#'s. The runtime keeps its first word.
 #ifdef SWIGJAVA
-%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io|fft)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
 #else
-%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\u\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
+%rename("%(regex:/^culvert_(?:(?:blas|solver|sparse|random|dnn|kernel|io|fft)_)?([^_]+)_?([^_]*)_?([^_]*)_?([^_]*)$/\\u\\1\\u\\2\\u\\3\\u\\4/)s", %$isfunction) "";
 #endif

@@ -10,4 +10,5 @@
 %include "culvert/statistics.h"
 %include "culvert/searching.h"
 %include "culvert/products.h"
+%include "culvert/sequences.h"
 %include "culvert/expression.h"

@@ -8,6 +8,7 @@
 %include "culvert/context.h"
 %include "culvert/options.h"
 %include "culvert/array.h"
+%include "culvert/type_facts.h"
 %include "culvert/memory.h"
 %include "culvert/collector.h"
 %include "culvert/event.h"

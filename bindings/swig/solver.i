@@ -5,4 +5,5 @@
 %import "culvert/blas.h"
 %include "culvert/solver.h"
 %include "culvert/dense.h"
+%include "culvert/linalg.h"
 %include "culvert/iterative.h"

@@ -20,6 +20,39 @@ internal sealed class ExpressionTests : OnDevice
         Holds(Affine(X, 2.0), 4, 12, 8, 10, 6, 14);
     }
 
+    public void ListsOfArraysAreMadeAndTaken()
+    {
+        ArrayExpression[] grid = Gpu.Math.Meshgrid([Vector(1, 2), Vector(10, 20, 30)]);
+        Holds((grid[0] + grid[1]).Eval(), 11, 12, 21, 22, 31, 32);
+        Holds(ArrayMath.BroadcastArrays(X, Vector(7))[1].Eval(), 7, 7, 7, 7, 7, 7);
+        Holds(Gpu.Math.EvalAll<double>(X + 1, -X)[1], -1, -5, -3, -4, -2, -6);
+        Throws<ArgumentException>("Bool", () => Gpu.Math.EvalAll<double>(X > 1));
+        DeviceArray<double>[] rows = X.Unstack();
+        Gpu.Math.AssignAll([rows[1], -rows[0]], rows);
+        Holds(X.MatrixTranspose(), 4, -1, 2, -5, 6, -3);
+        DeviceArray<double> sums = Gpu.Math.Einsum("ij,j", X, Vector(1, 0, 1));
+        Holds((sums + X.Diagonal(1).FullLike(0.5) + sums.OnesLike()).Eval(), 11.5, -2.5);
+        DeviceArray<bool> positive = (sums > 0) & true;
+        Same([true, false], positive.ToArray());
+    }
+
+    public void TransformsAndStacksHaveNumpysDefaults()
+    {
+        DeviceArray<Complex> spectrum = Vector(1, 2, 3).Rfft();
+        Holds(spectrum.Irfft(3).Eval(), 1, 2, 3);
+        Holds(X.Fft(axis: 0).Eval(), 5, 7, 9, -3, 3, -3);
+        Near(Math.Sqrt(91), X.MatrixNorm().Item());
+        Holds(Gpu.Solver.Solve(X.Reshape(6, 1, 1), Vector(60)), 60, 12, 20, 15, 30, 10);
+    }
+
+    public void ATypeKnowsItsLimits()
+    {
+        Equal((ulong.MaxValue, -128), (ElementType.UInt64.Max<ulong>(), ElementType.Int8.Min<int>()));
+        Equal((Math.ScaleB(1, -7), Math.ScaleB(1, -14)), (ElementType.BFloat16.Epsilon(), ElementType.Float16.SmallestNormal()));
+        Equal((Gpu.Ones<sbyte>(1) + Gpu.Ones<byte>(1)).Type, ElementType.Int8.ResultType(ElementType.UInt8));
+        True(ElementType.UInt8.Is(ElementKind.Integral) && !ElementType.Float16.CanCast(ElementType.BFloat16));
+    }
+
     public void TheWrongTypeNamesCast()
     {
         Throws<InvalidCastException>("Cast<Single>()", () => _ = (DeviceArray<float>)(X + 1));

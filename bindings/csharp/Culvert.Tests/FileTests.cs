@@ -12,6 +12,21 @@ internal sealed class FileTests : OnDevice
         Same([1, 2, 2, 3], ((DeviceArray<double>)Gpu.ReadDense(path)).ToArray());
     }
 
+    public void ArchivesAndTablesKeepTheirNames()
+    {
+        string path = Temporary("a.npz");
+        Gpu.WriteNpz(new Dictionary<string, DeviceArray> { ["größe"] = Vector(1, 2), ["b"] = Gpu.Upload([3]) }, path, new() { Compressed = true });
+        Same(["größe", "b"], Gpu.ReadNpz(path).Keys);
+        Same([3], Gpu.ReadNpz<int>(path, "b").ToArray());
+        Gpu.WriteSparseNpz(Gpu.Sparse.FromDense(Matrix(1, 0, 0, 2)), path);
+        Holds(Gpu.Sparse.ToDense<double>(Gpu.ReadSparseNpz(path)), 1, 0, 0, 2);
+        Gpu.WriteCsv(Matrix(1, 2, 3, 4.5, 5, 6), path, new() { Columns = ["=a", "", "ü"], DecimalComma = true });
+        using CsvTable<float> table = Gpu.ReadCsv<float>(path);
+        Same(["=a", "", "ü"], table.Names);
+        Holds(table["=a"], 1, 4.5);
+        Throws<KeyNotFoundException>("'b'", () => _ = table["b"]);
+    }
+
     public void ABadFileGivesItsNameAndLine()
     {
         string path = Temporary("😀.mtx");

@@ -87,6 +87,50 @@ public sealed partial class ArrayMath
         Check(KernelApi.ReduceInto(on.StreamHandle, (int)reduction, formula, bound.Names, bound.Scalars, settings.Handle, result.Handle), on, bound, result);
     }
 
+    /// <summary>The shape over which some shapes repeat.</summary>
+    public static long[] BroadcastShapes(params long[][] shapes) => shapes.Aggregate(Array.Empty<long>(), (first, second) =>
+    {
+        long[] both = new long[Math.Max(first.Length, second.Length)];
+        Check(RuntimeApi.BroadcastShapes(first, second, both));
+        return both;
+    });
+
+    /// <summary>The values of each, repeated over the shape that they have together.</summary>
+    public static ArrayExpression[] BroadcastArrays(params ArrayOperand[] arrays)
+    {
+        long[] shape = BroadcastShapes(Array.ConvertAll(arrays, array => array.Shape));
+        return Array.ConvertAll(arrays, array => array.BroadcastTo(shape));
+    }
+
+    /// <summary>
+    /// Each coordinate of the grid that some vectors span. The first runs across and the second down, as in a picture. With matrix
+    /// indexing, the vectors lie along the axes in their order.
+    /// </summary>
+    public ArrayExpression[] Meshgrid(IReadOnlyList<ArrayOperand> vectors, bool matrixIndexing = false) =>
+    [
+        .. Enumerable.Range(0, vectors.Count).Select(which => new ArrayExpression(
+            Create((out made) => KernelApi.Meshgrid(on.StreamHandle, Handles(vectors, []), which, matrixIndexing, out made)), on.Context)),
+    ];
+
+    /// <summary>Makes sums of products in Einstein's notation, as a result that converts to an array of its type with no copy.</summary>
+    public ArrayExpression Einsum(string subscripts, params ArrayOperand[] arrays) =>
+        ArrayExpression.Computed(Create((out made) => KernelApi.Einsum(on.StreamHandle, subscripts, Handles(arrays, []), 0, out made)), on.Context);
+
+    /// <summary>Makes an array of the values of each, which must be of type T, in one pass if they have one shape.</summary>
+    public DeviceArray<T>[] EvalAll<T>(params ArrayOperand[] values) where T : unmanaged
+    {
+        Array.ForEach(values, value => Element<T>.Expect(value.Type, "a value"));
+        return Array.ConvertAll(EvalAll(values), array => (DeviceArray<T>)array);
+    }
+
+    /// <summary>Makes an array of the values of each, of any types, in one pass if they have one shape.</summary>
+    public DeviceArray[] EvalAll(params ArrayOperand[] values)
+    {
+        DeviceArray[] arrays = Array.ConvertAll(values, on.AllocateLike);
+        AssignAll(values, arrays);
+        return arrays;
+    }
+
     private nint Reduce(Reduction reduction, string formula, BoundValues bound, MathOptions? options)
     {
         using NativeOptions settings = options?.ToNative() ?? default;

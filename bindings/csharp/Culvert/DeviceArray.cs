@@ -52,8 +52,14 @@ public abstract class DeviceArray : ArrayOperand
     /// <summary>Views it with one axis moved to another place.</summary>
     public abstract DeviceArray Moveaxis(int source, int destination);
 
-    /// <summary>Views a matrix's main diagonal as a vector.</summary>
+    /// <summary>Views the main diagonal of a matrix, or of each of a stack.</summary>
     public abstract DeviceArray Diagonal();
+
+    /// <summary>Views the diagonal that lies so far above the main one, or for a negative offset, below it.</summary>
+    public abstract DeviceArray Diagonal(long offset);
+
+    /// <summary>Views a matrix, or each of a stack, transposed.</summary>
+    public abstract DeviceArray MatrixTranspose();
 
     /// <summary>Views the complex conjugates of the elements.</summary>
     public abstract DeviceArray Conjugate();

@@ -49,7 +49,28 @@ public sealed partial class DeviceArray<T> : DeviceArray where T : unmanaged
     public override DeviceArray<T> Diagonal() => View((out view) => RuntimeApi.ArrayDiagonal(Handle, out view));
 
     /// <inheritdoc/>
+    public override DeviceArray<T> Diagonal(long offset) => View((out view) => RuntimeApi.ArrayOffsetDiagonal(Handle, offset, out view));
+
+    /// <inheritdoc/>
+    public override DeviceArray<T> MatrixTranspose() => View((out view) => RuntimeApi.ArrayMatrixTranspose(Handle, out view));
+
+    /// <inheritdoc/>
     public override DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
+
+    /// <summary>Views each position of an axis.</summary>
+    public DeviceArray<T>[] Unstack(int axis = 0) => [.. Enumerable.Range(0, checked((int)Extent(axis))).Select(at => Index(axis, at))];
+
+    /// <summary>Makes an array of this type and shape, whose elements are not yet set.</summary>
+    public DeviceArray<T> EmptyLike() => Worker.Allocate<T>(Shape);
+
+    /// <summary>Makes an array of zeros, of this type and shape.</summary>
+    public DeviceArray<T> ZerosLike() => Worker.Zeros<T>(Shape);
+
+    /// <summary>Makes an array of ones, of this type and shape.</summary>
+    public DeviceArray<T> OnesLike() => Worker.Ones<T>(Shape);
+
+    /// <summary>Makes an array of one value, of this type and shape.</summary>
+    public DeviceArray<T> FullLike(T value) => Worker.Full(Shape, value);
 
     /// <summary>Makes a row-major copy.</summary>
     public new DeviceArray<T> Eval() => (DeviceArray<T>)base.Eval();

@@ -16,12 +16,38 @@ public unsafe partial class DeviceStream
     /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, long[])"/>
     public DeviceArray<T> Upload<T>(ReadOnlyMemory<T> data, params long[] shape) where T : unmanaged => Upload(data.Span, shape);
 
+    // Before C# 14, a type argument does not follow from an array that converts to a span.
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, long[])"/>
+    public DeviceArray<T> Upload<T>(T[] data, params long[] shape) where T : unmanaged => Upload<T>(data.AsSpan(), shape);
+
+    /// <inheritdoc cref="Upload{T}(ReadOnlySpan{T}, DeviceArray{T})"/>
+    public void Upload<T>(T[] source, DeviceArray<T> target) where T : unmanaged => Upload<T>(source.AsSpan(), target);
+
+    /// <inheritdoc cref="Download{T}(DeviceArray{T}, Span{T})"/>
+    public void Download<T>(DeviceArray<T> source, T[] target) where T : unmanaged => Download(source, target.AsSpan());
+
     /// <summary>Makes a matrix from a rectangular array.</summary>
     public DeviceArray<T> Upload<T>(T[,] data) where T : unmanaged => Upload<T>(Elements<T>(data), data.GetLength(0), data.GetLength(1));
 
     /// <summary>Makes an array with three axes from a rectangular array.</summary>
     public DeviceArray<T> Upload<T>(T[,,] data) where T : unmanaged =>
         Upload<T>(Elements<T>(data), data.GetLength(0), data.GetLength(1), data.GetLength(2));
+
+    /// <summary>Makes a vector of structs whose bytes are all 0.</summary>
+    public StructArray<T> AllocateStructs<T>(long length) where T : unmanaged => new(Zeros<byte>(length, sizeof(T)));
+
+    /// <summary>Makes a vector of structs from host data.</summary>
+    public StructArray<T> UploadStructs<T>(ReadOnlySpan<T> structs) where T : unmanaged
+    {
+        fixed (T* host = structs)
+        {
+            return new(Initialized(Allocate<byte>(structs.Length, sizeof(T)), (nint)host, (start, bytes) => Upload((byte*)start, bytes.Size, bytes)));
+        }
+    }
+
+    /// <inheritdoc cref="UploadStructs{T}(ReadOnlySpan{T})"/>
+    public StructArray<T> UploadStructs<T>(T[] structs) where T : unmanaged => UploadStructs<T>(structs.AsSpan());
 
     /// <summary>Copies host data to the whole of an array. The data may be reused as soon as this returns.</summary>
     [OverloadResolutionPriority(1)]

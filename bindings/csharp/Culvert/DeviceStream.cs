@@ -17,6 +17,7 @@ public partial class DeviceStream : DeviceResource
         Solver = new Solver(this);
         Random = new RandomNumbers(this);
         Dnn = new Dnn(this);
+        Fourier = new Fourier(this);
         Math = new ArrayMath(this);
     }
 
@@ -41,6 +42,9 @@ public partial class DeviceStream : DeviceResource
     /// <summary>The layers of neural networks on this stream.</summary>
     public Dnn Dnn { get; }
 
+    /// <summary>Fourier transforms on this stream.</summary>
+    public Fourier Fourier { get; }
+
     /// <summary>Reductions of formulas, and operations along an axis, on this stream.</summary>
     public ArrayMath Math { get; }
 
@@ -63,6 +67,9 @@ public partial class DeviceStream : DeviceResource
 
     /// <summary>Makes an array of ones.</summary>
     public DeviceArray<T> Ones<T>(params long[] shape) where T : unmanaged => Filled<T>(1, shape);
+
+    /// <summary>Makes an array of one value.</summary>
+    public DeviceArray<T> Full<T>(long[] shape, T value) where T : unmanaged => Initialized(Allocate<T>(shape), value, Fill);
 
     /// <summary>Copies between two arrays of one shape, in any layouts and kinds of memory. One may be on another device.</summary>
     public void Copy<T>(DeviceArray<T> source, DeviceArray<T> target) where T : unmanaged =>
@@ -97,6 +104,9 @@ public partial class DeviceStream : DeviceResource
     public void Fill<T>(DeviceArray<T> value, DeviceArray<T> array) where T : unmanaged => Fill(value.AsScalar, value, array);
 
     internal DeviceArray<T> NewArray<T>(Query<nint> call) where T : unmanaged => new(Create(call), Context);
+
+    internal DeviceArray AllocateLike(ArrayOperand model) =>
+        DeviceArray.OfItsOwnType(Create((out array) => RuntimeApi.ArrayCreate(StreamHandle, (int)model.Type, model.Shape, 0, out array)), Context);
 
     internal static T Initialized<T, TData>(T made, TData data, Action<TData, T> initialize)
         where T : DeviceResource

@@ -66,6 +66,9 @@ public sealed partial class Dnn
     /// <summary>Writes 1 / (1 + exp(−x)) to a given array, which may be x itself.</summary>
     public void Sigmoid<T>(DeviceArray<T> x, DeviceArray<T> y) where T : unmanaged => Activation(ActivationKind.Sigmoid, x, y);
 
+    /// <summary>Makes x times the chance that a standard normal value is below it, for each element.</summary>
+    public DeviceArray<T> Gelu<T>(DeviceArray<T> x) where T : unmanaged => Activation(ActivationKind.Gelu, x);
+
     /// <summary>Makes the hyperbolic tangent for each element.</summary>
     public DeviceArray<T> Tanh<T>(DeviceArray<T> x) where T : unmanaged => Activation(ActivationKind.Tanh, x);
 

@@ -73,7 +73,7 @@ internal static class Element<T> where T : unmanaged
         : Is<bool>() ? Math.Min(As<byte>(value), (byte)1)
         : throw Unsupported();
 
-    private static NotSupportedException Unsupported() => new($"{typeof(T)} is no element type of Culvert's");
+    private static NotSupportedException Unsupported() => new($"{typeof(T)} is no element type of Culvert's; for a struct, use UploadStructs or AllocateStructs");
 
     private static bool Is<TOther>() => typeof(T) == typeof(TOther);
 

@@ -50,8 +50,8 @@ public readonly struct KernelArgument
     /// <summary>An array or an expression, as an operand of another expression.</summary>
     public static implicit operator KernelArgument(ArrayOperand operand) => new(operand.AsScalar, operand);
 
-    /// <summary>1 or 0.</summary>
-    public static implicit operator KernelArgument(bool value) => value ? 1 : 0;
+    /// <summary>A bool, which counts as 1 or 0.</summary>
+    public static implicit operator KernelArgument(bool value) => new(new Scalar(RuntimeApi.CULVERT_SCALAR_BOOL, 0, 0, value ? 1 : 0, 0));
 
     /// <summary>A number, which is converted if it fits.</summary>
     public static implicit operator KernelArgument(byte value) => new(Element<byte>.ToScalar(value));

@@ -50,6 +50,12 @@ public sealed partial class RandomNumbers
     public DeviceArray<T> Bits<T>(DeviceRandom generator, params long[] shape) where T : unmanaged =>
         Filled<T>(shape, array => Bits(generator, array));
 
+    /// <summary>Puts the slices along the first axis in a random order, in place.</summary>
+    public void Shuffle(DeviceRandom generator, DeviceArray array) => Shuffle(generator, 0, array);
+
+    /// <summary>Makes an array of slices along the first axis, each chosen from all with equal chances.</summary>
+    public DeviceArray<T> Choice<T>(DeviceRandom generator, DeviceArray<T> x, long count) where T : unmanaged => Choice(generator, x, count, null);
+
     private DeviceArray<T> Filled<T>(long[] shape, Action<DeviceArray<T>> fill) where T : unmanaged =>
         DeviceStream.Initialized(on.Allocate<T>(shape), fill, (work, array) => work(array));
 }

@@ -29,13 +29,6 @@ public sealed partial class Solver
     /// <inheritdoc cref="Qr(DeviceArray)"/>
     public Factorization Qr(SparseMatrix a) => Factor(a, SolverMethod.Qr);
 
-    /// <summary>Factors a dense matrix and solves with it once.</summary>
-    public DeviceArray<T> Solve<T>(DeviceArray<T> a, DeviceArray<T> b) where T : unmanaged
-    {
-        using Factorization factorization = Factor(a);
-        return Solve(factorization, b);
-    }
-
     /// <summary>Factors a sparse matrix and solves with it once.</summary>
     public DeviceArray<T> Solve<T>(SparseMatrix a, DeviceArray<T> b) where T : unmanaged
     {

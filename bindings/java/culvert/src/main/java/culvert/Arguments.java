@@ -68,7 +68,7 @@ final class Arguments {
         } else if (value instanceof Double || value instanceof BigDecimal) {
             scalars.add(RuntimeApi.CULVERT_SCALAR_REAL, ((Number) value).doubleValue(), 0, 0);
         } else if (value instanceof Boolean truth) {
-            add(RuntimeApi.CULVERT_SCALAR_INTEGER, truth ? 1 : 0);
+            add(RuntimeApi.CULVERT_SCALAR_BOOL, truth ? 1 : 0);
         } else if (value instanceof Character unit) {
             add(RuntimeApi.CULVERT_SCALAR_INTEGER, unit);
         } else if (value instanceof ComplexNumber number) {

@@ -1,7 +1,5 @@
 package culvert;
 
-import culvert.flat.KernelApi;
-
 /**
  * Element-wise work that has not run. It runs as one kernel when it is evaluated, assigned or reduced. It stands for
  * the values that its arrays had when it was built, and is refused once Culvert has written to one of them.
@@ -19,9 +17,7 @@ public final class ArrayExpression extends ArrayOperand {
     public static ArrayExpression of(ElementFunction function, Object... operands) {
         for (Object operand : operands) {
             if (operand instanceof ArrayOperand first) {
-                DeviceContext on = first.worker();
-                return expression(
-                        on, out -> KernelApi.apply(on.stream, function.code, Arguments.of(operands).scalars, out));
+                return first.apply(function, operands);
             }
         }
         throw new IllegalArgumentException("no operand is an array or an expression");

@@ -7,9 +7,12 @@ import static culvert.Calls.check;
 import culvert.flat.KernelApi;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Reductions of formulas, and operations along an axis, on one stream. A formula and its values are as for
@@ -144,6 +147,43 @@ public final class ArrayMath extends ArrayMathForwarders {
                 values,
                 options,
                 result);
+    }
+
+    /** The shape over which some shapes repeat. */
+    public static long[] broadcastShapes(long[]... shapes) {
+        return Stream.of(shapes)
+                .reduce(new long[0], (a, b) -> Calls.integers(Math.max(a.length, b.length), out -> RuntimeApi.broadcastShapes(a, b, out)));
+    }
+
+    /** The values of each, repeated over the shape that they have together. */
+    public static List<ArrayExpression> broadcastArrays(ArrayOperand... arrays) {
+        long[] shape = broadcastShapes(Stream.of(arrays).map(ArrayOperand::shape).toArray(long[][]::new));
+        return Stream.of(arrays).map(array -> array.broadcastTo(shape)).toList();
+    }
+
+    /** Each coordinate of the grid that some vectors span. The first runs across and the second down, as in a picture. */
+    public List<ArrayExpression> meshgrid(ArrayOperand... vectors) {
+        return meshgrid(List.of(vectors), false);
+    }
+
+    /** Each coordinate of such a grid. With matrix indexing, the vectors lie along the axes in their order. */
+    public List<ArrayExpression> meshgrid(List<? extends ArrayOperand> vectors, boolean matrixIndexing) {
+        return IntStream.range(0, vectors.size())
+                .mapToObj(which -> ArrayOperand.expression(
+                        on.context(), out -> KernelApi.meshgrid(on.stream, Calls.handles(vectors), which, matrixIndexing, out)))
+                .toList();
+    }
+
+    /** {@link #einsum(String, List)}, with the arrays one by one. */
+    public DeviceArray einsum(String subscripts, ArrayOperand... arrays) {
+        return einsum(subscripts, List.of(arrays));
+    }
+
+    /** Makes an array of the values of each, in one pass if they have one shape. */
+    public List<DeviceArray> evalAll(ArrayOperand... values) {
+        List<DeviceArray> arrays = Stream.of(values).map(it -> on.allocate(it.type(), it.shape())).toList();
+        assignAll(List.of(values), arrays);
+        return arrays;
     }
 
     private Scalar totalScalar(Reduction reduction, String formula, Map<String, ?> values) {

@@ -77,6 +77,31 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
         return on.newArray(out -> KernelApi.evaluate(on.stream, handle, out));
     }
 
+    /** Makes an array of this type and shape, whose elements are not yet set. */
+    public DeviceArray emptyLike() {
+        return worker().allocate(type(), shape());
+    }
+
+    /** Makes an array of zeros, of this type and shape. */
+    public DeviceArray zerosLike() {
+        return fullLike(0);
+    }
+
+    /** Makes an array of ones, of this type and shape. */
+    public DeviceArray onesLike() {
+        return fullLike(1);
+    }
+
+    /** Makes an array of one number, of this type and shape. */
+    public DeviceArray fullLike(double value) {
+        return worker().full(type(), shape(), value);
+    }
+
+    /** Makes an array of one integer, of this type and shape. */
+    public DeviceArray fullLike(long value) {
+        return worker().full(type(), shape(), value);
+    }
+
     /** Waits for the only element, which is real. An integer that a double cannot hold exactly is refused. */
     public double item() {
         Scalar value = onlyElement();
@@ -122,11 +147,9 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
     }
 
     @Override
-    final ArrayExpression apply(ElementFunction function, Object... others) {
-        Object[] operands = new Object[others.length + 1];
-        operands[0] = this;
-        System.arraycopy(others, 0, operands, 1, others.length);
-        return ArrayExpression.of(function, operands);
+    final ArrayExpression apply(ElementFunction function, Object... operands) {
+        DeviceContext on = worker();
+        return expression(on, out -> KernelApi.apply(on.stream, function.code, Arguments.of(operands).scalars, out));
     }
 
     @Override

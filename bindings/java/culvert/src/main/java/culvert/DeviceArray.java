@@ -12,10 +12,12 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Memory on a device, with an element type, a shape and strides. A view shares its array's memory. It closes with the
@@ -102,9 +104,24 @@ public final class DeviceArray extends ArrayOperand implements Coefficient {
         return view(out -> RuntimeApi.arrayMoveaxis(handle, source, destination, out));
     }
 
-    /** Views a matrix's main diagonal as a vector. */
+    /** Views the main diagonal of a matrix, or of each of a stack. */
     public DeviceArray diagonal() {
         return view(out -> RuntimeApi.arrayDiagonal(handle, out));
+    }
+
+    /** Views the diagonal that lies so far above the main one, or for a negative offset, below it. */
+    public DeviceArray diagonal(long offset) {
+        return view(out -> RuntimeApi.arrayOffsetDiagonal(handle, offset, out));
+    }
+
+    /** Views a matrix, or each of a stack, transposed. */
+    public DeviceArray matrixTranspose() {
+        return view(out -> RuntimeApi.arrayMatrixTranspose(handle, out));
+    }
+
+    /** Views each position of an axis. */
+    public List<DeviceArray> unstack(int axis) {
+        return LongStream.range(0, extent(axis)).mapToObj(at -> index(axis, at)).toList();
     }
 
     /** Views the complex conjugates of the elements. */

@@ -3,34 +3,28 @@ package culvert;
 import static culvert.Calls.check;
 import static culvert.Calls.newHandle;
 
-import culvert.flat.IoApi;
 import culvert.flat.KernelApi;
 import culvert.flat.RuntimeApi;
 import culvert.flat.Scalar;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 
 /**
  * An in-order queue of work on one device. What it makes belongs to its context. Work on different streams overlaps,
  * unless it touches the same memory: then Culvert orders it. An output may overlap an input.
  */
-public sealed class DeviceStream extends DeviceResource permits DeviceContext {
-    final long stream;
-
+public sealed class DeviceStream extends StreamFiles permits DeviceContext {
     private final Blas blas = new Blas(this);
     private final Sparse sparse = new Sparse(this);
     private final Solver solver = new Solver(this);
     private final RandomNumbers random = new RandomNumbers(this);
     private final Dnn dnn = new Dnn(this);
+    private final Fourier fourier = new Fourier(this);
     private final ArrayMath math = new ArrayMath(this);
 
     DeviceStream(long handle, long stream, DeviceResource owner) {
-        super(handle, owner);
-        this.stream = stream;
+        super(handle, stream, owner);
     }
 
     /** The stream's handle in the flat layer. For a context, that is its own stream's. */
@@ -66,6 +60,11 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** The layers of neural networks on this stream. */
     public Dnn dnn() {
         return dnn;
+    }
+
+    /** Fourier transforms on this stream. */
+    public Fourier fourier() {
+        return fourier;
     }
 
     /** Reductions of formulas, and operations along an axis, on this stream. */
@@ -146,6 +145,16 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
     /** Makes an array of ones. */
     public DeviceArray ones(ElementType type, long... shape) {
         return initialized(allocate(type, shape), array -> fill(1, array));
+    }
+
+    /** Makes an array of one number, which must fit the type. */
+    public DeviceArray full(ElementType type, long[] shape, double value) {
+        return initialized(allocate(type, shape), array -> fill(value, array));
+    }
+
+    /** Makes an array of one integer. For {@link ElementType#UINT64}, it is taken as unsigned. */
+    public DeviceArray full(ElementType type, long[] shape, long value) {
+        return initialized(allocate(type, shape), array -> fill(value, array));
     }
 
     /** Makes an array from host data. With no shape, it is a vector. */
@@ -379,69 +388,6 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
                 stream, formula, Arguments.names(values), Arguments.scalars(values), options.handle(), out));
     }
 
-    /** Reads a Matrix Market file, plain or gzipped, as a sparse matrix of float64 or complex128. */
-    public SparseMatrix readSparse(Path path) {
-        return readSparse(path, RuntimeApi.CULVERT_ANY_TYPE);
-    }
-
-    /** Reads a Matrix Market file as a sparse matrix of a type. */
-    public SparseMatrix readSparse(Path path, ElementType type) {
-        return readSparse(path, type.code);
-    }
-
-    private SparseMatrix readSparse(Path path, int type) {
-        return new SparseMatrix(newHandle(out -> IoApi.readSparse(stream, name(path), type, 0, out)), context());
-    }
-
-    /** Reads a Matrix Market file, plain or gzipped, as an array with two axes, of float64 or complex128. */
-    public DeviceArray readDense(Path path) {
-        return newArray(out -> IoApi.readDense(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
-    }
-
-    /** Reads a Matrix Market file as an array with two axes, of a type. */
-    public DeviceArray readDense(Path path, ElementType type) {
-        return newArray(out -> IoApi.readDense(stream, name(path), type.code, 0, out));
-    }
-
-    /** Writes a Matrix Market file, gzipped if the path ends in .gz. It reads back bit for bit. */
-    public void writeSparse(SparseMatrix matrix, Path path) {
-        writeSparse(matrix, path, new MarketOptions());
-    }
-
-    /** Writes a Matrix Market file with a field and a symmetry. */
-    public void writeSparse(SparseMatrix matrix, Path path, MarketOptions options) {
-        check(IoApi.writeSparse(stream, matrix.handle, name(path), options.values.handle()), this, matrix, options);
-    }
-
-    /** Writes a matrix, or a vector as one column, as a Matrix Market array. */
-    public void writeDense(DeviceArray array, Path path) {
-        writeDense(array, path, new MarketOptions());
-    }
-
-    /** Writes a Matrix Market array with a field and a symmetry. */
-    public void writeDense(DeviceArray array, Path path, MarketOptions options) {
-        check(IoApi.writeDense(stream, array.handle, name(path), options.values.handle()), this, array, options);
-    }
-
-    /** Reads a NumPy .npy file of numbers, with its own type and shape. */
-    public DeviceArray readNpy(Path path) {
-        return newArray(out -> IoApi.readNpy(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
-    }
-
-    /** Reads a NumPy .npy file whose type must be the given one. */
-    public DeviceArray readNpy(Path path, ElementType type) {
-        return newArray(out -> IoApi.readNpy(stream, name(path), type.code, 0, out));
-    }
-
-    /** Writes a NumPy .npy file. The format has no bfloat16. */
-    public void writeNpy(DeviceArray array, Path path) {
-        check(IoApi.writeNpy(stream, array.handle, name(path), 0), this, array);
-    }
-
-    DeviceArray newArray(ToIntFunction<long[]> call) {
-        return new DeviceArray(newHandle(call), context());
-    }
-
     static <T extends DeviceResource> T initialized(T made, Consumer<T> initialize) {
         try {
             initialize.accept(made);
@@ -450,17 +396,5 @@ public sealed class DeviceStream extends DeviceResource permits DeviceContext {
             made.close();
             throw failure;
         }
-    }
-
-    /** Outside a UTF-8 locale, a path's string garbles its other characters, and its URI keeps them. */
-    static String name(Path path) {
-        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
-            throw new IllegalArgumentException(
-                    path.toUri() + " is not in the default file system; copy it there first");
-        }
-        String name = path.toString();
-        return name.chars().allMatch(c -> c < 128 && c != '?')
-                ? name
-                : path.toUri().getPath();
     }
 }

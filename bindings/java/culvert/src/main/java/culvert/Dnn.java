@@ -86,6 +86,11 @@ public final class Dnn extends DnnForwarders {
         activation(ActivationKind.SIGMOID, x, y);
     }
 
+    /** Makes x times the chance that a standard normal value is below it, for each element. */
+    public DeviceArray gelu(DeviceArray x) {
+        return activation(ActivationKind.GELU, x);
+    }
+
     /** Makes the hyperbolic tangent for each element. */
     public DeviceArray tanh(DeviceArray x) {
         return activation(ActivationKind.TANH, x);

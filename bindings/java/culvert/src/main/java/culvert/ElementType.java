@@ -1,6 +1,8 @@
 package culvert;
 
 import culvert.flat.RuntimeApi;
+import culvert.flat.Scalar;
+import java.math.BigInteger;
 
 /** The type of an array's elements. */
 public enum ElementType {
@@ -51,6 +53,57 @@ public enum ElementType {
     /** Whether an element has a real and an imaginary part. */
     public boolean isComplex() {
         return this == COMPLEX64 || this == COMPLEX128;
+    }
+
+    /** Whether it is of a family of types. */
+    public boolean is(ElementKind kind) {
+        boolean[] answer = new boolean[1];
+        Calls.check(RuntimeApi.typeIs(code, kind.code, answer));
+        return answer[0];
+    }
+
+    /** Whether its values are all exactly values of another type. */
+    public boolean canCast(ElementType to) {
+        boolean[] answer = new boolean[1];
+        Calls.check(RuntimeApi.canCast(code, to.code, answer));
+        return answer[0];
+    }
+
+    /** The type in which arrays of this one and of another meet. */
+    public ElementType resultType(ElementType other) {
+        int[] type = new int[1];
+        Calls.check(RuntimeApi.resultType(code, other.code, type));
+        return of(type[0]);
+    }
+
+    /** The least finite value, or part of one. It is a {@code BigInteger} unless the type is a floating-point one. */
+    public Number min() {
+        return limit(RuntimeApi.CULVERT_LIMIT_MIN);
+    }
+
+    /** The greatest finite value, or part of one, as for {@link #min}. */
+    public Number max() {
+        return limit(RuntimeApi.CULVERT_LIMIT_MAX);
+    }
+
+    /** The gap between 1 and the next value of a floating-point type. */
+    public double epsilon() {
+        return limit(RuntimeApi.CULVERT_LIMIT_EPSILON).doubleValue();
+    }
+
+    /** The least positive value of a floating-point type that has full precision. */
+    public double smallestNormal() {
+        return limit(RuntimeApi.CULVERT_LIMIT_SMALLEST_NORMAL).doubleValue();
+    }
+
+    private Number limit(int which) {
+        Scalar[] value = new Scalar[1];
+        Calls.check(RuntimeApi.typeLimit(code, which, value));
+        return switch (value[0].kind()) {
+            case RuntimeApi.CULVERT_SCALAR_INTEGER -> BigInteger.valueOf(value[0].bits());
+            case RuntimeApi.CULVERT_SCALAR_UNSIGNED -> new BigInteger(Long.toUnsignedString(value[0].bits()));
+            default -> Double.valueOf(value[0].real());
+        };
     }
 
     /** The type of the Java primitive that it travels in. */

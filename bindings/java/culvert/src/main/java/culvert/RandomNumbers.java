@@ -70,6 +70,16 @@ public final class RandomNumbers extends RandomNumbersForwarders {
         return initialized(on.allocate(type, shape), array -> integers(generator, lowest, highest, array));
     }
 
+    /** Puts the slices along the first axis in a random order, in place. */
+    public void shuffle(DeviceRandom generator, DeviceArray array) {
+        shuffle(generator, 0, array);
+    }
+
+    /** Makes an array of slices along the first axis, each chosen from all with equal chances. */
+    public DeviceArray choice(DeviceRandom generator, DeviceArray x, long count) {
+        return choice(generator, x, count, null);
+    }
+
     /** Makes an array of random bits. */
     public DeviceArray bits(DeviceRandom generator, ElementType type, long... shape) {
         return initialized(on.allocate(type, shape), array -> bits(generator, array));

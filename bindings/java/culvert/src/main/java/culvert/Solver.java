@@ -45,13 +45,6 @@ public final class Solver extends SolverForwarders {
         return factor(a, SolverMethod.QR, SolverOptions.DEFAULTS);
     }
 
-    /** Factors a dense matrix and solves with it once. */
-    public DeviceArray solve(DeviceArray a, DeviceArray b) {
-        try (Factorization factorization = factor(a)) {
-            return solve(factorization, b);
-        }
-    }
-
     /** Factors a sparse matrix and solves with it once. */
     public DeviceArray solve(SparseMatrix a, DeviceArray b) {
         try (Factorization factorization = factor(a)) {

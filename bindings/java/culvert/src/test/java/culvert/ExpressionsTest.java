@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +36,49 @@ class ExpressionsTest extends OnDevice {
         assertHolds(x.matmul(vector(1, 0, 1).multiply(2)), 8, 20);
         assertHolds(gpu.upload(new int[] {2, 0, 2}).bincount(), 1, 0, 2);
         assertHolds(gpu.math().concat(List.of(vector(1), vector(2).add(1)), 0), 1, 3);
+    }
+
+    @Test
+    void listsOfArraysAreMadeAndTaken() {
+        List<ArrayExpression> grid = gpu.math().meshgrid(vector(1, 2), vector(10, 20, 30));
+        assertHolds(grid.get(0).add(grid.get(1)).eval(), 11, 12, 21, 22, 31, 32);
+        assertHolds(ArrayMath.broadcastArrays(x, vector(7)).get(1).eval(), 7, 7, 7, 7, 7, 7);
+        assertArrayEquals(new long[] {4, 2, 3}, ArrayMath.broadcastShapes(x.shape(), new long[] {4, 1, 1}));
+        List<DeviceArray> both = gpu.math().evalAll(x.add(1), x.greater(4));
+        assertHolds(both.get(0), 2, 6, 4, 5, 3, 7);
+        assertHolds(both.get(1), 0, 1, 0, 0, 0, 1);
+        List<DeviceArray> rows = x.unstack(0);
+        gpu.math().assignAll(List.of(rows.get(1), rows.get(0).negative()), rows);
+        assertHolds(x.matrixTranspose(), 4, -1, 2, -5, 6, -3);
+        assertHolds(gpu.math().einsum("ij,j", x, vector(1, 0, 1)), 10, -4);
+        assertHolds(x.diagonal(1).fullLike(2.5).add(x.diagonal().onesLike()).eval(), 3.5, 3.5);
+    }
+
+    @Test
+    void transformsAndStacksHaveNumpysDefaults() {
+        assertHolds(vector(1, 2, 3).rfft().irfft(3), 1, 2, 3);
+        assertHolds(x.fftn().ifftn().real().eval(), 1, 5, 3, 4, 2, 6);
+        assertHolds(vector(1, 2).convolve(vector(1, 1)), 1, 3, 2);
+        assertEquals(Math.sqrt(91), x.matrixNorm().item(), 1e-12);
+        assertHolds(gpu.solver().solve(x.reshape(6, 1, 1), vector(60)), 60, 12, 20, 15, 30, 10);
+        assertHolds(gpu.map("d = x - 1; d * d * on", Map.of("x", x.index(0, 0).negative(), "on", true)), 4, 36, 16);
+    }
+
+    @Test
+    void aTypeKnowsItsLimits() {
+        assertEquals("18446744073709551615", ElementType.UINT64.max().toString());
+        assertEquals(-128, ElementType.INT8.min().intValue());
+        assertEquals(Float.MAX_VALUE, ElementType.COMPLEX64.max().doubleValue());
+        assertEquals(0x1p-7, ElementType.BFLOAT16.epsilon());
+        assertEquals(Double.MIN_NORMAL, ElementType.FLOAT64.smallestNormal());
+        assertEquals(ElementType.INT16, ElementType.INT8.resultType(ElementType.UINT8));
+        assertTrue(ElementType.UINT8.is(ElementKind.INTEGRAL) && ElementType.UINT8.canCast(ElementType.BFLOAT16));
+        assertFalse(ElementType.FLOAT16.canCast(ElementType.BFLOAT16));
+    }
+
+    @Test
+    void printingAnExpressionComputesOnlyWhatItShows() {
+        assertTrue(vector(2).broadcastTo(1 << 20, 1 << 20).add(1).toString().contains("[3 3 3 ... 3 3 3]"));
     }
 
     @Test

@@ -10,12 +10,31 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileTest extends OnDevice {
     @TempDir
     Path folder;
+
+    @Test
+    void archivesAndTablesKeepTheirNames() {
+        Path archive = folder.resolve("a.npz");
+        gpu.writeNpz(Map.of("größe", vector(1, 2), "b", vector(3)), archive, new NpzOptions().compressed(true));
+        assertEquals(Set.of("größe", "b"), gpu.readNpz(archive).keySet());
+        assertHolds(gpu.readNpz(archive).get("größe"), 1, 2);
+        gpu.writeSparseNpz(gpu.sparse().fromDense(matrix(1, 0, 0, 2)), archive);
+        assertHolds(gpu.sparse().toDense(gpu.readSparseNpz(archive, ElementType.FLOAT32)), 1, 0, 0, 2);
+        Path path = folder.resolve("a.csv");
+        gpu.writeCsv(matrix(1, 2, 3, 4.5, 5, 6), path, new CsvOptions().columns("=a", "", "ü").decimalComma(true));
+        CsvTable table = gpu.readCsv(path);
+        assertEquals(List.of("=a", "", "ü"), table.names());
+        assertHolds(table.column("=a"), 1, 4.5);
+        assertThrows(IllegalArgumentException.class, () -> table.column("b"));
+    }
 
     @Test
     void pathsAndOptionsReachTheFile() throws IOException {

@@ -8,6 +8,7 @@ set(arguments ${PROJECT_SOURCE_DIR} ${stage} $<TARGET_EXISTS:raw_sources> ${flag
 add_test(NAME api_listings COMMAND ${python} ${here}/listings.py check ${arguments})
 add_test(NAME api_changelog_rule COMMAND ${python} ${here}/changelog_test.py)
 add_test(NAME api_generator COMMAND ${python} ${here}/generator_test.py)
+add_test(NAME api_standard COMMAND ${python} ${here}/standard_test.py)
 add_test(NAME api_reach
   COMMAND ${python} ${here}/reach.py ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated/objects ${flags})
 add_custom_target(update_api COMMAND ${python} ${here}/listings.py update ${arguments} VERBATIM)

@@ -30,13 +30,16 @@ def java(jar):
     names = (name[:-6].replace("/", ".") for name in zipfile.ZipFile(path).namelist() if name.endswith(".class"))
     classes = [name for name in names if name.rpartition(".")[0] in packages]
     owner, entries = None, set()
-    for line in output("javap", "-protected", "-constants", "-cp", f"{path}:{stage}/java/culvert.jar", *classes):
+    lines = output("javap", "-protected", "-constants", "-cp", f"{path}:{stage}/java/culvert.jar", *classes)
+    # A class that a program cannot name is left out of the line of descent.
+    unnamed = dict(re.findall(r"^abstract class (\S+)( extends \S+|) \{$", "\n".join(lines), re.MULTILINE))
+    for listed in lines:
+        line = re.sub(r" extends (\S+)(?= )", lambda parent: unnamed.get(parent[1], parent[0]), listed)
         text = re.sub(r"\bjava\.lang\.|\b(public|native|synchronized) |[;{]$", "", line.strip()).strip()
         # A program cannot name BlasForwarders or its like, and sees their methods as those of Blas.
         if hidden := re.fullmatch(r"abstract class (culvert\.\w+)Forwarders \{", line):
             owner = hidden[1]
             continue
-        text = re.sub(r" extends culvert\.\w+Forwarders$", "", text)
         if line.endswith("{"):
             owner = re.search(r"(?:class|interface) ([\w.$]+)", line)[1] if line.startswith("public") else None
         if owner and line.endswith(("{", ";")):

@@ -161,6 +161,11 @@ std::map<std::string, Attempts> Support::attempts() {
           [&] { get(culvert_kernel_sort, stream, vector(), 0, nullptr); },
           [&] { get(culvert_kernel_cumsum, stream, vector(), 0, nullptr); },
           [&] { ok(culvert_kernel_top_k_into(stream, vector(), 2, 0, nullptr, vector(), ones(CULVERT_INT64, 2))); }}},
+        {"Trigonometry and real powers of complex numbers", {[&] {
+             const culvert_scalar z = culvert_on_device(ones(CULVERT_COMPLEX64, 2));
+             get(culvert_kernel_map, stream, "sin(z) + z^0.5", "z", &z, 1, nullptr);
+         }}},
+        {"Fourier transforms", {[&] { get(culvert_fft_rfft, stream, vector(), -1, 0, nullptr); }}},
         {"BLAS",
          {[&] { ok(culvert_blas_scal(stream, culvert_real(2), vector())); },
           [&] { get(culvert_blas_iamax, stream, vector()); },

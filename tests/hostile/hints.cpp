@@ -56,6 +56,12 @@ std::optional<Choice> hint_for(const Parameter& parameter) {
     const std::string_view name = parameter.name;
     if (parameter.passing != Passing::value) return std::nullopt;
     if (name == "view") return made("a view", view_of_a_vector);
+    if (name == "path") {
+        return made("a sparse .npz", [](Scene& scene) {
+            culvert_io_write_sparse_npz(scene.stream, unit_matrix(scene), "sparse.npz", nullptr);
+            return "sparse.npz";
+        });
+    }
     if (name == "high") return constant("2", 2.0);
     if (parameter.type == "culvert_array") return array_named(name);
     if (parameter.type == "culvert_sparse") return made("a unit matrix", unit_matrix);

@@ -31,6 +31,7 @@ Choices arrays() {
     for (const size_t rank : {3, 1}) all.push_back(array_of(CULVERT_FLOAT32, Extents(rank, 1)));
     for (const size_t rank : {1, 0}) all.push_back(array_of(CULVERT_INT64, Extents(rank, 1)));
     for (const int64_t count : {1, 2}) all.push_back(array_of(CULVERT_INT32, {count}));
+    all.push_back(array_of(CULVERT_FLOAT64, {3}));
     all.push_back(array_of(CULVERT_FLOAT64, {1}, CULVERT_MEMORY_MANAGED));
     return all;
 }
@@ -55,6 +56,13 @@ Choices texts(const Parameter& parameter) {
         return made(path, [=](Scene&) { return std::ofstream(path) << content, path; });
     };
     return {file("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n1\n"), file("a.cl", kernel_source),
+            file("a.csv", "x\n1\n"),
+            made("a.npz",
+                 [](Scene& scene) {
+                     auto* array = arrays().front().make(scene).as<culvert_array>();
+                     culvert_io_write_npz(scene.stream, &array, 1, "x", "a.npz", nullptr);
+                     return "a.npz";
+                 }),
             made("a.npy", [](Scene& scene) {
                 auto* array = arrays().front().make(scene).as<culvert_array>();
                 // It fails if an earlier argument has set the stream recording or closed it.

@@ -39,7 +39,13 @@ def get(name, *arguments, result=c_void_p):
 def scalar(value):
     if isinstance(value, c_void_p):
         return Scalar(kind=4, array=value)
+    if isinstance(value, bool):
+        return Scalar(kind=7, bits=value)
     return Scalar(kind=2, bits=value) if isinstance(value, int) else Scalar(kind=0, real=value)
+
+
+def handles(arrays):
+    return (c_void_p * len(arrays))(*arrays), c_size_t(len(arrays))
 
 
 def has_device(name):
@@ -65,12 +71,25 @@ class Context:
         for key, value in values.items():
             if isinstance(value, float):
                 call("options_set_real", made, key, c_double(value))
+            elif isinstance(value, tuple):
+                for text in value:
+                    call("options_add_text", made, key, text.encode())
+            elif isinstance(value, list):
+                call("options_set_integers", made, key, value)
             else:
                 call("options_set_integer", made, key, c_int64(value))
         return made
 
     def make(self, name, *arguments):
         return get("kernel_" + name, self.stream, *arguments)
+
+    def run(self, name, *arguments):
+        return get(name, self.stream, *arguments)
+
+    def several(self, count, name, *arguments):
+        results = [c_void_p() for _ in range(count)]
+        call(name, self.stream, *arguments, *map(byref, results))
+        return results
 
     def apply(self, code, *operands):
         return self.make("apply", code, (Scalar * len(operands))(*map(scalar, operands)), c_size_t(len(operands)))

@@ -156,6 +156,7 @@ if [[ $language != c ]]; then
   expect 0 "^largest error of a weight: 0\.0[01]" logistic
   expect 0 "^best mean sale: 999\.(49|50)" group-by
   expect 0 "^value at risk: 4[56]\." value-at-risk
+  expect 0 "^noise that is left: 0\.01" spectral-filter
   expect 0 "^share of the first tenth: 0\.28" pagerank
 fi
 if [[ -n $on_cuda || ${#kernel_devices[@]} -gt 0 ]]; then

@@ -122,6 +122,9 @@ TEST_F(GpuKernels, every_function_of_a_formula_builds) {
     const char* of_ordered = "x % y + x // y + remainder(x, y) + min(x, y) + max(x, y) + (x < y) + (x <= y) + sign(x)";
     const char* of_reals =
         "x" CULVERT_ROUNDING_FUNCTIONS(UNARY) CULVERT_REAL_FUNCTIONS(UNARY) CULVERT_REAL_PAIR_FUNCTIONS(BINARY);
+    const char* of_complex =
+        "sin(x) + cos(x) + tan(x) + asin(x) + acos(x) + atan(x) + sinh(x) + cosh(x) + tanh(x) + asinh(x) + acosh(x) "
+        "+ atanh(x) + expm1(x) + log1p(x) + log2(x) + log10(x) + x^y + round(x) + sign(x)";
     const char* of_integers = "(x & y) + (x | y) + xor(x, y) + ~x + (x << y) + (x >> y) + (x < 0.5 * y)";
 #undef UNARY
 #undef BINARY
@@ -131,6 +134,7 @@ TEST_F(GpuKernels, every_function_of_a_formula_builds) {
         culvert_array y = create(type, {5});
         std::string formula = of_any;
         if (!is_complex(type)) formula += text(" + (", of_ordered, ")");
+        if (is_complex(type)) formula += text(" + (", of_complex, ")");
         if (is_integer(type)) formula += text(" + (", of_integers, ")");
         // The 16-bit types lack nextafter, and compute the rest as float32 does.
         if (type == Type::float32 || type == Type::float64) formula += text(" + (", of_reals, ")");
@@ -150,6 +154,9 @@ TEST_F(GpuKernels, every_conversion_and_every_loop_builds) {
         ASSERT_TRUE(succeeded(culvert_array_transpose(create(type, {32, 32}), nullptr, 0, &across)));
         map(formula, x, create(type, {32}), x);
         map("x + y", x, across, x);
+        const std::array both{x, across};
+        const std::array targets{create(type, {32, 32}), create(type, {32, 32})};
+        EXPECT_TRUE(succeeded(culvert_kernel_assign_all(stream, both.data(), 2, targets.data(), 2, nullptr)));
     }
 }
 

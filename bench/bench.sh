@@ -7,7 +7,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
-  lenet/{1,10000} launch map reduce cache jcuda/{call,upload,download})
+  lenet/{1,10000} launch expression map reduce cache jcuda/{call,upload,download}
+  sample/{kmeans,logistic,group-by,value-at-risk,spectral-filter,pagerank})
 close_cases='call|scal|launch|cpu-gemm|jcuda/call'
 contenders="baseline openblas peers $LANGUAGES javacpp"
 export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
@@ -44,6 +45,23 @@ cache_case() {
   for step in compile load; do middle_row <"$work/$1.$step"; done
 }
 
+# Usage: sample_case NAME. Each language's sample runs beside its twin in CuPy, or on the CPU in NumPy. Their random
+# numbers differ, so the answers need only be near.
+sample_case() {
+  local twin=numpy language
+  [[ $("$here/run.sh" run c info) != *'default device: cuda'* ]] || twin=cupy
+  for language in $twin $LANGUAGES; do
+    case $language in
+    c) continue ;;
+    "$twin") python3 "$here/twins.py" "$twin" "${1#*/}" ;;
+    *) "$here/run.sh" run "$language" "${1#*/}" ;;
+    esac | awk -v who="$language" 'NR == 1 { answer = $NF } NR == 2 { print who, answer, $2 }'
+  done | awk -v name="$1" -v OFS='\t' '
+    NR == 1 { expected = $2 }
+    ($2 - expected) ^ 2 > (0.02 + 0.02 * expected) ^ 2 { print name ": the result is wrong" >"/dev/stderr"; exit 1 }
+    { print name, $1, $3 * 1e6 }'
+}
+
 # A name selects itself and every case below it: solve stands for solve/300 and solve/1000.
 cases=()
 for wanted in "${@:-}"; do
@@ -72,6 +90,8 @@ if [[ " ${cases[*]} " == *' cache '* ]]; then
   done
   leave_out cache
 fi
+for name in "${cases[@]}"; do [[ $name != sample/* ]] || sample_case "$name" >>"$output"; done
+leave_out 'sample/.*'
 mapfile -t close < <(printf '%s\n' "${cases[@]}" | grep -Ex "$close_cases")
 [[ ${#close[@]} == 0 ]] || in_turns "${close[@]}" >>"$output"
 leave_out "$close_cases"

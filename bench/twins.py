@@ -56,6 +56,20 @@ def value_at_risk() -> tuple[str, Work]:
     return "value at risk", lambda: xp.quantile(-(xp.expm1(shocks * volatility - volatility**2 / 2) @ holdings), 0.99)
 
 
+def spectral_filter() -> tuple[str, Work]:
+    pitches = xp.arange(100, 612, dtype=xp.float32)[:, None]
+    tones = xp.sin(2 * xp.pi / 16_000 * pitches * xp.arange(16_000, dtype=xp.float32))
+    noisy = tones + normal(*tones.shape)
+
+    def work() -> Any:
+        spectrum = xp.fft.rfft(noisy)
+        power = abs(spectrum) ** 2
+        filtered = xp.fft.irfft(xp.where(power > 20 * power.mean(1, keepdims=True), spectrum, 0))
+        return xp.sqrt(((filtered - tones) ** 2).mean())
+
+    return "noise that is left", work
+
+
 def pagerank() -> tuple[str, Work]:
     pages = 200_000
     source = xp.repeat(xp.arange(pages, dtype=xp.int32), 10)
@@ -71,14 +85,17 @@ def pagerank() -> tuple[str, Work]:
 
 
 def main() -> None:
-    samples = {it.__name__.replace("_", "-"): it for it in (kmeans, logistic, group_by, value_at_risk, pagerank)}
+    samples = {
+        it.__name__.replace("_", "-"): it
+        for it in (kmeans, logistic, group_by, value_at_risk, spectral_filter, pagerank)
+    }
     label, work = samples[sys.argv[2]]()
     times = []
     for _ in range(5):
         start = time.perf_counter()
         answer = float(work())
         times.append(time.perf_counter() - start)
-    print(f"{label}: {answer:.4f}\ntime: {1e3 * min(times):.2f} ms")
+    print(f"{label}: {answer:.4f}\ntime: {1e3 * min(times):.3f} ms")
 
 
 main()

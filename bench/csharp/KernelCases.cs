@@ -40,6 +40,21 @@ internal static class KernelCases
         Print("launch", time / Batch);
     }
 
+    internal static void Expression(DeviceContext gpu)
+    {
+        DeviceArray<float> x = gpu.Ones<float>(16);
+        DeviceArray<float> y = x.FullLike(2.5f);
+        DeviceArray<float> z = x.ZerosLike();
+        void Step()
+        {
+            using DeviceContext scope = gpu.Scope();
+            z.Assign((((x * 2) + y).Abs() - 0.5).Sqrt());
+        }
+        double time = PerCall(2000, Step, gpu.Synchronize);
+        Demand(z[15] == 2);
+        Print("expression", time);
+    }
+
     internal static void Map(DeviceContext gpu)
     {
         DeviceArray<float> x = Uniform(gpu, 1);

@@ -16,6 +16,7 @@ foreach (string name in args[1..])
         case "random": DenseCases.Uniform(gpu); break;
         case "lenet": LenetCases.Run(gpu, name); break;
         case "launch": KernelCases.Launch(gpu); break;
+        case "expression": KernelCases.Expression(gpu); break;
         case "map": KernelCases.Map(gpu); break;
         case "reduce": KernelCases.Reduce(gpu); break;
         case "cache": KernelCases.Cache(gpu, name); break;

@@ -32,8 +32,8 @@ internal static class Mandelbrot
         DeviceKernel draw = gpu.Build(KernelSource.Opencl(Source)).Kernel("draw");
         // A PNG's rows each start with a zero.
         DeviceArray<byte> rows = gpu.Zeros<byte>(Height, Width + 1);
-        gpu.Launch(draw.Over((Width, Height)), rows, Width, Height, Pixel);
-        double inside = gpu.Math.Sum("grey == 0", ("grey", rows)) - Height;
+        gpu.Launch(draw.Over((Width, Height)), [rows, Width, Height, Pixel]);
+        double inside = rows.Equal(0).Sum().Item() - Height;
 
         Png.Write(path, Width, Height, rows.ToArray());
         Console.WriteLine($"wrote {path}: {Width} x {Height}");

@@ -33,7 +33,7 @@ internal static class Pool
     private static Func<DeviceContext, KernelProgram, Device> Increment(Memory<int> slice) => (context, program) =>
     {
         DeviceArray<int> x = context.Upload<int>(slice);
-        context.Launch(program.Kernel("increment").Grid(1, Slice), x);
+        context.Launch(program.Kernel("increment").Grid(1, Slice), [x]);
         context.Download(x, slice);
         return context.Device;
     };

@@ -25,6 +25,7 @@ try
         ["logistic"] => Logistic.Run(),
         ["group-by"] => GroupBy.Run(),
         ["value-at-risk"] => ValueAtRisk.Run(),
+        ["spectral-filter"] => SpectralFilter.Run(),
         ["pagerank"] => Pagerank.Run(),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };

@@ -17,7 +17,7 @@ internal static class RandomSample
             switch (flag.Split('=', 2))
             {
                 case ["--seed", string digits] when ulong.TryParse(digits, NumberStyles.None, null, out ulong value): seed = value; break;
-                case ["--generator", string name] when Generators.Contains(name): kind = (GeneratorKind)Generators.IndexOf(name); break;
+                case ["--generator", string name] when Generators.Contains(name): kind = (GeneratorKind)Array.IndexOf(Generators, name); break;
                 default: return Usage.Show($"cannot use {flag}", "random [--seed=1234] [--generator=philox|xorwow|mrg32k3a|sobol]");
             }
         }

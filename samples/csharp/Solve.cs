@@ -69,7 +69,7 @@ internal sealed class Solve
         int[] rows = [.. entries.Select(entry => entry.Row)];
         int[] columns = [.. entries.Select(entry => entry.Column)];
         double[] values = [.. entries.Select(entry => entry.Value)];
-        return gpu.Sparse.FromCoo(size, size, rows, columns, values);
+        return gpu.Sparse.FromCoo<double>(size, size, rows, columns, values);
     }
 
     private bool Accept(string flag)
@@ -80,7 +80,7 @@ internal sealed class Solve
             case ["--rhs", { Length: > 0 } path]: rhs = path; break;
             case ["--out", { Length: > 0 } path]: output = path; break;
             case ["-R", string name] when Methods.Contains(name) || Iterations.Contains(name): method = name; break;
-            case ["-P", string name] when Orderings.Contains(name): ordering = (SparseOrdering)Orderings.IndexOf(name); break;
+            case ["-P", string name] when Orderings.Contains(name): ordering = (SparseOrdering)Array.IndexOf(Orderings, name); break;
             case ["--dense"]: dense = true; break;
             case ["--precond", string name] when name == "none" || Preconditioners.Contains(name): preconditioner = name; break;
             case ["--tol", string text] when double.TryParse(text, NumberStyles.Float, null, out double value): tolerance = value; break;
@@ -110,7 +110,7 @@ internal sealed class Solve
     private TimeSpan Factor<T>(DeviceContext gpu, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged, INumberBase<T>
     {
         DeviceArray<T>? full = dense ? gpu.Sparse.ToDense<T>(a) : null;
-        var chosen = (SolverMethod)Methods.IndexOf(method);
+        var chosen = (SolverMethod)Array.IndexOf(Methods, method);
         var options = new SolverOptions { Ordering = ordering };
 
         var clock = Stopwatch.StartNew();
@@ -132,7 +132,7 @@ internal sealed class Solve
         {
             Tolerance = tolerance,
             Preconditioner = preconditioner is null or "none" ? null
-                : gpu.Solver.Preconditioner(a, (PreconditionerKind)Preconditioners.IndexOf(preconditioner)),
+                : gpu.Solver.Preconditioner(a, (PreconditionerKind)Array.IndexOf(Preconditioners, preconditioner)),
             Progress = Console.IsErrorRedirected ? null : ShowProgress,
             ProgressSteps = 64,
         };
@@ -141,13 +141,13 @@ internal sealed class Solve
         {
             for (long j = 0; j < b.Extent(1); j++)
             {
-                IterationResult<T> result = gpu.Solver.Iterate((IterativeMethod)Iterations.IndexOf(method), a, b.Index(1, j), x.Index(1, j), options);
+                IterationResult<T> result = gpu.Solver.Iterate((IterativeMethod)Array.IndexOf(Iterations, method), a, b.Index(1, j), x.Index(1, j), options);
                 (steps, residual) = (Math.Max(steps, result.Steps), Math.Max(residual, result.Residual));
             }
         }
         finally
         {
-            Console.Error.Write(Console.IsErrorRedirected ? "" : "\r\e[K");
+            Console.Error.Write(Console.IsErrorRedirected ? "" : "\r\u001b[K");
         }
         clock.Stop();
 
@@ -157,7 +157,7 @@ internal sealed class Solve
 
     private static bool ShowProgress(long steps, double residual)
     {
-        Console.Error.Write($"\rstep {steps}, residual {residual:0.0e+00}\e[K");
+        Console.Error.Write($"\rstep {steps}, residual {residual:0.0e+00}\u001b[K");
         return true;
     }
 

@@ -16,7 +16,7 @@ internal static class Timing
             answer = work();
             least = Math.Min(least, Stopwatch.GetElapsedTime(start).TotalMilliseconds);
         }
-        Console.WriteLine(FormattableString.Invariant($"{label}: {answer:F4}\ntime: {least:F2} ms"));
+        Console.WriteLine(FormattableString.Invariant($"{label}: {answer:F4}\ntime: {least:F3} ms"));
         return 0;
     }
 }

@@ -19,7 +19,7 @@ internal static class VectorAdd
         using var gpu = DeviceContext.Open();
         DeviceKernel add = gpu.Build(KernelSource.Opencl(Source)).Kernel("add");
         DeviceArray<float> sums = gpu.Allocate<float>(Count);
-        gpu.Launch(add.Over(Count, 256), gpu.Upload(a), gpu.Upload(b), sums, Count);
+        gpu.Launch(add.Over(Count, 256), [gpu.Upload(a), gpu.Upload(b), sums, Count]);
         float[] c = sums.ToArray();
 
         int correct = Enumerable.Range(0, Count).Count(i => c[i] == a[i] + b[i]);

@@ -24,6 +24,7 @@ public final class Bench {
                     case "random" -> DenseCases.uniform(gpu);
                     case "lenet" -> LenetCases.run(gpu, name);
                     case "launch" -> KernelCases.launch(gpu);
+                    case "expression" -> KernelCases.expression(gpu);
                     case "map" -> KernelCases.map(gpu);
                     case "reduce" -> KernelCases.reduce(gpu);
                     case "cache" -> KernelCases.cache(gpu, name);

@@ -46,6 +46,23 @@ final class KernelCases {
         Measure.print("launch", "java", time / batch);
     }
 
+    @SuppressWarnings("try") // A scope owns results without being named.
+    static void expression(DeviceContext gpu) {
+        DeviceArray x = gpu.ones(ElementType.FLOAT32, 16);
+        DeviceArray y = gpu.full(x.type(), x.shape(), 2.5);
+        DeviceArray z = x.zerosLike();
+        double time = Measure.perCall(
+                2000,
+                () -> {
+                    try (DeviceContext scope = gpu.scope()) {
+                        z.assign(x.multiply(2).add(y).abs().subtract(0.5).sqrt());
+                    }
+                },
+                gpu::synchronize);
+        demand(z.getDouble(15) == 2, "expression: the result is wrong");
+        Measure.print("expression", "java", time);
+    }
+
     static void map(DeviceContext gpu) {
         DeviceArray x = uniform(gpu, 1);
         DeviceArray y = uniform(gpu, 2);

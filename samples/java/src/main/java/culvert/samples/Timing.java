@@ -19,6 +19,6 @@ final class Timing {
                 least = Math.min(least, System.nanoTime() - start);
             }
         }
-        System.out.printf(Locale.ROOT, "%s: %.4f%ntime: %.2f ms%n", label, answer, least / 1e6);
+        System.out.printf(Locale.ROOT, "%s: %.4f%ntime: %.3f ms%n", label, answer, least / 1e6);
     }
 }

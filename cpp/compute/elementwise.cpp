@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "expression/lowering.hpp"
+#include "expression/typing.hpp"
 
 namespace culvert {
 namespace {
@@ -79,7 +80,10 @@ Goal goal_of(const Node& root, Reducer reducer, Type output, Author author) {
         goal.wide = wide_output && is_floating(root.type) && real_type(root.type) != Type::float64;
         if (!accumulates(reducer) && !locates(reducer)) goal.stored = output;
     }
-    if (is_floating(root.type)) return goal;
+    if (is_floating(root.type)) {
+        if (wide_output && adds(reducer)) goal.type = promoted(root.type, Type::float64);
+        return goal;
+    }
     if (reducer == Reducer::mean) {
         goal.type = Type::float64;
     } else if (reducer != Reducer::none) {

@@ -19,6 +19,7 @@ private:
     struct Faults {
         Faults() { where.fill(no_value); }
         Ref& operator[](Fault fault) { return where[static_cast<size_t>(fault)]; }
+        [[nodiscard]] bool are_none() const { return where == Faults().where; }
 
         std::array<Ref, fault_count> where{};
     };

@@ -70,7 +70,7 @@ Ref Lowerer::result(const Node& root, const Goal& goal) {
 
 std::optional<Element> Lowerer::work_out(const Node& root) {
     const Value& result = value(root);
-    if (std::ranges::count(result.faults.where, no_value) < fault_count) return std::nullopt;
+    if (!result.faults.are_none()) return std::nullopt;
     return *flow_.known(flow_.convert(result.ref, computing_type(root.type)));
 }
 
@@ -141,6 +141,7 @@ Type Lowerer::floating_type(const Node& node) {
         return !Interval::of(Type::float32).holds(operand->literals | operand->bound);
     };
     const Type type = computing_type(node.common);
+    if (real_type(type) == Type::float64) return type;
     return wide_ || std::ranges::any_of(node.operands, needs_float64) ? promoted(type, Type::float64) : type;
 }
 
@@ -258,8 +259,10 @@ Lowerer::Faults Lowerer::faults_of_operands(const Node& node, std::array<Faults,
     const bool chooses = node.opcode == Opcode::select || node.opcode == Opcode::both || node.opcode == Opcode::either;
     Faults all;
     for (int i = 0; i < arity(node.opcode); ++i) {
+        const Faults& inherited = operand(node, i).faults;
+        if (faults[i].are_none() && inherited.are_none()) continue;
         for (int kind = 0; kind < fault_count; ++kind) {
-            Ref fault = either(faults[i].where[kind], operand(node, i).faults.where[kind]);
+            Ref fault = either(faults[i].where[kind], inherited.where[kind]);
             if (fault != no_value && chooses && i > 0) {
                 const Ref condition = truth(*node.operands[0]);
                 const bool if_false = i == 2 || node.opcode == Opcode::either;

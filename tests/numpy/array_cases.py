@@ -1,10 +1,11 @@
 """Element-wise functions, reductions, views, searches and products."""
 
+import itertools
 import math
 from ctypes import byref, c_double, c_int64, c_size_t, c_void_p
 
 import numpy
-from culvert_api import CODES, CORRECTION, KEEP_DIMS, RIGHT, CulvertError, call, get, scalar
+from culvert_api import CODES, CORRECTION, KEEP_DIMS, RIGHT, TYPE, CulvertError, call, get, scalar
 from drawing import ALL, COMPLEX, FLOATS, INTEGERS, REALS, Drawing
 
 # Culvert gives these a float64 for any integer, where NumPy gives the smallest float that holds it.
@@ -88,6 +89,13 @@ class ArrayCases(Drawing):
                 axes, keeps = self.axes_of(x)[: 1 if "arg" in name else None], self.pick([False, True])
                 with self.subTest(name=name, type=x.dtype, shape=x.shape, axes=axes):
                     self.reduction(code, name, x, axes, keeps)
+
+    def test_a_wider_result_widens_a_sum(self):
+        x = (self.random.normal(size=(40, 7)) + 1000).astype("f4")
+        for name, axis in itertools.product(("sum", "mean"), (0, 1)):
+            options = self.gpu.options({TYPE: CODES[numpy.dtype("f8")]})
+            result = self.gpu.make("reduce_axes", REDUCTIONS.split().index(name), self.put(x), [axis], options)
+            self.same(result, getattr(x.astype("f8"), name)(axis), name, 8)
 
     def reduction(self, code, name, x, axes, keeps):
         kind = x.dtype.kind

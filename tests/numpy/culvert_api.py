@@ -10,7 +10,7 @@ library = ctypes.CDLL(sys.argv.pop(1))
 library.culvert_error_message.restype = c_char_p
 TYPES = dict(enumerate(["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", None, "f4", "f8", "c8", "c16", "b1"], 1))
 CODES = {numpy.dtype(name): code for code, name in TYPES.items() if name}
-DESCENDING, KEEP_DIMS, CORRECTION, RIGHT = 614, 615, 616, 617
+TYPE, DESCENDING, KEEP_DIMS, CORRECTION, RIGHT = 610, 614, 615, 616, 617
 
 
 class CulvertError(Exception):

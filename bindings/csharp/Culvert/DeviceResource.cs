@@ -12,6 +12,10 @@ public abstract class DeviceResource : IDisposable
     {
         Handle = handle;
         closer = new Closer(handle) { Owner = owner };
+        if (owner is DeviceContext { Owner: not null })
+        {
+            Reaper.Watch(closer);
+        }
         Reaper.CollectIfDue(handle);
     }
 
@@ -50,6 +54,10 @@ public abstract class DeviceResource : IDisposable
     public void Dispose()
     {
         closer.Dispose();
+        if (this is DeviceContext)
+        {
+            Reaper.DropClosed();
+        }
         GC.SuppressFinalize(this);
     }
 

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using Culvert.Flat;
 
 namespace Culvert;
@@ -6,6 +7,39 @@ namespace Culvert;
 internal static class Reaper
 {
     private static readonly Lock Collecting = new();
+
+    private const int MostWatched = 256;
+
+    /// <summary>The latest objects that this thread has made in scopes. The list is weak, so that it keeps none alive.</summary>
+    [ThreadStatic]
+    private static WeakReference<List<SafeHandle>>? watched;
+
+    internal static void Watch(SafeHandle closer)
+    {
+        watched ??= new([]);
+        if (!watched.TryGetTarget(out List<SafeHandle>? latest) || latest.Count == MostWatched)
+        {
+            watched.SetTarget(latest = []);
+        }
+        latest.Add(closer);
+    }
+
+    /// <summary>Spares the collector from finalizing those that have closed with their scope.</summary>
+    internal static void DropClosed()
+    {
+        if (watched is null || !watched.TryGetTarget(out List<SafeHandle>? latest))
+        {
+            return;
+        }
+        foreach (SafeHandle closer in latest)
+        {
+            if (!RuntimeApi.IsOpen(closer.DangerousGetHandle()))
+            {
+                closer.SetHandleAsInvalid();
+            }
+        }
+        latest.Clear();
+    }
 
     /// <summary>The collector cannot see native memory, so Culvert says when that calls for it. Other threads wait here.</summary>
     internal static void CollectIfDue(nint made)

@@ -13,10 +13,16 @@ public abstract class DeviceResource implements AutoCloseable {
 
     private final Cleaner.Cleanable cleanable;
 
+    /** A race may lose some of these, and the collector then finds them as it finds any other. */
+    private Reaper.Watched owned;
+
     DeviceResource(long handle, DeviceResource owner) {
         this.handle = handle;
         this.owner = owner;
         this.cleanable = Reaper.register(this, handle);
+        if (owner instanceof DeviceContext && owner.owner != null) {
+            owner.owned = Reaper.Watched.after(owner.owned, handle, cleanable);
+        }
         Reaper.collectIfDue(handle);
     }
 
@@ -41,5 +47,9 @@ public abstract class DeviceResource implements AutoCloseable {
     @Override
     public final void close() {
         cleanable.clean();
+        if (owned != null) {
+            Reaper.Watched.dropClosed(owned);
+            owned = null;
+        }
     }
 }

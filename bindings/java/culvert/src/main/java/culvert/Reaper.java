@@ -21,6 +21,25 @@ final class Reaper {
     @SuppressWarnings("UnusedVariable")
     private static volatile Object litter;
 
+    /** The latest objects of a scope. Dropping them as it closes costs far less than having the collector find them. */
+    record Watched(long handle, Cleaner.Cleanable cleanable, Watched earlier, int count) {
+        private static final int MOST = 256;
+
+        static Watched after(Watched earlier, long handle, Cleaner.Cleanable cleanable) {
+            return earlier == null || earlier.count == MOST
+                    ? new Watched(handle, cleanable, null, 1)
+                    : new Watched(handle, cleanable, earlier, earlier.count + 1);
+        }
+
+        static void dropClosed(Watched latest) {
+            for (Watched one = latest; one != null; one = one.earlier) {
+                if (!RuntimeApi.isOpen(one.handle)) {
+                    one.cleanable.clean();
+                }
+            }
+        }
+    }
+
     private Reaper() {}
 
     static Cleaner.Cleanable register(Object owner, long handle) {

@@ -25,7 +25,7 @@ TWINS = {
 }
 # What the languages do for themselves.
 OWN = {
-    r"culvert_(real|complex|integer|unsigned|on_device|bytes|local)": "each makes a scalar, which the flat layer's Scalar does",
+    r"culvert_(real|complex|integer|unsigned|truth|on_device|bytes|local)": "each makes a scalar, which the flat layer's Scalar does",
     r"culvert_(type_name|type_size|status_name)": "an enumeration has its own names and sizes",
     r"culvert_exceptions_set|culvert_error_set_handler": "they govern the flat layer, and an object layer always throws",
     r"culvert_threads_identify_with": "the JNI glue calls it, and C# keeps a recording on one thread",

@@ -42,7 +42,7 @@ TEST_P(Arrays, only_a_matrix_has_a_diagonal) {
     culvert_array diagonal = get(culvert_array_diagonal, get(culvert_array_slice, wide, 1, 2, -1, -1));
     ok(culvert_array_fill(stream, culvert_real(1), diagonal));
     EXPECT_EQ(read(wide), (Numbers{0, 0, 1, 0, 1, 0}));
-    EXPECT_FAILS(culvert_array_diagonal(diagonal, &wide), CULVERT_INVALID_ARGUMENT, "only a matrix");
+    EXPECT_FAILS(culvert_array_diagonal(diagonal, &wide), CULVERT_INVALID_ARGUMENT, "has no diagonal");
 }
 
 TEST_P(Arrays, a_call_with_no_options_yet_refuses_any) {

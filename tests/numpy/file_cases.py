@@ -22,8 +22,19 @@ FORMS = [
     'a\tb\n"1,234.5"\t-2\n 0.25 \t""\n3.\t1e-7\n',
     ',,\n,"a","b"\n,"1234,5","-2"\n,"0,25",\n,3,"1,0e-7"\n',
     '"A title\nof two lines"\na | b\n1\'234.5 | -2\n.25 | nan\n3 | 1e-7\n',
+    "a,b\n,kg\n1234.5,-2\n0.25,\n3,1e-7",
+    "Title;\na;b\n[m];[m/s]\n1234,5;-2\n0,25;\n3;1e-7",
+    "# a b\n1.2345e+03 -2.0e+00\n  0.25   nan \n3 1e-7\n",
+    "Report\n31.12.2026\na,b\n1234.5,-2\n0.25,\n3,1e-7",
 ]
 WRONG = [
+    ("conc\n<0.01\n0.5\n", "line 2: '<0.01' is not a number"),
+    ("a,b\n5%,6%\n7%,8%\n0,0\n", "line 2: '5%' is not a number"),
+    ("a,b\n#DIV/0!,#N/A\n2,3\n", "line 2: '#DIV/0!' is not a number"),
+    ("a,b\n-,-\n2,3\n", "line 2: '-' is not a number"),
+    ('a,b\n1,2\n"3,4\n5,6\n"7",8\n', "line 3: a quote is not closed"),
+    ("x y\n1 200\n2 400\n", "line 2: its blanks may separate columns"),
+    (",0,1\n0,1.5,2\n", "line 1: it may number the columns"),
     ("a,b\n1,2\n3,x\n", "line 3: in column 'b', 'x' is not a number"),
     ("a,b\n1,oops\n3,4\n", "line 2: 'oops' is not a number"),
     ('"a\nb",c\n1,2\n3\n', "line 4: it has 1 cell, but the table has 2"),
@@ -161,6 +172,13 @@ class FileCases(Drawing):
         self.same(self.read_csv("9007199254740993,3.0,TRUE\n", "i8")[0], [[2**53 + 1, 3, 1]])
         self.same(self.read_csv("a;b\n1.234;2\n", DECIMAL_COMMA=1)[0], [[1234.0, 2]])
         self.same(self.read_csv("price\n1,5\n", DELIMITER=1)[0], [[1.5]])
+        self.same(self.read_csv("1.234,5\n2,25\n", DECIMAL_COMMA=1)[0], [[1234.5], [2.25]])
+        self.same(self.read_csv('"1,5",2\n', DECIMAL_COMMA=1)[0], [[1.5, 2]])
+        self.same(self.read_csv("1 200\n", DELIMITER=1)[0], [[1200.0]])
+        self.same(self.read_csv("sep= \n1 200\n")[0], [[1.0, 200]])
+        self.same(self.read_csv('t\n""\n1\n""\n\n3\n')[0], [[math.nan], [1], [math.nan], [3]])
+        self.same(self.read_csv("w\tx\n1,5\t1.234\n", COLUMNS=("x",))[0], [[1234.0]])
+        self.assertEqual(self.read_csv("Quantiles,\n10%,50%\n1,2\n")[1], ["10%", "50%"])
         self.same(self.read_csv("a,b\n")[0], numpy.empty((0, 2)))
         self.assertEqual(self.read_csv("Year,2026\n2025,2026\n1,2\n", HEADER_LINE=2)[1], ["2025", "2026"])
         self.same(self.read_csv('Title\nday;who;x;y\n1.2.2026;"A; B";1,5;2\n', COLUMNS=("y", "x"))[0], [[2, 1.5]])

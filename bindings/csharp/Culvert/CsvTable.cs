@@ -5,10 +5,13 @@ namespace Culvert;
 /// <param name="Names">The name of each column, or none if the file has no header.</param>
 public sealed record CsvTable<T>(DeviceArray<T> Values, IReadOnlyList<string> Names) : IDisposable where T : unmanaged
 {
-    /// <summary>Views the first column that has a name.</summary>
-    public DeviceArray<T> this[string name] => Names.ToList().IndexOf(name) is >= 0 and int place
-        ? Values.Index(1, place)
-        : throw new KeyNotFoundException($"no column is named '{name}'; the names are [{string.Join(", ", Names)}]");
+    /// <summary>Views the only column that has a name.</summary>
+    public DeviceArray<T> this[string name] => Names.Count(other => other == name) switch
+    {
+        0 => throw new KeyNotFoundException($"no column is named '{name}'; the names are [{string.Join(", ", Names)}]"),
+        1 => Values.Index(1, Names.ToList().IndexOf(name)),
+        _ => throw new KeyNotFoundException($"several columns are named '{name}'; take one from Values"),
+    };
 
     /// <summary>Closes its array.</summary>
     public void Dispose() => Values.Dispose();

@@ -10,7 +10,10 @@ namespace {
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
+constexpr int most_lines = 200;  // Those that a guess looks at.
+
 bool is_figure(char c) { return c >= '0' && c <= '9'; }
+bool has_figure(std::string_view cell) { return std::ranges::any_of(cell, is_figure); }
 
 std::string_view without_blanks(std::string_view cell) {
     // DOS ends a file with 0x1a.
@@ -49,6 +52,7 @@ size_t move_figures(std::string_view& rest, std::string& plain) {
 bool Records::next() {
     if (rest.empty()) return false;
     cells.clear();
+    has_stray_quote = false;
     const char* const end = rest.data() + rest.size();
     int64_t inside = 0;
     for (const char* at = rest.data();; ++at) {
@@ -56,12 +60,15 @@ bool Records::next() {
         const char* const start = at;
         const char* const closed = *at == '"' ? past_quotes(at, end) : at;
         if (closed == nullptr) return false;
+        const int64_t lines_before = inside;
         for (; at < closed; ++at) inside += *at == '\n' || (*at == '\r' && at[1] != '\n') ? 1 : 0;
         while (*at != delimiter && !ends_line(*at)) ++at;
         const std::string_view cell = without_blanks({start, at});
         const bool is_quoted = closed > start && cell.data() + cell.size() == closed;
+        has_stray_quote |= !is_quoted && inside > lines_before;
         cells.push_back(is_quoted ? without_blanks(cell.substr(1, cell.size() - 2)) : cell);
         if (*at == delimiter) continue;
+        is_one_quoted_cell = is_quoted && cells.size() == 1;
         rest = {next_line(at, end), end};
         line = lines + 1;
         lines += inside + 1;
@@ -71,17 +78,12 @@ bool Records::next() {
 
 bool Records::is_blank() const { return std::ranges::all_of(cells, &std::string_view::empty); }
 
-char guess_delimiter(std::string_view text) {
-    constexpr int most_lines = 200;
+char guess_delimiter(std::string_view text, bool has_decimal_commas) {
     for (const char delimiter : {';', '\t', '|'}) {
         int votes = 0;
         Records records{text, delimiter};
         while (records.lines < most_lines && records.next()) {
-            const auto has_figure = [](std::string_view cell) { return std::ranges::any_of(cell, is_figure); };
-            const auto is_number = [](std::string_view cell) {
-                return plain_number(cell, '.') || plain_number(cell, ',');
-            };
-            const auto counts = [&](std::string_view cell) { return has_figure(cell) && is_number(cell); };
+            const auto counts = [](std::string_view cell) { return has_figure(cell) && is_number(cell); };
             if (records.cells.size() > 1 && std::ranges::any_of(records.cells, counts)) {
                 votes += 4;
             } else if (std::ranges::any_of(records.cells, has_figure)) {
@@ -90,7 +92,39 @@ char guess_delimiter(std::string_view text) {
         }
         if (votes > 0) return delimiter;
     }
-    return ',';
+    int votes = 0;
+    bool has_quotes = false;
+    for (Records records{text, ' '}; records.lines < most_lines && records.next();) {
+        const std::vector<std::string_view>& cells = records.cells;
+        const auto is_plain = [&](std::string_view cell) {
+            return is_number(cell) && (has_decimal_commas || cell.find(',') == std::string_view::npos);
+        };
+        if (std::ranges::none_of(cells, has_figure)) continue;
+        votes += cells.size() > 1 && !cells[1].empty() && std::ranges::all_of(cells, is_plain) ? 1 : -1;
+        has_quotes |= std::ranges::any_of(cells, [](auto cell) { return cell.find('"') != std::string_view::npos; });
+    }
+    if (votes > 0) return ' ';
+    // Commas can be both marks and delimiters only where the numbers are in quotes.
+    return has_decimal_commas && !has_quotes ? ';' : ',';
+}
+
+bool may_be_one_column(std::string_view text) {
+    for (Records records{text, ';'}; records.lines < most_lines && records.next();) {
+        const std::string_view line = records.cells[0];
+        if (has_figure(line) && !is_number(line) &&
+            line.find_first_not_of("0123456789+-., eE") == std::string_view::npos)
+            return false;
+    }
+    return true;
+}
+
+bool is_number(std::string_view cell) { return plain_number(cell, '.') || plain_number(cell, ','); }
+
+bool resembles_value(std::string_view cell) {
+    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+    const bool is_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+    return is_error || cell == "-" || is_number(cell) ||
+           std::ranges::find_if(cell, is_figure) < std::ranges::find_if(cell, is_letter);
 }
 
 std::optional<std::string> plain_number(std::string_view cell, char mark) {

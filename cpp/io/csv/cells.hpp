@@ -22,10 +22,21 @@ struct Records {
 
     /// Without the blanks and quotes around them. A quote inside one is still doubled.
     std::vector<std::string_view> cells{};
+    bool is_one_quoted_cell = false;
+    bool has_stray_quote = false;  // One that runs over several lines, and closes in the middle of a cell.
 };
 
 /// The delimiter that most of the lines with digits have. A comma comes last, since it may be a decimal one.
-char guess_delimiter(std::string_view text);
+char guess_delimiter(std::string_view text, bool has_decimal_commas);
+
+/// Whether every blank between numbers could as well stand between groups of digits.
+bool may_be_one_column(std::string_view text);
+
+/// With either decimal mark. A missing value counts.
+bool is_number(std::string_view cell);
+
+/// Whether it is a number, one with some sign or unit, or a spreadsheet's error.
+bool resembles_value(std::string_view cell);
 
 /// A number as C spells it, from a cell with this decimal mark that may have its digits in groups. A cell that is empty
 /// or says that its value is missing gives an empty text, and one that is no number gives none.

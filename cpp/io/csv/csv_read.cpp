@@ -1,5 +1,6 @@
 #include <charconv>
 #include <numeric>
+#include <set>
 
 #include "array/transfer.hpp"
 #include "compute/elementwise.hpp"
@@ -23,9 +24,14 @@ public:
         const std::string_view start = records_.rest;
         const bool is_declared =
             start.size() > 5 && lower_case(start.substr(0, 4)) == "sep=" && ends_line(start[5]) && !ends_line(start[4]);
-        records_.delimiter = dialect_.delimiter.value_or(is_declared ? start[4] : guess_delimiter(start));
+        records_.delimiter =
+            dialect_.delimiter.value_or(is_declared ? start[4] : guess_delimiter(start, dialect_.mark == ','));
+        const bool is_doubtful = records_.delimiter == ' ' && !is_declared && may_be_one_column(start);
         if (is_declared) records_.next();
         has_row_ = find_first_row();
+        if (is_doubtful)
+            refuse(line(), "its blanks may separate columns or groups of digits; for one column name a delimiter, and ",
+                   "for several put the line 'sep= ' first");
         if (!has_row_) lay_out({});
     }
 
@@ -40,14 +46,14 @@ public:
     template <class F>
     void for_each_row(F visit) {
         for (bool more = has_row_; more; more = next()) {
-            if (records_.is_blank()) continue;
+            if (is_skipped(width_)) continue;
             if (std::exchange(is_new_batch_, false) && !dialect_.mark) find_mark();
             std::vector<std::string_view>& cells = records_.cells;
             if (cells.size() < least_cells_ || (cells.size() > width_ && filled(cells) > width_)) {
                 refuse(line(), "it has ", cells.size(), cells.size() == 1 ? " cell" : " cells", ", but the table has ",
                        cells.size() < least_cells_ ? least_cells_ : width_,
                        cells.size() > width_ && records_.delimiter == ','
-                           ? "; if its commas are decimal ones, name another delimiter"
+                           ? "; if its commas are decimal ones, say so in the options"
                            : "");
             }
             cells.resize(width_);
@@ -81,23 +87,55 @@ private:
             records_.rest = records_.rest.empty() ? more : joined_;
             is_new_batch_ = true;
         }
+        if (records_.has_stray_quote) refuse(line(), "a quote is not closed before its cell ends");
         return true;
     }
 
-    // What comes before the first row is a title, but for its last line, which is the header.
+    // In a single column, "" is how a missing value is told from a blank row.
+    [[nodiscard]] bool is_skipped(size_t width) const {
+        return records_.is_blank() && !(width == 1 && records_.is_one_quoted_cell);
+    }
+
+    // The header that pandas writes for columns with no names.
+    static bool counts_columns(const std::vector<std::string_view>& cells) {
+        for (size_t i = 1; i < cells.size(); ++i) {
+            if (cells[i] != std::to_string(i - 1)) return false;
+        }
+        return cells.size() > 1 && cells[0].empty();
+    }
+
+    // Units under a header are all in brackets, or tell fewer columns apart than the names do.
+    [[nodiscard]] bool gives_units(const std::vector<std::string_view>& cells) const {
+        const auto distinct = [](const auto& line) {
+            std::set<std::string_view> names(line.begin(), line.end());
+            names.erase("");
+            return names.size();
+        };
+        const auto is_bracketed = [](std::string_view cell) {
+            return cell.empty() || cell[0] == '(' || cell[0] == '[';
+        };
+        return cells.size() == header_.size() &&
+               (distinct(cells) < distinct(header_) || std::ranges::all_of(cells, is_bracketed));
+    }
+
+    // What comes before the first row is a title, but for the header and a line of units under that.
     bool find_first_row() {
         bool has_header = header_line_ == 0;
+        std::optional<std::pair<int64_t, std::string>> spoilt;  // A line that may be a row with no sound number.
         while (next()) {
-            if (records_.is_blank() || line() < header_line_) continue;
+            if (is_skipped(header_.size()) || line() < header_line_) continue;
             const std::vector<std::string_view>& cells = records_.cells;
-            const auto is_text = [](std::string_view cell) {
-                return !plain_number(cell, '.') && !plain_number(cell, ',');
-            };
+            const auto is_text = [](std::string_view cell) { return !is_number(cell); };
             const auto is_value = [&](std::string_view cell) {
                 return !is_text(cell) && !plain_number(cell, '.').value_or("?").empty();
             };
             const bool is_sought = header_line_ > 0 || !dialect_.columns.empty();
             if (has_header || (!is_sought && std::ranges::none_of(cells, is_text))) {
+                if (spoilt && filled(cells) <= filled(header_))
+                    refuse(spoilt->first, Quoted{spoilt->second},
+                           " is not a number; if that is the header, give its line");
+                if (!has_header && header_.empty() && counts_columns(cells))
+                    refuse(line(), "it may number the columns or be a row; give the header's line, or 0 for none");
                 lay_out(cells);
                 return true;
             }
@@ -107,8 +145,15 @@ private:
                        "if that is the header or a title, give the header's line, and if the column is of text, name "
                        "the others");
             }
+            if (!is_sought && filled(cells) <= filled(header_) && std::ranges::all_of(cells, resembles_value)) {
+                if (!spoilt) spoilt = {line(), std::string(*std::ranges::find_if(cells, is_text))};
+                continue;
+            }
+            spoilt.reset();
+            if (!is_sought && line() == named_at_ + 1 && gives_units(cells)) continue;
             header_.clear();
             std::ranges::transform(cells, std::back_inserter(header_), name_in);
+            if (records_.delimiter == ' ' && header_[0] == "#") header_.erase(header_.begin());
             has_header =
                 header_line_ > 0 || (is_sought && std::ranges::any_of(dialect_.columns, [&](const std::string& name) {
                                          return std::ranges::count(header_, name) > 0;
@@ -141,20 +186,25 @@ private:
     // Looks ahead for a cell that is a number with only one of the marks.
     void find_mark() {
         std::optional<std::pair<int64_t, std::string_view>> doubtful;
+        std::optional<char> beside;  // That of a column which is not read.
         Records ahead = records_;
         do {
-            for (const size_t column : wanted_) {
-                const std::string_view cell = column < ahead.cells.size() ? ahead.cells[column] : "";
+            for (size_t column = 0; column < ahead.cells.size(); ++column) {
+                const std::string_view cell = ahead.cells[column];
+                const bool is_wanted = dialect_.columns.empty() || std::ranges::count(wanted_, column) > 0;
                 if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) continue;
                 const bool with_point = plain_number(cell, '.').has_value();
                 if (with_point != plain_number(cell, ',').has_value()) {
-                    dialect_.mark = with_point ? '.' : ',';
-                    return;
+                    (is_wanted ? dialect_.mark : beside) = with_point ? '.' : ',';
+                    if (is_wanted) return;
+                } else if (with_point && is_wanted && !doubtful) {
+                    doubtful = {ahead.line, cell};
                 }
-                if (with_point && !doubtful) doubtful = {ahead.line, cell};
             }
         } while (ahead.next());
         if (!doubtful) return;
+        dialect_.mark = beside;
+        if (beside) return;
         const auto [line, cell] = *doubtful;
         dialect_.mark = records_.delimiter == ';' ? ',' : '.';
         if (cell.find(*dialect_.mark) == std::string_view::npos)

@@ -51,8 +51,10 @@ void pad(Stream& stream, const Block& x, const Shape& before, const Shape& after
     const culvert_padding mode = options.choice(CULVERT_OPTION_MODE, "mode", enumerations::padding);
     mode == CULVERT_PADDING_CONSTANT ? options.allow({CULVERT_OPTION_MODE, CULVERT_OPTION_VALUE})
                                      : options.allow({CULVERT_OPTION_MODE});
-    const Coefficient value{
-        to_element(culvert_real(options.any_real(CULVERT_OPTION_VALUE, "value", 0)), x.type, "value")};
+    const double constant = options.any_real(CULVERT_OPTION_VALUE, "value", 0);
+    const Coefficient value{to_element(culvert_real(constant), x.type, "value")};
+    require(!is_integer(x.type) || std::fabs(constant) < 0x1p53, "value is ", constant,
+            ", which may be a rounded integer; make a full array, and assign x to its middle");
     Shape shape = op.read(x, "x").shape;
     Shape starts = shape;
     for (int axis = 0; axis < x.rank(); ++axis) {

@@ -152,16 +152,22 @@ public final class ArrayMath extends ArrayMathForwarders {
     /** The shape over which some shapes repeat. */
     public static long[] broadcastShapes(long[]... shapes) {
         return Stream.of(shapes)
-                .reduce(new long[0], (a, b) -> Calls.integers(Math.max(a.length, b.length), out -> RuntimeApi.broadcastShapes(a, b, out)));
+                .reduce(
+                        new long[0],
+                        (a, b) -> Calls.integers(
+                                Math.max(a.length, b.length), out -> RuntimeApi.broadcastShapes(a, b, out)));
     }
 
     /** The values of each, repeated over the shape that they have together. */
     public static List<ArrayExpression> broadcastArrays(ArrayOperand... arrays) {
-        long[] shape = broadcastShapes(Stream.of(arrays).map(ArrayOperand::shape).toArray(long[][]::new));
+        long[] shape =
+                broadcastShapes(Stream.of(arrays).map(ArrayOperand::shape).toArray(long[][]::new));
         return Stream.of(arrays).map(array -> array.broadcastTo(shape)).toList();
     }
 
-    /** Each coordinate of the grid that some vectors span. The first runs across and the second down, as in a picture. */
+    /**
+     * Each coordinate of the grid that some vectors span. The first runs across and the second down, as in a picture.
+     */
     public List<ArrayExpression> meshgrid(ArrayOperand... vectors) {
         return meshgrid(List.of(vectors), false);
     }
@@ -170,7 +176,8 @@ public final class ArrayMath extends ArrayMathForwarders {
     public List<ArrayExpression> meshgrid(List<? extends ArrayOperand> vectors, boolean matrixIndexing) {
         return IntStream.range(0, vectors.size())
                 .mapToObj(which -> ArrayOperand.expression(
-                        on.context(), out -> KernelApi.meshgrid(on.stream, Calls.handles(vectors), which, matrixIndexing, out)))
+                        on.context(),
+                        out -> KernelApi.meshgrid(on.stream, Calls.handles(vectors), which, matrixIndexing, out)))
                 .toList();
     }
 
@@ -181,7 +188,8 @@ public final class ArrayMath extends ArrayMathForwarders {
 
     /** Makes an array of the values of each, in one pass if they have one shape. */
     public List<DeviceArray> evalAll(ArrayOperand... values) {
-        List<DeviceArray> arrays = Stream.of(values).map(it -> on.allocate(it.type(), it.shape())).toList();
+        List<DeviceArray> arrays =
+                Stream.of(values).map(it -> on.allocate(it.type(), it.shape())).toList();
         assignAll(List.of(values), arrays);
         return arrays;
     }

@@ -9,11 +9,14 @@ import java.util.List;
  * @param names the name of each column, or none if the file has no header
  */
 public record CsvTable(DeviceArray values, List<String> names) implements AutoCloseable {
-    /** Views the first column that has a name. */
+    /** Views the only column that has a name. */
     public DeviceArray column(String name) {
         int place = names.indexOf(name);
         if (place < 0) {
             throw new IllegalArgumentException("no column is named '" + name + "'; the names are " + names);
+        }
+        if (place != names.lastIndexOf(name)) {
+            throw new IllegalArgumentException("several columns are named '" + name + "'; take one from values()");
         }
         return values.index(1, place);
     }

@@ -29,7 +29,10 @@ class FileTest extends OnDevice {
         gpu.writeSparseNpz(gpu.sparse().fromDense(matrix(1, 0, 0, 2)), archive);
         assertHolds(gpu.sparse().toDense(gpu.readSparseNpz(archive, ElementType.FLOAT32)), 1, 0, 0, 2);
         Path path = folder.resolve("a.csv");
-        gpu.writeCsv(matrix(1, 2, 3, 4.5, 5, 6), path, new CsvOptions().columns("=a", "", "ü").decimalComma(true));
+        gpu.writeCsv(
+                matrix(1, 2, 3, 4.5, 5, 6),
+                path,
+                new CsvOptions().columns("=a", "", "ü").decimalComma(true));
         CsvTable table = gpu.readCsv(path);
         assertEquals(List.of("=a", "", "ü"), table.names());
         assertHolds(table.column("=a"), 1, 4.5);

@@ -13,9 +13,11 @@ public final class SpectralFilter {
 
     public static void main(String[] args) {
         try (DeviceContext gpu = DeviceContext.open()) {
-            DeviceArray pitches = gpu.math().arange(ElementType.FLOAT32, 100, 612, 1).expandDims(1);
+            DeviceArray pitches =
+                    gpu.math().arange(ElementType.FLOAT32, 100, 612, 1).expandDims(1);
             DeviceArray times = gpu.math().arange(ElementType.FLOAT32, LENGTH);
-            DeviceArray tones = pitches.multiply(2 * Math.PI / LENGTH).multiply(times).sin().eval();
+            DeviceArray tones =
+                    pitches.multiply(2 * Math.PI / LENGTH).multiply(times).sin().eval();
             DeviceArray noise = gpu.random().normal(gpu.random().create(1234), 0, 1, tones.type(), tones.shape());
             DeviceArray noisy = tones.add(noise).eval();
             Timing.report(gpu, "noise that is left", () -> {

@@ -28,6 +28,10 @@ target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVAT
 target_link_libraries(culvert_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Eigen3::Eigen)
 # Designated initialisers may leave out the members that have defaults.
 target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
+# Views and nodes have a few hundred bytes, for which x86's string instructions take longer to start than memcpy to finish.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(culvert_core PUBLIC $<$<CONFIG:Release>:-mstringop-strategy=libcall>)
+endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/enumerations.cmake)
 write_enumerations(${CMAKE_CURRENT_BINARY_DIR}/enumerations.inc)

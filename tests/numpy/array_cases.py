@@ -90,6 +90,17 @@ class ArrayCases(Drawing):
                 with self.subTest(name=name, type=x.dtype, shape=x.shape, axes=axes):
                     self.reduction(code, name, x, axes, keeps)
 
+    def test_long_narrow_matrices(self):
+        for width in (2, 3, 8, 17, 32, 33, 64, 200):
+            x = self.random.integers(-9, 10, (2**20 // width + self.pick([1, 77]), width)).astype(self.pick(FLOATS))
+            array = self.put(x)
+            for axis, name in itertools.product((0, 1), ("sum", "min", "argmax")):
+                result = self.gpu.make("reduce_axes", REDUCTIONS.split().index(name), array, [axis], None)
+                self.same(result, getattr(x, name)(axis), f"{name} {x.shape} {axis}")
+            left, right = (self.random.integers(-1, 2, extent).astype(x.dtype) for extent in x.shape)
+            self.same(self.gpu.make("matmul", array, self.put(right), None), x @ right)
+            self.same(self.gpu.make("matmul", self.put(left), array, None), left @ x)
+
     def test_a_wider_result_widens_a_sum(self):
         x = (self.random.normal(size=(40, 7)) + 1000).astype("f4")
         for name, axis in itertools.product(("sum", "mean"), (0, 1)):

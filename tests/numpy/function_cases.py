@@ -170,6 +170,8 @@ class FunctionCases(Drawing):
             widths = numpy.stack([numpy.broadcast_to(it, x.ndim) for it in (before, after)], 1)
             result = self.gpu.make("pad", self.put(x), before, after, self.gpu.options(options))
             self.same(result, numpy.pad(x, widths, mode, **more), f"{mode} {x.shape} {widths}")
+        options = self.gpu.options({VALUE: 2.0**53})
+        self.refused("rounded integer", self.gpu.make, "pad", self.put(numpy.arange(3)), [1], [1], options)
 
     def test_interpolation_convolution_and_covariance(self):
         for x in self.cases(3, FLOATS):

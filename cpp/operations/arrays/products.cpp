@@ -16,6 +16,13 @@ Block as_stack(Operation& op, const Block& x, const Shape& stack, Type type) {
     return is_single ? all : Block(all.reshape(Shape{-1}.followed_by(matrix)), all.owner);
 }
 
+// A GPU's BLAS takes up to twice as long as a reduction does to multiply a vector by a long, narrow matrix.
+bool is_narrow(const Shape& product, const View& a) {
+    const int64_t inner = a.shape[a.rank() - 1];
+    const int64_t outputs = product.product();
+    return std::min(product[0], product[1]) == 1 && (inner <= 64 || outputs <= 256) && outputs >= (1 << 20) / inner;
+}
+
 }  // namespace
 
 void multiply(Operation& op, const Block& x, const Block& other, const Shape& stack, const View& y) {
@@ -24,7 +31,7 @@ void multiply(Operation& op, const Block& x, const Block& other, const Shape& st
     const Block b = as_stack(op, other, stack, y.type);
     const Shape matrix{a.shape[a.rank() - 2], b.shape[b.rank() - 1]};
     const View c = y.reshape(a.rank() + b.rank() > 4 ? Shape{-1}.followed_by(matrix) : matrix);
-    if (!is_floating(y.type)) {
+    if (!is_floating(y.type) || (!op.device().is_host() && !is_complex(y.type) && is_narrow(matrix, a))) {
         return reduce(op, Reducer::sum, Expression(a.expand(a.rank())) * b.expand(b.rank() - 2),
                       c.expand(c.rank() - 1));
     }

@@ -116,20 +116,29 @@ void CudaQueue::evaluate(const Evaluation& evaluation) {
 
     // An output has as many threads as can each take a few batches of its terms.
     constexpr int64_t least_terms = 4 * Loops::batch;
-    loops.side_by_side = evaluation.walks_outputs();
-    const auto sharers = static_cast<int>(std::bit_ceil<uint64_t>(std::min<int64_t>(
-        divide_up(loops.terms, least_terms), loops.side_by_side ? Loops::threads / 32 : Loops::threads)));
+    const auto power_of_two = [](int64_t wanted, int most) {
+        return static_cast<int>(std::bit_ceil<uint64_t>(std::min<int64_t>(wanted, most)));
+    };
+    const Shape& strides = evaluation.inputs[evaluation.largest_input].strides;
+    const bool is_narrow =
+        evaluation.kept == 1 && strides[0] != 0 && std::abs(strides[0]) < std::abs(strides[strides.rank() - 1]);
+    loops.side_by_side = is_narrow || evaluation.walks_outputs();
+    int sharers = power_of_two(divide_up(loops.terms, least_terms),
+                               Loops::threads / (loops.side_by_side ? power_of_two(loops.outputs, 32) : 1));
+    // A warp that reads from fewer rows at once makes better use of the cache.
+    if (!loops.side_by_side && sharers == 2) sharers = 4;
     loops.across = Loops::threads / sharers;
     const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);
-    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), 64 * full_grid);
+    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), 4 * full_grid);
     // Too few outputs to fill the device share their terms among several blocks.
-    const int64_t segments = std::min(4 * full_grid / blocks, divide_up(loops.terms, least_terms * sharers));
+    const int64_t segments = std::min(full_grid / blocks, divide_up(loops.terms, least_terms * sharers));
     if (segments <= 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
     const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * largest_total);
     loops.partials = partials->address();
     launch(kernel, {blocks, segments, Loops::threads}, loops);
     loops.segments = segments;
-    launch(kernel, {blocks, 1, Loops::threads}, loops);
+    loops.across = Loops::threads / power_of_two(divide_up(segments, Loops::batch), Loops::threads);
+    launch(kernel, {divide_up(loops.outputs, loops.across), 1, Loops::threads}, loops);
 }
 
 }  // namespace culvert::cuda

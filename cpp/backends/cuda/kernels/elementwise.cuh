@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"
+#include "backends/cuda/kernels/warps.cuh"
 #include "compute/reduction.hpp"
 #include "expression/complex_functions.hpp"
 #include "runtime/fault.hpp"
@@ -150,9 +151,10 @@ void reduce(const typename Formula::Loops& loops) {
     __shared__ Total totals[Loops::threads];
     auto* partials = static_cast<Total*>(loops.partials);
     const int thread = threadIdx.x;
-    const int sharers = Loops::threads / loops.across;
-    const int slot = loops.side_by_side ? thread % loops.across : thread / sharers;
-    const int lane = loops.side_by_side ? thread / loops.across : thread % sharers;
+    const int across_bits = __ffs(loops.across) - 1;
+    const int sharers = Loops::threads >> across_bits;
+    const int slot = loops.side_by_side ? thread & (loops.across - 1) : (thread << across_bits) / Loops::threads;
+    const int lane = loops.side_by_side ? thread >> across_bits : thread & (sharers - 1);
     for (int64_t first = int64_t{blockIdx.x} * loops.across; first < loops.outputs;
          first += int64_t{gridDim.x} * loops.across) {
         const bool live = first + slot < loops.outputs;
@@ -183,12 +185,20 @@ void reduce(const typename Formula::Loops& loops) {
 #pragma unroll 1
             for (; next < loops.terms; next += sharers) total = Rule::combine(total, Rule::total(term(next)));
         }
-        totals[thread] = total;
-        for (int half = sharers / 2; half > 0; half /= 2) {
+        if (!loops.side_by_side && sharers <= 32) {
+            for (int half = sharers / 2; half > 0; half /= 2) {
+                total = Rule::combine(
+                    total, by_words(total, [&](uint32_t word) { return __shfl_down_sync(~0U, word, half); }));
+            }
+        } else {
+            totals[thread] = total;
+            for (int half = sharers / 2; half > 0; half /= 2) {
+                __syncthreads();
+                if (lane < half)
+                    totals[thread] = total =
+                        Rule::combine(total, totals[thread + half * (loops.side_by_side ? loops.across : 1)]);
+            }
             __syncthreads();
-            if (lane < half)
-                totals[thread] = total =
-                    Rule::combine(total, totals[thread + half * (loops.side_by_side ? loops.across : 1)]);
         }
         if (live && lane == 0) {
             if (gridDim.y > 1) {
@@ -197,7 +207,6 @@ void reduce(const typename Formula::Loops& loops) {
                 start.template element<Output>(loops, 0) = convert<Output>(Rule::result(total, loops.terms));
             }
         }
-        __syncthreads();
     }
 }
 

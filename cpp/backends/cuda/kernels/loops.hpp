@@ -19,8 +19,8 @@ struct SizedLoops {
     int64_t outputs;
     int64_t terms;
 
-    // A reduction's block serves `across` outputs. Neighbouring threads take neighbouring outputs if `side_by_side` is
-    // set, and otherwise neighbouring terms.
+    // A reduction's block serves `across` outputs, a power of two. Neighbouring threads take neighbouring outputs if
+    // `side_by_side` is set, and otherwise neighbouring terms.
     int across;
     bool side_by_side;
 

@@ -52,7 +52,7 @@ sample_case() {
   [[ $("$here/run.sh" run c info) != *'default device: cuda'* ]] || twin=cupy
   for language in $twin $LANGUAGES; do
     case $language in
-    c) continue ;;
+    c) ;;
     "$twin") python3 "$here/twins.py" "$twin" "${1#*/}" ;;
     *) "$here/run.sh" run "$language" "${1#*/}" ;;
     esac | awk -v who="$language" 'NR == 1 { answer = $NF } NR == 2 { print who, answer, $2 }'

@@ -60,6 +60,8 @@ else()
   message(WARNING "miniz's header was not found, so this build cannot read or write .npz files.")
   list(APPEND apart ${here}/io/npz/zip.cpp)
 endif()
+# The fuzzers name some folders' unified sources again.
+set(apart ${apart} PARENT_SCOPE)
 
 # A back end's dnn library needs a vendor's headers, in the folder that ${vendor}_INCLUDE_DIR names.
 function(add_dnn folder vendor)

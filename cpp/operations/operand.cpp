@@ -7,7 +7,7 @@ namespace {
 constexpr int64_t most_arrays = max_inputs - 1;
 constexpr int most_operations = 200;
 
-const culvert_scalar& checked_number(const culvert_scalar& number) {
+culvert_scalar checked_number(const culvert_scalar& number) {
     require(is_number(number), "an operand must be a number, an array or an expression");
     return number;
 }

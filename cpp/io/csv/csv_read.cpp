@@ -93,7 +93,7 @@ private:
 
     // In a single column, "" is how a missing value is told from a blank row.
     [[nodiscard]] bool is_skipped(size_t width) const {
-        return records_.is_blank() && !(width == 1 && records_.is_one_quoted_cell);
+        return records_.is_blank() && (width != 1 || !records_.is_one_quoted_cell);
     }
 
     // The header that pandas writes for columns with no names.
@@ -267,13 +267,14 @@ public:
 private:
     template <class Number>
     static bool parse(std::string_view cell, char mark, Number& value) {
-        const char* end = cell.data() + cell.size();
+        const char* start = std::to_address(cell.begin());
+        const char* end = start + cell.size();
         if constexpr (is_integer_v<Number>) {
-            const auto parsed = std::from_chars(cell.data(), end, value);
+            const auto parsed = std::from_chars(start, end, value);
             return parsed.ec == std::errc{} && parsed.ptr == end;
         } else {
             const auto parsed = fast_float::from_chars_advanced(
-                cell.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
+                start, end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
             return parsed.ec != std::errc::invalid_argument && parsed.ptr == end;
         }
     }

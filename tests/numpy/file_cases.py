@@ -143,6 +143,8 @@ class FileCases(Drawing):
             call("io_write_sparse_npz", self.gpu.stream, matrix, bytes(path), None)
             with numpy.load(path) as back:
                 numpy.testing.assert_equal(dict(back), {"format": b"csr", "shape": shape, **compressed(expected)})
+        numpy.savez(path, format="coo", shape=(1, 2), data=[False, True, True, True], row=[0] * 4, col=[1, 1, 0, 1])
+        self.same(self.gpu.run("sparse_to_dense", self.gpu.run("io_read_sparse_npz", bytes(path), 0, None)), [[1.0, 1]])
         for parts, words in [
             ({"indptr": [0, 2, 1]}, "do not fit"),
             ({"indices": [0, 2]}, "column index 2"),

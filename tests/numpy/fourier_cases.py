@@ -14,6 +14,8 @@ class FourierCases(Drawing):
     def transformed(self, result, x, name, **arguments):
         """The error is judged against the whole result, as it is for any fast transform."""
         expected = getattr(numpy.fft, name)(x.astype("c16" if x.dtype.kind == "c" else "f8"), **arguments)
+        if x.size == 0:
+            expected[...] = 0  # NumPy's irfft leaves its result unwritten.
         real, pair = ("f4", "c8") if x.dtype in ("f2", "f4", "c8") else ("f8", "c16")
         size = numpy.sqrt((abs(expected) ** 2).mean()) + abs(expected).max() / 32 if expected.size else 0
         self.same(

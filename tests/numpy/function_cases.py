@@ -286,6 +286,7 @@ class FunctionCases(Drawing):
         def normalised(x, scale):
             axes = tuple(range(-scale.ndim, 0))
             centred = x - x.mean(axes, keepdims=True)
+            centred -= centred.mean(axes, keepdims=True)
             return centred / numpy.sqrt((centred * centred).mean(axes, keepdims=True) + 1e-5)
 
         def put(*arrays):
@@ -302,7 +303,8 @@ class FunctionCases(Drawing):
                 (normal * scale + shift).astype(x.dtype),
                 "",
                 16,
-                500 if x.dtype == "f8" else 10,
+                # A float64 mean near 1000 has no wider type for its last bits.
+                1000 * abs(scale).max() if x.dtype == "f8" else 10,
             )
             dx, dscale, dshift = self.gpu.several(3, "dnn_layer_norm_backward", *put(x, scale, dy), None)
             self.same(

@@ -47,6 +47,7 @@ public:
                             format == "bsr" ? data.shape : Shape{data.size(), 1, 1});
             if (format == "csc") std::swap(rows_, columns_);
         }
+        if (data.type == Type::boolean) clear_repeated_truths();
     }
 
     [[nodiscard]] std::shared_ptr<sparse::Matrix> matrix() const {
@@ -71,6 +72,22 @@ private:
                 "it has an integer that ", type_, " cannot hold exactly");
         values_.resize(values.bytes());
         download(op, values, {values_.data(), values.bytes()});
+    }
+
+    // Entries at one place are summed, but SciPy's sum of two truths is true.
+    void clear_repeated_truths() {
+        const size_t size = size_of(type_);
+        Integers order(std::min({rows_.size(), columns_.size(), values_.size() / size}));
+        std::iota(order.begin(), order.end(), 0);
+        const auto value = [&](int64_t entry) { return std::span(values_).subspan(entry * size, size); };
+        const auto place = [&](int64_t entry) { return std::pair(rows_[entry], columns_[entry]); };
+        std::erase_if(order, [&](int64_t entry) {
+            return std::ranges::count(value(entry), std::byte{}) == std::ssize(value(entry));
+        });
+        std::ranges::sort(order, {}, place);
+        for (size_t i = 1; i < order.size(); ++i) {
+            if (place(order[i]) == place(order[i - 1])) std::ranges::fill(value(order[i]), std::byte{});
+        }
     }
 
     // An .npy file of one string, of bytes or of UTF-32, whose letters follow the line of its header.

@@ -26,9 +26,11 @@ dependencies:
   - openblas
   - zlib
   - opencl-headers
-  # Tests. NVRTC and cuRAND's host generators need no GPU. NumPy is the other side of DLPack and .npy.
+  # Tests. NVRTC and cuRAND's host generators need no GPU. NumPy is the other side of DLPack and .npy, and with SciPy
+  # the sweep's peer.
   - gtest
   - numpy
+  - scipy
   - cuda-nvrtc=13.0
   - libcurand=10.4.0
   - ocl-icd

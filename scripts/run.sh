@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
-  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE...]" >&2
+  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep [OPTIONS]]" >&2
   echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
   echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
@@ -165,6 +165,7 @@ contender() {
     compgen -G "$here/java/javacpp*.jar" >/dev/null && run_java culvert.bench.JavaCppPeer "${@:2}"
     echo "skipped: JavaCPP, because its jars are absent" >&2
     ;;
+  sweep) run_java culvert.bench.Sweep ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;
   esac
 }
@@ -186,7 +187,10 @@ test:1)
   ;;
 run:*) sample "${@:2}" ;;
 test:*) suite "${@:2}" ;;
-bench:*) LANGUAGES=$(languages) exec "$here/bench.sh" "${@:2}" ;;
+bench:*)
+  [[ ${2:-} != sweep ]] || exec python3 -B "$here/sweep/sweep.py" "${@:3}"
+  LANGUAGES=$(languages) exec "$here/bench.sh" "${@:2}"
+  ;;
 contender:*) contender "${@:2}" ;;
 *) usage ;;
 esac

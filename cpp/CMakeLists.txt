@@ -28,6 +28,8 @@ target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVAT
 target_link_libraries(culvert_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Eigen3::Eigen)
 # Designated initialisers may leave out the members that have defaults.
 target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
+# Nothing reads errno or the flags after arithmetic, and keeping them would stop loops with comparisons being vectorised.
+target_compile_options(culvert_core PRIVATE -fno-math-errno -fno-trapping-math)
 # Views and nodes have a few hundred bytes, for which x86's string instructions take longer to start than memcpy to finish.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(culvert_core PUBLIC $<$<CONFIG:Release>:-mstringop-strategy=libcall>)

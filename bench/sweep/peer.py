@@ -43,7 +43,7 @@ def main() -> None:
         try:
             work = getattr(library, case.family)(case)
             values = library.probe(case, work())
-        except (TypeError, KeyError, AttributeError, NotImplementedError, RuntimeError, ValueError) as lack:
+        except Exception as lack:  # noqa: BLE001 - each library has errors of its own for what it lacks.
             print(f"{name} lacks {case}: {lack!r:.120}", file=sys.stderr)
             values = []
         print(*values, flush=True)

@@ -28,7 +28,7 @@ class Peer(Library):
             self.xp.cuda.runtime.deviceSynchronize()
 
     def fused(self, formula: Callable[..., Any]) -> Callable[..., Any]:
-        made: Callable[..., Any] = self.xp.fuse(formula) if self.on_gpu else formula
+        made: Callable[..., Any] = self.xp.fuse(kernel_name="formula")(formula) if self.on_gpu else formula
         return made
 
     def reductions(self, case: Case) -> Work:

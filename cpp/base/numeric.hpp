@@ -169,6 +169,17 @@ inline float round_to_odd(double x) {
 /// Rounds to nearest, ties to even.
 template <class Half>
 Half shorten(float x) {
+#ifdef __CUDACC_RTC__
+    if constexpr (is_same<Half, Float16> || __CUDA_ARCH__ >= 800) {
+        Half half;
+        if constexpr (is_same<Half, Float16>) {
+            asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half.bits) : "f"(x));
+        } else {
+            asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(half.bits) : "f"(x));
+        }
+        return half;
+    }
+#endif
     const auto bits = same_bits<uint32_t>(x);
     if (x != x) return {0x7fff};
     if constexpr (is_same<Half, BFloat16>) {
@@ -209,6 +220,8 @@ To convert(From x) {
         return convert<To>(x.re);
     } else if constexpr (is_half_v<To> && is_same<From, float>) {
         return shorten<To>(x);
+    } else if constexpr (is_half_v<To> && is_integer_v<From> && sizeof(From) <= 2) {
+        return shorten<To>(static_cast<float>(x));
     } else if constexpr (is_half_v<To>) {
         return shorten<To>(round_to_odd(static_cast<double>(x)));
     } else if constexpr (is_float_v<To>) {

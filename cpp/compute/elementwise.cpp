@@ -21,47 +21,76 @@ int64_t stride_along(const View& view, int axis, int rank) {
     return own >= 0 && view.shape[own] != 1 ? view.strides[own] : 0;
 }
 
-// Joins each pair of loops that every operand walks as one, after putting them in the memory order of a leader.
-void simplify(std::vector<Loop>& loops, std::optional<size_t> leader) {
-    if (leader && loops.size() > 1)
-        std::ranges::stable_sort(loops, std::greater{},
-                                 [&](const Loop& loop) { return std::abs(loop.strides[*leader]); });
-    for (size_t inner = loops.size(); inner-- > 1;) {
-        Loop& outer = loops[inner - 1];
-        const auto walks_as_one = [&](int64_t a, int64_t b) { return a == b * loops[inner].extent; };
-        if (!std::ranges::equal(outer.strides, loops[inner].strides, walks_as_one)) continue;
-        outer = {outer.extent * loops[inner].extent, loops[inner].strides};
-        loops.erase(loops.begin() + static_cast<ptrdiff_t>(inner));
+// The loops on one side of an evaluation. A launch allocates nothing for them.
+class Nest {  // NOLINT(*-member-init): only those that have been added are read.
+public:
+    [[nodiscard]] std::span<Loop> loops() { return {loops_.data(), count_}; }
+    Loop& add(int64_t extent) { return loops_[count_++] = {extent, {}}; }
+
+    // Joins each pair of loops that every operand walks as one, after putting them in the memory order of a leader.
+    void simplify(std::optional<size_t> leader) {
+        const auto reach = [&](const Loop& loop) { return std::abs(loop.strides[*leader]); };
+        for (auto next = loops().begin(); leader && next != loops().end(); ++next)
+            std::rotate(std::ranges::upper_bound(loops().begin(), next, reach(*next), std::greater{}, reach), next, next + 1);
+        for (size_t inner = count_; inner-- > 1;) {
+            Loop& outer = loops_[inner - 1];
+            const auto walks_as_one = [&](int64_t a, int64_t b) { return a == b * loops_[inner].extent; };
+            if (!std::ranges::equal(outer.strides, loops_[inner].strides, walks_as_one)) continue;
+            outer = {outer.extent * loops_[inner].extent, loops_[inner].strides};
+            std::ranges::copy(loops().subspan(inner + 1), &loops_[inner]);
+            --count_;
+        }
+        if (count_ == 0) add(1);
     }
-    if (loops.empty()) loops.push_back({1, {}});
-}
+
+    // Where an input lies across the output, its own fastest loop goes next to the output's, to make tiles of the two.
+    void pair_fastest(size_t inputs) {
+        for (size_t i = 1; i <= inputs && count_ > 2; ++i) {
+            const auto step = [&](const Loop& loop) { return loop.strides[i] != 0 ? std::abs(loop.strides[i]) : INT64_MAX; };
+            const auto fastest = std::ranges::min_element(loops(), {}, step);
+            if (fastest + 1 == loops().end() || loops().back().strides[i] == 0) continue;
+            std::rotate(fastest, fastest + 1, loops().end() - 1);
+            return;
+        }
+    }
+
+private:
+    std::array<Loop, max_rank> loops_;
+    size_t count_ = 0;
+};
 
 void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const std::vector<View>& inputs) {
-    std::vector<Loop> loops;
-    std::vector<Loop> reduced;
-    plan.inputs.reserve(inputs.size());
+    Nest kept;
+    Nest reduced;
     for (int axis = 0; axis < shape.rank(); ++axis) {
         if (shape[axis] == 1) continue;
-        Loop loop{shape[axis], {stride_along(output, axis, shape.rank())}};
+        const int64_t written = stride_along(output, axis, shape.rank());
+        Loop& loop = (written != 0 ? kept : reduced).add(shape[axis]);
+        loop.strides[0] = written;
         for (size_t i = 0; i < inputs.size(); ++i) loop.strides[i + 1] = stride_along(inputs[i], axis, shape.rank());
-        (loop.strides[0] != 0 ? loops : reduced).push_back(loop);
     }
-    if (reduced.empty()) plan.reducer = Reducer::none;
-    if (plan.reducer == Reducer::none && !reduced.empty()) fail(CULVERT_INTERNAL_ERROR, "an output is too small");
-    simplify(loops, 0);
-    plan.kept = static_cast<int>(loops.size());
+    if (reduced.loops().empty()) plan.reducer = Reducer::none;
+    if (plan.reducer == Reducer::none && !reduced.loops().empty())
+        fail(CULVERT_INTERNAL_ERROR, "an output is too small");
+    kept.simplify(0);
+    plan.kept = static_cast<int>(kept.loops().size());
     plan.largest_input = std::ranges::max_element(inputs, {}, &View::size) - inputs.begin();
-    if (!reduced.empty())
-        simplify(reduced, locates(plan.reducer) ? std::nullopt : std::optional(plan.largest_input + 1));
-    loops.insert(loops.end(), reduced.begin(), reduced.end());
+    if (plan.reducer == Reducer::none) {
+        kept.pair_fastest(inputs.size());
+    } else {
+        reduced.simplify(locates(plan.reducer) ? std::nullopt : std::optional(plan.largest_input + 1));
+    }
 
     plan.output = {output.type, output.buffer, output.offset, {}};
+    plan.inputs.reserve(inputs.size());
     for (const View& input : inputs) plan.inputs.push_back({input.type, input.buffer, input.offset, {}});
-    for (const Loop& loop : loops) {
-        const int axis = plan.shape.rank();
-        plan.shape.insert(axis, loop.extent);
-        plan.output.strides.insert(axis, loop.strides[0]);
-        for (size_t i = 0; i < inputs.size(); ++i) plan.inputs[i].strides.insert(axis, loop.strides[i + 1]);
+    for (Nest* side : {&kept, &reduced}) {
+        for (const Loop& loop : side->loops()) {
+            const int axis = plan.shape.rank();
+            plan.shape.insert(axis, loop.extent);
+            plan.output.strides.insert(axis, loop.strides[0]);
+            for (size_t i = 0; i < inputs.size(); ++i) plan.inputs[i].strides.insert(axis, loop.strides[i + 1]);
+        }
     }
 }
 
@@ -78,13 +107,13 @@ Goal goal_of(const Node& root, Reducer reducer, Type output, Author author) {
         goal.wide = wide_output || root.reads_float64;
     } else {
         goal.wide = wide_output && is_floating(root.type) && real_type(root.type) != Type::float64;
-        if (!accumulates(reducer) && !locates(reducer)) goal.stored = output;
+        if (!accumulates(reducer) && !spreads(reducer) && !locates(reducer)) goal.stored = output;
     }
     if (is_floating(root.type)) {
         if (wide_output && adds(reducer)) goal.type = promoted(root.type, Type::float64);
         return goal;
     }
-    if (reducer == Reducer::mean) {
+    if (reducer == Reducer::mean || spreads(reducer)) {
         goal.type = Type::float64;
     } else if (reducer != Reducer::none) {
         goal.type = root.type == Type::uint64 ? Type::uint64 : Type::int64;
@@ -98,10 +127,19 @@ Expression as_stored(const Expression& expression, const View& output) {
     return output.conjugated ? expression.then(Opcode::conjugate) : expression;
 }
 
-void launch(Operation& op, Reducer reducer, Lowered lowered, const Shape& shape, const View& output) {
+// Queues a lowered program. Any outputs after the first take its stores.
+void launch(Operation& op, Evaluation plan, Lowered lowered, const Shape& shape, std::span<const View> outputs) {
+    std::vector<Block> copies;
+    for (View& input : lowered.inputs) {
+        const auto spoils = [&](const View& output) {
+            return input.overlaps(output) && (plan.reducer != Reducer::none || !in_step(input, output));
+        };
+        if (std::ranges::any_of(outputs, spoils)) input = copies.emplace_back(clone(op, input));
+    }
+    lowered.inputs.insert(lowered.inputs.end(), outputs.begin() + 1, outputs.end());
     lowered.program.prune();
-    Evaluation plan{.program = std::move(lowered.program), .reducer = reducer};
-    plan_loops(plan, shape, output, lowered.inputs);
+    plan.program = std::move(lowered.program);
+    plan_loops(plan, shape, outputs[0], lowered.inputs);
     if (plan.program.checks.empty()) return op.queue().evaluate(plan);
     const Block alarm = op.alarm();
     plan.alarm = {alarm.type, alarm.buffer, alarm.offset, {}};
@@ -109,35 +147,23 @@ void launch(Operation& op, Reducer reducer, Lowered lowered, const Shape& shape,
     op.heed_own_alarm();
 }
 
-void run(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {
+void run(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author,
+         double correction = 0) {
     const Shape shape = broadcast(expression.shape(), output.shape);
     const Expression written = as_stored(expression, output);
     Lowered lowered = lower(std::array{Wanted{*written, goal_of(*written, reducer, output.type, author)}});
     auto& [program, inputs] = lowered;
     if (inputs.size() > max_inputs) fail(CULVERT_UNSUPPORTED, "a formula takes at most ", max_inputs, " arrays");
     if (shape.product() == 0) return fill(op, Coefficient::of(output.type, reducer == Reducer::product), output);
-
-    std::vector<Block> copies;
-    for (View& input : inputs) {
-        if (input.overlaps(output) && (reducer != Reducer::none || !in_step(input, output)))
-            input = copies.emplace_back(clone(op, input));
-    }
     if (locates(reducer) && shape.product() == output.size()) program.result = program.literal(0, Type::int64);
-    launch(op, reducer, std::move(lowered), shape, output);
+    launch(op, {.reducer = reducer, .correction = correction}, std::move(lowered), shape, {&output, 1});
 }
 
 // The outputs have one shape. Returns false if one kernel cannot take so many arrays.
 bool run_together(Operation& op, std::span<const Wanted> wanted, std::span<const View> outputs) {
     Lowered lowered = lower(wanted);
     if (lowered.inputs.size() + outputs.size() > max_inputs + 1) return false;
-    if (outputs[0].size() == 0) return true;
-    std::vector<Block> copies;
-    for (View& input : lowered.inputs) {
-        const auto spoils = [&](const View& output) { return input.overlaps(output) && !in_step(input, output); };
-        if (std::ranges::any_of(outputs, spoils)) input = copies.emplace_back(clone(op, input));
-    }
-    lowered.inputs.insert(lowered.inputs.end(), outputs.begin() + 1, outputs.end());
-    launch(op, Reducer::none, std::move(lowered), outputs[0].shape, outputs[0]);
+    if (outputs[0].size() > 0) launch(op, {.reducer = Reducer::none}, std::move(lowered), outputs[0].shape, outputs);
     return true;
 }
 
@@ -175,8 +201,8 @@ void evaluate(Operation& op, std::span<const Expression> expressions, std::span<
 
 std::optional<Block> evaluate_keeping_faults(Operation& op, const Expression& expression, const View& output) {
     Goal goal = goal_of(*expression, Reducer::none, output.type, Author::user);
-    if (lower(std::array{Wanted{*expression, goal}}).program.checks.empty()) {
-        evaluate(op, expression, output, Author::user);
+    if (Lowered plain = lower(std::array{Wanted{*expression, goal}}); plain.program.checks.empty()) {
+        if (output.size() > 0) launch(op, {.reducer = Reducer::none}, std::move(plain), output.shape, {&output, 1});
         return std::nullopt;
     }
     Block faults = op.allocate(Type::uint8, output.shape);
@@ -191,6 +217,10 @@ std::optional<Block> evaluate_keeping_faults(Operation& op, const Expression& ex
 
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output, Author author) {
     run(op, reducer, expression, output, author);
+}
+
+void reduce_spread(Operation& op, Reducer reducer, const Expression& expression, double correction, const View& output) {
+    run(op, reducer, expression, output, Author::user, correction);
 }
 
 double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type) {

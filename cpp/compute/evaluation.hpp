@@ -26,17 +26,12 @@ struct Evaluation {
     /// The type of the program's result. With a reducer it is no bool, and is complex only if that accumulates.
     [[nodiscard]] Type type() const { return program.type(program.result); }
 
-    /// Whether the program gives one input as it is.
-    [[nodiscard]] bool only_reads() const {
-        return program.instructions.size() == 1 && program.stores.empty() &&
-               program.instructions[0].opcode == Opcode::input;
-    }
-
     /// Outermost first, with no extent of 0. The axes from `kept` on are reduced. There is at least one axis on each
     /// side of that, except that with no reducer there are none after it.
     Shape shape;
     int kept;
     Reducer reducer;
+    double correction = 0;  // What a variance's divisor lacks of the number of terms.
 
     Operand output;
     std::vector<Operand> inputs;  // And after them, the targets of the program's stores.
@@ -52,11 +47,25 @@ struct Evaluation {
     [[nodiscard]] int64_t outputs() const { return count(0, kept); }
     [[nodiscard]] int64_t terms() const { return count(kept, shape.rank()); }
 
-    /// Whether neighbours in memory belong to different outputs, and not to the terms of one.
-    [[nodiscard]] bool walks_outputs() const {
+    /// What a mean or a variance is divided by. With no degree of freedom left it is NaN.
+    [[nodiscard]] double divisor() const {
+        const double left = static_cast<double>(terms()) - correction;
+        return left > 0 ? left : NAN;
+    }
+
+    /// Whether neighbours in memory belong to different outputs, at least so many running, and not to the terms of one.
+    [[nodiscard]] bool walks_outputs(int64_t least = 16) const {
         if (reducer == Reducer::none) return true;
         const Shape& strides = inputs[largest_input].strides;
-        return shape[kept - 1] >= 16 && std::abs(strides[kept - 1]) < std::abs(strides[shape.rank() - 1]);
+        return shape[kept - 1] >= least && std::abs(strides[kept - 1]) < std::abs(strides[shape.rank() - 1]);
+    }
+
+    /// Whether a map's operand lies across its output, as in a transposition. It is then best walked along the axis
+    /// before the last.
+    [[nodiscard]] bool lies_across(const Operand& operand) const {
+        const Shape& strides = operand.strides;
+        return reducer == Reducer::none && kept > 1 && strides[kept - 2] != 0 &&
+               std::abs(strides[kept - 2]) < std::abs(strides[kept - 1]);
     }
 
     /// For back ends that generate kernels: bytes that stand for all that goes into the source. Only types and

@@ -5,17 +5,19 @@
 
 namespace culvert {
 
-enum class Reducer : uint8_t { none, sum, mean, product, minimum, maximum, argmin, argmax };
+enum class Reducer : uint8_t { none, sum, mean, product, variance, deviation, minimum, maximum, argmin, argmax };
 
 constexpr bool adds(Reducer reducer) { return reducer == Reducer::sum || reducer == Reducer::mean; }
 constexpr bool accumulates(Reducer reducer) { return adds(reducer) || reducer == Reducer::product; }
+constexpr bool spreads(Reducer reducer) { return reducer == Reducer::variance || reducer == Reducer::deviation; }
 constexpr bool locates(Reducer reducer) { return reducer >= Reducer::argmin; }
 
 /// No Total below has more bytes.
 inline constexpr int64_t largest_total = 32;
 
-/// A short run of terms is joined into a Part, and any number of those are combined into a Total, whose error does not
-/// grow with their number. A sum starts from Total{}, a product from 1, and the others from any one of their terms.
+/// A short run of terms is joined, one at a time, into a Part. Any number of those are combined into a Total, whose
+/// error does not grow with their number. A sum and a spread start from Total{}, a product from 1, and the others from
+/// any one of their terms.
 template <Reducer Kind, class T>
 struct Reduction {
     using Part = T;
@@ -35,7 +37,7 @@ struct Reduction {
 
     static Total total(Part part) { return part; }
     static Total combine(Total a, Total b) { return join(a, b); }
-    static T result(Total total, int64_t /*terms*/) { return total; }
+    static T result(Total total, double /*divisor*/) { return total; }
 };
 
 template <Reducer Kind, class T>
@@ -48,7 +50,7 @@ struct Reduction<Kind, T> {
     static Part join(Part a, Part b) { return a + b; }
     static Total total(Part part) { return wide(part); }
     static Total combine(Total a, Total b) { return a + b; }
-    static Total result(Total total, int64_t terms) { return Kind == Reducer::mean ? total / double(terms) : total; }
+    static Total result(Total total, double divisor) { return Kind == Reducer::mean ? total / divisor : total; }
 };
 
 template <Reducer Kind, class T>
@@ -77,9 +79,53 @@ struct Reduction<Kind, T> {
         return {sum, (a.sum - (sum - taken)) + (b.sum - taken) + (a.lost + b.lost)};
     }
 
-    static T result(Total total, int64_t terms) {
+    static T result(Total total, double divisor) {
         const T sum = is_finite(total.lost) ? total.sum + total.lost : total.sum;
-        return Kind == Reducer::mean ? sum / double(terms) : sum;
+        return Kind == Reducer::mean ? sum / divisor : sum;
+    }
+};
+
+/// One pass, by the updates of Chan, Golub and LeVeque. Terms are measured from one of their own, so that a large mean
+/// costs no digits. The result has the mean as its imaginary part, which a real output drops.
+template <Reducer Kind, class T>
+    requires(spreads(Kind))
+struct Reduction<Kind, T> {
+    struct Part {
+        double origin;
+        double sum;
+        double squares;
+        int count;
+    };
+
+    struct Total {
+        double count;
+        double origin;
+        double mean;     // From the origin.
+        double squares;  // About the mean.
+    };
+
+    static Part of(T value, int64_t /*term*/) { return {value, 0, 0, 1}; }
+
+    static Part join(Part a, Part b) {
+        const double gap = b.origin - a.origin;
+        return {a.origin, a.sum + gap, a.squares + gap * gap, a.count + 1};
+    }
+
+    static Total total(Part part) {
+        const double mean = part.sum / part.count;
+        return {static_cast<double>(part.count), part.origin, mean, part.squares - part.sum * mean};
+    }
+
+    static Total combine(Total a, Total b) {
+        if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+        const double gap = (b.origin - a.origin) + (b.mean - a.mean);
+        const double step = gap * (b.count / (a.count + b.count));
+        return {a.count + b.count, a.origin, a.mean + step, a.squares + b.squares + gap * step * a.count};
+    }
+
+    static Complex<double> result(Total total, double divisor) {
+        const double variance = total.squares / divisor;
+        return {Kind == Reducer::deviation ? sqrt(variance) : variance, total.origin + total.mean};
     }
 };
 
@@ -104,7 +150,7 @@ struct Reduction<Kind, T> {
 
     static Total total(Part part) { return part; }
     static Total combine(Total a, Total b) { return join(a, b); }
-    static int64_t result(Total total, int64_t /*terms*/) { return total.term; }
+    static int64_t result(Total total, double /*divisor*/) { return total.term; }
 };
 
 }  // namespace culvert

@@ -7,6 +7,7 @@ namespace {
 
 Type result_type(Opcode opcode, Type operand) {
     if (is_comparison(opcode)) return Type::boolean;
+    if (opcode == Opcode::pair) return complex_of(operand);
     if (opcode == Opcode::reinterpret) return operand == Type::int64 ? Type::uint64 : Type::int64;
     return opcode == Opcode::magnitude || opcode == Opcode::real || opcode == Opcode::imaginary ? real_type(operand)
                                                                                                 : operand;

@@ -120,6 +120,9 @@ inline Expression operator/(const Expression& a, const Expression& b) { return a
 inline Expression abs(const Expression& a) { return a.then(Opcode::magnitude); }
 inline Expression maximum(const Expression& a, const Expression& b) { return a.then(Opcode::maximum, b); }
 
+/// Two floating-point values as the parts of a complex one, so that one pass can sum both.
+inline Expression pair(const Expression& a, const Expression& b) { return a.then(Opcode::pair, b); }
+
 /// Zero where the condition is zero, whatever `x` holds there.
 inline Expression where(const Expression& condition, const Expression& x) {
     return select(condition, x, Expression::truth(false));

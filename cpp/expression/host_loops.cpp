@@ -1,23 +1,29 @@
 #include "expression/host_loops.hpp"
 
+#include "base/vectorised.hpp"
 #include "expression/complex_functions.hpp"
 
 namespace culvert {
 namespace {
 
-template <class F, class... T>
+// A plain function calls nothing in the C library, and so may gain from wider vectors.
+template <bool IsPlain, class F, class... T>
 void run_packed(void* results, int64_t count, const T*... operands) {
     auto* __restrict out = static_cast<decltype(F{}(*operands...))*>(results);
-    for (int64_t i = 0; i < count; ++i) out[i] = F{}(operands[i]...);
+    const auto loop = [=] {
+        for (int64_t i = 0; i < count; ++i) out[i] = F{}(operands[i]...);
+    };
+    if constexpr (IsPlain && !(is_complex_v<T> || ...)) return vectorised(loop);
+    loop();
 }
 
 // Null if the function does not take those types.
-template <class F, class... T>
+template <bool IsPlain, class F, class... T>
 HostLoop loop_of(F /*function*/, T... /*operands*/) {
     if constexpr (std::is_invocable_v<F, T...>) {
         return [](void* results, const std::array<const void*, 3>& operands, int64_t count) {
             [&]<size_t... I>(std::index_sequence<I...>) {
-                run_packed<F>(results, count, static_cast<const T*>(operands[I])...);
+                run_packed<IsPlain, F>(results, count, static_cast<const T*>(operands[I])...);
             }(std::index_sequence_for<T...>());
         };
     } else {
@@ -25,17 +31,21 @@ HostLoop loop_of(F /*function*/, T... /*operands*/) {
     }
 }
 
+constexpr bool is_plain(Opcode opcode) {
+    return opcode == Opcode::sqrt || (!is_real_function(opcode) && (opcode < Opcode::remainder || opcode > Opcode::floor_remainder));
+}
+
 template <class T>
 HostLoop loop_for(Opcode opcode) {
     switch (opcode) {
 #define CULVERT_FUNCTION(name) [](auto... x) -> decltype(scalar::name(x...)) { return scalar::name(x...); }
 #define CULVERT_UNARY_LOOP(name) \
-    case Opcode::name: return loop_of(CULVERT_FUNCTION(name), T{});
+    case Opcode::name: return loop_of<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{});
 #define CULVERT_BINARY_LOOP(name) \
-    case Opcode::name: return loop_of(CULVERT_FUNCTION(name), T{}, T{});
+    case Opcode::name: return loop_of<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{}, T{});
         CULVERT_UNARY_OPCODES(CULVERT_UNARY_LOOP)
         CULVERT_BINARY_OPCODES(CULVERT_BINARY_LOOP)
-        case Opcode::select: return loop_of(CULVERT_FUNCTION(select), Bool{}, T{}, T{});
+        case Opcode::select: return loop_of<true>(CULVERT_FUNCTION(select), Bool{}, T{}, T{});
         default: return nullptr;
     }
 }
@@ -59,7 +69,7 @@ HostLoop conversion_loop(Type from, Type to) {
     return dispatch_computing(from, [&]<class From>() {
         return dispatch_all(to, [&]<class To>() {
             using Held = std::tuple_element_t<static_cast<size_t>(computing_type(type_of<To>())) - 1, Elements>;
-            return loop_of([](From x) { return convert<Held>(convert<To>(x)); }, From{});
+            return loop_of<true>([](From x) { return convert<Held>(convert<To>(x)); }, From{});
         });
     });
 }

@@ -20,7 +20,7 @@
 #define CULVERT_BINARY_OPCODES(X) \
     X(add) X(subtract) X(multiply) X(divide) X(remainder) X(floor_divide) X(floor_remainder) X(weigh) X(minimum) \
     X(maximum) X(less) X(at_most) X(equal) X(unequal) X(bit_and) X(bit_or) X(bit_xor) X(shift_left) X(shift_right) \
-    CULVERT_REAL_PAIR_FUNCTIONS(X)
+    X(pair) CULVERT_REAL_PAIR_FUNCTIONS(X)
 // clang-format on
 
 namespace culvert::scalar {
@@ -92,6 +92,11 @@ R real(Complex<R> x) {
 template <class R>
 R imaginary(Complex<R> x) {
     return x.im;
+}
+
+template <Floating R>
+Complex<R> pair(R re, R im) {
+    return {re, im};
 }
 
 /// The same bits, with a sign or without.

@@ -156,6 +156,7 @@ void give_type(Node& node) {
     }
     const bool gives_real = opcode == Opcode::magnitude || opcode == Opcode::real || opcode == Opcode::imaginary;
     node.type = gives_real ? real_type(claim.type) : claim.type;
+    if (opcode == Opcode::pair) node.type = complex_of(sum_type(claim.type));
     node.weak = claim.weak;
     node.literals = claim.weak ? claim.literals : Interval{};
     node.bound = numbers[0].bound | numbers[1].bound;

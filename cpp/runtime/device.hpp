@@ -68,6 +68,9 @@ public:
     /// Whether its buffers have addresses.
     [[nodiscard]] virtual bool has_addresses() const { return true; }
 
+    /// Whether it runs the C++ that is written for the host compiler and NVRTC alike, which is all about addresses.
+    [[nodiscard]] bool runs_jobs() const { return has_addresses(); }
+
     /// Compute units times clock, which ranks the devices of one back end.
     [[nodiscard]] int64_t speed() const {
         return integer(CULVERT_DEVICE_PROCESSORS) * integer(CULVERT_DEVICE_CLOCK_HERTZ);

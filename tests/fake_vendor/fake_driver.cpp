@@ -243,7 +243,6 @@ DOES(cuMemsetD8Async, (void* target, unsigned char value, size_t bytes), std::me
 DOES(cuMemcpyAsync, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
 COPIES_WITH_HOST(cuMemcpyHtoDAsync_v2)
 COPIES_WITH_HOST(cuMemcpyDtoHAsync_v2)
-DOES_NOTHING(cuMemcpy3DAsync_v2)
 
 MAKES(cuStreamCreate)
 RELEASES(cuStreamDestroy_v2)

@@ -1,14 +1,40 @@
 #include "backends/cpu/interpreter.hpp"
 
+#include "backends/cpu/vector_math.hpp"
+#include "base/vectorised.hpp"
+
 namespace culvert::cpu {
 namespace {
+
+template <class To, class From>
+void convert_packed(To* __restrict target, const From* __restrict source, int64_t count) {
+    if constexpr (is_same<To, From> && !is_same<To, Bool>) {
+        std::memcpy(target, source, count * sizeof(To));
+    } else {
+        const auto loop = [=] {
+            for (int64_t i = 0; i < count; ++i) target[i] = convert<To>(source[i]);
+        };
+        if constexpr (!is_complex_v<To> && !is_complex_v<From>) return vectorised(loop);
+        loop();
+    }
+}
+
+// Short rows are not worth a call.
+constexpr int64_t least_packed = 16;
 
 template <class C, class T>
 void load(void* values, const std::byte* first, int64_t stride, int64_t count, int64_t row_stride, int64_t rows) {
     for (int64_t row = 0; row < rows; ++row) {
         const auto* source = reinterpret_cast<const T*>(first) + row * row_stride;
         auto* __restrict target = static_cast<C*>(values) + row * count;
-        for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+        if (stride == 0) {
+            std::fill_n(target, count, convert<C>(*source));
+        } else if (stride == 1 && count >= least_packed) {
+            convert_packed(target, source, count);
+        } else {
+            CULVERT_NO_VECTORS
+            for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+        }
     }
 }
 
@@ -16,8 +42,14 @@ template <class C, class T>
 void save(const void* values, std::byte* first, int64_t stride, int64_t count, int64_t row_stride, int64_t rows) {
     for (int64_t row = 0; row < rows; ++row) {
         auto* target = reinterpret_cast<T*>(first) + row * row_stride;
-        const auto* __restrict source = static_cast<const C*>(values) + row * count;
-        for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(source[i]);
+        const auto* source = static_cast<const C*>(values) + row * count;
+        // The values may be an input that is read where it lies, and that is the target too.
+        if (stride == 1 && count >= least_packed && static_cast<const void*>(source) != target) {
+            convert_packed(target, source, count);
+        } else {
+            CULVERT_NO_VECTORS
+            for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(source[i]);
+        }
     }
 }
 
@@ -43,10 +75,11 @@ int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, in
     return sum;
 }
 
-Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows)
+Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows, int row_axis)
     : plan_(plan),
       axis_(axis),
-      length_(std::min(block, plan.shape[axis]) * most_rows),
+      row_axis_(row_axis >= 0 ? row_axis : axis - 1),
+      length_(std::min(block / most_rows, plan.shape[axis]) * most_rows),
       slots_(plan.program.instructions.size()) {
     const Dataflow& program = plan.program;
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -54,7 +87,7 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows)
         if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
             const bool is_packed =
-                input.strides[axis] == 1 && (most_rows == 1 || input.strides[axis - 1] == plan.shape[axis]);
+                input.strides[axis] == 1 && (most_rows == 1 || (input.strides[row_axis_] == plan.shape[axis] && length_ == most_rows * plan.shape[axis]));
             // A store could overwrite an input that another result still is.
             if (input.type == instruction.type && input.type != Type::boolean && is_packed && program.stores.empty())
                 continue;
@@ -64,7 +97,7 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows)
         } else if (!is_number(instruction)) {
             const Type last = program.type(instruction.operands[arity(instruction.opcode) - 1]);
             slots_[i].loop = instruction.opcode == Opcode::convert ? conversion_loop(last, instruction.through)
-                                                                   : host_loop(instruction.opcode, last);
+                                                                   : fastest_loop(instruction.opcode, last);
         }
     }
     registers_.resize(assign_registers() * length_);
@@ -134,7 +167,7 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64
                 slot.values = first;
             } else {
                 slot.load(&registers_[slot.place * length_], first, input.strides[axis_], length,
-                          rows > 1 ? input.strides[axis_ - 1] : 0, rows);
+                          rows > 1 ? input.strides[row_axis_] : 0, rows);
             }
         }
     }
@@ -146,7 +179,7 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64
         const Evaluation::Operand& target = plan_.inputs[operand];
         saver(program.type(value), target.type)(
             slots_[value].values, target.data() + offset_of(plan_, target, output, term) * size_of(target.type),
-            target.strides[axis_], length, rows > 1 ? target.strides[axis_ - 1] : 0, rows);
+            target.strides[axis_], length, rows > 1 ? target.strides[row_axis_] : 0, rows);
     }
     return slots_[program.result].values;
 }

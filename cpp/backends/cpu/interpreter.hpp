@@ -3,6 +3,7 @@
 
 #include "compute/evaluation.hpp"
 #include "expression/host_loops.hpp"
+#include "os/host_vector.hpp"
 
 namespace culvert::cpu {
 
@@ -19,11 +20,11 @@ Save saver(Type from, Type to);
 /// One thread's registers for blocks that lie along an axis.
 class Interpreter {
 public:
-    static constexpr int64_t block = 256;
+    static constexpr int64_t block = 512;
 
-    /// With `most_rows`, a block may hold so many whole runs of the axis, which are neighbours along the axis before
-    /// it.
-    Interpreter(const Evaluation& plan, int axis, int64_t most_rows = 1);
+    /// With `most_rows`, a block may hold so many runs of the axis. They are neighbours along `row_axis`, which by default
+    /// is the axis before it.
+    Interpreter(const Evaluation& plan, int axis, int64_t most_rows = 1, int row_axis = -1);
 
     /// The values of up to a block of elements, from an output and one of its terms. C is the program's type.
     template <class C>
@@ -48,9 +49,10 @@ private:
 
     const Evaluation& plan_;
     int axis_;
+    int row_axis_;
     int64_t length_;  // The most elements in a block.
     std::vector<Slot> slots_;
-    std::vector<Element> registers_;
+    HostVector<Complex<double>> registers_;
 };
 
 }  // namespace culvert::cpu

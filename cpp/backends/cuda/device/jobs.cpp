@@ -24,23 +24,6 @@ std::string kernel_source(const JobKind& kind) {
 
 }  // namespace
 
-void* CudaQueue::job_scratch(int64_t blocks) {
-    const auto bytes = [](int64_t count) { return counter_bytes + count * int64_t{largest_job_total}; };
-    // A graph needs its own: this queue's goes on serving it while the graph runs elsewhere.
-    if (is_recording() || is_captured()) {
-        void* own = allocate(bytes(blocks))->address();
-        CUDA(cuMemsetD8Async)(device_pointer(own), 0, counter_bytes, stream());
-        return own;
-    }
-    if (job_scratch_ == 0) {
-        Owned<CUdeviceptr, CUDA(cuMemFree)> made;
-        CUDA(cuMemAlloc)(made.out(), bytes(most_totalling_blocks));
-        CUDA(cuMemsetD8Async)(made, 0, counter_bytes, stream());
-        std::swap(*made.out(), *job_scratch_.out());
-    }
-    return std::bit_cast<void*>(CUdeviceptr{job_scratch_});
-}
-
 void CudaQueue::run_job(const JobCall& call) {
     CUfunction kernel = cuda_device().compiler.kernel(call.kind.type.name(), [&] { return kernel_source(call.kind); });
     if (call.kind.team_threads > 0) {
@@ -58,8 +41,12 @@ void CudaQueue::run_job(const JobCall& call) {
         blocks = std::min(blocks, call.kind.totals ? wave : 64 * wave);
     }
     if (call.kind.totals) blocks = std::min(blocks, most_totalling_blocks);
-    void* scratch = call.kind.totals && blocks > 1 ? job_scratch(blocks) : nullptr;
-    launch(kernel, {blocks, 1, threads}, call.job.front(), call.items, scratch);
+    // The blocks count themselves there, and leave their totals.
+    const auto bytes = [](int64_t count) { return counter_bytes + count * int64_t{largest_job_total}; };
+    void* shared = call.kind.totals && blocks > 1
+                       ? scratch(job_scratch_, counter_bytes, bytes(blocks), bytes(most_totalling_blocks))
+                       : nullptr;
+    launch(kernel, {blocks, 1, threads}, call.job.front(), call.items, shared);
 }
 
 }  // namespace culvert::cuda

@@ -57,9 +57,8 @@ public:
     PooledBuffer(Pool& pool, CudaQueue& queue, int64_t bytes)
         : Buffer(queue.device, nullptr, bytes), pool_(pool), charge_(queue.device.pool_account, bytes) {
         CUdeviceptr pointer = 0;
-        if (!pool.device_.has_pools()) {
-            address_ = pool.blocks_.take(queue, bytes);
-        } else if (had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool.handle(), queue.live_stream()),
+        address_ = pool.device_.has_pools() ? pool.spares.take(queue, bytes) : pool.blocks_.take(queue, bytes);
+        if (address_ == nullptr && pool.device_.has_pools() && had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool.handle(), queue.live_stream()),
                             "cuMemAllocFromPoolAsync")) {
             address_ = std::bit_cast<std::byte*>(pointer);
         }
@@ -74,6 +73,9 @@ public:
             free_outside_streams();
             return;
         }
+        if (Queue* only = sole_user(); only != nullptr && pool_.device_.has_pools() &&
+                                       pool_.spares.keep(static_cast<CudaQueue&>(*only), address_, bytes()))
+            return;
         device().clean_up([&] {
             auto& last = static_cast<CudaQueue&>(device().join_uses(*this));
             pool_.device_.has_pools() ? last.free(address_) : pool_.blocks_.give_back(last, address_, bytes());
@@ -81,6 +83,12 @@ public:
     }
 
 private:
+    // The queue that used it last, unless another may still be using it.
+    [[nodiscard]] Queue* sole_user() const {
+        Queue* last = uses.empty() ? nullptr : uses.back().queue;
+        return std::ranges::any_of(uses, [&](const Use& use) { return use.queue != last && is_pending(use); }) ? nullptr : last;
+    }
+
     // A free on a stream that is being captured would become part of the graph.
     void free_outside_streams() {
         device().after_uses(*this, [&pool = pool_, address = address_, bytes = bytes()](const std::exception_ptr&) {
@@ -160,6 +168,7 @@ int64_t Pool::reserved_bytes() const {
 
 void Pool::trim() {
     if (!device_.has_pools()) blocks_.trim();
+    spares.release();
     if (pool_ != nullptr) CUDA(cuMemPoolTrimTo)(pool_, 0);
 }
 

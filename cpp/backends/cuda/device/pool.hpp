@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cuda/device/block_cache.hpp"
+#include "backends/cuda/device/spares.hpp"
 
 namespace culvert::cuda {
 
@@ -13,6 +14,8 @@ public:
     std::shared_ptr<Buffer> allocate(CudaQueue& queue, int64_t bytes, Memory memory);
     [[nodiscard]] int64_t reserved_bytes() const;
     void trim();
+
+    Spares spares;
 
 private:
     class PooledBuffer;

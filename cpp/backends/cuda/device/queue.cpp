@@ -2,7 +2,6 @@
 
 #include "backends/cuda/device/foreign.hpp"
 #include "backends/cuda/toolkit/relaxed.hpp"
-#include "compute/evaluation.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -32,7 +31,8 @@ CudaQueue::CudaQueue(CudaDevice& device) : Capturable(device) {
 
 void CudaQueue::share() const {
     capture::possible = true;
-    shared_ = true;
+    if (shared_.exchange(true)) return;
+    device.clean_up([&] { cuda_device().pool.spares.drop(const_cast<CudaQueue&>(*this)); });
 }
 
 void* CudaQueue::native() const {
@@ -164,38 +164,20 @@ void CudaQueue::clear(const View& target) {
     CUDA(cuMemsetD8Async)(device_pointer(target.data()), 0, target.bytes(), stream());
 }
 
-bool CudaQueue::copy_region(const Evaluation& evaluation) {
-    const Shape& shape = evaluation.shape;
-    const int last = shape.rank() - 1;
-    const bool plain = evaluation.only_reads() && evaluation.inputs.size() == 1 &&
-                       evaluation.type() == computing_type(evaluation.output.type) &&
-                       evaluation.reducer == Reducer::none && evaluation.inputs[0].type == evaluation.output.type;
-    if (!plain || last < 1 || last > 2) return false;
-    const int64_t element = size_of(evaluation.output.type);
-    const int64_t rows = shape[last - 1];
-
-    // Each row is contiguous, rows rise by a pitch, and planes by a whole number of rows.
-    const auto describe = [&](const Evaluation::Operand& side, CUmemorytype& type, CUdeviceptr& start, size_t& pitch,
-                              size_t& height) {
-        const int64_t row = side.strides[last - 1];
-        if (side.strides[last] != 1 || row < shape[last] || row * element > INT32_MAX) return false;
-        const int64_t plane = last == 2 ? side.strides[0] : rows * row;
-        type = CU_MEMORYTYPE_UNIFIED;
-        start = device_pointer(side.data());
-        pitch = row * element;
-        height = plane / row;
-        return plane % row == 0 && plane / row >= rows;
-    };
-    CUDA_MEMCPY3D region{};  // NOLINT(bugprone-invalid-enum-default-initialization): describe sets both.
-    region.WidthInBytes = shape[last] * element;
-    region.Height = rows;
-    region.Depth = last == 2 ? shape[0] : 1;
-    if (!describe(evaluation.inputs[0], region.srcMemoryType, region.srcDevice, region.srcPitch, region.srcHeight) ||
-        !describe(evaluation.output, region.dstMemoryType, region.dstDevice, region.dstPitch, region.dstHeight)) {
-        return false;
+// A graph needs its own: this queue's goes on serving it while the graph runs elsewhere.
+void* CudaQueue::scratch(Owned<CUdeviceptr, CUDA(cuMemFree)>& kept, int64_t zeros, int64_t bytes, int64_t most_bytes) {
+    if (is_recording() || is_captured()) {
+        void* own = allocate(bytes)->address();
+        CUDA(cuMemsetD8Async)(device_pointer(own), 0, zeros, stream());
+        return own;
     }
-    CUDA(cuMemcpy3DAsync)(&region, stream());
-    return true;
+    if (kept == 0) {
+        Owned<CUdeviceptr, CUDA(cuMemFree)> made;
+        CUDA(cuMemAlloc)(made.out(), most_bytes);
+        CUDA(cuMemsetD8Async)(made, 0, most_bytes, stream());
+        std::swap(*made.out(), *kept.out());
+    }
+    return std::bit_cast<void*>(CUdeviceptr{kept});
 }
 
 }  // namespace culvert::cuda

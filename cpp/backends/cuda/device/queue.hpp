@@ -32,6 +32,9 @@ public:
     /// Gives pooled memory back behind the work so far. Any thread may call it.
     void free(void* address);
 
+    /// Whether the program has ever held the live stream.
+    [[nodiscard]] bool is_shared() const { return shared_; }
+
     [[nodiscard]] bool is_captured() const noexcept override {
         return shared_.load(std::memory_order_relaxed) && ask_whether_captured();
     }
@@ -70,17 +73,19 @@ private:
     void switch_to(CUstream next);
     Ring& ring() { return ring_ ? *ring_ : ring_.emplace(); }
 
-    /// Does a plain copy of a 2-D or 3-D region with the driver's own routine. Returns false if it is no such copy.
-    bool copy_region(const Evaluation& evaluation);
+    /// Memory that starts with so many bytes of zeros, which each kernel leaves as it found them.
+    void* scratch(Owned<CUdeviceptr, CUDA(cuMemFree)>& kept, int64_t zeros, int64_t bytes, int64_t most_bytes);
 
-    /// Where the blocks of a job count themselves and leave their totals.
-    void* job_scratch(int64_t blocks);
+    /// Where the blocks of a reduction count themselves.
+    unsigned* counters(int64_t count, int64_t most) {
+        return static_cast<unsigned*>(scratch(counters_, 4 * count, 4 * count, 4 * most));
+    }
 
     Owned<CUstream, CUDA(cuStreamDestroy)> own_;
     Owned<CUstream, CUDA(cuStreamDestroy)> capture_;
     std::shared_lock<Unloader> no_unloads_;  // Held during a capture.
     std::atomic<CUstream> live_;
-    mutable std::atomic<bool> shared_ = false;  // Whether the program has ever held the live stream.
+    mutable std::atomic<bool> shared_ = false;
 
     // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
     mutable std::mutex switching_;
@@ -88,6 +93,7 @@ private:
     std::optional<Ring> ring_;
     std::optional<Buffer> mailbox_;
     Owned<CUdeviceptr, CUDA(cuMemFree)> job_scratch_;
+    Owned<CUdeviceptr, CUDA(cuMemFree)> counters_;
 };
 
 /// Keeps a vendor's handle on the stream that its queue is using.

@@ -10,23 +10,25 @@ template <int Words>
 struct SizedLoops {
     static constexpr int threads = 256;
 
-    /// The elements that a thread loads before it uses any, so that enough are in flight to fill the memory's
-    /// bandwidth.
-    static constexpr int batch = 4;
+    /// The elements of a tile that is turned over in shared memory, for an output whose own have so many bytes.
+    static constexpr int turned_tile(int64_t bytes) { return threads * (bytes > 8 ? 4 : bytes >= 4 ? 8 : 16); }
 
     int64_t shape[8];
-    Divisor divisors[8];  // The shape again, where the outputs number less than 2³¹.
+    Divisor divisors[8];  // The shape again, where the outputs and the terms each number less than 2³¹.
     int64_t outputs;
     int64_t terms;
+    double divisor;
 
     // A reduction's block serves `across` outputs, a power of two. Neighbouring threads take neighbouring outputs if
-    // `side_by_side` is set, and otherwise neighbouring terms.
+    // `side_by_side` is set, and otherwise neighbouring terms. A turned tile has `across` rows.
     int across;
     bool side_by_side;
 
-    // With `partials`, each row of the grid leaves its share of each output's terms there, and a second launch with
-    // the number of those rows in `segments` gathers them.
+    // With `partials`, each row of the grid leaves its share of each output's terms there. With `counters`, which are
+    // zeros before and after, the last block of a column gathers them. Otherwise a second launch does, with the number
+    // of those rows in `segments`.
     void* partials;
+    unsigned* counters;
     int64_t segments;
 
     int64_t* alarm;

@@ -1,0 +1,41 @@
+// Choosing the processor's vector instructions at run time.
+#pragma once
+
+// For a loop that would only grow, and take longer to compile.
+#ifdef __clang__
+#define CULVERT_NO_VECTORS _Pragma("clang loop vectorize(disable)")
+#elif __GNUC__ >= 14
+#define CULVERT_NO_VECTORS _Pragma("GCC novector")
+#else
+#define CULVERT_NO_VECTORS
+#endif
+
+// For a short inner loop, which makes vectors only if it is not unrolled first.
+#define CULVERT_KEEP_ROLLED _Pragma("GCC unroll 1")
+
+namespace culvert {
+
+#ifdef __x86_64__
+inline bool has_wide_vectors() { return __builtin_cpu_supports("avx2"); }
+
+/// There is no fused multiplication among these, so a result does not depend on the processor.
+template <class F>
+[[gnu::target("avx2"), gnu::flatten]] void with_wide_vectors(F loop) {
+    loop();
+}
+
+/// Runs a loop that is compiled twice: for every processor, and for those with AVX2. It should capture by value.
+template <class F>
+void vectorised(F loop) {
+    has_wide_vectors() ? with_wide_vectors(loop) : loop();
+}
+#else
+inline bool has_wide_vectors() { return false; }
+
+template <class F>
+void vectorised(F loop) {
+    loop();
+}
+#endif
+
+}  // namespace culvert

@@ -90,8 +90,8 @@ def main() -> None:
         for it in (kmeans, logistic, group_by, value_at_risk, spectral_filter, pagerank)
     }
     label, work = samples[sys.argv[2]]()
-    times = []
-    for _ in range(5):
+    times: list[float] = []
+    while len(times) < 5 or sum(times[1:]) < 0.3:
         start = time.perf_counter()
         answer = float(work())
         times.append(time.perf_counter() - start)

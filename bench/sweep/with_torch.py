@@ -124,7 +124,9 @@ class Peer(Library):
             element = "float32" if layer == "batch-norm" else case.type
             inputs += [self.packed(element, case.shape[1:2], salt) for salt in (2, 3)]
         layers: dict[str, Callable[..., Any]] = {
-            "convolution": lambda x, weights, bias=None: functional.conv2d(x, weights, bias, case["stride"], window // 2),
+            "convolution": lambda x, weights, bias=None: functional.conv2d(
+                x, weights, bias, case["stride"], window // 2
+            ),
             "pool": lambda x: functional.max_pool2d(x, window, 2),
             "softmax": lambda x: x.softmax(1),
             "layer-norm": lambda x, scale, shift: functional.layer_norm(x, case.shape[1:], scale, shift),

@@ -65,7 +65,7 @@ culvert_status culvert_factorization_integer(culvert_factorization factorization
 }
 
 culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization, double* value) {
-    return give(library::solver, __func__, value, [&] { return use(factorization)->current()->reciprocal_condition; });
+    return give(library::solver, __func__, value, [&] { return use(factorization)->reciprocal_condition(); });
 }
 
 culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device) {

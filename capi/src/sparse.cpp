@@ -15,10 +15,10 @@ culvert_status culvert_sparse_from_csr(culvert_stream stream, int64_t rows, int6
     return give(library::sparse, __func__, matrix, [&] {
         expect_none(options);
         const auto on = use(stream);
-        return on->adopt(sparse::from_csr(
+        return on->adopt(sparse::from_host(
             *on, {rows, columns, to_type(index_type, "index_type"), use(offsets, offsets_bytes, "offsets"),
                   use(column_indices, column_bytes, "column_indices"), to_type(value_type, "value_type"),
-                  use(values, values_bytes, "values")}));
+                  use(values, values_bytes, "values"), true}));
     });
 }
 
@@ -29,10 +29,40 @@ culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_t rows, int6
     return give(library::sparse, __func__, matrix, [&] {
         expect_none(options);
         const auto on = use(stream);
-        return on->adopt(sparse::from_coo(
+        return on->adopt(sparse::from_host(
             *on, {rows, columns, to_type(index_type, "index_type"), use(row_indices, row_bytes, "row_indices"),
                   use(column_indices, column_bytes, "column_indices"), to_type(value_type, "value_type"),
                   use(values, values_bytes, "values")}));
+    });
+}
+
+culvert_status culvert_sparse_from_csr_arrays(culvert_stream stream, int64_t rows, int64_t columns,
+                                              culvert_array offsets, culvert_array column_indices, culvert_array values,
+                                              culvert_options options, culvert_sparse* matrix) {
+    return give(library::sparse, __func__, matrix, [&] {
+        const auto on = use(stream);
+        return on->adopt(sparse::from_device(*on,
+                                             {{rows, columns},
+                                              true,
+                                              *use(offsets, "offsets"),
+                                              *use(column_indices, "column_indices"),
+                                              *use(values, "values")},
+                                             use(options)));
+    });
+}
+
+culvert_status culvert_sparse_from_coo_arrays(culvert_stream stream, int64_t rows, int64_t columns,
+                                              culvert_array row_indices, culvert_array column_indices,
+                                              culvert_array values, culvert_options options, culvert_sparse* matrix) {
+    return give(library::sparse, __func__, matrix, [&] {
+        const auto on = use(stream);
+        return on->adopt(sparse::from_device(*on,
+                                             {{rows, columns},
+                                              false,
+                                              *use(row_indices, "row_indices"),
+                                              *use(column_indices, "column_indices"),
+                                              *use(values, "values")},
+                                             use(options)));
     });
 }
 

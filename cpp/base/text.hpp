@@ -38,7 +38,9 @@ std::string text(const Parts&... parts) {
     return out;
 }
 
-/// ASCII only, whatever the locale.
+// These are for ASCII only, whatever the locale.
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_alphabetic(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 std::string lower_case(std::string_view word);
 
 /// The items of a list that are not empty. A string stream would take a failed allocation for the end of the list.

@@ -24,15 +24,19 @@ template <class F>
     loop();
 }
 
-/// Runs a loop that is compiled twice: for every processor, and for those with AVX2. It should capture by value.
-template <class F>
+/// Runs a loop that is compiled twice, if it gains by that: for every processor, and for those with AVX2. It should
+/// capture by value.
+template <bool Gains = true, class F>
 void vectorised(F loop) {
-    has_wide_vectors() ? with_wide_vectors(loop) : loop();
+    if constexpr (Gains) {
+        if (has_wide_vectors()) return with_wide_vectors(loop);
+    }
+    loop();
 }
 #else
 inline bool has_wide_vectors() { return false; }
 
-template <class F>
+template <bool Gains = true, class F>
 void vectorised(F loop) {
     loop();
 }

@@ -135,6 +135,9 @@ public:
     /// The same with op(a)⁻¹.
     void trsm(const Triangular& form, const View& a, const View& sides);
 
+    /// Whether gemm can write this product of 16-bit factors in their own type, with no rounding before the last.
+    virtual bool rounds_once(const View& /*a*/, const View& /*c*/) { return false; }
+
 private:
     /// For the product of `a` that goes to `c`, which for gemv is a vector.
     [[nodiscard]] virtual Blocks blocks(const View& a, const View& c, Precision precision) const = 0;

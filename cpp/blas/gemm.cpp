@@ -111,6 +111,16 @@ void gemm(Operation& op, const Coefficient& alpha, const View& a, const View& b,
                });
 }
 
+void gemm_rounded(Operation& op, const View& a, const View& b, const View& c) {
+    const Product p = oriented(a, b, c);
+    Routines& routines = op.backend<Routines>();
+    if (is_usable_input(p.a) && is_usable_input(p.b) && is_usable_output(p.c) && routines.rounds_once(p.a, p.c))
+        return routines.gemm(Coefficient::of(Type::float32, 1), p.a, p.b, {}, p.c, Precision::full);
+    const Block wider = op.allocate(Type::float32, p.c.shape, Layout::column_major);
+    gemm(op, p.a, p.b, wider);
+    copy(op, wider, p.c);
+}
+
 void gemm(Stream& stream, const Scalar& alpha, const Block& a, const Block& b, const Scalar& beta,
           const Options& options, Result c) {
     Operation op(stream);

@@ -9,6 +9,9 @@ namespace culvert::blas {
 /// From options that may have no other key.
 Precision precision_of(const Options& options);
 
+/// c = a b, all in one 16-bit type, with the sums in float32. None is empty, and `c` overlaps neither.
+void gemm_rounded(Operation& op, const View& a, const View& b, const View& c);
+
 void gemm(Stream& stream, const Scalar& alpha, const Block& a, const Block& b, const Scalar& beta,
           const Options& options, Result c);
 

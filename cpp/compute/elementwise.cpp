@@ -31,7 +31,8 @@ public:
     void simplify(std::optional<size_t> leader) {
         const auto reach = [&](const Loop& loop) { return std::abs(loop.strides[*leader]); };
         for (auto next = loops().begin(); leader && next != loops().end(); ++next)
-            std::rotate(std::ranges::upper_bound(loops().begin(), next, reach(*next), std::greater{}, reach), next, next + 1);
+            std::rotate(std::ranges::upper_bound(loops().begin(), next, reach(*next), std::greater{}, reach), next,
+                        next + 1);
         for (size_t inner = count_; inner-- > 1;) {
             Loop& outer = loops_[inner - 1];
             const auto walks_as_one = [&](int64_t a, int64_t b) { return a == b * loops_[inner].extent; };
@@ -46,7 +47,9 @@ public:
     // Where an input lies across the output, its own fastest loop goes next to the output's, to make tiles of the two.
     void pair_fastest(size_t inputs) {
         for (size_t i = 1; i <= inputs && count_ > 2; ++i) {
-            const auto step = [&](const Loop& loop) { return loop.strides[i] != 0 ? std::abs(loop.strides[i]) : INT64_MAX; };
+            const auto step = [&](const Loop& loop) {
+                return loop.strides[i] != 0 ? std::abs(loop.strides[i]) : INT64_MAX;
+            };
             const auto fastest = std::ranges::min_element(loops(), {}, step);
             if (fastest + 1 == loops().end() || loops().back().strides[i] == 0) continue;
             std::rotate(fastest, fastest + 1, loops().end() - 1);
@@ -219,8 +222,12 @@ void reduce(Operation& op, Reducer reducer, const Expression& expression, const 
     run(op, reducer, expression, output, author);
 }
 
-void reduce_spread(Operation& op, Reducer reducer, const Expression& expression, double correction, const View& output) {
-    run(op, reducer, expression, output, Author::user, correction);
+void reduce_spread(Operation& op, Reducer reducer, const Expression& expression, double correction,
+                   const View& output) {
+    if (expression.shape().product() != output.size())
+        return run(op, reducer, expression, output, Author::user, correction);
+    const Expression spread = (expression - expression) / (correction < 1 ? 1 - correction : NAN);
+    evaluate(op, is_complex(output.type) ? pair(spread, expression) : spread, output);
 }
 
 double reduce_to_host(Operation& op, Reducer reducer, const Expression& expression, Type type) {

@@ -26,8 +26,9 @@ std::optional<Block> evaluate_keeping_faults(Operation& op, const Expression& ex
 void reduce(Operation& op, Reducer reducer, const Expression& expression, const View& output,
             Author author = Author::culvert);
 
-/// The variance or the deviation of two or more real terms, in one pass. The divisor is their number less a correction.
-/// A complex output gets their mean too, as its imaginary part. The device must run jobs.
+/// The variance or the deviation of floating-point terms, of which there is at least one, in one pass. The divisor is
+/// their number less a correction. A complex output gets their mean too, as its imaginary part. The device must run
+/// jobs.
 void reduce_spread(Operation& op, Reducer reducer, const Expression& expression, double correction, const View& output);
 
 /// Reduces along every axis to a real number of a type, and waits.

@@ -35,6 +35,7 @@ struct JobCall {
     std::span<const std::byte> job;
     int64_t items;
     int64_t shared_bytes = 0;
+    int threads = 0;  // Of a team on a GPU.
 };
 
 template <class Job>
@@ -102,10 +103,11 @@ void run_job(Operation& op, int64_t items, const Job& job) {
     run_job(op.queue(), items, job);
 }
 
-/// Queues a team job.
+/// Queues a team job. On a GPU its teams may be smaller than the job's own, by whole warps.
 template <Teamed Job>
-void run_teams(Operation& op, int64_t items, const Job& job, int64_t shared_bytes = sizeof(typename Job::Shared)) {
-    if (items > 0) op.queue().run_job({job_kind<Job>, std::as_bytes(std::span(&job, 1)), items, shared_bytes});
+void run_teams(Operation& op, int64_t items, const Job& job, int64_t shared_bytes = sizeof(typename Job::Shared),
+               int threads = Job::threads) {
+    if (items > 0) op.queue().run_job({job_kind<Job>, std::as_bytes(std::span(&job, 1)), items, shared_bytes, threads});
 }
 
 /// Runs a job that has a Total and no finish(), and waits for the total.

@@ -10,7 +10,7 @@
 // In a team job, a team of threads does each item together, with shared memory and barriers. It has
 //
 //   header              as above
-//   threads             the size of a team on a GPU
+//   threads             the largest team on a GPU
 //   operator()(team, i) a template over the team, which team.hpp describes
 //   Shared              optional: the struct that the team's shared memory holds. Otherwise each run gives a size.
 //   resident            optional: how many teams must fit one multiprocessor, which limits their registers
@@ -29,7 +29,7 @@ concept Totalling = requires { typename Job::Total; };
 template <class Job>
 concept Teamed = requires { Job::threads; };
 
-/// What every GPU lets a team have.
+/// What every GPU lets a team have. CULVERT_DEVICE_MAX_SHARED_BYTES may be more.
 inline constexpr int64_t most_shared_bytes = 48 << 10;
 
 /// Has a team call use(i, load(i)) for each i below a count. A member loads several before it uses any, so that enough

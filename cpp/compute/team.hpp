@@ -33,6 +33,12 @@ struct Solo {
         return value;
     }
 
+    /// The same for any way to combine two values, in which their order must not matter.
+    template <class T, class F>
+    static T lane_combined(T value, F /*combine*/) {
+        return value;
+    }
+
     // Updates of a word that others may update at once. Their order has no effect on the outcome. The first two are for
     // shared memory, and the rest for an array.
 

@@ -1,6 +1,4 @@
-// With given statistics, batch normalisation is a formula. Only training needs a back end's routine.
-#include "compute/job.hpp"
-#include "dnn/element_jobs.hpp"
+// Batch normalisation, as formulas. The vendors add each channel in order, which loses the mean of a large batch.
 #include "dnn/layers.hpp"
 
 namespace culvert::dnn {
@@ -24,31 +22,27 @@ double require_batch(const View& x) {
     return static_cast<double>(count);
 }
 
-void backward_through_constants(Operation& op, const View& x, const Statistics& given, const View& dy, const Result& dx,
-                                const Result& dscale, const Result& dshift) {
-    StandIns arrays(op);
-    for (const View* input : {&x, &given.scale, &given.mean, &dy}) arrays.input(*input);
-    const auto spread = [&](const View& vector) { return along_channels(vector, x.rank()); };
-    const Block inverses = inverse_deviations(op, given.variance, given.epsilon);
-    if (dx.wanted())
-        evaluate(op, Expression(dy) * spread(inverses) * spread(given.scale), arrays.output(laid_out_like(op, dx, x)));
-    if (dscale.wanted())
-        reduce(op, Reducer::sum, (Expression(x) - spread(given.mean)) * spread(inverses) * dy,
-               spread(arrays.output(dscale.in(op))));
-    if (dshift.wanted()) reduce(op, Reducer::sum, dy, spread(arrays.output(dshift.in(op))));
-    arrays.finish();
+Expression inverse_deviation(const Expression& variance, double epsilon) {
+    return 1.0 / (variance + epsilon).then(Opcode::sqrt);
 }
+
+void normalise(Operation& op, const View& x, const View& mean, const View& factors, const View& shift, const View& y) {
+    const auto spread = [&](const View& vector) { return along_channels(vector, x.rank()); };
+    evaluate(op, (Expression(x) - spread(mean)) * spread(factors) + spread(shift), y);
+}
+
+// Some vectors that one pass writes.
+struct Vectors {
+    void add(const Expression& value, const View& target) {
+        values.push_back(value);
+        targets.push_back(target);
+    }
+
+    std::vector<Expression> values;
+    std::vector<View> targets;
+};
 
 }  // namespace
-
-Block inverse_deviations(Operation& op, const View& variance, double epsilon) {
-    Block inverses = op.allocate(variance.type, variance.shape);
-    dispatch_among<float, double>(variance.type, [&]<class S>() {
-        run_job(op, variance.size(),
-                InvertDeviations<S>{strided<S>(variance), static_cast<S>(epsilon), inverses.data<S>()});
-    });
-    return inverses;
-}
 
 void batch_norm(Stream& stream, const Block& x, const Block& scale, const Block& shift, const Block& mean,
                 const Block& variance, const Options& options, Result y) {
@@ -56,10 +50,9 @@ void batch_norm(Stream& stream, const Block& x, const Block& scale, const Block&
     const double epsilon = epsilon_of(options);
     declare(op, x, {{&scale, "scale"}, {&shift, "shift"}, {&mean, "mean"}, {&variance, "variance"}});
     y.declare(op, "y", x.type, x.shape);
-    const auto spread = [&](const View& vector) { return along_channels(vector, x.rank()); };
-    const Block inverses = inverse_deviations(op, variance, epsilon);
-    evaluate(op, (Expression(x) - spread(mean)) * spread(inverses) * spread(scale) + spread(shift),
-             laid_out_like(op, y, x));
+    const Block factors = op.allocate(scale.type, scale.shape);
+    evaluate(op, inverse_deviation(variance, epsilon) * scale, factors);
+    normalise(op, x, mean, factors, shift, laid_out_like(op, y, x));
 }
 
 void batch_norm_training(Stream& stream, const Block& x, const Block& scale, const Block& shift, const Options& options,
@@ -79,29 +72,30 @@ void batch_norm_training(Stream& stream, const Block& x, const Block& scale, con
     mean.declare(op, "mean", scale.type, scale.shape, {&means, &variances, &y});
     variance.declare(op, "variance", scale.type, scale.shape, {&means, &variances, &y, &mean});
 
-    Routines& routines = op.backend<Routines>();
-    const Format format = Format::of(x).with(routines.working_type(x.type));
-    const Format vectors{false, scale.type};
+    const Block both = op.allocate(Type::complex128, scale.shape);
+    reduce_spread(op, Reducer::variance, x, 0, along_channels(both, x.rank()));
+    const View found_variance = both.part(false);
+    const View found_mean = both.part(true);
     StandIns arrays(op);
-    const View input = format.fold(arrays.input(x, format), 1);
-    const View scales = arrays.input(scale, vectors);
-    const View shifts = arrays.input(shift, vectors);
-    const View output = format.fold(arrays.output(laid_out_like(op, y, x), format), 1);
-    const Statistics found{scales, arrays.output(mean.in(op), vectors), arrays.output(variance.in(op), vectors),
-                           epsilon};
-    routines.batch_norm(op, input, found, shifts, output);
-    arrays.finish();
-
+    for (const Block* input : {&x, &scale, &shift}) arrays.input(*input);
+    const View centres = arrays.output(mean.in(op));
+    const Block factors = op.allocate(scale.type, scale.shape);
+    Vectors vectors;
+    vectors.add(found_mean, centres);
+    vectors.add(found_variance, arrays.output(variance.in(op)));
+    vectors.add(inverse_deviation(found_variance, epsilon) * scale, factors);
     const auto move = [&](const View* running, const View& towards, double factor) {
         if (running == nullptr) return;
-        const Coefficient kept = Coefficient::of(scale.type, 1 - momentum);
-        evaluate(op,
-                 weigh(kept, scale.type, *running) +
-                     weigh(Coefficient::of(scale.type, momentum * factor), scale.type, towards),
-                 *running);
+        const auto share = [&](double weight, const View& value) {
+            return weigh(Coefficient::of(Type::float64, weight), Type::float64, value);
+        };
+        vectors.add(share(1 - momentum, *running) + share(momentum * factor, towards), arrays.output(*running));
     };
-    move(running_mean, found.mean, 1);
-    move(running_variance, found.variance, count / (count - 1));
+    move(running_mean, found_mean, 1);
+    move(running_variance, found_variance, count / (count - 1));
+    evaluate(op, vectors.values, vectors.targets);
+    normalise(op, x, centres, factors, shift, laid_out_like(op, y, x));
+    arrays.finish();
 }
 
 void batch_norm_backward(Stream& stream, const Block& x, const Block& scale, const Block& mean, const Block& variance,
@@ -114,25 +108,31 @@ void batch_norm_backward(Stream& stream, const Block& x, const Block& scale, con
     dx.declare(op, "dx", x.type, x.shape);
     dscale.declare(op, "dscale", scale.type, scale.shape, {&dx});
     dshift.declare(op, "dshift", scale.type, scale.shape, {&dx, &dscale});
-    if (fixed) return backward_through_constants(op, x, {scale, mean, variance, epsilon}, dy, dx, dscale, dshift);
-    require_batch(x);
+    const double share = fixed ? 0 : 1 / require_batch(x);
 
-    Routines& routines = op.backend<Routines>();
-    const Format format = Format::of(x).with(routines.working_type(x.type));
-    const Format vectors{false, scale.type};
     StandIns arrays(op);
-    const View input = format.fold(arrays.input(x, format), 1);
-    const View gradient = format.fold(arrays.input(dy, format), 1);
-    const Statistics used{arrays.input(scale, vectors), arrays.input(mean, vectors), arrays.input(variance, vectors),
-                          epsilon};
-    // The back ends compute all three.
-    std::vector<Block> unwanted;
-    const auto output = [&](const Result& result, const View& like, Format in) -> View {
-        return result.wanted() ? arrays.output(laid_out_like(op, result, like), in)
-                               : View(unwanted.emplace_back(in.allocate(op, like.shape)));
-    };
-    routines.batch_norm_backward(op, input, used, gradient, format.fold(output(dx, x, format), 1),
-                                 output(dscale, scale, vectors), output(dshift, scale, vectors));
+    for (const Block* input : {&x, &scale, &mean, &variance, &dy}) arrays.input(*input);
+    const auto spread = [&](const View& vector) { return along_channels(vector, x.rank()); };
+    const Expression centred = Expression(x) - spread(mean);
+    const Expression inverse = inverse_deviation(variance, epsilon);
+    const Block sums = op.allocate(complex_of(scale.type), scale.shape);
+    if (!fixed || dscale.wanted() || dshift.wanted()) reduce(op, Reducer::sum, pair(dy, centred * dy), spread(sums));
+    const Block coefficients = op.allocate(scale.type, {3, scale.size()});
+    const auto coefficient = [&](int i) { return coefficients.index(0, i); };
+    Vectors vectors;
+    vectors.add(inverse * scale, coefficient(0));
+    if (!fixed) {
+        vectors.add(Expression(sums.part(false)) * share, coefficient(1));
+        vectors.add(inverse * inverse * sums.part(true) * share, coefficient(2));
+    }
+    if (dscale.wanted()) vectors.add(inverse * sums.part(true), arrays.output(dscale.in(op)));
+    if (dshift.wanted()) vectors.add(sums.part(false), arrays.output(dshift.in(op)));
+    evaluate(op, vectors.values, vectors.targets);
+    if (dx.wanted()) {
+        const Expression own =
+            fixed ? Expression(dy) : Expression(dy) - spread(coefficient(1)) - centred * spread(coefficient(2));
+        evaluate(op, own * spread(coefficient(0)), laid_out_like(op, dx, x));
+    }
     arrays.finish();
 }
 

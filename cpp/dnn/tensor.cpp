@@ -102,9 +102,8 @@ View StandIns::output(const View& view) {
     return overlaps ? stand_in(view, Format::of(view)) : view;
 }
 
-View StandIns::output(const View& view, Format format, bool elementwise) {
-    const bool overlaps = std::ranges::any_of(
-        inputs_, [&](const View& other) { return other.overlaps(view) && !(elementwise && other == view); });
+View StandIns::output(const View& view, Format format) {
+    const bool overlaps = std::ranges::any_of(inputs_, [&](const View& other) { return other.overlaps(view); });
     return overlaps || !is_in(view, format) ? stand_in(view, format) : view;
 }
 

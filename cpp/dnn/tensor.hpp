@@ -55,8 +55,7 @@ public:
     /// The view itself unless it overlaps an input.
     View output(const View& view);
 
-    /// With `elementwise`, it may be an input itself.
-    View output(const View& view, Format format, bool elementwise = false);
+    View output(const View& view, Format format);
 
     /// Copies each stand-in for an output to that output.
     void finish();

@@ -10,11 +10,9 @@ namespace {
 template <bool IsPlain, class F, class... T>
 void run_packed(void* results, int64_t count, const T*... operands) {
     auto* __restrict out = static_cast<decltype(F{}(*operands...))*>(results);
-    const auto loop = [=] {
+    vectorised<IsPlain && !(is_complex_v<T> || ...)>([=] {
         for (int64_t i = 0; i < count; ++i) out[i] = F{}(operands[i]...);
-    };
-    if constexpr (IsPlain && !(is_complex_v<T> || ...)) return vectorised(loop);
-    loop();
+    });
 }
 
 // Null if the function does not take those types.
@@ -32,7 +30,8 @@ HostLoop loop_of(F /*function*/, T... /*operands*/) {
 }
 
 constexpr bool is_plain(Opcode opcode) {
-    return opcode == Opcode::sqrt || (!is_real_function(opcode) && (opcode < Opcode::remainder || opcode > Opcode::floor_remainder));
+    return opcode == Opcode::sqrt ||
+           (!is_real_function(opcode) && (opcode < Opcode::remainder || opcode > Opcode::floor_remainder));
 }
 
 template <class T>

@@ -6,12 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
+
 namespace culvert::kernel {
 
-inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-inline bool is_letter(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
-}
+inline bool is_letter(char letter) { return is_alphabetic(letter) || letter == '_'; }
 inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 inline bool is_identifier(std::string_view token) { return !token.empty() && is_letter(token.front()); }
 

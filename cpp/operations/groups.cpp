@@ -5,9 +5,9 @@
 
 namespace culvert::operations {
 
-Groups::Groups(Operation& op, const Block& keys)
+Groups::Groups(Operation& op, const Block& keys, bool wants_order)
     : sorted(op.allocate(keys.type, {keys.size()})),
-      order(op.allocate(Type::int64, sorted.shape)),
+      order(op.allocate(Type::int64, {wants_order || is_complex(keys.type) ? keys.size() : 0})),
       starts(op.allocate(Type::boolean, sorted.shape)) {
     const int64_t count = keys.size();
     if (count == 0) return;
@@ -23,7 +23,7 @@ Groups::Groups(Operation& op, const Block& keys)
         gather(op, first, primitives::pointing_at(second, count), order);
         gather(op, line, primitives::pointing_at(order, count), sorted);
     } else {
-        sort(op, primitives::Direction::rising, line, 0, &sorted, &order);
+        sort(op, primitives::Direction::rising, line, 0, &sorted, wants_order ? &order : nullptr);
     }
     fill(op, Coefficient::of(Type::boolean, 1), starts.index(0, 0));
     evaluate(op, Expression(sorted.slice(0, 1, count)).then(Opcode::unequal, sorted.slice(0, 0, count - 1)),

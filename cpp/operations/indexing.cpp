@@ -35,23 +35,50 @@ public:
 
     // This starts the work, and refuses an index outside the axis now or at the next wait.
     Pointing pointing() {
-        const bool is_narrow = size_of(indices_.type) < 4 || indices_.type == Type::int32;
-        indices_ = packed_as(op_, indices_, is_narrow ? Type::int32 : Type::int64);
-        const primitives::Indices list{indices_.data(), is_narrow, indexed_[axis_]};
-        if (!checks_) {
-            alarm_ = op_.alarm();
-        } else if (const First stray = total_of(op_, indices_.size(), FindStray{list}); stray.found()) {
-            const Block index = converted(op_, indices_.reshape({-1}).index(0, stray.index), Type::int64);
-            fail_at(stray.index, CULVERT_INVALID_ARGUMENT, "the index ", to_host<int64_t>(op_, index)[0], ", element ",
-                    stray.index, " of indices, is outside axis ", axis_, " of an array of shape ", indexed_);
+        const Pointing made = unchecked();
+        if (checks_) require_none(total_of(op_, indices_.size(), FindStray{made.indices}));
+        return made;
+    }
+
+    // Writes a result from a packed array. With `along`, there is an index for each of its elements.
+    void gather_into(const Result& y, const std::function<Block()>& source, bool along) {
+        // A new array is dropped with an error, so a small one can be filled by the same kernel that checks.
+        const int64_t size = y.in(op_).size();
+        const bool is_fused = checks_ && !y.is_given() && size > 0 && (size <= 1 << 22 || op_.device().is_host());
+        Pointing from = is_fused ? unchecked() : pointing();
+        if (along) from.count = indices_.shape[axis_];
+        from.per_element = along;
+        const Block x = source();
+        if (is_fused) {
+            return dispatch_bits(x.type, [&]<class T>() {
+                require_none(total_of(op_, size, GatherChecking<T>{x.data<T>(), from, y.in(op_).data<T>()}));
+            });
         }
-        return {list, indices_.size(), primitives::inner_of(indexed_, axis_), false,
-                checks_ ? nullptr : alarm_.data<int64_t>()};
+        write_packed(op_, y.in(op_), {&x, &indices_}, [&](const View& target) { gather(op_, x, from, target); });
+        op_.heed_own_alarm();
     }
 
     [[nodiscard]] const View& list() const { return indices_; }
 
 private:
+    Pointing unchecked() {
+        const bool is_narrow = size_of(indices_.type) < 4 || indices_.type == Type::int32;
+        indices_ = packed_as(op_, indices_, is_narrow ? Type::int32 : Type::int64);
+        if (!checks_) alarm_ = op_.alarm();
+        return {{indices_.data(), is_narrow, indexed_[axis_]},
+                indices_.size(),
+                primitives::inner_of(indexed_, axis_),
+                false,
+                checks_ ? nullptr : alarm_.data<int64_t>()};
+    }
+
+    void require_none(First stray) {
+        if (!stray.found()) return;
+        const Block index = converted(op_, indices_.reshape({-1}).index(0, stray.index), Type::int64);
+        fail_at(stray.index, CULVERT_INVALID_ARGUMENT, "the index ", to_host<int64_t>(op_, index)[0], ", element ",
+                stray.index, " of indices, is outside axis ", axis_, " of an array of shape ", indexed_);
+    }
+
     Operation& op_;
     Block indices_;
     Shape indexed_;
@@ -76,11 +103,7 @@ void take(Stream& stream, const Block& x, const Block& indices, int axis, const 
     Operation op(stream);
     Indexing indexing(op, indices, op.read(x, "x"), axis, options);
     y.declare(op, "y", x.type, indexing.shape());
-    const Pointing from = indexing.pointing();
-    const Block source = packed(op, x);
-    write_packed(op, y.in(op), {&source, &indexing.list()},
-                 [&](const View& target) { gather(op, source, from, target); });
-    op.heed_own_alarm();
+    indexing.gather_into(y, [&] { return packed(op, x); }, false);
 }
 
 void take_along_axis(Stream& stream, const Block& x, const Block& indices, int axis, const Options& options, Result y) {
@@ -95,11 +118,7 @@ void take_along_axis(Stream& stream, const Block& x, const Block& indices, int a
     whole[axis] = x.shape[axis];
     Indexing indexing(op, {indices.repeated(shape), indices.owner}, x.repeated(whole), axis, options);
     y.declare(op, "y", x.type, shape);
-    Pointing from = indexing.pointing();
-    from.count = shape[axis];
-    from.per_element = true;
-    gather(op, packed(op, {x.repeated(whole), x.owner}), from, y.in(op));
-    op.heed_own_alarm();
+    indexing.gather_into(y, [&] { return packed(op, {x.repeated(whole), x.owner}); }, true);
 }
 
 void scatter(Stream& stream, culvert_combining combining, const Block& values, const Block& indices, int axis,

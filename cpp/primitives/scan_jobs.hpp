@@ -11,7 +11,7 @@
 
 #include "base/divisor.hpp"
 #include "compute/job_parts.hpp"
-#include "primitives/unroll.hpp"
+#include "compute/unroll.hpp"
 
 namespace culvert::primitives {
 

@@ -4,8 +4,8 @@
 
 #include "base/divisor.hpp"
 #include "compute/job_parts.hpp"
+#include "compute/unroll.hpp"
 #include "primitives/key_order.hpp"
-#include "primitives/unroll.hpp"
 
 namespace culvert::primitives {
 

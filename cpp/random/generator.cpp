@@ -157,17 +157,23 @@ void Generator::fill(Stream& stream, const Distribution& distribution, const Blo
 }
 
 void Generator::fill_from_philox(Operation& op, const Distribution& distribution, const View& target) const {
-    const auto run = [&]<class D>(const D& draw, const View& part) {
-        const Fill<D> job{draw,       seed_, state_.data<uint64_t>(), part.data<typename D::Value>(), part.strides[0],
+    const auto run = [&]<class D>(const D& draw, const View& part, bool is_last = true) {
+        const Fill<D> job{draw,
+                          seed_,
+                          state_.data<uint64_t>(),
+                          static_cast<uint64_t>(is_last ? part.size() : 0),
+                          part.data<typename D::Value>(),
+                          part.strides[0],
                           part.size()};
         run_job(op, job.items(part.size()), job);
     };
     const auto run_real = [&](const View& part, uint32_t plane) {
+        const bool is_last = !is_complex(target.type) || plane == imaginary_planes;
         dispatch_among<float, double>(part.type, [&]<class R>() {
-            if (distribution.kind == Kind::uniform) return run(Uniform<R>{plane}, part);
+            if (distribution.kind == Kind::uniform) return run(Uniform<R>{plane}, part, is_last);
             run(Normal<R>{plane, static_cast<R>(distribution.mean), static_cast<R>(distribution.deviation),
                           distribution.kind == Kind::log_normal},
-                part);
+                part, is_last);
         });
     };
     if (distribution.kind == Kind::poisson) {
@@ -185,7 +191,6 @@ void Generator::fill_from_philox(Operation& op, const Distribution& distribution
     } else {
         run_real(target, 0);
     }
-    run_job(op, 1, Move{state_.data<uint64_t>(), static_cast<uint64_t>(target.size()), false});
 }
 
 uint64_t Generator::offset(Stream& stream) {
@@ -199,7 +204,7 @@ uint64_t Generator::offset(Stream& stream) {
 void Generator::seek(Stream& stream, uint64_t offset) {
     Operation op(stream);
     declare(op);
-    if (!sequence_) return run_job(op, 1, Move{state_.data<uint64_t>(), offset, true});
+    if (!sequence_) return run_job(op, 1, Seek{state_.data<uint64_t>(), offset});
     require_within_sequence(offset, 0);
     const std::scoped_lock lock(mutex_);
     offset_ = offset;

@@ -37,10 +37,17 @@ struct Normal {
         for (int lane = 0; lane < 4; lane += 2) {
             const R radius = deviation * sqrt(-2 * log(values.at[lane]));
             const R angle = static_cast<R>(6.283185307179586) * values.at[lane + 1];
-            values.at[lane] = mean + radius * sin(angle);
-            values.at[lane + 1] = mean + radius * cos(angle);
+#ifdef __CUDACC_RTC__
+            Complex<R> unit;
+            sincos(angle, &unit.im, &unit.re);
+#else
+            const Complex<R> unit{cos(angle), sin(angle)};
+#endif
+            values.at[lane] = mean + radius * unit.im;
+            values.at[lane + 1] = mean + radius * unit.re;
         }
-        for (R& value : values.at) value = exponential ? exp(value) : value;
+        if (!exponential) return values;
+        for (R& value : values.at) value = exp(value);
         return values;
     }
 };
@@ -81,8 +88,19 @@ struct Integers {
     uint64_t rejected;  // 2⁶⁴ modulo the count.
 
     Four<U> operator()(const Philox& source) const {
-        const Four<uint64_t> words = source.long_words(0);
         Four<U> values;
+        if (count != 0 && count >> 26 == 0) {
+            // The words' low halves can seldom change the result, and are drawn only if they might.
+            const Four<uint32_t> high = source.words(0);
+            bool is_settled = true;
+            for (int lane = 0; lane < 4; ++lane) {
+                const uint64_t product = uint64_t{high.at[lane]} * static_cast<uint32_t>(count);
+                is_settled &= static_cast<uint32_t>(product) - 1 < static_cast<uint32_t>(-count);
+                values.at[lane] = static_cast<U>(lowest + (product >> 32));
+            }
+            if (is_settled) return values;
+        }
+        const Four<uint64_t> words = source.long_words(0);
         for (int lane = 0; lane < 4; ++lane) {
             uint64_t word = words.at[lane];
             for (uint32_t plane = 2; word * count < rejected; plane += 2) word = source.long_words(plane).at[lane];
@@ -142,16 +160,18 @@ struct Poisson {
 };
 
 /// An item takes a few groups of four offsets, each beside those of its neighbours. The generator's offset is read
-/// here, so that a replay goes on from it.
+/// and moved here, so that a replay goes on from it.
 template <class Distribution>
 struct Fill {
     static constexpr const char* header = jobs;
     static constexpr int64_t neighbours = 512;
     static constexpr int turns = 4;
     using T = typename Distribution::Value;
+    using Total = int;  // There is nothing to add up, but the offset moves only after every item.
     Distribution distribution;
     uint64_t seed;
-    const uint64_t* offset;
+    uint64_t* offset;
+    uint64_t advance;
     T* target;
     int64_t step;
     int64_t count;
@@ -161,7 +181,9 @@ struct Fill {
         return groups < neighbours ? groups : divide_up(groups, turns * neighbours) * neighbours;
     }
 
-    void operator()(int64_t item) const {
+    void finish(Total /*total*/) const { *offset += advance; }
+
+    Total operator()(int64_t item) const {
         constexpr int64_t gap = 4 * neighbours;
         const uint64_t start = *offset;
         const int64_t group = (item & -neighbours) * turns + (item & (neighbours - 1));
@@ -171,7 +193,7 @@ struct Fill {
         if (step == 1 && aligned && first >= 0 && first + (turns - 1) * gap + 4 <= count) {
             for (int turn = 0; turn < turns; ++turn)
                 *reinterpret_cast<Four<T>*>(target + first + turn * gap) = values(turn);
-            return;
+            return 0;
         }
         for (int turn = 0; turn < turns && first + turn * gap < count; ++turn) {
             const Four<T> four = values(turn);
@@ -180,17 +202,17 @@ struct Fill {
                 if (i >= 0 && i < count) target[i * step] = four.at[lane];
             }
         }
+        return 0;
     }
 };
 
 /// It has one item.
-struct Move {
+struct Seek {
     static constexpr const char* header = jobs;
     uint64_t* offset;
-    uint64_t amount;
-    bool from_start;
+    uint64_t place;
 
-    void operator()(int64_t /*item*/) const { *offset = (from_start ? 0 : *offset) + amount; }
+    void operator()(int64_t /*item*/) const { *offset = place; }
 };
 
 }  // namespace culvert::random

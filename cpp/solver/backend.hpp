@@ -48,16 +48,18 @@ public:
     /// axis. `failure` is as above, and counts what did not converge.
     virtual void gesvd(const View& a, const View& s, const View* vectors, const View& failure) = 0;
 
+    /// The same with vectors, by a quicker method that leaves the matrix alone. It waits, and returns false if there is
+    /// none, or if it was not accurate.
+    virtual bool try_quick_svd(Operation& /*op*/, const View& /*a*/, const View& /*s*/, const View& /*vectors*/) {
+        return false;
+    }
+
     /// The eigenvalues of a Hermitian matrix, which is destroyed or replaced by its eigenvectors.
     virtual void heevd(const View& a, const View& values, bool vectors, const View& failure) = 0;
 
     /// The complex eigenvalues of any square matrix, which is destroyed. `vectors` is null, or has the matrix's type,
     /// and for a real one gets a conjugate pair as its real part and then its imaginary part.
     virtual void geev(const View& a, const View& values, const View* vectors, const View& failure) = 0;
-
-    /// LU with row pivoting and a solve, in place, for each of a batch along the last axis. The arrays are packed, and
-    /// `pivots` is int32. A singular system leaves nonsense in its own part of `b`.
-    virtual void gesv_batch(Operation& op, const View& a, const View& pivots, const View& b) = 0;
 
     [[nodiscard]] virtual FrontTuning front_tuning() const = 0;
     virtual void run_fronts(const FrontLaunch& launch, const FrontJob& job) = 0;

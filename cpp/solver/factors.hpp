@@ -19,6 +19,9 @@ public:
     /// x = A⁺ b, or with `adjoint` x = (A⁺)ᴴ b. Both are packed and column-major, and `b` is overwritten.
     virtual void solve(Operation& op, const View& b, const View& x, bool adjoint) const = 0;
 
+    /// As a solve, but only the size of `y` need be right. `z` has as many rows as it.
+    virtual void magnify(Operation& op, const View& z, const View& y) const { solve(op, z, y, false); }
+
     /// Declares the memory that a solve uses.
     void declare(Operation& op) const {
         for (const Block& block : read_) op.read(block, "factorization");

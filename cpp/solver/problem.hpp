@@ -36,8 +36,9 @@ public:
     /// Makes the scaled matrix, which the functions below work on.
     virtual ScaledMatrix scale(const Scaling& scaling) = 0;
 
-    /// An entry that differs from its mirror image's conjugate by more than a tolerance.
-    virtual std::optional<Position> asymmetry(double tolerance) = 0;
+    /// An entry that differs from its mirror image's conjugate by more than rounding, once the diagonal is scaled to
+    /// about 1.
+    virtual std::optional<Position> asymmetry() = 0;
 
     /// Cholesky first adds `shift` to the diagonal.
     virtual std::unique_ptr<Factors> factor(culvert_method method, double shift) = 0;
@@ -50,8 +51,8 @@ public:
     fail_at(at.row, CULVERT_INVALID_ARGUMENT, "a has NaN or infinity at row ", at.row, ", column ", at.column);
 }
 
-/// With `in_place`, the factors overwrite the scaled matrix.
-std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, bool in_place);
+/// The method is the one that was asked for. With `in_place`, the factors overwrite the scaled matrix.
+std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, culvert_method method, bool in_place);
 std::unique_ptr<Problem> sparse_problem(Operation& op, const sparse::Csr& a, Analysis& analysis);
 
 /// Refuses right-hand sides that do not suit a matrix.

@@ -43,6 +43,14 @@ void add_sizes(Operation& op, const View& a, const View& y, const View& sizes) {
 void residual(Operation& op, const ScaledMatrix& a, const View& b, const View& y, const View& r, const View* sizes) {
     const auto* dense = std::get_if<Block>(&a);
     if (dense == nullptr) return sparse_residual(op, std::get<sparse::Csr>(a), b, y, r, sizes);
+    // On a GPU a small product takes less time than a launch, so one pass finds both sums.
+    if (sizes != nullptr && !op.device().is_host() && !is_complex(b.type) && dense->size() * b.columns() <= 1 << 26) {
+        const Block sums = op.allocate(Type::complex128, b.shape, Layout::column_major);
+        const Expression terms = Expression(dense->expand(2)) * y;
+        reduce(op, Reducer::sum, pair(terms, abs(terms)), sums.expand(1));
+        return evaluate(op, std::array{Expression(b) - sums.part(false), abs(b) + sums.part(true)},
+                        std::array{r, *sizes});
+    }
     copy(op, b, r);
     if (sizes != nullptr) evaluate(op, abs(b), *sizes);
     for (int64_t first = 0; first < dense->columns(); first += band_columns) {

@@ -8,6 +8,9 @@ namespace culvert::solver {
 
 inline constexpr const char* residual_jobs = "solver/residual_jobs.hpp";
 
+/// In epsilons: a dense solution is refined until no row's residual is larger than this, against its own terms.
+inline constexpr double dense_goal = 8;
+
 /// For probes: a number of either sign and of size 1 to 2, which depends on the index alone and follows no pattern that
 /// a matrix might share.
 inline double noise(uint64_t index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array/transfer.hpp"
+#include "solver/scaling_jobs.hpp"
 
 namespace culvert::solver {
 
@@ -25,6 +26,12 @@ struct Exponents {
     Block rows;
     Block columns;
 };
+
+/// A matrix as jobs see it.
+template <class T>
+Grid<T> grid_of(const View& a) {
+    return {a.data<T>(), a.strides[0], a.strides[1], a.conjugated};
+}
 
 /// The exponents that bring sizes into [1, 2). That of zero is 0.
 Lines balancing(Lines sizes);

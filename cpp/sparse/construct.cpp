@@ -3,9 +3,8 @@
 #include <atomic>
 
 #include "compute/elementwise.hpp"
-#include "compute/job.hpp"
 #include "sparse/assembler.hpp"
-#include "sparse/jobs.hpp"
+#include "sparse/assembly.hpp"
 
 namespace culvert::sparse {
 namespace {
@@ -38,17 +37,20 @@ Index within(int64_t index, int64_t extent, const char* axis, int64_t entry) {
     return static_cast<Index>(index);
 }
 
-int64_t count_entries(const Stream& stream, const HostArrays& arrays) {
-    require(arrays.index_type == Type::int32 || arrays.index_type == Type::int64, "the indices are ", arrays.index_type,
-            "; they must be int32 or int64");
-    require_field(arrays.value_type, "values");
-    const int64_t entries = length(arrays.values, arrays.value_type, "values");
-    const int64_t columns = length(arrays.column_indices, arrays.index_type, "column_indices");
-    require(columns == entries, "there are ", columns, " column indices but ", entries,
+// The lengths are those of the row part, the column indices and the values.
+void require_sizes(const Stream& stream, const Shape& shape, bool is_compressed, const Shape& lengths,
+                   Type value_type) {
+    const int64_t entries = lengths[2];
+    require(lengths[1] == entries, "there are ", lengths[1], " column indices but ", entries,
             " values; the lengths must match");
-    require_affordable(stream.context().budget(), arrays.rows, arrays.columns, entries, arrays.value_type);
-    return entries;
+    require_affordable(stream.context().budget(), shape[0], shape[1], entries, value_type);
+    require(!is_compressed || lengths[0] == shape[0] + 1, "there are ", lengths[0], " offsets for ", shape[0],
+            " rows; there must be one more");
+    require(is_compressed || lengths[0] == entries, "there are ", lengths[0], " row indices but ", entries,
+            " values; the lengths must match");
 }
+
+const char* row_part_name(bool is_compressed) { return is_compressed ? "offsets" : "row_indices"; }
 
 // For each entry of the matrix, a row of the given entries that fell on it. What Origins can do without is left empty.
 template <class F>
@@ -105,9 +107,7 @@ std::shared_ptr<Matrix> assemble(Stream& stream, const HostArrays& arrays, int64
 
 // A checked copy, so that a caller who changes the array meanwhile cannot lead a search astray.
 Indices checked_offsets(const HostArrays& arrays, int64_t entries) {
-    const int64_t count = length(arrays.row_part, arrays.index_type, "offsets");
-    require(count == arrays.rows + 1, "there are ", count, " offsets for ", arrays.rows,
-            " rows; there must be one more");
+    const int64_t count = arrays.rows + 1;
     Indices offsets(count);
     for (int64_t i = 0; i < count; ++i) {
         const int64_t offset = index_at(arrays, arrays.row_part, i);
@@ -134,13 +134,21 @@ void require_given_count(int64_t count, const Matrix& matrix) {
             matrix.given_entries(), "; the lengths must match");
 }
 
-void gather(Operation& op, const View& given, const Matrix& matrix) {
-    const Origins& origins = matrix.origins;
-    if (!origins.sources.owner) return copy(op, given, matrix.values);
-    dispatch(given.type, [&]<class T>() {
-        run_job(op, matrix.entries(),
-                GatherValues<T>{origins.starts.owner ? origins.starts.data<Index>() : nullptr,
-                                origins.sources.data<Index>(), strided<T>(given), matrix.values.data<T>()});
+std::shared_ptr<Matrix> assemble_on_host(Stream& stream, const HostArrays& arrays, int64_t entries) {
+    if (!arrays.is_compressed) {
+        return assemble(stream, arrays, entries, [&](int64_t /*first*/) {
+            return [&](int64_t entry) {
+                return within(index_at(arrays, arrays.row_part, entry), arrays.rows, "row", entry);
+            };
+        });
+    }
+    const Indices offsets = checked_offsets(arrays, entries);
+    return assemble(stream, arrays, entries, [&](int64_t first) {
+        const auto start = static_cast<Index>(std::ranges::upper_bound(offsets, first) - offsets.begin() - 1);
+        return [&, row = start](int64_t entry) mutable {
+            while (offsets[row + 1] <= entry) ++row;
+            return row;
+        };
     });
 }
 
@@ -152,7 +160,7 @@ void set_values(Stream& stream, const Block& values, const Matrix& matrix) {
     require_same_type(values.type, "values", matrix.type(), "the matrix");
     require_given_count(values.size(), matrix);
     declare_values(op, matrix);
-    gather(op, values, matrix);
+    gather_values(op, values, matrix, matrix.origins);
 }
 
 void upload_values(Stream& stream, culvert_type host_type, std::span<const std::byte> values, const Matrix& matrix) {
@@ -175,29 +183,69 @@ void upload_values(Stream& stream, culvert_type host_type, std::span<const std::
     declare_values(op, matrix);
     const Block given = matrix.origins.sources.owner ? op.allocate(type, {count}) : matrix.values;
     upload(op, {values.data(), given.bytes()}, given);
-    gather(op, given, matrix);
+    gather_values(op, given, matrix, matrix.origins);
 }
 
-std::shared_ptr<Matrix> from_csr(Stream& stream, const HostArrays& arrays) {
-    const int64_t entries = count_entries(stream, arrays);
-    const Indices offsets = checked_offsets(arrays, entries);
-    return assemble(stream, arrays, entries, [&](int64_t first) {
-        const auto start = static_cast<Index>(std::ranges::upper_bound(offsets, first) - offsets.begin() - 1);
-        return [&, row = start](int64_t entry) mutable {
-            while (offsets[row + 1] <= entry) ++row;
-            return row;
+std::shared_ptr<Matrix> from_host(Stream& stream, const HostArrays& arrays) {
+    require(arrays.index_type == Type::int32 || arrays.index_type == Type::int64, "the indices are ", arrays.index_type,
+            "; they must be int32 or int64");
+    require_field(arrays.value_type, "values");
+    const Shape lengths{length(arrays.row_part, arrays.index_type, row_part_name(arrays.is_compressed)),
+                        length(arrays.column_indices, arrays.index_type, "column_indices"),
+                        length(arrays.values, arrays.value_type, "values")};
+    require_sizes(stream, {arrays.rows, arrays.columns}, arrays.is_compressed, lengths, arrays.value_type);
+    if (suits_device_assembly(stream, lengths[2])) {
+        Operation op(stream);
+        const auto sent = [&](std::span<const std::byte> bytes, Type type) {
+            const Block all = culvert::to_device(op, bytes);
+            return all.as(all.reinterpret(type));
         };
-    });
+        op.require_live("an upload");
+        if (auto made = assemble_on_device(op, {{arrays.rows, arrays.columns},
+                                                arrays.is_compressed,
+                                                sent(arrays.row_part, arrays.index_type),
+                                                sent(arrays.column_indices, arrays.index_type),
+                                                sent(arrays.values, arrays.value_type)}))
+            return made;
+    }
+    return assemble_on_host(stream, arrays, lengths[2]);
 }
 
-std::shared_ptr<Matrix> from_coo(Stream& stream, const HostArrays& arrays) {
-    const int64_t entries = count_entries(stream, arrays);
-    const int64_t rows = length(arrays.row_part, arrays.index_type, "row_indices");
-    require(rows == entries, "there are ", rows, " row indices but ", entries, " values; the lengths must match");
-    return assemble(stream, arrays, entries, [&](int64_t /*first*/) {
-        return
-            [&](int64_t entry) { return within(index_at(arrays, arrays.row_part, entry), arrays.rows, "row", entry); };
-    });
+std::shared_ptr<Matrix> from_device(Stream& stream, DeviceArrays arrays, const Options& options) {
+    std::array<HostVector<std::byte>, 3> copies;
+    const std::array parts{&arrays.row_part, &arrays.column_indices, &arrays.values};
+    {
+        Operation op(stream);
+        options.allow({});
+        op.require_live("a new sparse matrix");
+        const std::array names{row_part_name(arrays.is_compressed), "column_indices", "values"};
+        Shape lengths;
+        for (size_t i = 0; i < parts.size(); ++i) {
+            require_vector(op.read(*parts.at(i), names.at(i)), names.at(i));
+            require(i == 2 || is_integer(parts.at(i)->type), names.at(i), " is ", parts.at(i)->type,
+                    "; it must be of an integer type");
+            lengths.insert(lengths.rank(), parts.at(i)->size());
+        }
+        require_field(arrays.values.type, "values");
+        require_sizes(stream, arrays.shape, arrays.is_compressed, lengths, arrays.values.type);
+        const Type index_type = arrays.row_part.type == Type::int32 && arrays.column_indices.type == Type::int32
+                                    ? Type::int32
+                                    : Type::int64;
+        for (Block* part : parts) {
+            const Type type = part == &arrays.values ? part->type : index_type;
+            if (part->type != type || !part->is_packed()) *part = converted(op, *part, type);
+        }
+        if (auto made = suits_device_assembly(stream, lengths[2]) ? assemble_on_device(op, arrays) : nullptr)
+            return made;
+        for (size_t i = 0; i < parts.size(); ++i) {
+            copies.at(i).resize(parts.at(i)->bytes());
+            download(op, *parts.at(i), {copies.at(i).data(), parts.at(i)->bytes()});
+        }
+    }
+    return assemble_on_host(stream,
+                            {arrays.shape[0], arrays.shape[1], arrays.row_part.type, copies[0], copies[1],
+                             arrays.values.type, copies[2], arrays.is_compressed},
+                            arrays.values.size());
 }
 
 }  // namespace culvert::sparse

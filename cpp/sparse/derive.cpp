@@ -1,7 +1,8 @@
 #include "sparse/derive.hpp"
 
-#include "compute/job.hpp"
+#include "primitives/scan.hpp"
 #include "sparse/assembler.hpp"
+#include "sparse/assembly_jobs.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/jobs.hpp"
 
@@ -25,13 +26,11 @@ Csr build(Operation& op, const Shape& shape, Job job) {
     Csr made = without_entries(op, shape, type_of<T>());
     job.made = {made.offsets.data<Index>(), nullptr, nullptr};
     run_job(op, shape[0], job);
-    Indices offsets = culvert::to_host<Index>(op, made.offsets);
-    accumulate_offsets(offsets);
-    const int64_t entries = offsets.back();
-    if (entries == 0) return made;
+    const auto [entries, longest] = total_of(op, shape[0], MeasureRows{made.offsets.data<Index>(), false});
+    if (entries <= 0) return made;
     require_affordable(op.budget(), shape[0], shape[1], entries, type_of<T>());
-    upload(op, {offsets.data(), made.offsets.bytes()}, made.offsets);
-    made.longest_row = longest_row(offsets);
+    primitives::scan(op, 1, shape[0] + 1, SumOffsets{made.offsets.data<Index>()});
+    made.longest_row = static_cast<Index>(longest);
     made.indices = op.allocate(Type::int32, {entries});
     made.values = op.allocate(type_of<T>(), {entries});
     clear(op, made.indices);

@@ -8,7 +8,8 @@ namespace culvert::sparse {
 using Index = int32_t;
 
 /// The first of the sorted indices from `begin` to `end` that is not below a value, or `end`.
-inline Index search(const Index* indices, Index begin, Index end, int64_t value) {
+template <class Key, class Value>
+Index search(const Key* indices, Index begin, Index end, Value value) {
     while (begin < end) {
         const Index middle = begin + (end - begin) / 2;
         if (indices[middle] < value) {

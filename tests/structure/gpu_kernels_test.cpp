@@ -70,7 +70,7 @@ TEST_F(GpuKernels, every_job_builds) {
     ASSERT_NE(JobKind::first, nullptr);
     for (const JobKind* kind = JobKind::first; kind != nullptr; kind = kind->next) {
         const std::vector<std::byte> job(kind->bytes);
-        EXPECT_NO_THROW(op.queue().run_job({*kind, job, 1})) << demangle(kind->type.name());
+        EXPECT_NO_THROW(op.queue().run_job({*kind, job, 1, 0, kind->team_threads})) << demangle(kind->type.name());
     }
 }
 

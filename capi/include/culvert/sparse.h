@@ -59,6 +59,36 @@ CULVERT_API culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_
                                                    culvert_type value_type, const void* values, size_t values_bytes,
                                                    culvert_options options, culvert_sparse* matrix);
 
+/**
+ * Makes a sparse matrix from compressed rows in vectors on the stream's device, and waits. Row i has the entries from
+ * offsets[i] up to offsets[i + 1], in any order, and duplicates are added.
+ * @named fromCsr
+ * @param rows the number of rows
+ * @param columns the number of columns
+ * @param offsets integers, one more than there are rows
+ * @param column_indices an integer for each entry
+ * @param values a finite float32, float64, complex64 or complex128 for each entry
+ */
+CULVERT_API culvert_status culvert_sparse_from_csr_arrays(culvert_stream stream, int64_t rows, int64_t columns,
+                                                          culvert_array offsets, culvert_array column_indices,
+                                                          culvert_array values, culvert_options options,
+                                                          culvert_sparse* matrix);
+
+/**
+ * Makes a sparse matrix from coordinates in vectors on the stream's device, and waits. They may be in any order, and
+ * duplicates are added.
+ * @named fromCoo
+ * @param rows the number of rows
+ * @param columns the number of columns
+ * @param row_indices an integer for each entry
+ * @param column_indices an integer for each entry
+ * @param values a finite float32, float64, complex64 or complex128 for each entry
+ */
+CULVERT_API culvert_status culvert_sparse_from_coo_arrays(culvert_stream stream, int64_t rows, int64_t columns,
+                                                          culvert_array row_indices, culvert_array column_indices,
+                                                          culvert_array values, culvert_options options,
+                                                          culvert_sparse* matrix);
+
 /** Makes a sparse matrix of the elements of a dense one that are not zero, and waits. */
 CULVERT_API culvert_status culvert_sparse_from_dense(culvert_stream stream, culvert_array dense,
                                                      culvert_sparse* matrix);

@@ -6,17 +6,26 @@
 namespace culvert::cpu {
 namespace {
 
+// Only the conversions that formulas mostly do are worth compiling for vectors.
+template <class C, class T>
+constexpr bool is_usual = is_complex_v<C> || is_complex_v<T>
+                              ? is_same<C, T>
+                              : type_of<C>() == computing_type(type_of<T>()) || (is_float_v<C> && is_float_v<T>);
+
 template <class To, class From>
-void convert_packed(To* __restrict target, const From* __restrict source, int64_t count) {
+[[gnu::noinline]] void convert_packed(To* __restrict target, const From* __restrict source, int64_t count) {
     if constexpr (is_same<To, From> && !is_same<To, Bool>) {
         std::memcpy(target, source, count * sizeof(To));
     } else {
-        const auto loop = [=] {
+        vectorised([=] {
             for (int64_t i = 0; i < count; ++i) target[i] = convert<To>(source[i]);
-        };
-        if constexpr (!is_complex_v<To> && !is_complex_v<From>) return vectorised(loop);
-        loop();
+        });
     }
+}
+
+template <class C>
+[[gnu::noinline]] void repeat(C* target, C value, int64_t count) {
+    std::fill_n(target, count, value);
 }
 
 // Short rows are not worth a call.
@@ -27,14 +36,14 @@ void load(void* values, const std::byte* first, int64_t stride, int64_t count, i
     for (int64_t row = 0; row < rows; ++row) {
         const auto* source = reinterpret_cast<const T*>(first) + row * row_stride;
         auto* __restrict target = static_cast<C*>(values) + row * count;
-        if (stride == 0) {
-            std::fill_n(target, count, convert<C>(*source));
-        } else if (stride == 1 && count >= least_packed) {
-            convert_packed(target, source, count);
-        } else {
-            CULVERT_NO_VECTORS
-            for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
+        if constexpr (is_usual<C, T> || (is_float_v<C> && !is_complex_v<T>)) {
+            if (count >= least_packed && (stride == 0 || stride == 1)) {
+                stride == 0 ? repeat(target, convert<C>(*source), count) : convert_packed(target, source, count);
+                continue;
+            }
         }
+        CULVERT_NO_VECTORS
+        for (int64_t i = 0; i < count; ++i) target[i] = convert<C>(source[i * stride]);
     }
 }
 
@@ -43,13 +52,15 @@ void save(const void* values, std::byte* first, int64_t stride, int64_t count, i
     for (int64_t row = 0; row < rows; ++row) {
         auto* target = reinterpret_cast<T*>(first) + row * row_stride;
         const auto* source = static_cast<const C*>(values) + row * count;
-        // The values may be an input that is read where it lies, and that is the target too.
-        if (stride == 1 && count >= least_packed && static_cast<const void*>(source) != target) {
-            convert_packed(target, source, count);
-        } else {
-            CULVERT_NO_VECTORS
-            for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(source[i]);
+        if constexpr (is_usual<C, T>) {
+            // The values may be an input that is read where it lies, and that is the target too.
+            if (stride == 1 && count >= least_packed && static_cast<const void*>(source) != target) {
+                convert_packed(target, source, count);
+                continue;
+            }
         }
+        CULVERT_NO_VECTORS
+        for (int64_t i = 0; i < count; ++i) target[i * stride] = convert<T>(source[i]);
     }
 }
 
@@ -87,7 +98,8 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows, in
         if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
             const bool is_packed =
-                input.strides[axis] == 1 && (most_rows == 1 || (input.strides[row_axis_] == plan.shape[axis] && length_ == most_rows * plan.shape[axis]));
+                input.strides[axis] == 1 && (most_rows == 1 || (input.strides[row_axis_] == plan.shape[axis] &&
+                                                                length_ == most_rows * plan.shape[axis]));
             // A store could overwrite an input that another result still is.
             if (input.type == instruction.type && input.type != Type::boolean && is_packed && program.stores.empty())
                 continue;

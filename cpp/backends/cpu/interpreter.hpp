@@ -22,8 +22,8 @@ class Interpreter {
 public:
     static constexpr int64_t block = 512;
 
-    /// With `most_rows`, a block may hold so many runs of the axis. They are neighbours along `row_axis`, which by default
-    /// is the axis before it.
+    /// With `most_rows`, a block may hold so many runs of the axis. They are neighbours along `row_axis`, which by
+    /// default is the axis before it.
     Interpreter(const Evaluation& plan, int axis, int64_t most_rows = 1, int row_axis = -1);
 
     /// The values of up to a block of elements, from an output and one of its terms. C is the program's type.

@@ -11,6 +11,28 @@ constexpr int64_t longest_part = 128;
 // The parts of one run of terms that are kept side by side, to fill several vectors.
 constexpr int64_t lanes = 16;
 
+// Joins of(value) for at least as many values as there are lanes, in any order.
+template <class Part, class C, class Of, class Join>
+Part joined(const C* values, int64_t count, Of of, Join join) {
+    std::array<Part, lanes> parts;  // NOLINT(*-member-init): the loop sets them.
+    const int64_t whole = count - count % lanes;
+    vectorised<!is_complex_v<C>>([=, &parts] {
+        std::array<Part, lanes> own;  // NOLINT(*-member-init)
+        for (int64_t lane = 0; lane < lanes; ++lane) own[lane] = of(values[lane]);
+        for (int64_t i = lanes; i < whole; i += lanes) {
+            CULVERT_KEEP_ROLLED
+            for (int64_t lane = 0; lane < lanes; ++lane) own[lane] = join(own[lane], of(values[i + lane]));
+        }
+        parts = own;
+    });
+    CULVERT_NO_VECTORS
+    for (int64_t i = whole; i < count; ++i) parts[i - whole] = join(parts[i - whole], of(values[i]));
+    for (int64_t half = lanes / 2; half > 0; half /= 2) {
+        for (int64_t lane = 0; lane < half; ++lane) parts[lane] = join(parts[lane], parts[lane + half]);
+    }
+    return parts[0];
+}
+
 // Each output's terms fall into segments, which threads share. Even a short run of them is added in double precision.
 template <class C, Reducer Kind>
 class Reducing {
@@ -35,7 +57,8 @@ public:
         });
         if (segments_ == 1) return;
         for (int64_t segment = 1; segment < segments_; ++segment) {
-            for (int64_t i = 0; i < outputs_; ++i) totals_[i] = Rule::combine(totals_[i], totals_[segment * outputs_ + i]);
+            for (int64_t i = 0; i < outputs_; ++i)
+                totals_[i] = Rule::combine(totals_[i], totals_[segment * outputs_ + i]);
         }
         for_each_run(plan_, plan_.kept - 1, 0, outputs_,
                      [&](int64_t output, int64_t count) { finish(output, &totals_[output], count); });
@@ -53,41 +76,33 @@ private:
 
     // Of a run of terms, whose first has a number.
     static Total total_of(const C* values, int64_t count, int64_t first) {
-        if (count < 2 * lanes || spreads(Kind)) return in_order(values, count, first);
-        if constexpr (locates(Kind)) {
+        if (count < 2 * lanes) return in_order(values, count, first);
+        if constexpr (spreads(Kind)) {
+            const double origin = values[0];
+            const auto sum = [&](auto of) { return joined<double>(values, count, of, std::plus{}); };
+            const double mean = sum([=](C x) { return x - origin; }) / static_cast<double>(count);
+            return {static_cast<double>(count), origin, mean,
+                    sum([=](C x) { return (x - origin - mean) * (x - origin - mean); })};
+        } else if constexpr (locates(Kind)) {
             constexpr Reducer extreme = Kind == Reducer::argmin ? Reducer::minimum : Reducer::maximum;
             const C best = Reducing<C, extreme>::total_of(values, count, first);
-            return {best, first + (std::find_if(values, values + count, [&](C x) { return x == best || x != x; }) - values)};
+            return {best,
+                    first + (std::find_if(values, values + count, [&](C x) { return x == best || x != x; }) - values)};
         } else {
-            std::array<Part, lanes> parts;  // NOLINT(*-member-init): the loop starts by setting them.
-            const int64_t whole = count - count % lanes;
-            vectorised([=, &parts] {
-                std::array<Part, lanes> own;  // NOLINT(*-member-init)
-                for (int64_t lane = 0; lane < lanes; ++lane) own[lane] = term(values[lane], 0);
-                for (int64_t i = lanes; i < whole; i += lanes) {
-                    CULVERT_KEEP_ROLLED
-                    for (int64_t lane = 0; lane < lanes; ++lane) own[lane] = Rule::join(own[lane], term(values[i + lane], 0));
-                }
-                parts = own;
-            });
-            for (int64_t i = whole; i < count; ++i) parts[i - whole] = Rule::join(parts[i - whole], term(values[i], 0));
-            for (int64_t lane = 1; lane < lanes; ++lane) parts[0] = Rule::join(parts[0], parts[lane]);
-            return Rule::total(parts[0]);
+            return Rule::total(joined<Part>(
+                values, count, [](C x) { return term(x, 0); }, [](Part a, Part b) { return Rule::join(a, b); }));
         }
     }
 
     static Total in_order(const C* values, int64_t count, int64_t first) {
-        constexpr int64_t run = 2 * lanes;
-        Total total{};
-        for (int64_t start = 0; start < count; start += run) {
-            Part part = term(values[start], first + start);
-            for (int64_t i = start + 1; i < std::min(start + run, count); ++i) part = Rule::join(part, term(values[i], first + i));
-            take(total, Rule::total(part), start == 0);
-        }
-        return total;
+        Part part = term(values[0], first);
+        for (int64_t i = 1; i < count; ++i) part = Rule::join(part, term(values[i], first + i));
+        return Rule::total(part);
     }
 
-    static void take(Total& total, const Total& more, bool is_first) { total = is_first ? more : Rule::combine(total, more); }
+    static void take(Total& total, const Total& more, bool is_first) {
+        total = is_first ? more : Rule::combine(total, more);
+    }
 
     void run_short_rows() const {
         compute_rows<C>(plan_, [&](const C* values, int64_t output, int64_t rows) {
@@ -120,11 +135,13 @@ private:
         });
     }
 
-    static void join_rows(Part* __restrict parts, const C* __restrict values, int64_t count, int64_t first, int64_t rows, bool starts) {
+    static void join_rows(Part* __restrict parts, const C* __restrict values, int64_t count, int64_t first,
+                          int64_t rows, bool starts) {
         for (int64_t i = 0; i < count && starts; ++i) parts[i] = term(values[i], first);
-        vectorised([=] {
+        vectorised<std::is_arithmetic_v<Part>>([=] {
             for (int64_t row = starts ? 1 : 0; row < rows; ++row) {
-                for (int64_t i = 0; i < count; ++i) parts[i] = Rule::join(parts[i], term(values[row * count + i], first + row));
+                for (int64_t i = 0; i < count; ++i)
+                    parts[i] = Rule::join(parts[i], term(values[row * count + i], first + row));
             }
         });
     }

@@ -138,21 +138,6 @@ public:
         });
     }
 
-    void gesv_batch(Operation& /*op*/, const View& a, const View& pivots, const View& b) override {
-        const int64_t n = a.rows();
-        dispatch(a.type, [&]<class T>() {
-            // From about this size on, OpenBLAS shares one system among its own threads.
-            parallel_ranges(
-                a.shape[2], n < 100 ? divide_up(65536, n * n) : a.shape[2], [&](int64_t begin, int64_t end) {
-                    int32_t info = 0;
-                    for (int64_t i = begin; i < end; ++i) {
-                        fortran<T, "gesv">(n, b.columns(), a.data<T>() + i * n * n, n, pivots.data<int32_t>() + i * n,
-                                           b.data<T>() + i * n * b.columns(), n, &info);
-                    }
-                });
-        });
-    }
-
     [[nodiscard]] solver::FrontTuning front_tuning() const override {
         return {.most_small_factor_work = 2e4,
                 .most_small_solve_work = 2e4,

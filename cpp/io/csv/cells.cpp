@@ -12,8 +12,7 @@ constexpr std::string_view no_break_space = "\xc2\xa0";
 
 constexpr int most_lines = 200;  // Those that a guess looks at.
 
-bool is_figure(char c) { return c >= '0' && c <= '9'; }
-bool has_figure(std::string_view cell) { return std::ranges::any_of(cell, is_figure); }
+bool has_figure(std::string_view cell) { return std::ranges::any_of(cell, is_digit); }
 
 std::string_view without_blanks(std::string_view cell) {
     // DOS ends a file with 0x1a.
@@ -41,7 +40,7 @@ bool take_any(std::string_view& rest, std::initializer_list<std::string_view> ma
 }
 
 size_t move_figures(std::string_view& rest, std::string& plain) {
-    const auto count = static_cast<size_t>(std::ranges::find_if_not(rest, is_figure) - rest.begin());
+    const auto count = static_cast<size_t>(std::ranges::find_if_not(rest, is_digit) - rest.begin());
     plain += rest.substr(0, count);
     rest.remove_prefix(count);
     return count;
@@ -121,10 +120,9 @@ bool may_be_one_column(std::string_view text) {
 bool is_number(std::string_view cell) { return plain_number(cell, '.') || plain_number(cell, ','); }
 
 bool resembles_value(std::string_view cell) {
-    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
     const bool is_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
     return is_error || cell == "-" || is_number(cell) ||
-           std::ranges::find_if(cell, is_figure) < std::ranges::find_if(cell, is_letter);
+           std::ranges::find_if(cell, is_digit) < std::ranges::find_if(cell, is_alphabetic);
 }
 
 std::optional<std::string> plain_number(std::string_view cell, char mark) {

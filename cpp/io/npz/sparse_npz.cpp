@@ -51,8 +51,8 @@ public:
     }
 
     [[nodiscard]] std::shared_ptr<sparse::Matrix> matrix() const {
-        return sparse::from_coo(stream_, {height_, width_, Type::int64, std::as_bytes(std::span(rows_)),
-                                          std::as_bytes(std::span(columns_)), type_, values_});
+        return sparse::from_host(stream_, {height_, width_, Type::int64, std::as_bytes(std::span(rows_)),
+                                           std::as_bytes(std::span(columns_)), type_, values_});
     }
 
 private:

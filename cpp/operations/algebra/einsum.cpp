@@ -30,8 +30,7 @@ std::string spelled_out(std::string_view part, int rank, size_t ellipsis) {
     std::string labels(part);
     const size_t dots = labels.find("...");
     if (dots != std::string::npos) labels.erase(dots, 3);
-    const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-    require(std::ranges::all_of(labels, is_letter), "the subscripts ", Quoted{part},
+    require(std::ranges::all_of(labels, is_alphabetic), "the subscripts ", Quoted{part},
             " must be letters, with at most one '...'");
     if (rank >= 0) {
         require(dots != std::string::npos ? std::ssize(labels) <= rank : std::ssize(labels) == rank, "the subscripts ",

@@ -31,14 +31,14 @@ void multiply(Operation& op, const Block& x, const Block& other, const Shape& st
     const Block b = as_stack(op, other, stack, y.type);
     const Shape matrix{a.shape[a.rank() - 2], b.shape[b.rank() - 1]};
     const View c = y.reshape(a.rank() + b.rank() > 4 ? Shape{-1}.followed_by(matrix) : matrix);
-    if (!is_floating(y.type) || (!op.device().is_host() && !is_complex(y.type) && is_narrow(matrix, a))) {
+    if (!is_floating(y.type) || matrix.product() == 1 ||
+        (!op.device().is_host() && !is_complex(y.type) && is_narrow(matrix, a))) {
         return reduce(op, Reducer::sum, Expression(a.expand(a.rank())) * b.expand(b.rank() - 2),
                       c.expand(c.rank() - 1));
     }
     const auto stack_last = [](const View& view) { return view.rank() == 3 ? view.move_axis(0, 2) : view; };
-    const Block wider = is_half(y.type) ? op.allocate(sum_type(y.type), c.shape) : Block();
-    blas::gemm(op, stack_last(a), stack_last(b), stack_last(is_half(y.type) ? wider : c));
-    if (is_half(y.type)) copy(op, wider, c);
+    if (is_half(y.type)) return blas::gemm_rounded(op, stack_last(a), stack_last(b), stack_last(c));
+    blas::gemm(op, stack_last(a), stack_last(b), stack_last(c));
 }
 
 void matmul(Stream& stream, const Block& x, const Block& other, const Options& options, Result y) {

@@ -1,5 +1,7 @@
 #include "operations/arrays/sampling.hpp"
 
+#include "compute/job.hpp"
+#include "operations/arrays/sampling_jobs.hpp"
 #include "operations/arrays/searching.hpp"
 #include "operations/packing.hpp"
 #include "operations/sorting.hpp"
@@ -49,7 +51,13 @@ void permutation(Stream& stream, random::Generator& generator, int64_t count, co
     const Block keys = draws(stream, generator, count);
     Operation op(stream);
     y.declare(op, "y", Type::int64, op.read(keys, "keys").shape);
-    write_least(op, keys, y.in(op));
+    // A sort takes a pass for each byte, and a few bytes tell most of the draws apart.
+    const int64_t bytes = std::min<int64_t>(divide_up(std::bit_width<uint64_t>(count) + 1, 8), 4);
+    const Block leading = op.allocate(Type::uint32, keys.shape);
+    const Block sorted = op.allocate(Type::uint32, keys.shape);
+    evaluate(op, Expression(keys) * (std::ldexp(1.0, static_cast<int>(8 * bytes)) - 1), leading);
+    sort(op, primitives::Direction::rising, leading, 0, &sorted, &y.in(op));
+    run_job(op, count, OrderRuns{keys.data<double>(), sorted.data<uint32_t>(), y.in(op).data<int64_t>(), count});
 }
 
 void shuffle(Stream& stream, random::Generator& generator, int axis, const Options& options, const Block& x) {

@@ -88,7 +88,7 @@ void unique(Stream& stream, const Block& x, const Options& options, Result value
     options.allow({});
     op.require_live("a search, whose size depends on the data");
     op.read(x, "x");
-    const Groups groups(op, x);
+    const Groups groups(op, x, indices.wanted() || inverse.wanted());
     const int64_t count = primitives::count_true(op, groups.starts);
     values.declare(op, "values", x.type, {count});
     primitives::select(op, groups.starts, &groups.sorted, values.in(op));

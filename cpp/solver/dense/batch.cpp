@@ -1,50 +1,69 @@
 // Solves and inverses, of one matrix or of each of a stack.
 #include "compute/packed_operand.hpp"
-#include "solver/backend.hpp"
-#include "solver/dense/batch_jobs.hpp"
 #include "solver/dense/decompositions.hpp"
 #include "solver/dense/scaled_copy.hpp"
+#include "solver/dense/system_jobs.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/factoring/factoring.hpp"
-#include "solver/heavy_job.hpp"
 
 namespace culvert::solver {
 namespace {
 
-// The jobs give one thread to each system, so a larger one is better solved by itself.
-constexpr int64_t largest_batched = 512;
-
-template <class T>
-Grids<T> grids(const View& batch) {
-    return {{batch.data<T>(), batch.strides[0], batch.strides[1], batch.conjugated}, batch.strides[2]};
+// A team is slower than the vendor's routines once a matrix is large, unless there are many to do side by side.
+bool suits_teams(const Operation& op, const View& a, int64_t sides) {
+    const int64_t count = a.shape[0];
+    const int64_t n = a.shape[1];
+    if (op.device().is_host()) return count > 1 ? n <= 128 : n * n * (n + 8 * sides) <= 100000;
+    return count > 1 ? n <= 512
+                     : n * n * size_of(a.type) <= op.device().integer(CULVERT_DEVICE_MAX_SHARED_BYTES) * 3 / 4 &&
+                           sides <= 4096;
 }
 
-// The systems lie along the last axis. Sets a system's column of `doubts` to zeros if its solutions can be trusted.
+// The systems lie along the first axis, and each has a matrix of right-hand sides. Gives a row for each system, which
+// is all zeros if its solutions can be trusted.
 template <class T>
-void solve_together(Operation& op, const View& a, const View& b, const View& solutions, const View& doubts) {
-    const int64_t n = a.rows();
-    const int64_t count = a.shape[2];
-    const int64_t sides = b.columns();
-    const Block exponents = op.allocate(Type::int32, {2, count * n});
-    const Block pivots = op.allocate(Type::int32, {n, count}, Layout::column_major);
-    const Block scaled = op.allocate(a.type, a.shape, Layout::column_major);
-    const Block factors = op.allocate(a.type, a.shape, Layout::column_major);
-    const Block work = op.allocate(a.type, b.shape, Layout::column_major);
-    const Batch<T> batch{n,
-                         sides,
-                         exponents.data<int32_t>(),
-                         exponents.index(0, 1).data<int32_t>(),
-                         scaled.data<T>(),
-                         factors.data<T>(),
-                         pivots.data<int32_t>(),
-                         solutions.data<T>()};
-    const BatchSides<T> with_sides{batch, grids<T>(b)};
-    run_heavy_job(op, count * n, n, BalanceRows<T>{batch, grids<T>(a)});
-    run_heavy_job(op, count * n, n, BalanceColumns<T>{batch, grids<T>(a)});
-    run_heavy_job(op, count * sides, n, ScaleSides<T>{with_sides});
-    op.backend<Routines>().gesv_batch(op, factors, pivots, solutions);
-    run_heavy_job(op, count, n * n, JudgeFactors<T>{batch, work.data<T>(), doubts.data<uint8_t>()});
-    run_heavy_job(op, count * sides, n * n, RefineSides<T>{with_sides, work.data<T>(), doubts.data<uint8_t>()});
+Block solve_by_teams(Operation& op, const View& a, const View& b, const View& x) {
+    using Job = SolveSystems<T>;
+    const int64_t count = a.shape[0];
+    const auto n = static_cast<int>(a.shape[1]);
+    const int64_t sides = b.shape[2];
+    const bool is_host = op.device().is_host();
+    const int64_t processors = op.device().integer(CULVERT_DEVICE_PROCESSORS);
+    const int64_t room = is_host ? INT64_MAX : op.device().integer(CULVERT_DEVICE_MAX_SHARED_BYTES);
+    int threads = n <= Job::largest_alone ? 32 : std::min(n / (count > 4 * processors ? 16 : 4) * 32, Job::threads);
+    const auto crews = [&] { return is_host ? 1 : n <= Job::largest_alone ? threads : threads / 32; };
+    while (threads > 32 && Job::shared_bytes(n, crews(), false) > room) threads -= 32;
+    const bool holds_factors = Job::shared_bytes(n, crews(), true) <= room;
+    const int64_t shares = is_host ? 1 : std::clamp<int64_t>(processors / count, 1, divide_up(sides + 1, crews()));
+    const Block scaled = op.allocate(a.type, {count * shares, n, n});
+    const Block factors = holds_factors ? Block() : op.allocate(a.type, {count * shares, n, n | 1});
+    Block doubts = op.allocate(Type::uint8, {count, shares});
+    run_teams(op, doubts.size(),
+              Job{Stack::grids<T>(a), Stack::grids<T>(b), Stack::grids<T>(x), n, sides, static_cast<int>(shares),
+                  scaled.data<T>(), holds_factors ? nullptr : factors.data<T>(), doubts.data<uint8_t>()},
+              Job::shared_bytes(n, crews(), holds_factors), threads);
+    return doubts;
+}
+
+// Gives a number for each system, which is above 0 if it has yet to be solved. The list is empty if none has.
+Lines try_teams(Operation& op, const View& a, const View& b, const View& x) {
+    if (!suits_teams(op, a, b.shape[2])) return Lines(a.shape[0], 1.0);
+    const Block doubts = dispatch(a.type, [&]<class T>() { return solve_by_teams<T>(op, a, b, x); });
+    return reduce_to_host(op, Reducer::maximum, doubts, Type::float64) >= 1 ? to_lines(op, doubts, {a.shape[0], 1})
+                                                                            : Lines();
+}
+
+// A given array must stay as it is if the system is refused, and may overlap it.
+void solve_one(Operation& op, const View& a, const View& b, const Result& result,
+               Refinement refinement = Refinement::while_it_gains) {
+    const View& x = result.in(op);
+    if (a.rows() == a.columns() && x.size() > 0 && suits_teams(op, a.expand(0), as_columns(b).columns())) {
+        const Block stand_in = result.is_given() ? op.allocate(x.type, x.shape) : Block();
+        const View& made = result.is_given() ? stand_in : x;
+        if (try_teams(op, a.expand(0), as_columns(b).expand(0), as_columns(made).expand(0)).empty())
+            return copy(op, made, x);
+    }
+    solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), b, x, refinement);
 }
 
 void require_finite_systems(Operation& op, const View& a) {
@@ -76,30 +95,17 @@ void solve_systems(Operation& op, const View& a, const View& b, const Result& re
     op.budget().require(2 * static_cast<double>(a.bytes() + b.bytes()), "the factors of ", count, " systems");
     if (result.in(op).size() == 0) return;
 
-    const auto batch_last = [](const View& view) {
-        return (view.rank() == 2 ? view.expand(2) : view).permute({1, 2, 0});
-    };
-    const View matrices = batch_last(a);
-    const View sides = batch_last(b);
-    const Block solutions = op.allocate(a.type, sides.shape, Layout::column_major);
-    const Block doubts = op.allocate(Type::uint8, {sides.columns() + 1, count}, Layout::column_major);
-    if (n > largest_batched) {
-        fill(op, Coefficient::of(Type::uint8, 1), doubts);
-    } else {
-        dispatch(a.type, [&]<class T>() { solve_together<T>(op, matrices, sides, solutions, doubts); });
-    }
-    if (reduce_to_host(op, Reducer::maximum, doubts, Type::float64) >= 1) {
-        require_finite_systems(op, a);
-        const Lines doubted = to_lines(op, doubts, {count});
-        for (int64_t i = 0; i < count; ++i) {
-            if (doubted[i] > 0) solve_alone(op, i, matrices.index(2, i), sides.index(2, i), solutions.index(2, i));
-        }
-    }
     const View& target = result.in(op);
-    if (target.shape == b.shape) return copy(op, solutions, batch_last(target));
-    with_output(
-        op, target, target.is_packed(), Contents::ignored,
-        [&](const View& all) { copy(op, solutions, batch_last(all.reshape(b.shape))); }, Layout::row_major);
+    const View sides = b.rank() == 2 ? b.expand(2) : b;
+    const auto work = [&](const View& all) {
+        const View solutions = all.reshape(sides.shape);
+        const Lines doubts = try_teams(op, a, sides, solutions);
+        if (!doubts.empty()) require_finite_systems(op, a);
+        for (int64_t i = 0; i < std::ssize(doubts); ++i) {
+            if (doubts[i] > 0) solve_alone(op, i, a.index(0, i), sides.index(0, i), solutions.index(0, i));
+        }
+    };
+    with_output(op, target, !result.is_given(), Contents::ignored, work, Layout::row_major);
 }
 
 }  // namespace
@@ -127,8 +133,7 @@ void solve_dense(Stream& stream, const Block& a, const Block& b, const Options& 
     op.read(b, "b");
     if (a.rank() == 2 && b.rank() <= 2) {
         x.declare(op, "x", a.type, solution_shape(a.type, a.shape, b));
-        solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), b, x.in(op));
-        return;
+        return solve_one(op, a, b, x);
     }
     const Shape& matrix = stack.outline().shape;
     require_square(matrix, "each matrix of a");
@@ -159,12 +164,15 @@ void inverse(Stream& stream, const Block& a, Result inverse) {
     require_square(shape, "a");
     inverse.declare(op, "inverse", a.type, a.shape);
     require_room(op, a.type, {shape, {shape[0], 6 * shape[0]}});
-    const Block unit = identity(op, a.type, shape);
-    if (a.rank() == 2) {
-        solve(op, *factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps), unit, inverse.in(op),
-              Refinement::only_if_needed);
-        return;
-    }
+    // Each diagonal of the identity is one element of this.
+    const int64_t n = shape[0];
+    const Block diagonals = op.allocate(a.type, {2 * n + 1});
+    clear(op, diagonals);
+    View unit = diagonals.index(0, n);
+    fill(op, Coefficient::of(a.type, 1), unit);
+    unit.shape = shape;
+    unit.strides = {1, -1};
+    if (a.rank() == 2) return solve_one(op, a, unit, inverse, Refinement::only_if_needed);
     solve_systems(op, stack.matrices(), unit.repeated(stack.matrices().shape), inverse);
 }
 

@@ -16,8 +16,9 @@ bool solve_with_full_rank(Operation& op, const View& a, const View& b, const Vie
     try {
         const std::unique_ptr<Factored> factored = factor(op, a, CULVERT_METHOD_AUTO, default_refinement_steps);
         // The SVD could not see past the units of a square matrix's rows.
-        const bool has_units = a.rows() == a.columns() && !factored->infinity_norm;
-        if (!has_units && factored->reciprocal_condition < default_tolerance(as_tall(a))) return false;
+        const bool has_units = a.rows() == a.columns() && !factored->is_even;
+        const double least = has_units ? 0 : default_tolerance(as_tall(a));
+        if (factored->reciprocal_condition < least && reciprocal_condition(op, *factored) < least) return false;
         solve(op, *factored, b, x);
         return true;
     } catch (const Error& error) {

@@ -3,10 +3,12 @@
 
 #include "blas/backend.hpp"
 #include "blas/level2.hpp"
-#include "compute/elementwise.hpp"
+#include "compute/job.hpp"
 #include "solver/backend.hpp"
+#include "solver/dense/substitution_jobs.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/reflections.hpp"
+#include "solver/survey.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -21,6 +23,34 @@ void factor_checked(Operation& op, culvert_method method, F routine) {
     if (pivot >= 0) fail_pivot(method, pivot);
 }
 
+// A triangle of some factors, or of their adjoint.
+struct Part {
+    View a;
+    Triangle triangle = Triangle::lower;
+    bool has_unit_diagonal = false;
+};
+
+// One team takes each side, and reads the whole of the factors.
+bool suits_own_substitution(const Operation& op, const View& a, int64_t sides) {
+    return !op.device().is_host() && a.rows() * size_of(a.type) <= 16384 &&
+           sides <= 2 * op.device().integer(CULVERT_DEVICE_PROCESSORS) && sides * a.bytes() <= int64_t{1} << 30;
+}
+
+// `second` has no buffer if there is only one.
+void substitute(Operation& op, const Part& first, const Part& second, const View& b, const View& x,
+                const int32_t* taken = nullptr, const int32_t* placed = nullptr) {
+    dispatch(x.type, [&]<class T>() {
+        const auto triangular = [](const Part& part) {
+            return Triangular<T>{part.a.buffer != nullptr ? grid_of<T>(part.a) : Grid<T>{},
+                                 part.triangle == Triangle::upper, part.has_unit_diagonal};
+        };
+        const auto n = static_cast<int>(first.a.rows());
+        run_teams(op, x.columns(),
+                  Substitute<T>{triangular(first), triangular(second), n, grid_of<T>(b), grid_of<T>(x), taken, placed},
+                  sizeof(typename Substitute<T>::Block) + n * sizeof(T));
+    });
+}
+
 class Cholesky final : public Factors {
 public:
     Cholesky(Operation& op, Block a, double shift) : l_(hold(std::move(a))) {
@@ -29,6 +59,8 @@ public:
     }
 
     void solve(Operation& op, const View& b, const View& x, bool /*adjoint*/) const override {
+        if (suits_own_substitution(op, l_, b.columns()))
+            return substitute(op, {l_}, {l_.adjoint(), Triangle::upper}, b, x);
         copy(op, b, x);
         op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::none}, l_, x);
         op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::conjugate}, l_, x);
@@ -43,9 +75,17 @@ public:
     Lu(Operation& op, Block a)
         : lu_(hold(std::move(a))), pivots_(hold(op.allocate(op.backend<Routines>().pivot_type(), {lu_.rows()}))) {
         factor_checked(op, CULVERT_METHOD_LU, [&](Routines& lapack, const View& f) { lapack.getrf(lu_, pivots_, f); });
+        if (!suits_own_substitution(op, lu_, 1)) return;
+        const auto n = static_cast<int>(lu_.rows());
+        order_ = hold(op.allocate(Type::int32, {n})).data<int32_t>();
+        run_teams(op, 1, FollowPivots{pivots_.data<int64_t>(), n, order_}, 2 * n * sizeof(int32_t));
     }
 
     void solve(Operation& op, const View& b, const View& x, bool adjoint) const override {
+        if (suits_own_substitution(op, lu_, b.columns())) {
+            if (!adjoint) return substitute(op, {lu_, Triangle::lower, true}, {lu_, Triangle::upper}, b, x, order_);
+            return substitute(op, {lu_.adjoint()}, {lu_.adjoint(), Triangle::upper, true}, b, x, nullptr, order_);
+        }
         copy(op, b, x);
         op.backend<Routines>().getrs(lu_, pivots_, adjoint, x);
     }
@@ -53,6 +93,7 @@ public:
 private:
     View lu_;
     View pivots_;
+    int32_t* order_ = nullptr;
 };
 
 // Factors a tall or square matrix. For a wide one it is given the adjoint, and the two solves trade places.
@@ -70,14 +111,21 @@ public:
         const View r = qr_.slice(0, 0, n);
         if (adjoint == wide_) {
             q_.apply(op, qr_, true, b);
-            copy(op, b.slice(0, 0, n), x);
-            op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::none}, r, x);
+            magnify(op, b.slice(0, 0, n), x);
         } else {
             op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::conjugate}, r, b);
             clear(op, x);
             copy(op, b, x.slice(0, 0, n));
             q_.apply(op, qr_, false, x);
         }
+    }
+
+    // Q changes no length.
+    void magnify(Operation& op, const View& z, const View& y) const override {
+        const View r = qr_.slice(0, 0, qr_.columns());
+        if (suits_own_substitution(op, r, z.columns())) return substitute(op, {r, Triangle::upper}, {}, z, y);
+        copy(op, z, y);
+        op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::none}, r, y);
     }
 
 private:
@@ -88,19 +136,23 @@ private:
 
 class DenseProblem final : public Problem {
 public:
-    DenseProblem(Operation& op, const View& a, bool in_place) : op_(op), a_(a), in_place_(in_place) {
+    DenseProblem(Operation& op, const View& a, culvert_method method, bool in_place)
+        : op_(op), a_(a), method_(method), in_place_(in_place) {
         narrow(std::max(a.rows(), a.columns()), "the matrix's larger size");
         op.budget().require((in_place ? 1 : 2) * static_cast<double>(a.bytes()), "the factors of a dense ", a.shape,
                             " matrix");
     }
 
-    Lines row_maxima() override { return finite_row_maxima(op_, a_); }
+    Lines row_maxima() override { return survey().row_maxima; }
 
-    Lines column_maxima(const Lines& row_factors) override { return solver::column_maxima(op_, a_, row_factors); }
+    Lines column_maxima(const Lines& row_factors) override {
+        return row_factors == survey().row_factors ? survey().column_maxima
+                                                   : solver::column_maxima(op_, a_, row_factors);
+    }
 
     Levels levels() override { return levels_of(op_, a_); }
 
-    Lines diagonal() override { return to_lines(op_, a_.diagonal(), {a_.rows()}); }
+    Lines diagonal() override { return survey().diagonal; }
 
     ScaledMatrix scale(const Scaling& scaling) override {
         exponents_ = Exponents(op_, scaling);
@@ -112,7 +164,7 @@ public:
         return scaled_;
     }
 
-    std::optional<Position> asymmetry(double tolerance) override { return find_asymmetry(op_, scaled_, tolerance); }
+    std::optional<Position> asymmetry() override { return survey().asymmetry; }
 
     std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
         if (std::exchange(overwritten_, in_place_))
@@ -154,8 +206,12 @@ public:
 private:
     [[nodiscard]] bool wide() const { return a_.rows() < a_.columns(); }
 
+    const Survey& survey() { return survey_ ? *survey_ : survey_.emplace(op_, a_, method_); }
+
     Operation& op_;
     View a_;
+    culvert_method method_;
+    std::optional<Survey> survey_;
     bool in_place_;
     Exponents exponents_;
     Block scaled_;
@@ -164,8 +220,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, bool in_place) {
-    return std::make_unique<DenseProblem>(op, a, in_place);
+std::unique_ptr<Problem> dense_problem(Operation& op, const View& a, culvert_method method, bool in_place) {
+    return std::make_unique<DenseProblem>(op, a, method, in_place);
 }
 
 }  // namespace culvert::solver

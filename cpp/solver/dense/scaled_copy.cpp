@@ -68,17 +68,15 @@ ScaledCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Tria
         return scaled_copy(op, whole);
     }
     const double largest = largest_magnitude(op, a);
-    require_mirrored(op, a, largest, CULVERT_INVALID_ARGUMENT);
+    if (const auto at = find_asymmetry(op, a, symmetry_tolerance(a.type) * largest))
+        fail_unmirrored(a.type, *at, CULVERT_INVALID_ARGUMENT);
     ScaledCopy made = copy_of_size(op, a, largest);
     blas::make_diagonal_real(op, made);
     return made;
 }
 
-void require_mirrored(Operation& op, const View& a, double size, culvert_status status) {
-    if (const auto at = find_asymmetry(op, a, symmetry_tolerance(a.type) * size)) {
-        fail_at(at->row, status, describe_asymmetry(a.type, *at),
-                "; to use one triangle alone, name it in the options");
-    }
+void fail_unmirrored(Type type, Position at, culvert_status status) {
+    fail_at(at.row, status, describe_asymmetry(type, at), "; to use one triangle alone, name it in the options");
 }
 
 Block identity(Operation& op, Type type, const Shape& shape) {

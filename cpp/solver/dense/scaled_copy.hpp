@@ -7,6 +7,7 @@
 #include "handles/options.hpp"
 #include "solver/dense/stack.hpp"
 #include "solver/scaling.hpp"
+#include "solver/symmetry.hpp"
 
 namespace culvert::solver {
 
@@ -45,8 +46,7 @@ inline Reading reading_of(std::optional<blas::Triangle> triangle) {
 /// A working copy of the whole Hermitian matrix. With no triangle, one that is not Hermitian is refused.
 ScaledCopy hermitian_copy(Operation& op, const View& a, std::optional<blas::Triangle> triangle);
 
-/// Refuses a matrix whose mirrored entries differ by more than rounding at a size.
-void require_mirrored(Operation& op, const View& a, double size, culvert_status status);
+[[noreturn]] void fail_unmirrored(Type type, Position at, culvert_status status);
 
 /// Ones on the diagonal of a new column-major matrix.
 Block identity(Operation& op, Type type, const Shape& shape);

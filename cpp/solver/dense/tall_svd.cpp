@@ -23,23 +23,27 @@ TallSvd::TallSvd(Operation& op, ScaledCopy a, bool with_vectors)
     if (with_vectors) {
         vectors_ = op.allocate(qr_.type, {n_, n_, 2}, Layout::column_major);
         reduce(op, Reducer::sum, square, sums);
+        const bool has_room = op.budget().allows(16 * static_cast<double>(square.bytes()));
+        if (has_room && op.backend<Routines>().try_quick_svd(op, square, values_, vectors_) &&
+            row_sum_error(sums) <= 16 * epsilon(qr_.type) * std::sqrt(static_cast<double>(n_)))
+            return;
     }
     converge(op, "singular values", [&](const View& failure) {
         op.backend<Routines>().gesvd(square, values_, with_vectors ? &vectors_ : nullptr, failure);
     });
-    if (with_vectors) require_row_sums(sums);
+    // Some releases of cuSOLVER report success with wrong vectors once their workspace passes 2³¹ elements.
+    if (with_vectors && !(row_sum_error(sums) <= std::max(0.01, 64 * epsilon(qr_.type) * static_cast<double>(n_))))
+        fail(CULVERT_NOT_CONVERGED, "the singular vectors of this ", qr_.shape, " matrix do not multiply back to it");
 }
 
-// Some releases of cuSOLVER report success with wrong vectors once their workspace passes 2³¹ elements.
-void TallSvd::require_row_sums(const View& sums) const {
+// How far the factors' product is from the matrix's row sums, against the largest singular value.
+double TallSvd::row_sum_error(const View& sums) const {
     const Block weights = op_.allocate(qr_.type, {1, n_});
     const Block found = op_.allocate(qr_.type, {n_, 1});
     reduce(op_, Reducer::sum, Expression(vh().transpose()) * values_, weights);
     reduce(op_, Reducer::sum, Expression(vectors_.index(2, 0)) * weights, found);
     const Expression gaps = abs(Expression(found) - sums) / (Expression(values_.slice(0, 0, 1)) + 0x1p-100);
-    const double limit = std::max(0.01, 64 * epsilon(qr_.type) * static_cast<double>(n_));
-    if (!(reduce_to_host(op_, Reducer::maximum, gaps, Type::float64) <= limit))
-        fail(CULVERT_NOT_CONVERGED, "the singular vectors of this ", qr_.shape, " matrix do not multiply back to it");
+    return reduce_to_host(op_, Reducer::maximum, gaps, Type::float64);
 }
 
 Block TallSvd::u(int64_t columns) const {

@@ -25,7 +25,7 @@ public:
     void solve(int64_t rank, bool adjoint, const View& b, const View& x) const;
 
 private:
-    void require_row_sums(const View& sums) const;
+    [[nodiscard]] double row_sum_error(const View& sums) const;
 
     Operation& op_;
     ScaledCopy qr_;

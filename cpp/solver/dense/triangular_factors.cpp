@@ -9,6 +9,7 @@
 #include "solver/dense/scaled_copy.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/reflections.hpp"
+#include "solver/survey.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -34,14 +35,18 @@ void unscale_lu(Operation& op, const Elimination& made, const View& l, const Vie
 void factor_by_qr(Operation& op, const View& a, const View& q, const View& r) {
     const Block basis = identity(op, a.type, q.shape);
     if (a.size() > 0) {
-        const Block exponents = to_device(op, taming(finite_column_maxima(op, a), a.type));
-        const Block none = to_device(op, Lines{0.0});
+        Lines scaling = taming(finite_column_maxima(op, a), a.type);
+        const bool is_scaled = std::ranges::any_of(scaling, [](double exponent) { return exponent != 0; });
+        const Block exponents = is_scaled ? to_device(op, std::move(scaling)) : Block();
+        const Block none = is_scaled ? to_device(op, Lines{0.0}) : Block();
         const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
-        rescale(op, a, none, exponents, qr);
+        is_scaled ? rescale(op, a, none, exponents, qr) : copy(op, a, qr);
         Reflections(op, qr).apply(op, qr, false, basis);
         write_upper(op, qr, r);
-        rescale(op, r, none, exponents, r, -1);
-        require_no_overflow(op, r, "r");
+        if (is_scaled) {
+            rescale(op, r, none, exponents, r, -1);
+            require_no_overflow(op, r, "r");
+        }
     }
     copy(op, basis, q);
 }
@@ -97,10 +102,10 @@ void factor_by_cholesky(Operation& op, const View& a, std::optional<Triangle> tr
     const Block factor = op.allocate(a.type, a.shape, Layout::column_major);
     if (triangle) blas::mirror_triangle(op, *triangle, a, factor);
     const View& whole = triangle ? factor : a;
-    finite_row_maxima(op, whole);
-    const Block exponents = to_device(op, balancing_roots(to_lines(op, whole.diagonal(), {a.rows()})));
+    Survey survey(op, whole, CULVERT_METHOD_CHOLESKY);
+    if (survey.asymmetry) fail_unmirrored(a.type, *survey.asymmetry, CULVERT_NOT_POSITIVE_DEFINITE);
+    const Block exponents = to_device(op, balancing_roots(std::move(survey.diagonal)));
     rescale(op, whole, exponents.expand(1), exponents, factor);
-    if (!triangle) require_mirrored(op, factor, 1, CULVERT_NOT_POSITIVE_DEFINITE);
     blas::make_diagonal_real(op, factor);
     const int64_t pivot = failed_pivot(op, [&](const View& failure) { op.backend<Routines>().potrf(factor, failure); });
     if (pivot >= 0) fail_pivot(CULVERT_METHOD_CHOLESKY, pivot);

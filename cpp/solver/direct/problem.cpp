@@ -70,7 +70,8 @@ public:
         return on_device_;
     }
 
-    std::optional<Position> asymmetry(double tolerance) override {
+    std::optional<Position> asymmetry() override {
+        constexpr double tolerance = symmetry_tolerance(type_of<T>());
         const auto first_in_row = [&](Index i) {
             for (Index e = scaled_.offsets[i]; e < scaled_.offsets[i + 1]; ++e) {
                 const Index mirror = scaled_.find(scaled_.indices[e], i);

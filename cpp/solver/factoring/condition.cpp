@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "blas/level2.hpp"
 #include "compute/elementwise.hpp"
-#include "solver/residual_jobs.hpp"
+#include "compute/job.hpp"
+#include "solver/factoring/check_jobs.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -36,7 +38,8 @@ HostVector<T> signs(std::span<const T> x) {
 template <class T>
 class Examiner {
 public:
-    Examiner(Operation& op, Problem& problem, const Factors& factors, const Examined& matrix)
+    /// With no problem, it can only estimate.
+    Examiner(Operation& op, Problem* problem, const Factors& factors, const Examined& matrix)
         : op_(op),
           problem_(problem),
           factors_(factors),
@@ -56,6 +59,8 @@ public:
         if (epsilons > doubtful_condition + 4 * error_ || recovers_weakest()) return {Verdict::sound, reciprocal};
         return {error_ > least_error ? Verdict::unstable : Verdict::singular, reciprocal};
     }
+
+    double reciprocal_condition() { return 1 / matrix_.one_norm / estimate_inverse_norm(); }
 
 private:
     // The columns of `sides` lie one after another, and so do those of the result.
@@ -83,7 +88,8 @@ private:
         const std::span<const T> noisy_image = std::span(image).last(columns_);
         const double from_noise = one_norm(noisy_image) / one_norm(noisy);
         if (!std::isfinite(from_noise)) return from_noise;
-        if (matrix_.method != CULVERT_METHOD_QR) measure_error(noisy, images.slice(1, 1, 2), one_norm(noisy_image));
+        if (problem_ != nullptr && matrix_.method != CULVERT_METHOD_QR)
+            measure_error(noisy, images.slice(1, 1, 2), one_norm(noisy_image));
 
         double best = one_norm<T>(std::span(image).first(columns_)) / static_cast<double>(rows_);
         image.erase(image.begin() + (best < from_noise ? 0 : columns_),
@@ -112,7 +118,7 @@ private:
 
     void measure_error(std::span<const T> b, const View& y, double length) {
         const Block r = to_device(op_, b);
-        problem_.subtract_product(y, r.expand(1), Rounding::each_term);
+        problem_->subtract_product(y, r.expand(1), Rounding::each_term);
         error_ = reduce_to_host(op_, Reducer::sum, abs(r) / (matrix_.one_norm * length * epsilon_v<T>), Type::float64);
     }
 
@@ -139,8 +145,8 @@ private:
         for (int step = 0; step < most_steps; ++step) {
             const Block product = op_.allocate(type_of<T>(), {rows_});
             clear(op_, product);
-            problem_.subtract_product(to_device(op_, std::as_const(x)).expand(1), product.expand(1),
-                                      Rounding::each_term);
+            problem_->subtract_product(to_device(op_, std::as_const(x)).expand(1), product.expand(1),
+                                       Rounding::each_term);
             x = to_host<T>(op_, product);
             norm = std::max(norm, normalise(x));
         }
@@ -155,14 +161,14 @@ private:
         const Block negated = op_.allocate(z.type, {std::max(rows_, columns_), 1}, Layout::column_major);
         const Block found = op_.allocate(z.type, {z.size(), 1}, Layout::column_major);
         clear(op_, negated);
-        problem_.subtract_product(z.expand(1), negated, Rounding::once);
+        problem_->subtract_product(z.expand(1), negated, Rounding::once);
         factors_.solve(op_, negated, found, wide);
         const Expression lost = abs(Expression(z.expand(1)) + found) / one_norm<T>(weakest_);
         return reduce_to_host(op_, Reducer::sum, lost, Type::float64) < 0.5;
     }
 
     Operation& op_;
-    Problem& problem_;
+    Problem* problem_;
     const Factors& factors_;
     const Examined& matrix_;
     int64_t rows_;
@@ -174,7 +180,36 @@ private:
 }  // namespace
 
 Examination examine(Operation& op, Problem& problem, const Factors& factors, const Examined& matrix) {
-    return dispatch(matrix.type, [&]<class T>() { return Examiner<T>(op, problem, factors, matrix).run(); });
+    return dispatch(matrix.type, [&]<class T>() { return Examiner<T>(op, &problem, factors, matrix).run(); });
+}
+
+double estimate_reciprocal_condition(Operation& op, const Factors& factors, const Examined& matrix) {
+    return dispatch(matrix.type,
+                    [&]<class T>() { return Examiner<T>(op, nullptr, factors, matrix).reciprocal_condition(); });
+}
+
+// If the matrix nearly annuls some direction, noise has a part along it that is seldom under an eighth, and less than
+// once in a thousand for all the probes. That part must show in the solutions or in their residuals. The rounding of a
+// singular matrix's factors is a thirtieth of what is allowed for, which the probes would all have to miss as well.
+std::optional<double> vouch_for(Operation& op, const View& a, const Factors& factors, culvert_method method) {
+    constexpr int64_t probes = 4;
+    constexpr double luck = 8;
+    const Block all = op.allocate(a.type, {a.columns(), probes, 3}, Layout::column_major);
+    const View z = all.index(2, 0);
+    const View r = all.index(2, 1);
+    const View y = all.index(2, 2);
+    const bool has_residuals = method != CULVERT_METHOD_QR;
+    dispatch(a.type, [&]<class T>() {
+        run_job(op, z.size(), MakeProbes<T>{z.data<T>(), r.data<T>()});
+        factors.magnify(op, z, y);
+        if (has_residuals) blas::subtract_product(op, a, y, r);
+        run_job(op, std::max(a.size(), y.size()),
+                MeasureProbes<T>{a.data<T>(), a.size(), y.data<T>(), has_residuals ? r.data<T>() : nullptr, y.size(),
+                                 op.mailbox(Type::uint8).data<ProbeSizes>()});
+    });
+    const auto [terms, residuals] = op.collect().as<ProbeSizes>();
+    const bool is_plain = terms > 0 && luck * (residuals + 32 * epsilon(a.type) * terms) < 1;
+    return is_plain ? std::optional(1 / (luck * terms)) : std::nullopt;
 }
 
 }  // namespace culvert::solver

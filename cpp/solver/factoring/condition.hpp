@@ -28,4 +28,11 @@ struct Examined {
 /// and Higham, and the estimate is never too high.
 Examination examine(Operation& op, Problem& problem, const Factors& factors, const Examined& matrix);
 
+/// That estimate alone.
+double estimate_reciprocal_condition(Operation& op, const Factors& factors, const Examined& matrix);
+
+/// Whether one solve shows a scaled dense matrix, which is not wide, to be plainly regular, and its factors good enough
+/// to refine with. If so it gives a bound below the reciprocal condition in the 2-norm.
+std::optional<double> vouch_for(Operation& op, const View& a, const Factors& factors, culvert_method method);
+
 }  // namespace culvert::solver

@@ -19,6 +19,9 @@ constexpr double semidefinite_shift = 64;
 // Past this spread of its rows' exponents, plain QR loses a tall matrix's light rows.
 constexpr double stiff_spread = 8;
 
+// Above this reciprocal condition, it loses little even so.
+constexpr double stiff_condition = 0x1p-8;
+
 const char* method_name(culvert_method method) {
     if (method == CULVERT_METHOD_CHOLESKY) return "Cholesky";
     return method == CULVERT_METHOD_QR ? "QR" : "LU";
@@ -61,7 +64,7 @@ public:
             factor_cholesky_or_explain();
         }
         if (result_.method == CULVERT_METHOD_CHOLESKY) {
-            const Verdict verdict = examine_factors();
+            const Verdict verdict = examine_factors(0);
             if (verdict == Verdict::singular) fail_condition();
             if (verdict == Verdict::unstable) choose(CULVERT_METHOD_LU, "Cholesky lost accuracy on this matrix");
         }
@@ -69,8 +72,7 @@ public:
         if (result_.refinement_steps == 0) return;
         result_.matrix = scaled_;
         // QR spreads its rounding over all the rows, so each must be measured by its own terms.
-        if (is_even_ && result_.method != CULVERT_METHOD_QR)
-            result_.infinity_norm = norm_of(op_, scaled_, CULVERT_NORM_INFINITY);
+        result_.is_even = is_even_ && result_.method != CULVERT_METHOD_QR;
     }
 
 private:
@@ -78,15 +80,27 @@ private:
         result_.factors = nullptr;
         scaled_ = problem_.scale(scaling);
         result_.exponents = Exponents(op_, scaling);
-        one_norm_ = norm_of(op_, scaled_, CULVERT_NORM_ONE);
+        // The factors may overwrite the matrix.
+        one_norm_ =
+            result_.refinement_steps == 0 ? std::optional(norm_of(op_, scaled_, CULVERT_NORM_ONE)) : std::nullopt;
         if (std::holds_alternative<Block>(scaled_))
             is_even_ = spread(scaling.rows) + spread(scaling.columns) <= even_spread;
     }
 
-    Verdict examine_factors() {
+    double one_norm() { return one_norm_ ? *one_norm_ : one_norm_.emplace(norm_of(op_, scaled_, CULVERT_NORM_ONE)); }
+
+    // A rough measure of the reciprocal condition will do if it is above some level.
+    Verdict examine_factors(double plain) {
+        const auto* dense = std::get_if<Block>(&scaled_);
+        result_.is_rough = false;
+        if (dense != nullptr && result_.refinement_steps > 0 && rows_ >= columns_ && plain < 1) {
+            result_.reciprocal_condition = vouch_for(op_, *dense, *result_.factors, result_.method).value_or(0);
+            result_.is_rough = result_.reciprocal_condition > plain;
+            if (result_.is_rough) return Verdict::sound;
+        }
         const Examination found =
             examine(op_, problem_, *result_.factors,
-                    {result_.type, result_.shape, result_.method, one_norm_, result_.refinement_steps > 0});
+                    {result_.type, result_.shape, result_.method, one_norm(), result_.refinement_steps > 0});
         result_.reciprocal_condition = found.reciprocal_condition;
         return found.verdict;
     }
@@ -114,7 +128,7 @@ private:
         method_ = result_.method;
         reason_ = result_.reason;
         const Scaling plain = plain_scaling(rows_ <= columns_, rows_ >= columns_);
-        const std::optional<Error> refusal = attempt(plain);
+        const std::optional<Error> refusal = attempt(plain, plain_condition(plain));
         const double to_beat = refusal ? 0 : result_.reciprocal_condition;
         if (rows_ == columns_ ? factor_matched(plain, to_beat) : factor_stiff(plain, to_beat)) return;
         if (refusal) throw Error(*refusal);
@@ -122,15 +136,22 @@ private:
         if (const auto again = attempt(plain)) throw Error(*again);
     }
 
+    // The reciprocal condition above which no other scaling is tried.
+    [[nodiscard]] double plain_condition(const Scaling& plain) const {
+        if (rows_ != columns_) return spread_of_sizes(row_maxima_) <= stiff_spread ? 0 : stiff_condition;
+        if (spread(plain.rows) + spread(plain.columns) <= even_spread) return 0;
+        return method_ == CULVERT_METHOD_QR ? 1 : std::sqrt(epsilon(result_.type));
+    }
+
     // Returns why the matrix, in this scaling, is singular.
-    std::optional<Error> attempt(const Scaling& scaling) {
+    std::optional<Error> attempt(const Scaling& scaling, double plain = 1) {
         choose(method_, reason_);
         scale(scaling);
         Verdict verdict = Verdict::unstable;
         const auto factor_and_examine = [&] {
             result_.factors = nullptr;
             result_.factors = problem_.factor(result_.method, 0);
-            verdict = examine_factors();
+            verdict = examine_factors(result_.method == method_ ? plain : 1);
             if (verdict == Verdict::singular) fail_condition();
         };
         std::optional<Error> first = refusal_of({CULVERT_SINGULAR}, factor_and_examine);
@@ -197,7 +218,7 @@ private:
     // The rank is judged with both sides scaled, and the matrix is then factored with the weights that it came with.
     bool factor_stiff(const Scaling& plain, double to_beat) {
         const bool tall = rows_ > columns_;
-        if (to_beat > 0x1p-8 || !affords_pivoted_qr(op_.budget(), result_.shape)) return false;
+        if (to_beat > stiff_condition || !affords_pivoted_qr(op_.budget(), result_.shape)) return false;
         if (spread_of_sizes(tall ? row_maxima_ : problem_.column_maxima(powers_of_two(plain.rows))) <= stiff_spread)
             return false;
         Scaling scaling = plain_scaling(true, true);
@@ -233,7 +254,7 @@ private:
         Scaling scaling{balancing_roots(std::move(diagonal)), {}};
         scaling.columns = scaling.rows;
         scale(scaling);
-        if (const auto at = problem_.asymmetry(symmetry_tolerance(result_.type))) {
+        if (const auto at = problem_.asymmetry()) {
             return Error(CULVERT_NOT_POSITIVE_DEFINITE, describe_asymmetry(result_.type, *at), at->row);
         }
         if (bad == rows_) return std::nullopt;
@@ -251,7 +272,7 @@ private:
             fail_at(unfit->position, unfit->status, unfit->message, "; use LU");
         const auto failure = try_cholesky(0);
         if (!failure) return;
-        if (try_cholesky(semidefinite_shift * epsilon(result_.type) * one_norm_)) throw Error(*failure);
+        if (try_cholesky(semidefinite_shift * epsilon(result_.type) * one_norm())) throw Error(*failure);
         fail_at(failure->position, CULVERT_SINGULAR, "the matrix is singular to working precision: pivot ",
                 failure->position, " is zero, to rounding");
     }
@@ -286,7 +307,7 @@ private:
     std::string reason_;
 
     ScaledMatrix scaled_;
-    double one_norm_ = 0;
+    std::optional<double> one_norm_;
     bool is_even_ = false;  // Whether it is dense, and its lines were of like sizes.
 };
 
@@ -309,7 +330,7 @@ std::unique_ptr<Factored> factor_with(Operation& op, Type type, const Shape& sha
 
 std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps) {
     return factor_with(op, a.type, a.shape, method, refinement_steps,
-                       [&] { return dense_problem(op, a, refinement_steps == 0); });
+                       [&] { return dense_problem(op, a, method, refinement_steps == 0); });
 }
 
 std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
@@ -320,12 +341,18 @@ std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& 
     return result;
 }
 
+double reciprocal_condition(Operation& op, const Factored& f) {
+    if (!f.is_rough || !f.matrix) return f.reciprocal_condition;
+    return estimate_reciprocal_condition(op, *f.factors,
+                                         {f.type, f.shape, f.method, norm_of(op, *f.matrix, CULVERT_NORM_ONE), true});
+}
+
 std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method) {
     Analysis analysis;
     const ScaledMatrix& matrix = old.matrix.value();  // NOLINT(bugprone-unchecked-optional-access)
     const auto* dense = std::get_if<Block>(&matrix);
     const std::unique_ptr<Problem> problem = dense != nullptr
-                                                 ? dense_problem(op, *dense, true)
+                                                 ? dense_problem(op, *dense, method, true)
                                                  : sparse_problem(op, std::get<sparse::Csr>(matrix), analysis);
     problem->scale({Lines(old.shape[0], 0.0), Lines(old.shape[1], 0.0)});
     auto made = std::make_unique<Factored>(old);

@@ -15,6 +15,7 @@ struct Factored {
     int64_t refinement_steps;
     std::string reason;
     double reciprocal_condition = 1;
+    bool is_rough = false;  // Whether that is only a bound below it, which was enough to go on with.
     int64_t analyses = 0;
 
     // An empty matrix has none of these.
@@ -22,8 +23,8 @@ struct Factored {
     Exponents exponents;
     std::optional<ScaledMatrix> matrix;  // Kept only for refinement.
 
-    /// Of a dense matrix whose lines were of like sizes, where one measure suits all the rows of a residual.
-    std::optional<double> infinity_norm;
+    /// Whether it is dense and its lines were of like sizes, so that one measure suits all the rows of a residual.
+    bool is_even = false;
 
     /// Whether the matrix is well conditioned only in units that the sizes of its lines do not suggest. It may instead
     /// be ill conditioned in the caller's, which shows in each solution.
@@ -38,6 +39,9 @@ struct Factored {
 std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps);
 std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
                                  int64_t refinement_steps);
+
+/// The estimate in the 1-norm, which takes a few solves if the factors have only a rough one. They are declared.
+double reciprocal_condition(Operation& op, const Factored& f);
 
 /// Factors by another method the matrix that was kept for refinement.
 std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method);

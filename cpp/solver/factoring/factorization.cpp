@@ -103,6 +103,21 @@ int64_t Factorization::integer(culvert_factorization_key key) const {
     }
 }
 
+double Factorization::reciprocal_condition() {
+    std::shared_ptr<const Factored> factored = current();
+    if (!factored->is_rough) return factored->reciprocal_condition;
+    const auto context = std::static_pointer_cast<Context>(owner());
+    if (!context) fail(CULVERT_INVALID_HANDLE, "factorization is closed");
+    Stream side = Stream::aside(context);
+    Operation op(side);
+    declare(op, *factored);
+    const auto measured = std::make_shared<Factored>(*factored);
+    measured->reciprocal_condition = solver::reciprocal_condition(op, *factored);
+    measured->is_rough = false;
+    current_.compare_exchange_strong(factored, measured);
+    return measured->reciprocal_condition;
+}
+
 Device& Factorization::ran_on() const {
     const std::shared_ptr<const Factored> now = current();
     return now->factors && now->factors->on_host ? devices::host() : device_;

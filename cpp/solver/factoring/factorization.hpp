@@ -23,6 +23,10 @@ public:
 
     [[nodiscard]] std::string describe() const override { return text("factorization ", shape_, " ", type_); }
     [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
+
+    /// The first call may have to estimate it, and then waits.
+    double reciprocal_condition();
+
     [[nodiscard]] Device& device() const { return device_; }
     [[nodiscard]] Device& ran_on() const;
     [[nodiscard]] std::shared_ptr<const Factored> current() const { return current_.load(); }

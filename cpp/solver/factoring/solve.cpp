@@ -2,9 +2,11 @@
 #include <cmath>
 #include <limits>
 
+#include "blas/norm.hpp"
+#include "compute/job.hpp"
 #include "solver/dense_checks.hpp"
+#include "solver/factoring/check_jobs.hpp"
 #include "solver/factoring/factoring.hpp"
-#include "solver/residual_jobs.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -39,15 +41,15 @@ public:
         const Block& r = residual_;
         f.factors->solve(op_, r, y_, false);
         // With many sides, finding each row's terms would take a second matrix product at every step.
-        const std::optional<double> norm = b_.columns() > 32 ? f.infinity_norm : std::nullopt;
-        sizes_ = norm ? op_.allocate(Type::float64, {1, b_.columns()})
-                      : op_.allocate(real_type(f.type), b_.shape, Layout::column_major);
+        const bool by_norm = b_.columns() > 32 && f.is_even;
+        const Block norm = by_norm ? op_.allocate(real_type(f.type), {}) : Block();
+        if (by_norm) blas::norm(op_, std::get<Block>(matrix), CULVERT_NORM_INFINITY, norm);
+        sizes_ = op_.allocate(real_type(f.type), {by_norm ? 1 : b_.rows(), b_.columns()}, Layout::column_major);
         std::vector<Errors> before(b_.columns());
         for (int64_t step = 0;; ++step) {
-            residual(op_, matrix, b_, y_, r, norm ? nullptr : &sizes_);
-            if (norm) reduce(op_, Reducer::maximum, abs(y_) * *norm, sizes_);
-            const Expression misses = maximum(abs(r) - (Expression(sizes_) + tiny()) * (goal * epsilon(f.type)), 0.0);
-            const std::vector<Errors> now = measure(r, misses);
+            residual(op_, matrix, b_, y_, r, by_norm ? nullptr : &sizes_);
+            if (by_norm) reduce(op_, Reducer::maximum, abs(y_) * norm, sizes_);
+            const std::vector<Errors> now = measure(f, goal * epsilon(f.type));
             double worst = 0;
             bool gains = false;
             for (size_t j = 0; j < now.size(); ++j) {
@@ -57,7 +59,9 @@ public:
             if (!gains || step == f.refinement_steps) return worst;
             before = now;
             // The rounding that is left in the rows that meet the goal would drown the residuals of much smaller ones.
-            if (step > 0) evaluate(op_, where(misses, r), r);
+            if (step > 0)
+                evaluate(op_, where(maximum(abs(r) - (Expression(sizes_) + tiny()) * (goal * epsilon(f.type)), 0.0), r),
+                         r);
             const Block correction = op_.allocate(f.type, y_.shape, Layout::column_major);
             f.factors->solve(op_, r, correction, false);
             evaluate(op_, Expression(y_) + correction, y_);
@@ -89,23 +93,37 @@ public:
 
     void write(const Factored& f, const View& x) const {
         rescale(op_, y_, f.exponents.columns.expand(1), shifts_, x, -1);
+        if (overflows_) require_no_overflow(op_, x, "the solution");
     }
 
 private:
     // Below this size, underflow spoils a residual.
     [[nodiscard]] double tiny() const { return single_ ? 0x1p-100 : 0x1p-960; }
 
-    std::vector<Errors> measure(const View& r, const Expression& misses) {
-        const int64_t sides = r.columns();
-        const Block maxima = op_.allocate(Type::float64, {3, sides});
-        reduce(op_, Reducer::maximum, where(misses, abs(r)), maxima.index(0, 0));
-        reduce(op_, Reducer::maximum, abs(r) / epsilon(r.type), maxima.index(0, 1));
-        reduce(op_, Reducer::maximum, sizes_, maxima.index(0, 2));
-        const Lines found = to_host<double>(op_, maxima);
+    std::vector<Errors> measure(const Factored& f, double goal) {
+        const int64_t sides = b_.columns();
+        const int64_t longest = std::max(b_.rows(), y_.rows());
+        const int64_t piece =
+            std::min(longest, std::max<int64_t>(op_.device().is_host() ? 65536 : 128, longest * sides / 4096));
+        const int64_t pieces = divide_up(longest, piece);
+        const Block all = op_.allocate(Type::float64, {sides * pieces, sizeof(SideSizes) / sizeof(double)});
+        dispatch(f.type, [&]<class T>() {
+            run_teams(op_, sides * pieces,
+                      MeasureSides<T>{residual_.data<T>(), grid_of<Real<T>>(sizes_.repeated(b_.shape)), b_.rows(),
+                                      y_.data<T>(), y_.rows(), f.exponents.columns.data<double>(),
+                                      shifts_.data<double>(), tiny(), goal, piece, pieces, all.data<SideSizes>()},
+                      0);
+        });
+        std::vector<SideSizes> found(sides * pieces);
+        download(op_, all, {found.data(), all.bytes()});
         std::vector<Errors> errors(sides);
+        overflows_ = false;
         for (int64_t j = 0; j < sides; ++j) {
-            const double size = found[2 * sides + j];
-            errors[j] = {found[j], std::isfinite(size + found[sides + j]) ? found[sides + j] / (size + tiny()) : NAN};
+            const auto own =
+                std::reduce(found.begin() + j * pieces, found.begin() + (j + 1) * pieces, SideSizes{}, std::bit_or{});
+            const double overall = own.residual / (own.terms + tiny()) / epsilon(f.type);
+            errors[j] = {own.unmet, std::isfinite(own.terms + own.residual) ? overall : NAN};
+            overflows_ = overflows_ || !std::isfinite(own.unknown);
         }
         return errors;
     }
@@ -116,6 +134,7 @@ private:
     Block y_;
     Block shifts_;
     Block residual_;
+    bool overflows_ = false;
     Block sizes_;  // What each residual is measured against. One row may stand for all.
 };
 
@@ -154,7 +173,8 @@ std::unique_ptr<Factored> solve(Operation& op, const Factored& f, const View& b,
     // A sparse residual is exact. That of a least-squares solution need not be small, and QR is stable for any matrix.
     const double limit = rounding_level(std::holds_alternative<Block>(*f.matrix) ? f.shape[1] : 1);
     const auto passes = [&](double error) { return f.shape[0] > f.shape[1] ? !std::isnan(error) : error <= limit; };
-    const double goal = refinement == Refinement::only_if_needed ? limit : 2;
+    const bool is_plain = std::holds_alternative<Block>(*f.matrix) && f.method != CULVERT_METHOD_QR && !f.delicate;
+    const double goal = refinement == Refinement::only_if_needed ? limit : is_plain ? dense_goal : 2;
     double error = solving.solve_and_refine(f, *f.matrix, goal);
     if (std::isnan(error)) require_finite_sides(op, b);
     std::unique_ptr<Factored> stable;
@@ -171,7 +191,6 @@ std::unique_ptr<Factored> solve(Operation& op, const Factored& f, const View& b,
         if (f.delicate) solving.require_determined(stable ? *stable : f);
         solving.write(f, as_columns(x));
     }
-    require_no_overflow(op, x, "the solution");
     return stable;
 }
 

@@ -31,7 +31,8 @@ void try_packs(const Evaluation& plan, Walk& walk) {
     if (narrowest >= 4) return;
     const int length = static_cast<int>(std::max<int64_t>(16 / widest, 4));
     const auto suits = [&](const Evaluation::Operand& operand) { return lies_in_packs(plan, operand, length); };
-    if (!suits(plan.output) || std::ranges::any_of(plan.inputs, [&](const auto& in) { return streams(in) && !suits(in); }))
+    if (!suits(plan.output) ||
+        std::ranges::any_of(plan.inputs, [&](const auto& in) { return streams(in) && !suits(in); }))
         return;
     walk.kind = Walk::Kind::packs;
     walk.batch = static_cast<uint8_t>(length);
@@ -46,17 +47,21 @@ Walk::Kind kind_for_crossing(const Evaluation& plan) {
         return !plan.lies_across(input) && input.strides[plan.kept - 1] != 0 && input.strides[plan.kept - 2] != 0;
     };
     if (plan.program.stores.empty() && std::ranges::none_of(plan.inputs, lies_along))
-        return 4 * rows * columns >= Loops::turned_tile(size_of(plan.output.type)) ? Walk::Kind::turned : Walk::Kind::map;
+        return 4 * rows * columns >= Loops::turned_tile(size_of(plan.output.type)) ? Walk::Kind::turned
+                                                                                   : Walk::Kind::map;
     return std::min(rows, columns) >= 16 ? Walk::Kind::tiles : Walk::Kind::map;
 }
 
-bool is_packed(const Walk& walk, size_t input) { return walk.kind == Walk::Kind::packs && (walk.repeated >> input & 1) == 0; }
+bool is_packed(const Walk& walk, size_t input) {
+    return walk.kind == Walk::Kind::packs && (walk.repeated >> input & 1) == 0;
+}
 
 std::string element_source(const Evaluation& plan, size_t input) {
     return text("cursor.element<", facts(plan.inputs[input].type).source_name, ">(loops, ", input + 1, ")");
 }
 
-std::string value_source(const Evaluation& plan, const Walk& walk, const Instruction& instruction, const std::string& operands) {
+std::string value_source(const Evaluation& plan, const Walk& walk, const Instruction& instruction,
+                         const std::string& operands) {
     const char* type = facts(instruction.type).source_name;
     const int index = instruction.index;
     switch (instruction.opcode) {
@@ -77,7 +82,8 @@ std::string value_source(const Evaluation& plan, const Walk& walk, const Instruc
 }  // namespace
 
 Walk::Walk(const Evaluation& plan)
-    : is_short((plan.kept > 1 || plan.shape.rank() > plan.kept + 1) && std::max(plan.outputs(), plan.terms()) <= INT32_MAX) {
+    : is_short((plan.kept > 1 || plan.shape.rank() > plan.kept + 1) &&
+               std::max(plan.outputs(), plan.terms()) <= INT32_MAX) {
     const bool is_light = plan.program.instructions.size() <= longest_light_program;
     if (plan.reducer != Reducer::none) {
         kind = Kind::reduce;
@@ -87,7 +93,8 @@ Walk::Walk(const Evaluation& plan)
         try_packs(plan, *this);
     }
     const bool is_narrow = !plan.inputs.empty() && size_of(plan.inputs[plan.largest_input].type) < 4;
-    if (is_light && (kind == Kind::turned ? size_of(plan.output.type) <= 8 : is_narrow && kind != Kind::packs && kind != Kind::tiles))
+    if (is_light && (kind == Kind::turned ? size_of(plan.output.type) <= 8
+                                          : is_narrow && kind != Kind::packs && kind != Kind::tiles))
         batch = 8;
 }
 
@@ -118,19 +125,20 @@ std::string formula_source(const Evaluation& plan, const Walk& walk) {
         loads += text("more.at", i, ".load(", element_source(plan, i), ", count); ");
     }
     const bool reduces = walk.kind == Walk::Kind::reduce;
-    return text("#include \"backends/cuda/kernels/", reduces ? "reductions" : "maps", ".cuh\"\n", "using namespace culvert;\n",
-                "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
-                "  using Output = ", facts(plan.output.type).source_name, ";\n",
-                "  static constexpr int kept = ", plan.kept, ", rank = ", plan.shape.rank(), ", batch = ", walk.batch, ";\n",
-                reduces ? text("  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n") : "",
-                "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
-                walk.is_short ? ", true" : ", false", ">;\n", "  using Loops = Cursor::Loops;\n", "  struct More { ", fields, "};\n",
-                "  static void load(const Loops& loops, const Cursor& cursor, More& more, int count) { ", loads, "}\n",
-                "  static void store(const Loops& loops, const Cursor& cursor, const More& more) { ", stores, "}\n",
-                "  static Value at(const Loops& loops, const Cursor& cursor, More& more, int lane = 0) {\n",
-                plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
-                Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
-                "  cuda::", loop_names.at(static_cast<size_t>(walk.kind)), "<Formula>(loops);\n", "}\n");
+    return text(
+        "#include \"backends/cuda/kernels/", reduces ? "reductions" : "maps", ".cuh\"\n", "using namespace culvert;\n",
+        "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
+        "  using Output = ", facts(plan.output.type).source_name, ";\n", "  static constexpr int kept = ", plan.kept,
+        ", rank = ", plan.shape.rank(), ", batch = ", walk.batch, ";\n",
+        reduces ? text("  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n") : "",
+        "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
+        walk.is_short ? ", true" : ", false", ">;\n", "  using Loops = Cursor::Loops;\n", "  struct More { ", fields,
+        "};\n", "  static void load(const Loops& loops, const Cursor& cursor, More& more, int count) { ", loads, "}\n",
+        "  static void store(const Loops& loops, const Cursor& cursor, const More& more) { ", stores, "}\n",
+        "  static Value at(const Loops& loops, const Cursor& cursor, More& more, int lane = 0) {\n",
+        plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
+        Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
+        "  cuda::", loop_names.at(static_cast<size_t>(walk.kind)), "<Formula>(loops);\n", "}\n");
 }
 
 }  // namespace culvert::cuda

@@ -28,8 +28,11 @@ void CudaQueue::run_job(const JobCall& call) {
     CUfunction kernel = cuda_device().compiler.kernel(call.kind.type.name(), [&] { return kernel_source(call.kind); });
     if (call.kind.team_threads > 0) {
         if (call.items > INT32_MAX) fail(CULVERT_UNSUPPORTED, call.items, " teams are more than a GPU can start");
-        return launch(kernel, {call.items, 1, call.kind.team_threads, call.shared_bytes}, call.job.front(), call.items,
-                      nullptr);
+        if (call.shared_bytes > most_shared_bytes) {
+            CUDA(cuFuncSetAttribute)(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                     static_cast<int>(device.integer(CULVERT_DEVICE_MAX_SHARED_BYTES)));
+        }
+        return launch(kernel, {call.items, 1, call.threads, call.shared_bytes}, call.job.front(), call.items, nullptr);
     }
     int64_t blocks = divide_up(call.items, threads);
     const int64_t processors = device.integer(CULVERT_DEVICE_PROCESSORS);

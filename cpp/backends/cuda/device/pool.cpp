@@ -58,8 +58,9 @@ public:
         : Buffer(queue.device, nullptr, bytes), pool_(pool), charge_(queue.device.pool_account, bytes) {
         CUdeviceptr pointer = 0;
         address_ = pool.device_.has_pools() ? pool.spares.take(queue, bytes) : pool.blocks_.take(queue, bytes);
-        if (address_ == nullptr && pool.device_.has_pools() && had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool.handle(), queue.live_stream()),
-                            "cuMemAllocFromPoolAsync")) {
+        if (address_ == nullptr && pool.device_.has_pools() &&
+            had_room(CUDA(cuMemAllocFromPoolAsync).attempt(&pointer, bytes, pool.handle(), queue.live_stream()),
+                     "cuMemAllocFromPoolAsync")) {
             address_ = std::bit_cast<std::byte*>(pointer);
         }
         if (address_ != nullptr) charge_.confirm();
@@ -86,7 +87,8 @@ private:
     // The queue that used it last, unless another may still be using it.
     [[nodiscard]] Queue* sole_user() const {
         Queue* last = uses.empty() ? nullptr : uses.back().queue;
-        return std::ranges::any_of(uses, [&](const Use& use) { return use.queue != last && is_pending(use); }) ? nullptr : last;
+        return std::ranges::any_of(uses, [&](const Use& use) { return use.queue != last && is_pending(use); }) ? nullptr
+                                                                                                               : last;
     }
 
     // A free on a stream that is being captured would become part of the graph.
@@ -156,6 +158,11 @@ std::shared_ptr<Buffer> Pool::allocate(CudaQueue& queue, int64_t bytes, Memory m
     error.vendor_code = CUDA_ERROR_OUT_OF_MEMORY;
     error.vendor_name = "CUDA_ERROR_OUT_OF_MEMORY";
     throw error;
+}
+
+std::shared_ptr<Buffer> Pool::try_allocate(CudaQueue& queue, int64_t bytes) {
+    // Under a limit it could take the room of another thread's array.
+    return device_.pool_account.limit == INT64_MAX ? attempt(queue, bytes, Memory::device) : nullptr;
 }
 
 int64_t Pool::reserved_bytes() const {

@@ -12,6 +12,10 @@ public:
     explicit Pool(CudaDevice& device) : device_(device) {}
 
     std::shared_ptr<Buffer> allocate(CudaQueue& queue, int64_t bytes, Memory memory);
+
+    /// Device memory that can be done without. It is null unless there is room at once.
+    std::shared_ptr<Buffer> try_allocate(CudaQueue& queue, int64_t bytes);
+
     [[nodiscard]] int64_t reserved_bytes() const;
     void trim();
 

@@ -1,5 +1,7 @@
 #include "backends/cuda/device/queue.hpp"
 
+#include <chrono>
+
 #include "backends/cuda/device/foreign.hpp"
 #include "backends/cuda/toolkit/relaxed.hpp"
 
@@ -144,7 +146,40 @@ void CudaQueue::switch_to(CUstream next) {
 
 void CudaQueue::upload(const HostMemory& source, const View& target) {
     if (source.bytes() <= Ring::largest_copy) return ring().upload(stream(), source, target.data());
-    cuda_device().staging.upload(stream(), source, target.data());
+    if (!stays_busy() || !upload_aside(source, target)) cuda_device().staging.upload(stream(), source, target.data());
+}
+
+// The end of an earlier copy, or a fill, is sooner waited for than gone around.
+bool CudaQueue::stays_busy() {
+    const auto start = std::chrono::steady_clock::now();
+    while (!idle()) {
+        if (std::chrono::steady_clock::now() - start > std::chrono::microseconds(150)) return true;
+    }
+    return false;
+}
+
+bool CudaQueue::upload_aside(const HostMemory& source, const View& target) {
+    constexpr size_t most_landings = 4;
+    if (source.bytes() > cuda_device().total_memory() / 64) return false;
+    // A host that runs far ahead must not fill the device with what it has sent.
+    if (landings_.size() == most_landings) {
+        landings_.front()->synchronize();
+        landings_.erase(landings_.begin());
+    }
+    const std::shared_ptr<Queue> leased = device.lease_queue();
+    auto& side = static_cast<CudaQueue&>(*leased);
+    if (!side.idle()) return false;
+    std::vector<Use> uses{{&side, 0, 0, source.bytes(), true}};
+    const std::shared_ptr<Buffer> landing = cuda_device().pool.try_allocate(side, source.bytes());
+    if (!landing) return false;
+    landing->uses = std::move(uses);
+    cuda_device().staging.upload(side.stream(), source, landing->address());
+    wait(*side.mark(Timing::untimed));
+    landing->uses.front() = {this, timeline.issued(), 0, source.bytes(), true};
+    CUDA(cuMemcpyAsync)(device_pointer(target.data()), device_pointer(landing->address()), source.bytes(), stream());
+    landings_.push_back(mark(Timing::untimed));
+    side.synchronize();
+    return true;
 }
 
 void CudaQueue::download(const View& source, const HostMemory& target) {

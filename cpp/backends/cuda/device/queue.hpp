@@ -73,6 +73,12 @@ private:
     void switch_to(CUstream next);
     Ring& ring() { return ring_ ? *ring_ : ring_.emplace(); }
 
+    bool stays_busy();
+
+    /// Sends the bytes to new memory on another queue, beside this one's work, and copies them from there in their
+    /// turn. Returns false if there is no room for that.
+    bool upload_aside(const HostMemory& source, const View& target);
+
     /// Memory that starts with so many bytes of zeros, which each kernel leaves as it found them.
     void* scratch(Owned<CUdeviceptr, CUDA(cuMemFree)>& kept, int64_t zeros, int64_t bytes, int64_t most_bytes);
 
@@ -90,6 +96,7 @@ private:
     // Held by whoever uses the live stream without a lease, so that it is not given back meanwhile.
     mutable std::mutex switching_;
     uint64_t binding_ = 1;
+    std::vector<std::shared_ptr<Marker>> landings_;  // After the latest of those copies.
     std::optional<Ring> ring_;
     std::optional<Buffer> mailbox_;
     Owned<CUdeviceptr, CUDA(cuMemFree)> job_scratch_;

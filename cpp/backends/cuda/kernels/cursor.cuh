@@ -1,6 +1,6 @@
-// How the loops around a generated Formula find its operands' elements. The Formula gives the types, the numbers of axes,
-// constants and operands, at(), and the `batch` of elements that a thread loads before it uses any, so that enough are
-// in flight to fill the memory's bandwidth.
+// How the loops around a generated Formula find its operands' elements. The Formula gives the types, the numbers of
+// axes, constants and operands, at(), and the `batch` of elements that a thread loads before it uses any, so that
+// enough are in flight to fill the memory's bandwidth.
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"

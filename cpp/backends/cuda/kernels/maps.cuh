@@ -113,8 +113,8 @@ void map_packs(const typename Formula::Loops& loops) {
     values.store(cursor.template element<Output>(loops, 0), count);
 }
 
-/// For inputs that all lie across the output. A block computes a tile of the last two axes in their order, and writes it
-/// in the output's.
+/// For inputs that all lie across the output. A block computes a tile of the last two axes in their order, and writes
+/// it in the output's.
 template <class Formula>
 void map_turned(const typename Formula::Loops& loops) {
     using Output = typename Formula::Output;

@@ -17,8 +17,9 @@ struct Sharer {
     const typename Formula::Loops& loops;
     const int across_bits = __ffs(loops.across) - 1;
     const int sharers = Loops::threads >> across_bits;
-    const int slot = loops.side_by_side ? threadIdx.x & (loops.across - 1) : (threadIdx.x << across_bits) / Loops::threads;
-    const int lane = loops.side_by_side ? threadIdx.x >> across_bits : threadIdx.x & (sharers - 1);
+    const int slot =
+        loops.side_by_side ? threadIdx.x & (loops.across - 1) : (threadIdx.x << across_bits) / Loops::threads;
+    const int lane = loops.side_by_side ? threadIdx.x >> across_bits : threadIdx.x&(sharers - 1);
 
     /// Adds its share of the terms, in this row of the grid.
     template <class F>
@@ -75,8 +76,8 @@ struct Sharer {
     bool comes_last() const {
         __threadfence();
         __syncthreads();
-        const bool is_last =
-            __syncthreads_or(threadIdx.x == 0 && atomicInc(&loops.counters[blockIdx.x], gridDim.y - 1) == gridDim.y - 1);
+        const bool is_last = __syncthreads_or(threadIdx.x == 0 &&
+                                              atomicInc(&loops.counters[blockIdx.x], gridDim.y - 1) == gridDim.y - 1);
         if (is_last) __threadfence();
         return is_last;
     }
@@ -109,7 +110,8 @@ void reduce(const typename Formula::Loops& loops) {
         if (loops.segments == 0) {
             total = own.together(live ? own.take_terms(neutral, term) : neutral);
             if (gridDim.y > 1) {
-                if (live && own.lane == 0) static_cast<Total*>(loops.partials)[blockIdx.y * loops.outputs + output] = total;
+                if (live && own.lane == 0)
+                    static_cast<Total*>(loops.partials)[blockIdx.y * loops.outputs + output] = total;
                 if (loops.counters == nullptr || !own.comes_last()) return;
             }
         }

@@ -44,6 +44,15 @@ struct Warps {
         }
     }
 
+    /// With a width, each run of so many lanes is combined by itself.
+    template <class T, class F>
+    static T lane_combined(T value, F combine, int width = lanes) {
+        for (int distance = width / 2; distance > 0; distance /= 2)
+            value =
+                combine(value, by_words(value, [&](uint32_t word) { return __shfl_xor_sync(~0U, word, distance); }));
+        return value;
+    }
+
     static void add_shared(uint32_t* word, uint32_t term) { atomicAdd(word, term); }
 
     // Shared memory adds 64 bits only by retrying, which crawls where many threads meet.

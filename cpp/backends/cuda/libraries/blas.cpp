@@ -97,6 +97,13 @@ public:
                 64};
     }
 
+    bool rounds_once(const View& a, const View& c) override {
+        // By default cuBLAS may add the pieces of a sum in the result's type.
+        if (!std::exchange(keeps_sums_wide_, true))
+            CUDA(cublasSetMathMode)(handle_, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+        return blocks(a, c, blas::Precision::full).length >= a.columns();
+    }
+
     void vendor_gemv(const Coefficient& alpha, const View& a, const View& x, const Coefficient& beta,
                      const View& y) override {
         const Matrix m(a);
@@ -228,13 +235,12 @@ private:
     CudaQueue& queue_;
     Binding binding_;
     ShortVectors short_vectors_;
+    bool keeps_sums_wide_ = false;
     Owned<cublasHandle_t, CUDA(cublasDestroy)> handle_;
     cublasPointerMode_t mode_ = CUBLAS_POINTER_MODE_HOST;
 };
 
 }  // namespace
-
-cublasHandle_t cublas_handle(Operation& op) { return static_cast<CudaBlas&>(op.backend<blas::Routines>()).handle(); }
 
 std::unique_ptr<Extension> make_blas(Queue& queue) {
     return std::make_unique<CudaBlas>(static_cast<CudaQueue&>(queue));

@@ -8,7 +8,4 @@ namespace culvert::cuda {
 // The forms of a routine whose names differ only in the type's letter.
 #define CUBLAS(T, name) form<T>(CUDA(cublasS##name), CUDA(cublasD##name), CUDA(cublasC##name), CUDA(cublasZ##name))
 
-/// A queue's cuBLAS handle, on its stream and with scalars on the host.
-cublasHandle_t cublas_handle(Operation& op);
-
 }  // namespace culvert::cuda

@@ -1,5 +1,5 @@
-// Calls into cuDNN. Most of them are deprecated, but only that interface offers FFT, and none is seen outside the back
-// end.
+// Calls into cuDNN. Its older interface is deprecated, but only that offers FFT, and none of it is seen outside the
+// back end.
 #pragma once
 
 #include <cudnn.h>
@@ -15,6 +15,9 @@ struct Cudnn {
 };
 
 #define CUDNN(name) (::culvert::Routine<::culvert::cuda::Cudnn, #name, decltype(::name)>{})
+
+/// Whether a call succeeded. Any failure but cuDNN's lack of something is an error.
+bool is_supported(cudnnStatus_t status, const char* routine);
 
 cudnnDataType_t cudnn_type(Type type);
 
@@ -37,6 +40,9 @@ inline cudnnTensorFormat_t tensor_format(dnn::Format format) {
 cudnnHandle_t cudnn_handle(Operation& op);
 
 std::unique_ptr<dnn::Plan> plan_convolution(Operation& op, const dnn::Convolution& convolution);
+
+/// The engines of cuDNN's graph interface that keep full precision, from the one that it expects to be fastest.
+std::vector<std::unique_ptr<dnn::Plan>> plan_engines(Operation& op, const dnn::Convolution& convolution);
 
 /// Null unless Culvert's own kernel can do it, and is the faster.
 std::unique_ptr<dnn::Plan> plan_thin_convolution(Operation& op, const dnn::Convolution& convolution);

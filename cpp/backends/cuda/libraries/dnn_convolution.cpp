@@ -97,15 +97,6 @@ private:
         return by_weights.attempt(cudnn_handle(op), x_, y_, convolution_, weights_, rest...);
     }
 
-    static bool is_supported(cudnnStatus_t status, const char* routine) {
-        // Some shapes that an algorithm lacks come back as bad parameters.
-        const auto category = CUDNN_STATUS_CATEGORY(status);
-        if (status != CUDNN_STATUS_SUCCESS && category != CUDNN_STATUS_NOT_SUPPORTED &&
-            category != CUDNN_STATUS_BAD_PARAM)
-            Cudnn::raise(status, routine);
-        return status == CUDNN_STATUS_SUCCESS;
-    }
-
     // cuDNN's numbers, from the one that it expects to be fastest.
     std::vector<int> ranking(Operation& op) const {
         // The three passes' records differ only in the type of their first field.

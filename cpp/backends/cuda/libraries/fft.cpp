@@ -17,9 +17,10 @@ public:
 
     void transform(const fourier::Transform& what, const View& x, const View& y) override {
         const Plan& plan = plan_for(what);
-        const std::shared_ptr<Buffer> workspace = queue_.allocate(std::max<int64_t>(plan.workspace_bytes, 1));
+        const std::shared_ptr<Buffer> workspace =
+            plan.workspace_bytes > 0 ? queue_.allocate(plan.workspace_bytes) : nullptr;
         CUDA(cufftSetStream)(plan.handle, queue_.stream());
-        CUDA(cufftSetWorkArea)(plan.handle, workspace->address());
+        if (workspace) CUDA(cufftSetWorkArea)(plan.handle, workspace->address());
         // A plan has one axis of repetitions.
         const int64_t calls = what.inner > 1 ? what.outer : 1;
         for (int64_t call = 0; call < calls; ++call) {

@@ -1,9 +1,8 @@
-#include "backends/cuda/libraries/cublas.hpp"
+#include "backends/cuda/device/queue.hpp"
 #include "backends/cuda/libraries/libraries.hpp"
 #include "blas/backend.hpp"
-#include "compute/job.hpp"
 #include "solver/backend.hpp"
-#include "solver/dense/batch_jobs.hpp"
+#include "solver/dense_checks.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -97,6 +96,27 @@ public:
                         [&](auto... spaces) { call(CUDA(cusolverDnXgesvd), spaces..., failure.data<int>()); });
     }
 
+    // By the polar decomposition, whose work is all matrix products. It perturbs a matrix that is nearly singular.
+    bool try_quick_svd(Operation& op, const View& a, const View& s, const View& vectors) override {
+        const int64_t n = a.rows();
+        if (n < 32 || n > 8192) return false;
+        const cudaDataType type = data_type(a.type);
+        const Block work = clone(op, a, Layout::column_major);
+        const Block v = op.allocate(a.type, a.shape, Layout::column_major);
+        double perturbation = 0;
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, session().parameters, CUSOLVER_EIG_MODE_VECTOR, 1, n, n, type, work.data(), n,
+                    data_type(s.type), s.data(), type, vectors.data(), n, type, v.data(), n, type, rest...);
+        };
+        const int64_t unconverged = solver::failed_pivot(op, [&](const View& failure) {
+            with_workspaces(
+                [&](auto... sizes) { call(CUDA(cusolverDnXgesvdp_bufferSize), sizes...); },
+                [&](auto... spaces) { call(CUDA(cusolverDnXgesvdp), spaces..., failure.data<int>(), &perturbation); });
+        });
+        copy(op, v.adjoint(), vectors.index(2, 1));
+        return unconverged == -1 && perturbation == 0;
+    }
+
     void heevd(const View& a, const View& values, bool vectors, const View& failure) override {
         const cudaDataType type = data_type(a.type);
         const auto call = [&](auto routine, auto... rest) {
@@ -118,35 +138,6 @@ public:
         };
         with_workspaces([&](auto... sizes) { call(CUDA(cusolverDnXgeev_bufferSize), sizes...); },
                         [&](auto... spaces) { call(CUDA(cusolverDnXgeev), spaces..., failure.data<int>()); });
-    }
-
-    void gesv_batch(Operation& op, const View& a, const View& pivots, const View& b) override {
-        const auto n = static_cast<int>(a.rows());
-        const int64_t count = a.shape[2];
-        const auto list = [&](const View& batch) {
-            Block addresses = op.allocate(Type::uint64, {count});
-            run_job(op, count,
-                    solver::ListAddresses{device_pointer(batch.data()), static_cast<uint64_t>(batch.bytes() / count),
-                                          addresses.data<uint64_t>()});
-            return addresses;
-        };
-        const Block matrices = list(a);
-        const Block sides = list(b);
-        const Block failures = op.allocate(Type::int32, {count});
-        // cuBLAS counts the systems of one call along an axis of its grid, and their elements in 32 bits.
-        const int64_t most = std::clamp<int64_t>(INT32_MAX / (n * std::max<int64_t>(n, b.columns())), 1, 65535);
-        dispatch(a.type, [&]<class T>() {
-            for (int64_t first = 0; first < count; first += most) {
-                const auto size = static_cast<int>(std::min(most, count - first));
-                const auto from = [&](const View& whole) {
-                    return Address(whole.index(whole.rank() - 1, first).data());
-                };
-                int refused = 0;
-                CUBLAS(T, getrfBatched)(cublas_handle(op), n, from(matrices), n, from(pivots), from(failures), size);
-                CUBLAS(T, getrsBatched)(cublas_handle(op), CUBLAS_OP_N, n, static_cast<int>(b.columns()),
-                                        from(matrices), n, from(pivots), from(sides), n, &refused, size);
-            }
-        });
     }
 
     // One block keeps up with a chain of library calls until a front is a few hundred wide.

@@ -2,6 +2,7 @@
 #include "backends/cuda/libraries/libraries.hpp"
 #include "compute/job.hpp"
 #include "sparse/assembler.hpp"
+#include "sparse/assembly.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/long_sums.hpp"
 
@@ -63,11 +64,6 @@ struct CudaSubstitution final : sparse::Substitution {
     Owned<cusparseSpSVDescr_t, CUDA(cusparseSpSV_destroyDescr)> analysis;
 };
 
-Csr measured(Operation& op, Csr made) {
-    made.longest_row = sparse::longest_row(to_host<Index>(op, made.offsets));
-    return made;
-}
-
 class CudaSparse final : public sparse::Routines {
 public:
     explicit CudaSparse(CudaQueue& queue) : queue_(queue), binding_(queue) {}
@@ -122,7 +118,7 @@ public:
                        a.entries(), a.values.data(), a.offsets.data<Index>(), a.indices.data<Index>(),
                        made.values.data(), made.offsets.data<Index>(), made.indices.data<Index>(), data_type(a.type()),
                        CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1);
-        return measured(op, made);
+        return sparse::measured(op, made);
     }
 
     Csr multiply(Operation& op, const Csr& a, const Csr& b, int64_t products) override {
@@ -159,7 +155,7 @@ public:
         made.values = op.allocate(a.type(), {entries});
         CUDA(cusparseCsrSetPointers)(result, made.offsets.data(), made.indices.data(), made.values.data());
         call(CUDA(cusparseSpGEMM_copy));
-        return measured(op, made);
+        return sparse::measured(op, made);
     }
 
     std::unique_ptr<sparse::Substitution> analyse(Operation& op, const Csr& a, blas::Part part) override {

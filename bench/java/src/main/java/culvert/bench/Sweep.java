@@ -1,7 +1,9 @@
 package culvert.bench;
 
 import culvert.CulvertException;
+import culvert.DeviceArray;
 import culvert.DeviceContext;
+import culvert.ElementType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,6 +20,7 @@ public final class Sweep {
 
     public static void main(String[] args) throws IOException {
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        warmUp();
         String line = lines.readLine();
         while (line != null) {
             try (DeviceContext gpu = DeviceContext.open()) {
@@ -26,6 +29,14 @@ public final class Sweep {
                     System.out.println(batches(gpu, work, Math.max(1, Math.round(1e6 / batches(gpu, work, 1, 1))), 3));
                 }
             }
+        }
+    }
+
+    /** The JIT needs more calls than one case makes to compile the paths that they all share. */
+    private static void warmUp() {
+        try (DeviceContext gpu = DeviceContext.open()) {
+            DeviceArray x = gpu.zeros(ElementType.FLOAT32, 8);
+            batches(gpu, scope -> x.multiply(2).add(x).eval().sum(), 1000, 30);
         }
     }
 

@@ -165,6 +165,9 @@ final class SweepWork {
 
     private Function<DeviceContext, Object> assembly(DeviceArray[] entries) {
         long n = drawn.extent(0);
+        if (!drawn.work().equals("assemble-host")) {
+            return gpu -> gpu.sparse().fromCoo(n, n, entries[0], entries[1], entries[2]);
+        }
         HostData rows = HostData.of(entries[0].toIntArray());
         HostData columns = HostData.of(entries[1].toIntArray());
         HostData values = type == ElementType.FLOAT32 ? HostData.of(entries[2].toFloatArray()) : HostData.of(entries[2].toDoubleArray());

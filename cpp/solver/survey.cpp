@@ -1,0 +1,49 @@
+#include "solver/survey.hpp"
+
+#include "compute/job.hpp"
+#include "solver/dense_checks.hpp"
+#include "solver/survey_jobs.hpp"
+
+namespace culvert::solver {
+
+Survey::Survey(Operation& op, const View& a, culvert_method method) {
+    const int64_t m = a.rows();
+    const bool wants_columns = method != CULVERT_METHOD_CHOLESKY;
+    const bool wants_symmetry = m == a.columns() && (method == CULVERT_METHOD_AUTO || !wants_columns);
+    const bool balances = m <= a.columns();
+
+    // The lists lie one after another.
+    const std::array<int64_t, 6> lengths{m,
+                                         balances ? m : 0,
+                                         wants_columns ? a.columns() : 0,
+                                         wants_symmetry ? m : 0,
+                                         wants_symmetry ? m : 0,
+                                         wants_symmetry ? 1 : 0};
+    std::array<int64_t, 7> starts{};
+    std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+    const Block all = op.allocate(Type::float64, {starts.back()});
+    const auto list = [&](size_t i) { return all.slice(0, starts.at(i), starts.at(i + 1)); };
+    const auto data = [&](size_t i) { return lengths.at(i) > 0 ? list(i).data<double>() : nullptr; };
+    reduce(op, Reducer::maximum, abs(a), list(0).expand(1));
+    dispatch(a.type, [&]<class T>() {
+        run_job(op, lengths[1], SurveyRows<T>{grid_of<T>(a), data(0), data(1), data(3), data(4)});
+        run_job(op, wants_symmetry ? a.size() : 0,
+                FindUnmirrored<T>{grid_of<T>(a), m, data(4), symmetry_tolerance(a.type),
+                                  reinterpret_cast<First*>(data(5))});
+    });
+    if (wants_columns) reduce(op, Reducer::maximum, balances ? abs(a) * list(1).expand(1) : abs(a), list(2));
+
+    const Lines found = to_host<double>(op, all);
+    const auto part = [&](size_t i) { return Lines(found.begin() + starts.at(i), found.begin() + starts.at(i + 1)); };
+    row_maxima = part(0);
+    if (wants_columns) row_factors = balances ? part(1) : Lines(m, 1.0);
+    column_maxima = part(2);
+    diagonal = part(3);
+    if (const auto first = same_bits<First>(found.back()); wants_symmetry && first.index >= 0 && first.index < a.size())
+        asymmetry = {first.index / m, first.index % m};
+    if (std::ranges::all_of(row_maxima, [](double size) { return std::isfinite(size); })) return;
+    row_maxima = finite_row_maxima(op, a);
+    row_factors.clear();
+}
+
+}  // namespace culvert::solver

@@ -36,6 +36,23 @@ TEST_P(Async, events_order_streams_and_time_work) {
     EXPECT_FAILS(culvert_event_synchronize(end), CULVERT_INVALID_HANDLE, "event is closed");
 }
 
+TEST_P(Async, large_uploads_behind_busy_work_keep_their_order) {
+    constexpr int64_t size = 1 << 20;
+    culvert_array sum = create(CULVERT_FLOAT32, {size});
+    culvert_array term = create(CULVERT_FLOAT32, {size});
+    ok(culvert_array_fill(stream, culvert_real(0), sum));
+    std::vector<float> host(size);
+    for (int round = 1; round <= 7; ++round) {
+        for (int turn = 0; turn < (on("cuda") ? 8 : 1); ++turn) busy(stream);
+        std::ranges::fill(host, static_cast<float>(round));
+        ok(culvert_array_upload(stream, CULVERT_FLOAT32, host.data(), size * sizeof(float), term));
+        std::ranges::fill(host, -1.0F);
+        add_into(stream, term, sum);
+    }
+    ok(culvert_array_download(stream, sum, CULVERT_FLOAT32, host.data(), size * sizeof(float)));
+    EXPECT_EQ(std::ranges::count(host, 28.0F), size);
+}
+
 TEST_P(Async, a_completion_comes_after_the_work_on_another_thread_and_may_call_culvert) {
     culvert_array x = busy(stream);
     culvert_event event = get(culvert_event_record, stream);

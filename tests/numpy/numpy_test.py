@@ -11,6 +11,7 @@ import file_cases
 import fourier_cases
 import function_cases
 import linalg_cases
+import size_cases
 from culvert_api import has_device
 
 
@@ -20,6 +21,7 @@ class OnCpu(
     linalg_cases.LinalgCases,
     fourier_cases.FourierCases,
     file_cases.FileCases,
+    size_cases.SizeCases,
 ):
     pass
 

@@ -62,11 +62,11 @@ CULVERT_API culvert_status culvert_sparse_from_coo(culvert_stream stream, int64_
 /**
  * Makes a sparse matrix from compressed rows in vectors on the stream's device, and waits. Row i has the entries from
  * offsets[i] up to offsets[i + 1], in any order, and duplicates are added.
- * @named fromCsr
+ * @named from_csr
  * @param rows the number of rows
  * @param columns the number of columns
- * @param offsets integers, one more than there are rows
- * @param column_indices an integer for each entry
+ * @param offsets (any type) integers, one more than there are rows
+ * @param column_indices (any type) an integer for each entry
  * @param values a finite float32, float64, complex64 or complex128 for each entry
  */
 CULVERT_API culvert_status culvert_sparse_from_csr_arrays(culvert_stream stream, int64_t rows, int64_t columns,
@@ -77,11 +77,11 @@ CULVERT_API culvert_status culvert_sparse_from_csr_arrays(culvert_stream stream,
 /**
  * Makes a sparse matrix from coordinates in vectors on the stream's device, and waits. They may be in any order, and
  * duplicates are added.
- * @named fromCoo
+ * @named from_coo
  * @param rows the number of rows
  * @param columns the number of columns
- * @param row_indices an integer for each entry
- * @param column_indices an integer for each entry
+ * @param row_indices (any type) an integer for each entry
+ * @param column_indices (any type) an integer for each entry
  * @param values a finite float32, float64, complex64 or complex128 for each entry
  */
 CULVERT_API culvert_status culvert_sparse_from_coo_arrays(culvert_stream stream, int64_t rows, int64_t columns,

@@ -97,12 +97,10 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows, in
         const Instruction& instruction = program.instructions[i];
         if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
-            const bool is_packed =
-                input.strides[axis] == 1 && (most_rows == 1 || (input.strides[row_axis_] == plan.shape[axis] &&
-                                                                length_ == most_rows * plan.shape[axis]));
             // A store could overwrite an input that another result still is.
-            if (input.type == instruction.type && input.type != Type::boolean && is_packed && program.stores.empty())
-                continue;
+            slots_[i].may_stay = input.type == instruction.type && input.type != Type::boolean &&
+                                 input.strides[axis] == 1 && program.stores.empty();
+            if (slots_[i].may_stay && most_rows == 1) continue;
             slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
                 return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
             });
@@ -175,11 +173,12 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64
         } else if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan_.inputs[instruction.index];
             const std::byte* first = input.data() + offset_of(plan_, input, output, term) * size_of(input.type);
-            if (slot.load == nullptr) {
+            const int64_t row_stride = rows > 1 ? input.strides[row_axis_] : length;
+            if (slot.may_stay && row_stride == length) {
                 slot.values = first;
             } else {
-                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], length,
-                          rows > 1 ? input.strides[row_axis_] : 0, rows);
+                slot.values = &registers_[slot.place * length_];
+                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], length, row_stride, rows);
             }
         }
     }

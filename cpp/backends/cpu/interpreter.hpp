@@ -40,7 +40,8 @@ private:
     struct Slot {
         HostLoop loop = nullptr;
         Load load = nullptr;
-        int64_t place = -1;  // Of its register.
+        bool may_stay = false;  // An input that needs no load where a block's rows follow each other.
+        int64_t place = -1;     // Of its register.
         const void* values = nullptr;
     };
 

@@ -1,0 +1,225 @@
+"""Arrays of drawn sizes, large enough for the kernels that take packs, tiles, whole lines or several blocks."""
+
+import math
+from ctypes import c_double, c_int64, c_size_t, c_uint64, c_void_p
+
+import numpy
+from culvert_api import CODES, call, get, scalar
+from drawing import COMPLEX, FLOATS, REALS, Drawing
+
+MAXIMUM, GREATER = 50, 32
+SUM, MAX, ARGMIN, VAR = 0, 3, 4, 7
+CHOLESKY, LU, QR = 1, 2, 3
+PHILOX = 0
+NONE = -(2**63)
+
+
+def exact_type(x):
+    return "g" if x.dtype == "f8" else "f8"
+
+
+class SizeCases(Drawing):
+    def between(self, low, high):
+        return round(math.exp(self.random.uniform(math.log(low), math.log(high))))
+
+    def extents(self, rank, most=300_000):
+        """Half of them are multiples of 16."""
+        shape = []
+        for _ in range(rank):
+            extent = self.between(1, max(most / math.prod(shape), 1))
+            shape.append(self.pick([extent, -(-extent // 16) * 16]))
+        return [int(it) for it in self.random.permutation(shape)]
+
+    def packed(self, values, order=None, margin=0):
+        """Its axes lie in an order, and the last of those has a margin before it."""
+        order = list(range(values.ndim)) if order is None else order
+        stored = numpy.pad(values.transpose(order), [(0, 0)] * (values.ndim - 1) + [(margin, 0)])
+        stored = numpy.array(stored, order="C")
+        array = get("array_create", self.gpu.stream, CODES[values.dtype], list(stored.shape), None)
+        data = c_void_p(stored.ctypes.data), c_size_t(stored.nbytes)
+        call("array_upload", self.gpu.stream, CODES[values.dtype], *data, array)
+        array = get("array_subscript", array, [NONE, NONE, 1] * (values.ndim - 1) + [margin, NONE, 1])
+        return get("array_transpose", array, [order.index(axis) for axis in range(values.ndim)])
+
+    def order_of(self, x):
+        return self.pick([None, [int(it) for it in self.random.permutation(x.ndim)]])
+
+    def test_maps_in_any_order_and_alignment(self):
+        for _ in range(30 + self.rounds):
+            x = self.draw(self.pick(["u1", "i2", "f2", "f4", "f8"]), self.extents(self.random.integers(1, 4)), False)
+            y = self.draw(x.dtype, self.pick([x.shape, x.shape, [self.pick([1, it]) for it in x.shape]]), False)
+            order, margin = self.order_of(x), self.pick([0, 0, 1, 16])
+            arrays = self.packed(x, order, margin), self.packed(y, self.pick([order, order, None]))
+            code, function = self.pick([(MAXIMUM, numpy.maximum), (GREATER, numpy.greater)])
+            self.same(self.gpu.apply(code, *arrays), function(x, y), f"{x.shape} {y.shape} {order} {margin}")
+
+    def test_copies_that_turn_an_array_over(self):
+        for _ in range(10 + self.rounds):
+            x = self.draw(self.pick([*REALS, *COMPLEX]), self.extents(self.random.integers(2, 5)))
+            self.same(self.packed(x, self.order_of(x)), x, str(x.shape))
+
+    def test_reductions_of_any_length(self):
+        for _ in range(20 + self.rounds):
+            x = self.draw(
+                self.pick(["u1", "f2", *FLOATS]),
+                self.extents(self.random.integers(1, 4), self.pick([1e5, 1e5, 1e6])),
+                False,
+            )
+            x = x + numpy.array(1e9 if x.dtype == "f8" else 0, x.dtype)
+            axis, array = self.axis_of(x), self.packed(x, self.order_of(x))
+            exact, wide = x.astype(exact_type(x)), {"u1": "f8", "f2": "f4"}.get(x.dtype.str[1:], x.dtype)
+            code, expected = self.pick(
+                [
+                    (SUM, exact.sum(axis).astype("i8" if x.dtype == "u1" else wide)),
+                    (MAX, x.max(axis)),
+                    (ARGMIN, x.argmin(axis)),
+                    (VAR, (exact - exact.take([0], axis)).var(axis).astype(wide)),
+                ]
+            )
+            scale = {SUM: 10 * x.shape[axis] ** 0.5}.get(code, 0)
+            self.same(
+                self.gpu.make("reduce_axes", code, array, [axis], None), expected, f"{code} {x.shape} {axis}", 64, scale
+            )
+
+    def test_softmax_and_layer_normalisation_of_lines_of_any_length(self):
+        for _ in range(10 + self.rounds // 4):
+            length = self.between(2, 80_000)
+            shape = [
+                self.between(1, max(3e6 / length, 1) if self.random.random() < 0.15 else max(1e5 / length, 3)),
+                length,
+            ]
+            x, dy = (self.draw(name, shape, False) for name in [self.pick(["f2", *FLOATS])] * 2)
+            scale, wide, above = self.draw(x.dtype, [length], False), x.astype(exact_type(x)), dy.astype(exact_type(x))
+            arrays = self.packed(x), self.packed(scale), self.packed(dy)
+
+            def check(actual, expected, scale, x=x):
+                self.same(actual, expected.astype(x.dtype), str(x.shape), 4 if x.dtype == "f2" else 64, scale)
+
+            lowered = wide - wide.max(1, keepdims=True)
+            check(
+                self.gpu.run("dnn_log_softmax", arrays[0], 1),
+                lowered - numpy.log(numpy.exp(lowered).sum(1, keepdims=True)),
+                1,
+            )
+            y = self.gpu.run("dnn_softmax", arrays[0], 1)
+            check(y, numpy.exp(lowered) / numpy.exp(lowered).sum(1, keepdims=True), 1e-3)
+            shares = self.gpu.download(y).astype(exact_type(x))
+            check(
+                self.gpu.run("dnn_softmax_backward", y, 1, arrays[2]),
+                (above - (above * shares).sum(1, keepdims=True)) * shares,
+                1,
+            )
+
+            inverse = 1 / numpy.sqrt(wide.var(1, keepdims=True) + 1e-5)
+            normal, pull = (wide - wide.mean(1, keepdims=True)) * inverse, above * scale
+            check(self.gpu.run("dnn_layer_norm", arrays[0], arrays[1], arrays[1], None), normal * scale + scale, 10)
+            dx, dscale, _ = self.gpu.several(3, "dnn_layer_norm_backward", *arrays, None)
+            level, slope = pull.mean(1, keepdims=True), (pull * normal).mean(1, keepdims=True)
+            check(dx, (pull - level - normal * slope) * inverse, float(abs(pull).max() * inverse.max()))
+            check(dscale, (normal * above).sum(0), 10 * shape[0] ** 0.5)
+
+    def assert_small(self, a, b, x, what):
+        found = self.gpu.download(x)
+        self.assertEqual((found.dtype, found.shape), (b.dtype, b.shape), what)
+        limit = 100 * numpy.finfo(found.dtype).eps
+        a, b, found = (it.astype("c16") for it in (a, b, found))
+        errors = abs(b - a @ found) / (abs(a) @ abs(found) + abs(b))
+        self.assertLess(errors.max(), limit, what)
+
+    def regular(self, name, shape):
+        """Its rows must be exchanged, and are in units of their own."""
+        n = shape[-1]
+        a = self.draw(name, shape, False) + 12 * n**0.5 * numpy.eye(n)[self.random.permutation(n)]
+        return (a * 2.0 ** self.random.integers(-20, 20, [*shape[:-1], 1]) ** self.pick([0, 1])).astype(name)
+
+    def test_systems_of_any_size_alone_and_in_stacks(self):
+        for _ in range(12 + self.rounds // 2):
+            name, n = self.pick([*FLOATS, *COMPLEX]), self.between(1, 300)
+            stack = self.pick([[], [self.between(2, max(2, min(3000, 3e5 / n**2)))]])
+            a, b = self.regular(name, [*stack, n, n]), self.draw(name, [*stack, n, self.between(1, 70)], False)
+            x = self.gpu.run(
+                "solver_solve_dense", self.packed(a, self.order_of(a)), self.packed(b, self.order_of(b)), None
+            )
+            self.assert_small(a, b, x, f"{name} {b.shape}")
+
+    def test_factors_of_any_size_solve_and_estimate_their_condition(self):
+        for _ in range(8 + self.rounds // 4):
+            name, n, method = self.pick([*FLOATS, *COMPLEX]), self.between(1, 700), self.pick([CHOLESKY, LU, QR])
+            a = self.draw(name, [n, n], False)
+            a = (a + a.conj().T + 20 * n**0.5 * numpy.eye(n)).astype(name)
+            a = a if method == CHOLESKY else a[self.random.permutation(n)]
+            b = self.draw(name, [n, self.between(1, 40)], False)
+            factors = self.gpu.run("solver_factor_dense", self.packed(a, self.order_of(a)), method, None)
+            self.assert_small(a, b, self.gpu.run("solver_solve", factors, self.packed(b), None), f"{name} {n} {method}")
+            estimate = get("factorization_reciprocal_condition", factors, result=c_double).value
+            self.assertTrue(0.1 < estimate * abs(numpy.linalg.cond(a.astype("c16"), 1)) < 30, f"{name} {n} {method}")
+
+    def test_singular_values_of_any_size_and_rank(self):
+        for _ in range(5):
+            name, n = self.pick([*FLOATS, *COMPLEX]), self.between(20, 200)
+            rank = self.pick([n, n, n // 2])
+            a = (self.draw(name, [n + 9, rank], False) @ self.draw(name, [rank, n], False)).astype(name)
+            u, s, vh = (self.gpu.download(it) for it in self.gpu.several(3, "solver_svd", self.packed(a), None))
+            limit = 30 * n**0.5 * numpy.finfo(name).eps
+            self.assertLess(abs(s - numpy.linalg.svd(a.astype("c16"), compute_uv=False)).max(), limit * s[0])
+            self.assertLess(abs(u * s @ vh - a).max(), limit * s[0])
+            self.assertLess(max(abs(it @ it.conj().T - numpy.eye(n)).max() for it in (vh, u.conj().T)), limit)
+
+    def test_sparse_matrices_from_arrays_on_the_device(self):
+        for _ in range(10 + self.rounds):
+            shape, count = [self.between(1, 700), self.between(1, 700)], self.between(1, 50_000) - 1
+            rows, columns = (
+                self.random.integers(0, it, count).astype(self.pick(["i4", "i4", "i8", "u2"])) for it in shape
+            )
+            values = self.random.integers(-9, 9, count).astype(self.pick([*FLOATS, *COMPLEX]))
+            kind = self.pick(["coo", "csr", "sorted"])
+            if kind != "coo":
+                keys = rows.astype("i8") * shape[1] + columns
+                order = (
+                    numpy.argsort(rows, kind="stable") if kind == "csr" else numpy.unique(keys, return_index=True)[1]
+                )
+                rows, columns, values = rows[order], columns[order], values[order]
+            row_part = rows if kind == "coo" else numpy.searchsorted(rows, numpy.arange(shape[0] + 1))
+
+            def build(*parts, kind=kind, shape=shape):
+                arrays = (self.gpu.upload(part, self.random) for part in parts)
+                return self.gpu.run(
+                    f"sparse_from_{'coo' if kind == 'coo' else 'csr'}_arrays", *map(c_int64, shape), *arrays, None
+                )
+
+            matrix = build(row_part, columns, values)
+            for factor in (1, 3):
+                expected = numpy.zeros(shape, values.dtype)
+                numpy.add.at(expected, (rows, columns), factor * values)
+                self.same(self.gpu.run("sparse_to_dense", matrix), expected, f"{kind} {shape} {count}")
+                call("sparse_set_values", self.gpu.stream, self.gpu.upload(3 * values, self.random), matrix)
+            offsets, indices, _ = (self.gpu.download(it) for it in self.gpu.several(3, "sparse_to_csr", matrix))
+            keys = numpy.repeat(numpy.arange(shape[0]), numpy.diff(offsets)) * shape[1] + indices
+            numpy.testing.assert_array_equal(keys, numpy.unique(rows.astype("i8") * shape[1] + columns))
+            if len(values) == 0:
+                continue
+            bad = self.random.integers(len(values))
+            is_bad = numpy.arange(len(values)) == bad
+            stray = numpy.where(is_bad, shape[1], columns).astype(columns.dtype)
+            self.refused(f"entry {bad} has the column index {shape[1]}", build, row_part, stray, values)
+            self.refused(f"entry {bad}, .* is NaN", build, row_part, columns, numpy.where(is_bad, math.nan, values))
+            if kind != "coo":
+                self.refused("offsets start at 0", build, row_part + 1, columns, values)
+
+    def test_a_permutation_is_the_order_of_the_generators_draws(self):
+        for _ in range(6):
+            count, seed = self.between(1, 300_000), c_uint64(self.between(1, 1e9))
+            first, second = (self.gpu.run("random_create", PHILOX, seed, None) for _ in range(2))
+            draws = self.packed(numpy.zeros(count))
+            call("random_uniform", self.gpu.stream, first, draws)
+            expected = numpy.argsort(self.gpu.download(draws), kind="stable")
+            self.same(self.gpu.run("random_permutation", second, c_int64(count), None), expected)
+
+    def test_integers_are_the_generators_words_times_their_range(self):
+        for _ in range(6):
+            count, seed = self.between(2, 2**28), c_uint64(self.between(1, 1e9))
+            first, second = (self.gpu.run("random_create", PHILOX, seed, None) for _ in range(2))
+            words, drawn = (self.packed(numpy.zeros(20_000, "u8")) for _ in range(2))
+            call("random_bits", self.gpu.stream, first, words)
+            call("random_integers", self.gpu.stream, second, scalar(0), scalar(count - 1), drawn)
+            self.same(drawn, (self.gpu.download(words).astype(object) * count >> 64).astype("u8"))

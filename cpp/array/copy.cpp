@@ -1,7 +1,7 @@
 #include "array/copy.hpp"
 
 #include "array/transfer.hpp"
-#include "compute/elementwise.hpp"
+#include "compute/packed_operand.hpp"
 #include "runtime/device_registry.hpp"
 
 namespace culvert::arrays {
@@ -36,6 +36,45 @@ void copy_with_host(Stream& stream, const Block& source, const Block& target) {
     if (!up) culvert::copy(host, packed, near);
 }
 
+// The two are devices of one back end, whose queues can wait for each other. The operation on the lower one always
+// starts first, so two such copies cannot wait for each other.
+void copy_between_peers(Stream& stream, const Block& source, const Block& target) {
+    Device& from = source.buffer->device();
+    Device& to = target.buffer->device();
+    const bool sends_first = from.ordinal() < to.ordinal();
+    const std::shared_ptr<Stream> lower = stream.on(sends_first ? from : to);
+    const std::shared_ptr<Stream> higher = stream.on(sends_first ? to : from);
+    Operation first(*lower);
+    Operation second(*higher);
+    Operation& sender = sends_first ? first : second;
+    Operation& receiver = sends_first ? second : first;
+    sender.read(source, "source");
+    receiver.write(target, "target");
+    const auto on = [](Operation& op, const auto& work) {
+        const Entered entered(op.device());
+        return work();
+    };
+    for (Operation* op : {&first, &second}) on(*op, [&] { op->queue(); });
+    on(sender, [&] { sender.heed_alarms(); });
+    const Block sent = on(sender, [&] {
+        if (source.is_packed() && source.type == target.type) return source;
+        Block packed = sender.allocate(target.type, source.shape);
+        culvert::copy(sender, source, packed);
+        return packed;
+    });
+    const auto follow = [&](Operation& later, Operation& earlier) {
+        const auto marker = on(earlier, [&] { return earlier.queue().mark(Timing::untimed); });
+        on(later, [&] { later.queue().wait(*marker); });
+    };
+    follow(receiver, sender);
+    on(receiver, [&] {
+        with_output(
+            receiver, target, target.is_packed(), Contents::ignored,
+            [&](const View& packed) { receiver.queue().copy(sent, packed); }, Layout::row_major);
+    });
+    follow(sender, receiver);
+}
+
 }  // namespace
 
 void copy(Stream& stream, const Block& source, const Block& target) {
@@ -57,6 +96,9 @@ void convert(Stream& stream, const Block& source, const Block& target) {
             here);
     Operation(stream).require_live("a copy to or from another device");
     if (from.is_host() || to.is_host()) return copy_with_host(stream, source, target);
+    const bool are_plain = source.buffer->memory == Memory::device && target.buffer->memory == Memory::device;
+    if (&from.backend() == &to.backend() && from.has_addresses() && are_plain && source.size() > 0)
+        return copy_between_peers(stream, source, target);
     const Block between = Operation(*stream.on(devices::host())).allocate(source.type, source.shape);
     copy_with_host(stream, source, between);
     copy_with_host(stream, between, target);

@@ -128,19 +128,21 @@ culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Destina
     Operation op(stream);
     require_pair(op.read(x, "x"), op.read(y, "y"));
     require_floating(x.type, "x");
-    return deliver(op, sum_type(x.type), result, [&](const View& target) {
-        if (x.size() == 0) return clear(op, target);
-        if (is_half(x.type)) return reduce(op, Reducer::sum, Expression(x) * y, target);
-        const View& first = y.conjugated ? y : x;
-        const View& second = y.conjugated ? x : y;
-        const PackedInput left(op, first, is_forward(first));
-        const PackedInput right(op, second, is_plain_vector(second));
-        if (x.size() <= longest_run) return op.backend<Routines>().dot(*left, *right, target);
-        const Block sums = by_runs(op, x.size(), x.type, [&](int64_t begin, int64_t end, const View& sum) {
-            op.backend<Routines>().dot((*left).slice(0, begin, end), (*right).slice(0, begin, end), sum);
-        });
-        reduce(op, Reducer::sum, sums, target);
+    return deliver(op, sum_type(x.type), result, [&](const View& target) { dot(op, x, y, target); });
+}
+
+void dot(Operation& op, const View& x, const View& y, const View& target) {
+    if (x.size() == 0) return clear(op, target);
+    if (is_half(x.type)) return reduce(op, Reducer::sum, Expression(x) * y, target);
+    const View& first = y.conjugated ? y : x;
+    const View& second = y.conjugated ? x : y;
+    const PackedInput left(op, first, is_forward(first));
+    const PackedInput right(op, second, is_plain_vector(second));
+    if (x.size() <= longest_run) return op.backend<Routines>().dot(*left, *right, target);
+    const Block sums = by_runs(op, x.size(), x.type, [&](int64_t begin, int64_t end, const View& sum) {
+        op.backend<Routines>().dot((*left).slice(0, begin, end), (*right).slice(0, begin, end), sum);
     });
+    reduce(op, Reducer::sum, sums, target);
 }
 
 culvert_scalar nrm2(Stream& stream, const Block& x, const Destination& result) {

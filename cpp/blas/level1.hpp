@@ -20,6 +20,9 @@ culvert_scalar find(Stream& stream, Extreme extreme, const Block& x, const Desti
 culvert_scalar dot(Stream& stream, const Block& x, const Block& y, const Destination& result);
 culvert_scalar nrm2(Stream& stream, const Block& x, const Destination& result);
 
+/// The sum of the products of two vectors, to a one-element view of the type of their sums.
+void dot(Operation& op, const View& x, const View& y, const View& target);
+
 /// The Euclidean length of any vector, to a one-element view.
 void nrm2(Operation& op, const View& x, const View& result);
 

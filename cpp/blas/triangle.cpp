@@ -1,6 +1,8 @@
 #include "blas/triangle.hpp"
 
 #include "base/enumeration.hpp"
+#include "blas/triangle_jobs.hpp"
+#include "compute/job.hpp"
 
 namespace culvert::blas {
 
@@ -36,10 +38,9 @@ Block triangle_mask(Operation& op, const Shape& shape, Part part) {
     Block mask = op.allocate(Type::uint8, {shape[0] + shape[1] + 1});
     const int64_t middle = shape[1];
     const int64_t gap = part.diagonal == Diagonal::unit ? 1 : 0;
-    clear(op, mask);
-    fill(op, Coefficient::of(Type::uint8, 1),
-         part.triangle == Triangle::lower ? mask.slice(0, middle + gap, mask.size())
-                                          : mask.slice(0, 0, middle + 1 - gap));
+    const bool is_lower = part.triangle == Triangle::lower;
+    run_job(op, mask.size(),
+            MarkRun{is_lower ? middle + gap : 0, is_lower ? mask.size() : middle + 1 - gap, mask.data<uint8_t>()});
     mask.offset += middle;
     mask.shape = shape;
     mask.strides = {1, -1};

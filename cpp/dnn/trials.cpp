@@ -1,5 +1,6 @@
 #include "dnn/trials.hpp"
 
+#include "blas/gemm.hpp"
 #include "runtime/capture.hpp"
 
 namespace culvert::dnn {
@@ -69,7 +70,61 @@ private:
     std::unique_ptr<Plan> winner_;
 };
 
+class PlanThrough final : public Plan {
+public:
+    PlanThrough(std::unique_ptr<Plan> other, const Convolution& c)
+        : other_(std::move(other)), pass_(c.pass), format_(c.format) {}
+
+    const Algorithm& run(Operation& op, const View& x, const View& weights, const View* bias, const View& y) override {
+        op.budget().require(static_cast<double>(x.bytes() + y.bytes()), "copies of a convolution's tensors");
+        StandIns arrays(op);
+        const auto moved = [&](const View& view, culvert_pass writer) {
+            return pass_ == writer ? arrays.output(view, format_) : arrays.input(view, format_);
+        };
+        const Algorithm& used =
+            other_->run(op, moved(x, CULVERT_PASS_BACKWARD_INPUT), moved(weights, CULVERT_PASS_BACKWARD_WEIGHTS), bias,
+                        moved(y, CULVERT_PASS_FORWARD));
+        arrays.finish();
+        return used;
+    }
+
+private:
+    std::unique_ptr<Plan> other_;
+    culvert_pass pass_;
+    Format format_;
+};
+
+class PointwisePlan final : public Plan {
+public:
+    explicit PointwisePlan(const Convolution& c) : pass_(c.pass), format_(c.format) {}
+
+    const Algorithm& run(Operation& op, const View& x, const View& weights, const View* bias, const View& y) override {
+        const auto matrix = [&](const View& tensor) { return format_.in_order(tensor).reshape({-1, tensor.shape[1]}); };
+        if (pass_ == CULVERT_PASS_FORWARD) blas::gemm(op, matrix(x), matrix(weights).transpose(), matrix(y));
+        if (pass_ == CULVERT_PASS_BACKWARD_INPUT) blas::gemm(op, matrix(y), matrix(weights), matrix(x));
+        if (pass_ == CULVERT_PASS_BACKWARD_WEIGHTS) blas::gemm(op, matrix(y).transpose(), matrix(x), matrix(weights));
+        if (bias != nullptr) evaluate(op, Expression(y) + along_channels(*bias, y.rank()), y);
+        return algorithm_;
+    }
+
+private:
+    culvert_pass pass_;
+    Format format_;
+    Algorithm algorithm_{CULVERT_ALGORITHM_GEMM, "POINTWISE"};
+};
+
 }  // namespace
+
+std::unique_ptr<Plan> plan_through(std::unique_ptr<Plan> other, const Convolution& its_own) {
+    return std::make_unique<PlanThrough>(std::move(other), its_own);
+}
+
+std::unique_ptr<Plan> plan_pointwise(const Convolution& c) {
+    const bool suits = c.format.channels_last && is_field(c.format.type) && c.groups == 1 &&
+                       c.windows.extent.product() == 1 && c.windows.stride.product() == 1 &&
+                       std::ranges::max(c.windows.padding) == 0;
+    return suits ? std::make_unique<PointwisePlan>(c) : nullptr;
+}
 
 std::unique_ptr<Plan> plan_by_trials(std::unique_ptr<Plan> usual, Rivals rivals) {
     return std::make_unique<TriedPlan>(std::move(usual), std::move(rivals));

@@ -99,7 +99,10 @@ private:
     void arrange(const Shape& axes) {
         const int rank = input_.rank();
         const auto [lowest, highest] = std::ranges::minmax(axes);
-        const bool stays = highest - lowest + 1 == axes.rank() &&
+        // Long lines that lie only a few apart are slower to transform in place than to move.
+        const bool is_cramped = highest < rank - 1 && input_.part(static_cast<int>(highest) + 1, rank).product() < 16 &&
+                                input_[static_cast<int>(highest)] > 16384;
+        const bool stays = !is_cramped && highest - lowest + 1 == axes.rank() &&
                            (is_real() ? axes[axes.rank() - 1] == rank - 1
                                       : highest == rank - 1 || input_.part(0, static_cast<int>(lowest)).product() == 1);
         for (int axis = 0; axis < rank; ++axis) {

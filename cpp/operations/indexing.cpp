@@ -33,35 +33,33 @@ public:
         return shape;
     }
 
-    // This starts the work, and refuses an index outside the axis now or at the next wait.
-    Pointing pointing() {
-        const Pointing made = unchecked();
-        if (checks_) require_none(total_of(op_, indices_.size(), FindStray{made.indices}));
-        return made;
-    }
-
     // Writes a result from a packed array. With `along`, there is an index for each of its elements.
     void gather_into(const Result& y, const std::function<Block()>& source, bool along) {
-        // A new array is dropped with an error, so a small one can be filled by the same kernel that checks.
-        const int64_t size = y.in(op_).size();
-        const bool is_fused = checks_ && !y.is_given() && size > 0 && (size <= 1 << 22 || op_.device().is_host());
-        Pointing from = is_fused ? unchecked() : pointing();
+        Pointing from = pointing();
         if (along) from.count = indices_.shape[axis_];
         from.per_element = along;
-        const Block x = source();
-        if (is_fused) {
-            return dispatch_bits(x.type, [&]<class T>() {
-                require_none(total_of(op_, size, GatherChecking<T>{x.data<T>(), from, y.in(op_).data<T>()}));
-            });
+        // A new array is dropped with an error, so the kernel that fills it can do the checking too.
+        const bool checks_as_it_goes = checks_ && !y.is_given() && y.in(op_).size() > 0;
+        if (checks_as_it_goes) {
+            from.alarm = op_.mailbox(Type::int64).data<int64_t>();
+            *from.alarm = 0;
+        } else if (checks_) {
+            require_within(from);
         }
+        const Block x = source();
         write_packed(op_, y.in(op_), {&x, &indices_}, [&](const View& target) { gather(op_, x, from, target); });
+        if (checks_as_it_goes && op_.collect().as<int64_t>() != 0) require_within(from);
         op_.heed_own_alarm();
     }
 
-    [[nodiscard]] const View& list() const { return indices_; }
+    // The target is packed.
+    void scatter_into(Combine how, const View& terms, int64_t items, const Pointing& to, const View& y) {
+        if (!checks_) return primitives::scatter(op_, how, terms, items, to, y);
+        if (items == 0 || y.size() == 0 || !primitives::try_scatter(op_, how, terms, items, to, y)) require_within(to);
+    }
 
-private:
-    Pointing unchecked() {
+    // This starts the work. Without the check, an index outside the axis is refused at the next wait.
+    Pointing pointing() {
         const bool is_narrow = size_of(indices_.type) < 4 || indices_.type == Type::int32;
         indices_ = packed_as(op_, indices_, is_narrow ? Type::int32 : Type::int64);
         if (!checks_) alarm_ = op_.alarm();
@@ -72,7 +70,11 @@ private:
                 checks_ ? nullptr : alarm_.data<int64_t>()};
     }
 
-    void require_none(First stray) {
+    [[nodiscard]] const View& list() const { return indices_; }
+
+private:
+    void require_within(const Pointing& places) {
+        const First stray = total_of(op_, indices_.size(), FindStray{places.indices});
         if (!stray.found()) return;
         const Block index = converted(op_, indices_.reshape({-1}).index(0, stray.index), Type::int64);
         fail_at(stray.index, CULVERT_INVALID_ARGUMENT, "the index ", to_host<int64_t>(op_, index)[0], ", element ",
@@ -135,8 +137,7 @@ void scatter(Stream& stream, culvert_combining combining, const Block& values, c
     const Block terms = packed(op, values.size() == 1 ? values : Block(values.repeated(shape), values.owner));
     write_packed(
         op, y, {&terms, &indexing.list()},
-        [&](const View& target) { primitives::scatter(op, how, terms, shape.product(), to, target); },
-        Contents::needed);
+        [&](const View& target) { indexing.scatter_into(how, terms, shape.product(), to, target); }, Contents::needed);
     op.heed_own_alarm();
 }
 

@@ -71,4 +71,7 @@ void gather(Operation& op, const View& x, const Pointing& from, const View& y);
 /// all. The last of several replaces the others. The error of a sum does not grow with the number of its terms.
 void scatter(Operation& op, Combine how, const View& x, int64_t items, const Pointing& to, const View& y);
 
+/// The same for indices that are yet to be checked. It waits, and returns false with `y` unchanged if one is stray.
+bool try_scatter(Operation& op, Combine how, const View& x, int64_t items, const Pointing& to, const View& y);
+
 }  // namespace culvert::primitives

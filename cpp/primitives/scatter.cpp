@@ -9,16 +9,19 @@ namespace {
 
 class Scattering {
 public:
-    Scattering(Operation& op, int64_t terms, const Pointing& to, int64_t elements) : op_(op), terms_(terms), to_(to) {
+    // `report` is null, or is set if an index is stray.
+    Scattering(Operation& op, int64_t terms, const Pointing& to, int64_t elements, int64_t* report)
+        : op_(op), terms_(terms), to_(to) {
+        table_.report = report;
         table_.slots = elements;
         if (elements <= 8 * terms) return;
         const int bits = std::bit_width<uint64_t>(terms) + 1;
         table_.slots = int64_t{1} << bits;
         table_.hash_shift = 64 - bits;
-        table_.owners = zeros(1);
     }
 
     void replace(const View& x, const View& y) {
+        make_room(1);
         tally<int64_t>(Tallied::last_items, 1, x);
         dispatch_bits(y.type, [&]<class T>() {
             run_job(op_, table_.slots, SettleLast<T>{table_, x.data<T>(), step_of(x), y.data<T>()});
@@ -29,20 +32,23 @@ public:
         const Type type = x.type == Type::int32 ? x.type : total_type(x.type);
         const Block widened = type != x.type ? converted(op_, x, type) : Block();
         const View& terms = type != x.type ? widened : x;
+        const bool in_order = how == Combine::add && op_.device().is_host() && table_.hash_shift == 0;
+        const bool by_digits = how == Combine::add && !in_order && !is_integer(type);
+        // No word can overflow. What the last one drops from all the terms is under an eighth of the largest's last
+        // bit.
+        const int count_bits = std::bit_width<uint64_t>(to_.count);
+        table_.digit_bits = std::min(62 - count_bits, 53);
+        const int digit_words =
+            std::max<int>(2, divide_up((type == Type::float64 ? 53 : 24) + count_bits + 3, table_.digit_bits));
+        make_room(by_digits ? 1 + digit_words : 1);
         dispatch_among<int32_t, int64_t, uint64_t, float, double>(type, [&]<class T>() {
             if (how != Combine::add)
                 return tally<T>(how == Combine::minimum ? Tallied::least : Tallied::greatest, 1, terms);
-            if (op_.device().is_host() && table_.owners == nullptr) return add_on_host<T>(terms);
-            if (is_integer(type)) return tally<T>(Tallied::whole_sums, 1, terms);
+            if (in_order) return add_on_host<T>(terms);
+            if (!by_digits) return tally<T>(Tallied::whole_sums, 1, terms);
             tally<T>(Tallied::exponents, 1, terms);
             table_.exponents = table_.words;
-            // No word can overflow. What the last one drops from all the terms is under an eighth of the largest's
-            // last bit.
-            const int count_bits = std::bit_width<uint64_t>(to_.count);
-            const int precision = type == Type::float64 ? 53 : 24;
-            table_.digit_bits = std::min(62 - count_bits, 53);
-            tally<T>(Tallied::digit_sums, std::max<int>(2, divide_up(precision + count_bits + 3, table_.digit_bits)),
-                     terms);
+            tally<T>(Tallied::digit_sums, digit_words, terms);
         });
         dispatch_all(y.type, [&]<class T>() {
             using Whole = std::conditional_t<is_same<T, uint64_t>, uint64_t, int64_t>;
@@ -54,11 +60,17 @@ public:
 private:
     static int64_t step_of(const View& x) { return x.size() > 1 ? 1 : 0; }
 
-    uint64_t* zeros(int words_each) {
-        const Block& words = memory_.emplace_back(op_.allocate(Type::uint64, {words_each, table_.slots}));
-        clear(op_, words);
-        return words.data<uint64_t>();
+    // All the tables are cleared at once, after a word for the alarm.
+    void make_room(int words_each) {
+        const bool is_hashed = table_.hash_shift != 0;
+        memory_ = op_.allocate(Type::uint64, {1 + (words_each + (is_hashed ? 1 : 0)) * table_.slots});
+        clear(op_, memory_);
+        if (table_.report != nullptr) table_.alarm = to_.alarm = memory_.data<int64_t>();
+        unused_ = memory_.data<uint64_t>() + 1;
+        if (is_hashed) table_.owners = zeros(1);
     }
+
+    uint64_t* zeros(int words_each) { return std::exchange(unused_, unused_ + words_each * table_.slots); }
 
     template <class T>
     void add_on_host(const View& x) {
@@ -91,20 +103,33 @@ private:
     int64_t terms_;
     Pointing to_;
     Table table_{};
-    std::vector<Block> memory_;
+    Block memory_;
+    uint64_t* unused_ = nullptr;
 };
+
+void scatter_reporting(Operation& op, Combine how, const View& x, int64_t items, const Pointing& to, const View& y,
+                       int64_t* report) {
+    if (items == 0) return;
+    if (how == Combine::replace) return Scattering(op, items, to, y.size(), report).replace(x, y);
+    if (!is_complex(y.type)) return Scattering(op, items, to, y.size(), report).combine(how, x, y);
+    for (const bool imaginary : {false, true}) {
+        const Block part = clone(op, y.part(imaginary));
+        scatter_reporting(op, how, clone(op, x.part(imaginary)), items, to, part, report);
+        copy(op, part, y.part(imaginary));
+    }
+}
 
 }  // namespace
 
 void scatter(Operation& op, Combine how, const View& x, int64_t items, const Pointing& to, const View& y) {
-    if (items == 0) return;
-    if (how == Combine::replace) return Scattering(op, items, to, y.size()).replace(x, y);
-    if (!is_complex(y.type)) return Scattering(op, items, to, y.size()).combine(how, x, y);
-    for (const bool imaginary : {false, true}) {
-        const Block part = clone(op, y.part(imaginary));
-        scatter(op, how, clone(op, x.part(imaginary)), items, to, part);
-        copy(op, part, y.part(imaginary));
-    }
+    scatter_reporting(op, how, x, items, to, y, nullptr);
+}
+
+bool try_scatter(Operation& op, Combine how, const View& x, int64_t items, const Pointing& to, const View& y) {
+    auto* report = op.mailbox(Type::int64).data<int64_t>();
+    *report = 0;
+    scatter_reporting(op, how, x, items, to, y, report);
+    return op.collect().as<int64_t>() == 0;
 }
 
 }  // namespace culvert::primitives

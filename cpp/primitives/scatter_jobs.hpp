@@ -35,6 +35,12 @@ struct Table {
         return owners != nullptr ? static_cast<int64_t>(owners[slot]) - 1 : slot;
     }
 
+    [[nodiscard]] bool is_refused() const {
+        if (alarm == nullptr || *alarm == 0) return false;
+        *report = 1;
+        return true;
+    }
+
     /// The power of two that makes a slot's first word of its terms.
     [[nodiscard]] int scaling(int64_t slot) const { return digit_bits + 1022 - static_cast<int>(exponents[slot]); }
 
@@ -55,6 +61,10 @@ struct Table {
 
     const uint64_t* exponents;
     int digit_bits;
+
+    // Unless they are null: the word in which the tally has reported a stray index, and where to pass that on.
+    const int64_t* alarm;
+    int64_t* report;
 };
 
 /// Maps numbers to words, so that the one which is to win has the greatest. NaN beats all.
@@ -167,6 +177,8 @@ struct Settle {
     Table table;
     T* y;
 
+    [[nodiscard]] bool skipped() const { return table.is_refused(); }
+
     void operator()(int64_t slot) const {
         const int64_t element = table.element_of(slot);
         uint64_t any = 0;
@@ -213,6 +225,8 @@ struct SettleLast {
     const T* x;
     int64_t step;
     T* y;
+
+    [[nodiscard]] bool skipped() const { return table.is_refused(); }
 
     void operator()(int64_t slot) const {
         if (table.words[slot] != 0) y[table.element_of(slot)] = x[(table.words[slot] - 1) * step];

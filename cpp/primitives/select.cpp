@@ -1,3 +1,4 @@
+#include "primitives/host_gather.hpp"
 #include "primitives/primitives.hpp"
 #include "primitives/scan.hpp"
 #include "primitives/select_jobs.hpp"
@@ -19,7 +20,10 @@ void select(Operation& op, const View& mask, const View* x, const View& y) {
 }
 
 void gather(Operation& op, const View& x, const Pointing& from, const View& y) {
-    dispatch_bits(x.type, [&]<class T>() { run_job(op, y.size(), Gather<T>{x.data<T>(), from, y.data<T>()}); });
+    dispatch_bits(x.type, [&]<class T>() {
+        if (!op.device().is_host()) return run_job(op, y.size(), Gather<T>{x.data<T>(), from, y.data<T>()});
+        static_cast<HostQueue&>(op.queue()).run([=] { gather_on_host(x.data<T>(), from, y.data<T>(), y.size()); });
+    });
 }
 
 }  // namespace culvert::primitives

@@ -1,4 +1,5 @@
 #include "primitives/digit_jobs.hpp"
+#include "primitives/host_first.hpp"
 #include "primitives/host_sort.hpp"
 #include "primitives/primitives.hpp"
 #include "primitives/scan.hpp"
@@ -37,6 +38,13 @@ public:
         if (kept < extent_) return sort_and_cut(values, sorted, kept);
         if (is_host) return is_wide ? sort_on_host<uint64_t>(values, sorted) : sort_on_host<uint32_t>(values, sorted);
         is_wide ? sort_long_rows<uint64_t>(values, sorted) : sort_long_rows<uint32_t>(values, sorted);
+    }
+
+    void sift_on_host(Sorted sorted) {
+        static_cast<HostQueue&>(op_.queue())
+            .run([first = HostFirst<Key>(order_, extent_, sorted.keys->columns()), keys = keys_.data<Key>(),
+                  rows = rows_, kept = sorted.keys->data<Key>(),
+                  positions = sorted.values->data<int64_t>()] { first.run(keys, rows, kept, positions); });
     }
 
     // Finds the last key that each row keeps, a digit at a time, and then collects those up to it.
@@ -138,6 +146,8 @@ void sort(Operation& op, Direction direction, const View& keys, const View* valu
 
 void sort_first(Operation& op, Direction direction, const View& keys, Sorted sorted) {
     const Shape& shape = sorted.keys->shape;
+    if (op.device().is_host() && shape.product() > 0 && keys.columns() >= 16 * shape[1])
+        return with_sorting(op, direction, keys, [&](auto sorting) { sorting.sift_on_host(sorted); });
     // A row's counts take 2 KiB.
     const int64_t longest_sorted = op.device().is_host() ? 2 * radix : longest_short_row;
     if (shape.product() == 0 || keys.columns() <= std::max(longest_sorted, 2 * shape[1]))

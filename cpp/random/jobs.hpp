@@ -23,6 +23,23 @@ struct Uniform {
     Four<R> operator()(const Philox& source) const { return source.uniform<R>(plane); }
 };
 
+/// The point at a share of a whole turn.
+template <class R>
+Complex<R> on_circle(R share) {
+    const R angle = static_cast<R>(6.283185307179586) * share;
+#ifdef __CUDACC_RTC__
+    Complex<R> unit;
+    if constexpr (is_same<R, double>) {
+        sincospi(2 * share, &unit.im, &unit.re);
+    } else {
+        sincos(angle, &unit.im, &unit.re);
+    }
+    return unit;
+#else
+    return {cos(angle), sin(angle)};
+#endif
+}
+
 /// By Box and Muller's transform.
 template <class R>
 struct Normal {
@@ -36,13 +53,7 @@ struct Normal {
         Four<R> values = source.uniform<R>(normal_planes + plane);
         for (int lane = 0; lane < 4; lane += 2) {
             const R radius = deviation * sqrt(-2 * log(values.at[lane]));
-            const R angle = static_cast<R>(6.283185307179586) * values.at[lane + 1];
-#ifdef __CUDACC_RTC__
-            Complex<R> unit;
-            sincos(angle, &unit.im, &unit.re);
-#else
-            const Complex<R> unit{cos(angle), sin(angle)};
-#endif
+            const Complex<R> unit = on_circle(values.at[lane + 1]);
             values.at[lane] = mean + radius * unit.im;
             values.at[lane + 1] = mean + radius * unit.re;
         }

@@ -44,6 +44,9 @@ public:
     /// c = Q c or Qᴴ c, with a reflector in each column of `a`. LAPACK may change `a` meanwhile, and restores it.
     virtual void unmqr(const View& a, const View& tau, bool adjoint, const View& c) = 0;
 
+    /// Replaces the reflectors of a matrix that is not wide by the leading columns of Q.
+    virtual void ungqr(const View& a, const View& tau) = 0;
+
     /// The SVD of a square matrix, which is destroyed. `vectors` is null, or has room for u and then vh along its last
     /// axis. `failure` is as above, and counts what did not converge.
     virtual void gesvd(const View& a, const View& s, const View* vectors, const View& failure) = 0;

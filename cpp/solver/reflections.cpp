@@ -77,6 +77,19 @@ void Reflections::apply(Operation& op, const View& a, bool adjoint, const View& 
     if (above_ && adjoint) apply_above();
 }
 
+void Reflections::write_basis(Operation& op, const View& a, const View& q) const {
+    // LAPACK's own routine spares the work on the identity's zeros, but counts its workspace in 32 bits.
+    if (!above_ && q.shape == a.shape && a.size() <= 1 << 28) {
+        op.backend<Routines>().ungqr(a, taus_);
+        return copy(op, a, q);
+    }
+    const Block basis = op.allocate(q.type, q.shape, Layout::column_major);
+    clear(op, basis);
+    fill(op, Coefficient::of(q.type, 1), basis.diagonal());
+    apply(op, a, false, basis);
+    copy(op, basis, q);
+}
+
 std::vector<Block> Reflections::blocks() const {
     if (!above_) return {taus_};
     std::vector<Block> all = above_->blocks();

@@ -19,6 +19,9 @@ public:
     /// c = Q c or Qᴴ c. `a` is the factored matrix, or a copy of it.
     void apply(Operation& op, const View& a, bool adjoint, const View& c) const;
 
+    /// Writes the leading columns of Q, which may destroy `a`.
+    void write_basis(Operation& op, const View& a, const View& q) const;
+
     /// Its own memory, which apply() may change and restore.
     [[nodiscard]] std::vector<Block> blocks() const;
 

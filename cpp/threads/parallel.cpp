@@ -1,6 +1,7 @@
 #include "threads/parallel.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstring>
 #include <memory>
@@ -17,6 +18,14 @@
 
 namespace culvert {
 namespace {
+
+// Waking a thread takes longer than a small loop, above all in a virtual machine. So a thread that is about to sleep
+// first looks out for a moment.
+template <class F>
+void linger(F is_over) {
+    const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(50);
+    while (!is_over() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+}
 
 class Job {
 public:
@@ -41,8 +50,8 @@ public:
         if (failure_) std::rethrow_exception(failure_);
     }
 
-    // The pool's mutex guards these.
-    int helpers = 0;
+    // They change only under the pool's mutex.
+    std::atomic<int> helpers = 0;
     std::condition_variable helpers_left;
 
 private:
@@ -61,6 +70,7 @@ public:
             const std::scoped_lock lock(mutex_);
             grow(helpers_wanted);
             jobs_.push_back(&job);
+            ++posted_;
         }
         if (helpers_wanted >= host::cores() - 1) {
             job_posted_.notify_all();
@@ -68,6 +78,7 @@ public:
             for (int64_t i = 0; i < helpers_wanted; ++i) job_posted_.notify_one();
         }
         job.work();
+        linger([&] { return job.helpers == 0; });
         std::unique_lock lock(mutex_);
         std::erase(jobs_, &job);
         job.helpers_left.wait(lock, [&] { return job.helpers == 0; });
@@ -97,12 +108,18 @@ private:
             lock.lock();
             std::erase(jobs_, job);
             if (--job->helpers == 0) job->helpers_left.notify_one();
+            if (!jobs_.empty()) continue;
+            const uint64_t seen = posted_;
+            lock.unlock();
+            linger([&] { return posted_ != seen; });
+            lock.lock();
         }
     }
 
     std::mutex mutex_;
     std::condition_variable job_posted_;
     std::vector<Job*> jobs_;
+    std::atomic<uint64_t> posted_ = 0;
     int64_t workers_ = 0;
 };
 

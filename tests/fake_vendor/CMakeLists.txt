@@ -25,9 +25,11 @@ add_executable(cuda_paths cuda_paths_test.cpp cuda_memory_test.cpp)
 set_target_properties(cuda_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cuda_paths PRIVATE harness fake_vendor)
 if(CUDA_INCLUDE_DIR)
-  add_test(NAME cuda_paths COMMAND cuda_paths --gtest_filter=-*LesserGpu*)
+  add_test(NAME cuda_paths COMMAND cuda_paths --gtest_filter=-*LesserGpu*:*TwoGpus*)
+  add_test(NAME two_gpus COMMAND cuda_paths --gtest_filter=*TwoGpus*)
   add_test(NAME lesser_gpu COMMAND cuda_paths --gtest_filter=*LesserGpu*:*Captured*:*failed_allocation*)
-  set_tests_properties(cuda_paths lesser_gpu PROPERTIES
+  set_tests_properties(cuda_paths lesser_gpu two_gpus PROPERTIES
     ENVIRONMENT "${fake_vendor_environment};CULVERT_DEVICE=;CULVERT_CACHE_BYTES=0")
   set_property(TEST lesser_gpu APPEND PROPERTY ENVIRONMENT FAKE_LESSER_GPU=1)
+  set_property(TEST two_gpus APPEND PROPERTY ENVIRONMENT FAKE_TWO_GPUS=1)
 endif()

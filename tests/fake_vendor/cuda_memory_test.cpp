@@ -22,6 +22,31 @@ protected:
     int64_t property(culvert_device_key key) { return get(culvert_device_integer, device, key); }
 };
 
+using TwoGpus = OnFake;
+INSTANTIATE_TEST_SUITE_P(Fake, TwoGpus, testing::Values("cuda:0"));
+
+TEST_P(TwoGpus, a_copy_goes_either_way_with_each_stream_waiting_for_the_other_and_the_host_for_neither) {
+    culvert_context other = get(culvert_context_open, get(culvert_device_find, "cuda:1"));
+    culvert_stream far_stream = get(culvert_context_stream, other);
+    const std::array<double, 3> sent{1, 2, 3};
+    const int64_t count = sent.size();
+    culvert_array far = get(culvert_array_create, far_stream, CULVERT_FLOAT64, &count, 1, nullptr);
+    culvert_array near = create(CULVERT_FLOAT64, {count});
+    culvert_array back = create(CULVERT_FLOAT64, {count});
+    ok(culvert_array_upload(stream, CULVERT_FLOAT64, sent.data(), sizeof sent, near));
+    const int64_t stream_waits = fake_stream_waits();
+    const int64_t event_waits = fake_event_waits();
+    ok(culvert_array_copy(stream, near, far));
+    ok(culvert_array_copy(far_stream, far, back));
+    EXPECT_GE(fake_stream_waits() - stream_waits, 4);
+    EXPECT_EQ(fake_event_waits(), event_waits);
+    std::array<double, 3> received{};
+    ok(culvert_array_download(stream, back, CULVERT_FLOAT64, received.data(), sizeof received));
+    EXPECT_EQ(received, sent);
+    EXPECT_EQ(fake_calls_without_context(), 0);
+    culvert_discard(other);
+}
+
 using Aliases = OnFake;
 INSTANTIATE_TEST_SUITE_P(Fake, Aliases, testing::Values("cuda:0"));
 

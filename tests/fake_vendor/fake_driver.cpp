@@ -179,7 +179,8 @@ int cuInit() { return std::getenv("FAKE_NO_GPU") != nullptr ? 100 : discovery("c
 // NVRTC asks for this to reach the driver's cache.
 int cuGetExportTable(void** table) { return answer<void*>(table, nullptr) + unknown_error; }
 DESCRIBES(cuDriverGetVersion, (int* version), *version = std::getenv("FAKE_OLD_DRIVER") != nullptr ? 12040 : 13000)
-DESCRIBES(cuDeviceGetCount, (int* count), *count = 1)
+DESCRIBES(cuDeviceGetCount, (int* count), *count = std::getenv("FAKE_TWO_GPUS") != nullptr ? 2 : 1)
+DESCRIBES(cuDeviceCanAccessPeer, (int* reaches), *reaches = 1)
 DESCRIBES(cuDeviceGet, (int* device), *device = 0)
 DESCRIBES(cuDeviceTotalMem_v2, (size_t* bytes), *bytes = memory_bytes)
 DESCRIBES(cuDeviceGetName, (char* name), std::strcpy(name, "Fake GPU"))
@@ -233,6 +234,7 @@ MAKES(cuMemPoolCreate)
 RELEASES(cuMemPoolDestroy)
 DOES_NOTHING(cuMemPoolGetAttribute)
 DOES_NOTHING(cuMemPoolSetAttribute)
+DOES_NOTHING(cuMemPoolSetAccess)
 DOES_NOTHING(cuMemPoolTrimTo)
 HINTS(cuMemAdvise_v2)
 HINTS(cuMemPrefetchAsync_v2)
@@ -241,6 +243,8 @@ DOES(cuMemGetInfo_v2, (size_t* free), *free = memory_bytes / 2)
 DOES(cuPointerGetAttributes, (Word, Word, int** values), *values[0] = 2)
 DOES(cuMemsetD8Async, (void* target, unsigned char value, size_t bytes), std::memset(target, value, bytes))
 DOES(cuMemcpyAsync, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
+DOES(cuMemcpyPeerAsync, (void* target, void*, const void* source, void*, size_t bytes),
+     std::memcpy(target, source, bytes))
 COPIES_WITH_HOST(cuMemcpyHtoDAsync_v2)
 COPIES_WITH_HOST(cuMemcpyDtoHAsync_v2)
 

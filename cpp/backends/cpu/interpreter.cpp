@@ -16,6 +16,19 @@ template <class To, class From>
 [[gnu::noinline]] void convert_packed(To* __restrict target, const From* __restrict source, int64_t count) {
     if constexpr (is_same<To, From> && !is_same<To, Bool>) {
         std::memcpy(target, source, count * sizeof(To));
+    } else if constexpr (is_same<From, int64_t> && is_integer_v<To> && sizeof(To) < 8) {
+        // Few values saturate, and vectors find out sooner whether any does than they clamp each.
+        uint64_t beyond = 0;
+        vectorised([=, &beyond] {
+            uint64_t bits = 0;
+            for (int64_t i = 0; i < count; ++i) {
+                target[i] = static_cast<To>(source[i]);
+                bits |= static_cast<uint64_t>(source[i]) - static_cast<uint64_t>(int64_t{lowest_integer<To>});
+            }
+            beyond = bits >> 8 * sizeof(To);
+        });
+        CULVERT_NO_VECTORS
+        for (int64_t i = 0; i < (beyond != 0 ? count : 0); ++i) target[i] = convert<To>(source[i]);
     } else {
         vectorised([=] {
             for (int64_t i = 0; i < count; ++i) target[i] = convert<To>(source[i]);

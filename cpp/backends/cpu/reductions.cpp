@@ -74,8 +74,9 @@ private:
 
     static Part term(C value, int64_t number) { return Rule::of(convert<Value>(value), number); }
 
-    // Of a run of terms, whose first has a number.
-    static Total total_of(const C* values, int64_t count, int64_t first) {
+    // Of a run of terms, whose first has a number. An extreme is not looked for unless it beats an earlier one.
+    static Total total_of(const C* values, int64_t count, int64_t first,
+                          [[maybe_unused]] const Total* earlier = nullptr) {
         if (count < 2 * lanes) return in_order(values, count, first);
         if constexpr (spreads(Kind)) {
             const double origin = values[0];
@@ -86,6 +87,7 @@ private:
         } else if constexpr (locates(Kind)) {
             constexpr Reducer extreme = Kind == Reducer::argmin ? Reducer::minimum : Reducer::maximum;
             const C best = Reducing<C, extreme>::total_of(values, count, first);
+            if (earlier != nullptr && Rule::join(*earlier, {best, first}).term != first) return *earlier;
             return {best,
                     first + (std::find_if(values, values + count, [&](C x) { return x == best || x != x; }) - values)};
         } else {
@@ -154,7 +156,10 @@ private:
         for_each_run(plan_, plan_.kept - 1, begin, end, [&](int64_t output, int64_t outputs) {
             for (int64_t i = 0; i < outputs; ++i) {
                 for_each_run(plan_, axis, first, std::min(first + length_, terms_), [&](int64_t t, int64_t count) {
-                    take(totals[i], total_of(interpreter.compute<C>(output + i, t, count), count, t), t == first);
+                    take(totals[i],
+                         total_of(interpreter.compute<C>(output + i, t, count), count, t,
+                                  t == first ? nullptr : &totals[i]),
+                         t == first);
                 });
             }
             leave(segment, output, totals.data(), outputs);

@@ -66,6 +66,15 @@ public:
         });
     }
 
+    void ungqr(const View& a, const View& tau) override {
+        dispatch(a.type, [&]<class T>() {
+            with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
+                fortran<T, "orgqr", "ungqr">(a.rows(), a.columns(), a.columns(), a.data(), leading(a), tau.data(), work,
+                                             size, info);
+            });
+        });
+    }
+
     void unmqr(const View& a, const View& tau, bool adjoint, const View& c) override {
         dispatch(a.type, [&]<class T>() {
             // For a few columns, forming blocks of reflectors costs more than it saves.

@@ -52,10 +52,27 @@ void concat(Stream& stream, std::vector<Block> arrays, int axis, const Options& 
     }
     shape[axis] = extent;
     y.declare(op, "y", type, shape);
+    // On a GPU a small copy takes less time than its launch, so a few like ones share a launch. They move as bits.
+    const auto is_like = [&](const Block& part) {
+        return part.shape == arrays[0].shape && part.type == type && !part.conjugated;
+    };
+    const bool share_a_launch = !op.device().is_host() && !y.is_given() && arrays.size() <= 4 &&
+                                y.in(op).bytes() <= 1 << 24 && std::ranges::all_of(arrays, is_like);
+    std::vector<Expression> values;
+    std::vector<View> targets;
     for (int64_t start = 0; const Block& part : arrays) {
-        copy(op, part, y.in(op).slice(axis, start, start + part.shape[axis]));
+        View target = y.in(op).slice(axis, start, start + part.shape[axis]);
         start += part.shape[axis];
+        if (!share_a_launch) {
+            copy(op, part, target);
+            continue;
+        }
+        View source = part;
+        source.type = target.type = bits_type(type);
+        values.emplace_back(source);
+        targets.push_back(target);
     }
+    evaluate(op, values, targets);
 }
 
 void stack(Stream& stream, std::vector<Block> arrays, int axis, const Options& options, Result y) {

@@ -1,6 +1,7 @@
 #include "operations/arrays/products.hpp"
 
 #include "blas/gemm.hpp"
+#include "blas/level1.hpp"
 #include "operations/arrays/promotion.hpp"
 #include "operations/packing.hpp"
 
@@ -31,6 +32,8 @@ void multiply(Operation& op, const Block& x, const Block& other, const Shape& st
     const Block b = as_stack(op, other, stack, y.type);
     const Shape matrix{a.shape[a.rank() - 2], b.shape[b.rank() - 1]};
     const View c = y.reshape(a.rank() + b.rank() > 4 ? Shape{-1}.followed_by(matrix) : matrix);
+    if (op.device().is_host() && is_field(y.type) && c.rank() == 2 && c.size() == 1)
+        return blas::dot(op, a.index(0, 0), b.index(1, 0), c.reshape({}));
     if (!is_floating(y.type) || matrix.product() == 1 ||
         (!op.device().is_host() && !is_complex(y.type) && is_narrow(matrix, a))) {
         return reduce(op, Reducer::sum, Expression(a.expand(a.rank())) * b.expand(b.rank() - 2),

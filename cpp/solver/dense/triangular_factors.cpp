@@ -33,22 +33,20 @@ void unscale_lu(Operation& op, const Elimination& made, const View& l, const Vie
 }
 
 void factor_by_qr(Operation& op, const View& a, const View& q, const View& r) {
-    const Block basis = identity(op, a.type, q.shape);
-    if (a.size() > 0) {
-        Lines scaling = taming(finite_column_maxima(op, a), a.type);
-        const bool is_scaled = std::ranges::any_of(scaling, [](double exponent) { return exponent != 0; });
-        const Block exponents = is_scaled ? to_device(op, std::move(scaling)) : Block();
-        const Block none = is_scaled ? to_device(op, Lines{0.0}) : Block();
-        const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
-        is_scaled ? rescale(op, a, none, exponents, qr) : copy(op, a, qr);
-        Reflections(op, qr).apply(op, qr, false, basis);
-        write_upper(op, qr, r);
-        if (is_scaled) {
-            rescale(op, r, none, exponents, r, -1);
-            require_no_overflow(op, r, "r");
-        }
+    if (a.size() == 0) return copy(op, identity(op, a.type, q.shape), q);
+    Lines scaling = taming(finite_column_maxima(op, a), a.type);
+    const bool is_scaled = std::ranges::any_of(scaling, [](double exponent) { return exponent != 0; });
+    const Block exponents = is_scaled ? to_device(op, std::move(scaling)) : Block();
+    const Block none = is_scaled ? to_device(op, Lines{0.0}) : Block();
+    const Block qr = op.allocate(a.type, a.shape, Layout::column_major);
+    is_scaled ? rescale(op, a, none, exponents, qr) : copy(op, a, qr);
+    const Reflections reflections(op, qr);
+    write_upper(op, qr, r);
+    if (is_scaled) {
+        rescale(op, r, none, exponents, r, -1);
+        require_no_overflow(op, r, "r");
     }
-    copy(op, basis, q);
+    reflections.write_basis(op, qr, q);
 }
 
 }  // namespace

@@ -53,7 +53,9 @@ public:
             double worst = 0;
             bool gains = false;
             for (size_t j = 0; j < now.size(); ++j) {
-                gains = gains || (now[j].unmet > 0 && now[j].unmet <= before[j].unmet / 2);
+                // A correction from a residual as large as the terms would have as much error as it removes.
+                const bool is_inexact = b_.rows() > y_.rows() && now[j].overall * epsilon(f.type) > 0.125;
+                gains = gains || (!is_inexact && now[j].unmet > 0 && now[j].unmet <= before[j].unmet / 2);
                 worst = larger(worst, now[j].overall);
             }
             if (!gains || step == f.refinement_steps) return worst;

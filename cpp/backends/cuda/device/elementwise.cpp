@@ -35,7 +35,7 @@ int64_t cut_into_tiles(const Evaluation& plan, Loops& loops) {
     const int tile = Loops::turned_tile(size_of(plan.output.type));
     const int64_t rows = plan.shape[plan.kept - 2];
     const int64_t columns = plan.shape[plan.kept - 1];
-    loops.across = power_of_two(rows, tile / power_of_two(columns, tile > 1024 ? 64 : 32));
+    loops.across = power_of_two(rows, std::min(tile / power_of_two(columns, tile > 1024 ? 64 : 32), Loops::threads));
     return plan.count(0, plan.kept - 2) * divide_up(rows, loops.across) * divide_up(columns, tile / loops.across);
 }
 
@@ -62,9 +62,19 @@ void CudaQueue::evaluate(const Evaluation& evaluation) {
                                Loops::threads / (loops.side_by_side ? power_of_two(loops.outputs, 32) : 1));
     // A warp that reads from fewer rows at once makes better use of the cache.
     if (!loops.side_by_side && sharers == 2) sharers = 4;
+    const int64_t processors = device.integer(CULVERT_DEVICE_PROCESSORS);
+    constexpr int most_resident = 2048 / Loops::threads;
+    // With rows enough to fill the device several times, each is best left to one warp, which needs no barrier.
+    while (!loops.side_by_side && sharers > 32 &&
+           loops.outputs * sharers > 4 * processors * most_resident * Loops::threads)
+        sharers /= 2;
     loops.across = Loops::threads / sharers;
-    const int64_t full_grid = 8 * device.integer(CULVERT_DEVICE_PROCESSORS);
-    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), 4 * full_grid);
+    // Long work is shared among as many blocks as run at once, so that none is left for a second wave.
+    int resident = most_resident;
+    if (loops.outputs * loops.terms > 1 << 22)
+        CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&resident, kernel, Loops::threads, 0);
+    const int64_t full_grid = resident * processors;
+    const int64_t blocks = std::min(divide_up(loops.outputs, loops.across), 16 * full_grid);
     // Too few outputs to fill the device share their terms among several blocks. The last of those can gather a few
     // partials for each of its threads in less time than a second launch takes, so a small array gets no more.
     const int64_t most_gathered = 16 * sharers;
@@ -73,7 +83,7 @@ void CudaQueue::evaluate(const Evaluation& evaluation) {
     if (segments <= 1) return launch(kernel, {blocks, 1, Loops::threads}, loops);
     const std::shared_ptr<Buffer> partials = allocate(segments * loops.outputs * largest_total);
     loops.partials = partials->address();
-    if (segments <= most_gathered) loops.counters = counters(blocks, full_grid);
+    if (segments <= most_gathered) loops.counters = counters(blocks, most_resident * processors);
     launch(kernel, {blocks, segments, Loops::threads}, loops);
     if (loops.counters != nullptr) return;
     loops.segments = segments;

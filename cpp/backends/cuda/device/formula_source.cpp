@@ -56,18 +56,11 @@ bool is_packed(const Walk& walk, size_t input) {
     return walk.kind == Walk::Kind::packs && (walk.repeated >> input & 1) == 0;
 }
 
-std::string element_source(const Evaluation& plan, size_t input) {
-    return text("cursor.element<", facts(plan.inputs[input].type).source_name, ">(loops, ", input + 1, ")");
-}
-
-std::string value_source(const Evaluation& plan, const Walk& walk, const Instruction& instruction,
-                         const std::string& operands) {
+std::string value_source(const Walk& walk, const Instruction& instruction, const std::string& operands) {
     const char* type = facts(instruction.type).source_name;
     const int index = instruction.index;
     switch (instruction.opcode) {
-        case Opcode::input:
-            return text("convert<", type, ">(",
-                        is_packed(walk, index) ? text("more.at", index, "[lane]") : element_source(plan, index), ")");
+        case Opcode::input: return text("convert<", type, ">(held.at", index, is_packed(walk, index) ? "[lane])" : ")");
         case Opcode::constant: return text("Cursor::constant<", type, ">(loops, ", index, ")");
         case Opcode::literal: {
             const auto [low, high] = instruction.value.as<std::array<uint64_t, 2>>();
@@ -93,8 +86,9 @@ Walk::Walk(const Evaluation& plan)
         try_packs(plan, *this);
     }
     const bool is_narrow = !plan.inputs.empty() && size_of(plan.inputs[plan.largest_input].type) < 4;
-    if (is_light && (kind == Kind::turned ? size_of(plan.output.type) <= 8
-                                          : is_narrow && kind != Kind::packs && kind != Kind::tiles))
+    const bool is_plain = kind == Kind::map || kind == Kind::reduce;
+    if (is_light && plan.inputs.size() <= 3 &&
+        (kind == Kind::turned ? size_of(plan.output.type) <= 8 : is_plain && is_narrow))
         batch = 8;
 }
 
@@ -102,27 +96,29 @@ std::string formula_source(const Evaluation& plan, const Walk& walk) {
     const Dataflow::Dialect dialect{
         .type_name = [](Type type) { return facts(type).source_name; },
         .value = [&](const Instruction& instruction, Type /*last_operand*/,
-                     const std::string& operands) { return value_source(plan, walk, instruction, operands); },
+                     const std::string& operands) { return value_source(walk, instruction, operands); },
         .check =
             [](const std::string& condition, Fault fault) {
                 return text("if (", condition, ".byte != 0) sound(loops.alarm, Fault{", static_cast<int>(fault), "});");
             },
         .store =
             [&](const std::string& value, Type /*type*/, int operand) {
-                return text("more.at", operand, " = convert<", facts(plan.inputs[operand].type).source_name, ">(",
+                return text("held.at", operand, " = convert<", facts(plan.inputs[operand].type).source_name, ">(",
                             value, ");");
             }};
     std::string fields;
-    std::string stores;
-    for (const auto& [value, operand] : plan.program.stores) {
-        fields += text(facts(plan.inputs[operand].type).source_name, " at", operand, "; ");
-        stores += text(element_source(plan, operand), " = more.at", operand, "; ");
-    }
     std::string loads;
+    std::string stores;
     for (size_t i = 0; i < plan.inputs.size(); ++i) {
-        if (!is_packed(walk, i)) continue;
-        fields += text("cuda::Pack<", facts(plan.inputs[i].type).source_name, ", batch> at", i, "; ");
-        loads += text("more.at", i, ".load(", element_source(plan, i), ", count); ");
+        const char* type = facts(plan.inputs[i].type).source_name;
+        const std::string element = text("cursor.element<", type, ">(loops, ", i + 1, ")");
+        fields += is_packed(walk, i) ? text("cuda::Pack<", type, ", batch> at", i, "; ") : text(type, " at", i, "; ");
+        if (i + plan.program.stores.size() >= plan.inputs.size()) {
+            stores += text(element, " = held.at", i, "; ");
+        } else {
+            loads += is_packed(walk, i) ? text("held.at", i, ".load(", element, ", count); ")
+                                        : text("held.at", i, " = ", element, "; ");
+        }
     }
     const bool reduces = walk.kind == Walk::Kind::reduce;
     return text(
@@ -132,10 +128,10 @@ std::string formula_source(const Evaluation& plan, const Walk& walk) {
         ", rank = ", plan.shape.rank(), ", batch = ", walk.batch, ";\n",
         reduces ? text("  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n") : "",
         "  using Cursor = cuda::Cursor<rank, ", plan.program.constants.size(), ", ", plan.inputs.size() + 1,
-        walk.is_short ? ", true" : ", false", ">;\n", "  using Loops = Cursor::Loops;\n", "  struct More { ", fields,
-        "};\n", "  static void load(const Loops& loops, const Cursor& cursor, More& more, int count) { ", loads, "}\n",
-        "  static void store(const Loops& loops, const Cursor& cursor, const More& more) { ", stores, "}\n",
-        "  static Value at(const Loops& loops, const Cursor& cursor, More& more, int lane = 0) {\n",
+        walk.is_short ? ", true" : ", false", ">;\n", "  using Loops = Cursor::Loops;\n", "  struct Held { ", fields,
+        "};\n", "  static Held load(const Loops& loops, const Cursor& cursor, int count = 0) { Held held; ", loads,
+        "return held; }\n", "  static void store(const Loops& loops, const Cursor& cursor, const Held& held) { ",
+        stores, "}\n", "  static Value at(const Loops& loops, Held& held, int lane = 0) {\n",
         plan.program.statements(dialect), "  }\n", "};\n", "extern \"C\" __global__ void __launch_bounds__(",
         Loops::threads, ") entry(const __grid_constant__ Formula::Loops loops) {\n",
         "  cuda::", loop_names.at(static_cast<size_t>(walk.kind)), "<Formula>(loops);\n", "}\n");

@@ -165,6 +165,20 @@ std::shared_ptr<Buffer> Pool::try_allocate(CudaQueue& queue, int64_t bytes) {
     return device_.pool_account.limit == INT64_MAX ? attempt(queue, bytes, Memory::device) : nullptr;
 }
 
+void Pool::open_to(const CudaDevice& peer) {
+    const std::scoped_lock lock(mutex_);
+    if (pool_ == nullptr || std::ranges::count(peers_, peer.ordinal()) > 0) return;
+    peers_.push_back(peer.ordinal());
+    std::array<CUdevice, 2> both{};
+    CUDA(cuDeviceGet)(both.data(), peer.ordinal());
+    CUDA(cuDeviceGet)(&both[1], device_.ordinal());
+    int reaches = 0;
+    CUDA(cuDeviceCanAccessPeer)(&reaches, both[0], both[1]);
+    const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, {peer.ordinal()}}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    // A GPU has room for only so many peers, and the copy works without.
+    if (reaches != 0) std::ignore = CUDA(cuMemPoolSetAccess).attempt(pool_, &access, 1);
+}
+
 int64_t Pool::reserved_bytes() const {
     if (pool_ == nullptr) return blocks_.reserved_bytes();
     const Entered entered(device_.alive());

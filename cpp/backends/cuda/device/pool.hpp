@@ -16,6 +16,9 @@ public:
     /// Device memory that can be done without. It is null unless there is room at once.
     std::shared_ptr<Buffer> try_allocate(CudaQueue& queue, int64_t bytes);
 
+    /// Lets another GPU read this pool directly, if it can reach it. Otherwise the driver copies through the host.
+    void open_to(const CudaDevice& peer);
+
     [[nodiscard]] int64_t reserved_bytes() const;
     void trim();
 
@@ -37,6 +40,7 @@ private:
     std::atomic<CUmemoryPool> pool_ = nullptr;
     std::atomic<int64_t> managed_bytes_ = 0;
     BlockCache blocks_;
+    std::vector<int> peers_;  // The ordinals of those that have asked.
 };
 
 }  // namespace culvert::cuda

@@ -192,6 +192,17 @@ Buffer& CudaQueue::mailbox() {
 }
 
 void CudaQueue::copy(const View& source, const View& target) {
+    if (auto& peer = static_cast<CudaDevice&>(source.buffer->device()); &peer != &device) {
+        const auto context_of = [](const Device& which) {
+            const Entered entered(which);
+            CUcontext context = nullptr;
+            CUDA(cuCtxGetCurrent)(&context);
+            return context;
+        };
+        peer.pool.open_to(cuda_device());
+        return CUDA(cuMemcpyPeerAsync)(device_pointer(target.data()), context_of(device), device_pointer(source.data()),
+                                       context_of(peer), source.bytes(), stream());
+    }
     CUDA(cuMemcpyAsync)(device_pointer(target.data()), device_pointer(source.data()), source.bytes(), stream());
 }
 

@@ -1,6 +1,7 @@
-// How the loops around a generated Formula find its operands' elements. The Formula gives the types, the numbers of
-// axes, constants and operands, at(), and the `batch` of elements that a thread loads before it uses any, so that
-// enough are in flight to fill the memory's bandwidth.
+// How the loops around a generated Formula find its operands' elements. The Formula gives the types, and the numbers of
+// axes, constants and operands. Its load() gives one element's inputs as a Held, and at() computes from that. A thread
+// loads a `batch` before it computes any, so that enough are in flight to fill the memory's bandwidth: the compiler
+// would move no load past the branch in a division.
 #pragma once
 
 #include "backends/cuda/kernels/loops.hpp"

@@ -1,37 +1,28 @@
-// The loops of a Formula with no reducer. Its at() leaves any further results in a More, which store() writes.
+// The loops of a Formula with no reducer. Its at() leaves any further results in the Held, which store() writes.
 #pragma once
 
 #include "backends/cuda/kernels/cursor.cuh"
 
 namespace culvert::cuda {
 
-/// Computes a batch of elements and then stores them. is_live(turn) says whether there is one, and at(turn) where.
+/// Does a batch of elements. is_live(turn) says whether there is one, and at(turn) where.
 template <class Formula, class Live, class At>
 void map_batch(const typename Formula::Loops& loops, Live is_live, At at) {
     using Output = typename Formula::Output;
-    Output values[Formula::batch];
-    Output* targets[Formula::batch];
-    typename Formula::More more[Formula::batch];
-    const auto compute = [&](int turn) {
-        const auto cursor = at(turn);
-        targets[turn] = &cursor.template element<Output>(loops, 0);
-        values[turn] = convert<Output>(Formula::at(loops, cursor, more[turn]));
+    const auto finish = [&](int turn, typename Formula::Held& held) {
+        at(turn).template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, held));
+        Formula::store(loops, at(turn), held);
     };
+    typename Formula::Held held[Formula::batch];
     if (is_live(Formula::batch - 1)) {
 #pragma unroll
-        for (int turn = 0; turn < Formula::batch; ++turn) compute(turn);
+        for (int turn = 0; turn < Formula::batch; ++turn) held[turn] = Formula::load(loops, at(turn));
 #pragma unroll
-        for (int turn = 0; turn < Formula::batch; ++turn) {
-            *targets[turn] = values[turn];
-            Formula::store(loops, at(turn), more[turn]);
-        }
+        for (int turn = 0; turn < Formula::batch; ++turn) finish(turn, held[turn]);
         return;
     }
 #pragma unroll 1
-    for (int turn = 0; is_live(turn); ++turn) {
-        at(turn).template element<Output>(loops, 0) = convert<Output>(Formula::at(loops, at(turn), more[0]));
-        Formula::store(loops, at(turn), more[0]);
-    }
+    for (int turn = 0; is_live(turn); ++turn) finish(turn, held[0] = Formula::load(loops, at(turn)));
 }
 
 /// The grid covers the outputs.
@@ -92,7 +83,7 @@ struct Pack {
     Words words;
 };
 
-/// For narrow types. A thread's batch lies side by side in one row, and the Formula's More holds its inputs as packs.
+/// For narrow types. A thread's batch lies side by side in one row, and the Formula holds its inputs as packs.
 template <class Formula>
 void map_packs(const typename Formula::Loops& loops) {
     using Output = typename Formula::Output;
@@ -101,15 +92,10 @@ void map_packs(const typename Formula::Loops& loops) {
     if (first >= loops.outputs) return;
     const int count = loops.outputs - first < length ? loops.outputs - first : length;
     const auto cursor = typename Formula::Cursor().template moved<0, Formula::kept>(loops, first);
-    typename Formula::More packs;
-    if (count == length) {
-        Formula::load(loops, cursor, packs, length);
-    } else {
-        Formula::load(loops, cursor, packs, count);
-    }
+    auto held = count == length ? Formula::load(loops, cursor, length) : Formula::load(loops, cursor, count);
     typename Pack<Output, length>::Elements values;
 #pragma unroll
-    for (int i = 0; i < length; ++i) values.at[i] = convert<Output>(Formula::at(loops, cursor, packs, i));
+    for (int i = 0; i < length; ++i) values.at[i] = convert<Output>(Formula::at(loops, held, i));
     values.store(cursor.template element<Output>(loops, 0), count);
 }
 
@@ -139,24 +125,33 @@ void map_turned(const typename Formula::Loops& loops) {
         cursor.step(loops, last, column);
         return cursor;
     };
+    // A thread keeps to one row. Past the last column it loads that one again, so that no load waits behind a branch.
+    if (const int row = threadIdx.x & (loops.across - 1); row < rows) {
+        const auto start = at(row, 0);
+        const int step = Loops::threads >> row_bits;
 #pragma unroll 1
-    for (int first = threadIdx.x; first < tile; first += Loops::threads * Formula::batch) {
+        for (int first = threadIdx.x >> row_bits; first < columns; first += step * Formula::batch) {
+            typename Formula::Held held[Formula::batch];
 #pragma unroll
-        for (int turn = 0; turn < Formula::batch; ++turn) {
-            const int row = (first + turn * Loops::threads) & (loops.across - 1);
-            const int column = (first + turn * Loops::threads) >> row_bits;
-            typename Formula::More none;
-            // Past an edge, the last line is computed again, so that no load waits behind a branch.
-            cell((row << column_bits) + column) =
-                convert<Output>(Formula::at(loops, at(min(row, rows - 1), min(column, columns - 1)), none));
+            for (int turn = 0; turn < Formula::batch; ++turn) {
+                auto cursor = start;
+                cursor.step(loops, last, uint32_t(min(first + turn * step, columns - 1)));
+                held[turn] = Formula::load(loops, cursor);
+            }
+#pragma unroll
+            for (int turn = 0; turn < Formula::batch; ++turn)
+                cell((row << column_bits) + first + turn * step) = convert<Output>(Formula::at(loops, held[turn]));
         }
     }
     __syncthreads();
+    static_assert(Loops::threads == 1 << 8);
+    const int lanes = min(1 << column_bits, Loops::threads);
+    for (int column = threadIdx.x & (lanes - 1); column < columns; column += lanes) {
+        Output* first = &at(0, column).template element<Output>(loops, 0);
+        const int64_t down_one = at(1, 0).offsets[0] - corner.offsets[0];
 #pragma unroll 4
-    for (int place = threadIdx.x; place < tile; place += Loops::threads) {
-        const int row = place >> column_bits;
-        const int column = place - (row << column_bits);
-        if (row < rows && column < columns) at(row, column).template element<Output>(loops, 0) = cell(place);
+        for (int row = threadIdx.x >> column_bits; row < rows; row += Loops::threads >> min(column_bits, 8))
+            first[row * down_one] = cell((row << column_bits) + column);
     }
 }
 

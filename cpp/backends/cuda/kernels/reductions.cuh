@@ -22,28 +22,38 @@ struct Sharer {
     const int lane = loops.side_by_side ? threadIdx.x >> across_bits : threadIdx.x&(sharers - 1);
 
     /// Adds its share of the terms, in this row of the grid.
-    template <class F>
-    Total take_terms(Total total, F term) const {
+    Total take_terms(Total total, const typename Formula::Cursor& start) const {
         constexpr int batch = Formula::batch;
         int64_t next = int64_t{blockIdx.y} * sharers * batch + lane;
         for (; next + (batch - 1) * sharers < loops.terms; next += gridDim.y * sharers * batch) {
-            typename Rule::Part part = term(next);
+            typename Formula::Held held[batch];
 #pragma unroll
-            for (int turn = 1; turn < batch; ++turn) part = Rule::join(part, term(next + turn * sharers));
+            for (int turn = 0; turn < batch; ++turn) held[turn] = load(start, next + turn * sharers);
+            typename Rule::Part part = term(held[0], next);
+#pragma unroll
+            for (int turn = 1; turn < batch; ++turn) part = Rule::join(part, term(held[turn], next + turn * sharers));
             total = Rule::combine(total, Rule::total(part));
         }
         if (next >= loops.terms) return total;
-        // What is left is loaded together too, two at a time, since a short row is nothing else.
-        typename Rule::Part part = term(next);
+        // What is left is loaded two at a time, since a short row is nothing else.
+        typename Rule::Part part = term(load(start, next), next);
 #pragma unroll 1
         for (next += sharers; next < loops.terms; next += 2 * sharers) {
             const bool has_two = next + sharers < loops.terms;
-            const auto first = term(next);
-            const auto second = term(has_two ? next + sharers : next);
-            part = Rule::join(part, first);
-            if (has_two) part = Rule::join(part, second);
+            const auto first = load(start, next);
+            const auto second = load(start, has_two ? next + sharers : next);
+            part = Rule::join(part, term(first, next));
+            if (has_two) part = Rule::join(part, term(second, next + sharers));
         }
         return Rule::combine(total, Rule::total(part));
+    }
+
+    typename Formula::Held load(const typename Formula::Cursor& start, int64_t number) const {
+        return Formula::load(loops, start.template moved<Formula::kept, Formula::rank>(loops, number));
+    }
+
+    typename Rule::Part term(typename Formula::Held held, int64_t number) const {
+        return Rule::of(Formula::at(loops, held), number);
     }
 
     /// Adds its share of what the rows of a grid have left for an output.
@@ -95,20 +105,15 @@ void reduce(const typename Formula::Loops& loops) {
         const bool live = first + own.slot < loops.outputs;
         const int64_t output = live ? first + own.slot : first;
         const auto start = typename Formula::Cursor().template moved<0, Formula::kept>(loops, output);
-        const auto term = [&](int64_t number) {
-            typename Formula::More none;
-            return Rule::of(Formula::at(loops, start.template moved<Formula::kept, Formula::rank>(loops, number), none),
-                            number);
-        };
         Total neutral{};
         if constexpr (Formula::reducer == Reducer::product) {
             neutral = convert<Total>(1);
         } else if constexpr (!adds(Formula::reducer) && !spreads(Formula::reducer)) {
-            neutral = Rule::total(term(0));
+            neutral = Rule::total(own.term(own.load(start, 0), 0));
         }
         Total total = neutral;
         if (loops.segments == 0) {
-            total = own.together(live ? own.take_terms(neutral, term) : neutral);
+            total = own.together(live ? own.take_terms(neutral, start) : neutral);
             if (gridDim.y > 1) {
                 if (live && own.lane == 0)
                     static_cast<Total*>(loops.partials)[blockIdx.y * loops.outputs + output] = total;

@@ -6,6 +6,17 @@
 namespace culvert::cuda {
 namespace {
 
+// Each type has its best kernels in one layout, which may repay copying the tensors to it.
+std::vector<std::unique_ptr<dnn::Plan>> rivals_for(Operation& op, const dnn::Convolution& convolution) {
+    std::vector<std::unique_ptr<dnn::Plan>> rivals = plan_engines(op, convolution);
+    if (auto product = dnn::plan_pointwise(convolution)) rivals.push_back(std::move(product));
+    dnn::Convolution other = convolution;
+    other.format.channels_last = is_half(other.format.type) || other.tf32;
+    if (other.format.channels_last == convolution.format.channels_last) return rivals;
+    for (auto& engine : plan_engines(op, other)) rivals.push_back(dnn::plan_through(std::move(engine), other));
+    return rivals;
+}
+
 class CudaDnn final : public dnn::Routines {
 public:
     explicit CudaDnn(CudaQueue& queue) : binding_(queue) {
@@ -29,7 +40,7 @@ public:
         // A choice by trial may differ from one process to the next.
         if (!usual || convolution.algorithm != CULVERT_ALGORITHM_AUTO || convolution.deterministic) return usual;
         return dnn::plan_by_trials(std::move(usual),
-                                   [convolution](Operation& later) { return plan_engines(later, convolution); });
+                                   [convolution](Operation& later) { return rivals_for(later, convolution); });
     }
 
     // The passes to the output and to the input add in order. That to the weights often shares a sum among blocks. A

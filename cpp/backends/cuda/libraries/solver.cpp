@@ -82,6 +82,23 @@ public:
         });
     }
 
+    void ungqr(const View& a, const View& tau) override {
+        const auto size = [](int64_t value) { return narrow(value, "a size for cuSOLVER's QR"); };
+        const auto call = [&](auto routine, auto... rest) {
+            routine(session().handle, size(a.rows()), size(a.columns()), size(a.columns()), Address(a.data()),
+                    size(leading(a)), Address(tau.data()), rest...);
+        };
+        dispatch(a.type, [&]<class T>() {
+            int elements = 0;
+            call(form<T>(CUDA(cusolverDnSorgqr_bufferSize), CUDA(cusolverDnDorgqr_bufferSize),
+                         CUDA(cusolverDnCungqr_bufferSize), CUDA(cusolverDnZungqr_bufferSize)),
+                 &elements);
+            call(
+                form<T>(CUDA(cusolverDnSorgqr), CUDA(cusolverDnDorgqr), CUDA(cusolverDnCungqr), CUDA(cusolverDnZungqr)),
+                Address(queue_.allocate(elements * size_of(a.type))->address()), elements, session().unread_info());
+        });
+    }
+
     void gesvd(const View& a, const View& s, const View* vectors, const View& failure) override {
         const cudaDataType type = data_type(a.type);
         const int64_t n = a.rows();

@@ -26,6 +26,7 @@ void require_within_limits(const Shape& shape, const char* name) {
 
 void declare_input(Operation& op, const Block& x, const char* name, int least_rank) {
     op.read(x, name);
+    if (!op.device().runs_jobs()) fail(CULVERT_UNSUPPORTED, "this back end lacks the layers of neural networks");
     require(is_floating(x.type) && !is_complex(x.type), name, " is ", x.type,
             "; it must be float16, bfloat16, float32 or float64");
     require(x.rank() >= least_rank, name, " has shape ", x.shape, "; it must have a batch axis and at least one more");

@@ -39,7 +39,7 @@ public:
         if (along) from.count = indices_.shape[axis_];
         from.per_element = along;
         // A new array is dropped with an error, so the kernel that fills it can do the checking too.
-        const bool checks_as_it_goes = checks_ && !y.is_given() && y.in(op_).size() > 0;
+        const bool checks_as_it_goes = checks_ && !y.is_given() && y.in(op_).size() > 0 && op_.device().runs_jobs();
         if (checks_as_it_goes) {
             from.alarm = op_.mailbox(Type::int64).data<int64_t>();
             *from.alarm = 0;
@@ -55,7 +55,8 @@ public:
     // The target is packed.
     void scatter_into(Combine how, const View& terms, int64_t items, const Pointing& to, const View& y) {
         if (!checks_) return primitives::scatter(op_, how, terms, items, to, y);
-        if (items == 0 || y.size() == 0 || !primitives::try_scatter(op_, how, terms, items, to, y)) require_within(to);
+        const bool has_work = items > 0 && y.size() > 0 && op_.device().runs_jobs();
+        if (!has_work || !primitives::try_scatter(op_, how, terms, items, to, y)) require_within(to);
     }
 
     // This starts the work. Without the check, an index outside the axis is refused at the next wait.

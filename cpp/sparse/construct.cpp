@@ -194,7 +194,9 @@ std::shared_ptr<Matrix> from_host(Stream& stream, const HostArrays& arrays) {
                         length(arrays.column_indices, arrays.index_type, "column_indices"),
                         length(arrays.values, arrays.value_type, "values")};
     require_sizes(stream, {arrays.rows, arrays.columns}, arrays.is_compressed, lengths, arrays.value_type);
-    if (suits_device_assembly(stream, lengths[2])) {
+    // The host sorts a few entries in less time than the device's waits take.
+    constexpr int64_t few_entries = 2048;
+    if (lengths[2] > few_entries && suits_device_assembly(stream, lengths[2])) {
         Operation op(stream);
         const auto sent = [&](std::span<const std::byte> bytes, Type type) {
             const Block all = culvert::to_device(op, bytes);

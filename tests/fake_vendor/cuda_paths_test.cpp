@@ -25,8 +25,8 @@ protected:
         ok(culvert_array_fill(stream, culvert_real(1), b));
         culvert_array dense = get(culvert_sparse_to_dense, stream, a);
         for (culvert_factorization factors :
-             {get(culvert_solver_factor_sparse, stream, a, CULVERT_METHOD_CHOLESKY, nullptr),
-              get(culvert_solver_factor_dense, stream, dense, CULVERT_METHOD_LU, nullptr)}) {
+             {get(culvert_solver_factor_dense, stream, dense, CULVERT_METHOD_LU, nullptr),
+              get(culvert_solver_factor_sparse, stream, a, CULVERT_METHOD_CHOLESKY, nullptr)}) {
             ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b, nullptr), b));
         }
         get(culvert_blas_gemm, stream, dense, dense, nullptr);

@@ -79,6 +79,14 @@ Choices integers(const std::vector<int64_t>& values) {
 
 Choices elements(culvert_device device, const Parameter& parameter) {
     const Choice memory = made("memory", [](Scene& scene) { return scene.memory(); });
+    if (parameter.role == Role::handle && parameter.name == "offsets") {
+        return {made("one entry's offsets", [](Scene& scene) {
+            const std::array<int32_t, 2> offsets{0, 1};
+            auto* array = array_of(CULVERT_INT32, {2}).make(scene).as<culvert_array>();
+            ok(culvert_array_upload(scene.stream, CULVERT_INT32, offsets.data(), sizeof offsets, array));
+            return array;
+        })};
+    }
     switch (parameter.role) {
         case Role::handle: return objects_of(device, parameter.type);
         case Role::any_handle: return arrays();

@@ -54,12 +54,12 @@ struct MeasureProbes {
 /// The largest of several sizes, over some rows of one right-hand side. A NaN wins.
 struct SideSizes {
     friend SideSizes operator|(const SideSizes& a, const SideSizes& b) {
-        return {larger(a.unmet, b.unmet), larger(a.residual, b.residual), larger(a.terms, b.terms),
+        return {larger(a.unmet, b.unmet), larger(a.roundings, b.roundings), larger(a.terms, b.terms),
                 larger(a.unknown, b.unknown)};
     }
 
-    double unmet = 0;  // Of the residuals that miss the goal for their own row's terms.
-    double residual = 0;
+    double unmet = 0;      // Of the residuals that miss the goal for their own row's terms.
+    double roundings = 0;  // A residual, over the type's epsilon.
     double terms = 0;
     double unknown = 0;  // Without the scaling, and rounded to the type.
 };
@@ -78,7 +78,8 @@ struct MeasureSides {
     const double* exponents;  // Of each unknown, and less that of each side.
     const double* shifts;
     double tiny;
-    double goal;
+    double epsilon;
+    double goal;  // In roundings.
     int64_t piece;
     int64_t pieces;
     SideSizes* sizes;
@@ -92,9 +93,10 @@ struct MeasureSides {
         for (int64_t i = first + team.member; i < first + piece; i += team.members) {
             SideSizes own;
             if (i < rows) {
-                own.residual = magnitude(r[i + side * rows]);
+                const double residual = magnitude(r[i + side * rows]);
+                own.roundings = residual / epsilon;
                 own.terms = terms(i, side);
-                own.unmet = own.residual <= (own.terms + tiny) * goal ? 0 : own.residual;
+                own.unmet = own.roundings <= (own.terms + tiny) * goal ? 0 : residual;
             }
             if (i < unknowns)
                 own.unknown =

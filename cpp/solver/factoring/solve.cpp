@@ -49,7 +49,7 @@ public:
         for (int64_t step = 0;; ++step) {
             residual(op_, matrix, b_, y_, r, by_norm ? nullptr : &sizes_);
             if (by_norm) reduce(op_, Reducer::maximum, abs(y_) * norm, sizes_);
-            const std::vector<Errors> now = measure(f, goal * epsilon(f.type));
+            const std::vector<Errors> now = measure(f, goal);
             double worst = 0;
             bool gains = false;
             for (size_t j = 0; j < now.size(); ++j) {
@@ -110,11 +110,12 @@ private:
         const int64_t pieces = divide_up(longest, piece);
         const Block all = op_.allocate(Type::float64, {sides * pieces, sizeof(SideSizes) / sizeof(double)});
         dispatch(f.type, [&]<class T>() {
-            run_teams(op_, sides * pieces,
-                      MeasureSides<T>{residual_.data<T>(), grid_of<Real<T>>(sizes_.repeated(b_.shape)), b_.rows(),
-                                      y_.data<T>(), y_.rows(), f.exponents.columns.data<double>(),
-                                      shifts_.data<double>(), tiny(), goal, piece, pieces, all.data<SideSizes>()},
-                      0);
+            run_teams(
+                op_, sides * pieces,
+                MeasureSides<T>{residual_.data<T>(), grid_of<Real<T>>(sizes_.repeated(b_.shape)), b_.rows(),
+                                y_.data<T>(), y_.rows(), f.exponents.columns.data<double>(), shifts_.data<double>(),
+                                tiny(), epsilon(f.type), goal, piece, pieces, all.data<SideSizes>()},
+                0);
         });
         std::vector<SideSizes> found(sides * pieces);
         download(op_, all, {found.data(), all.bytes()});
@@ -123,8 +124,8 @@ private:
         for (int64_t j = 0; j < sides; ++j) {
             const auto own =
                 std::reduce(found.begin() + j * pieces, found.begin() + (j + 1) * pieces, SideSizes{}, std::bit_or{});
-            const double overall = own.residual / (own.terms + tiny()) / epsilon(f.type);
-            errors[j] = {own.unmet, std::isfinite(own.terms + own.residual) ? overall : NAN};
+            const double overall = own.roundings / (own.terms + tiny());
+            errors[j] = {own.unmet, std::isfinite(own.terms + own.roundings) ? overall : NAN};
             overflows_ = overflows_ || !std::isfinite(own.unknown);
         }
         return errors;

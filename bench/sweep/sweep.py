@@ -6,6 +6,7 @@ import re
 import statistics
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from cases import Case, draw
@@ -41,7 +42,7 @@ def agrees(case: Case, ours: list[float], theirs: list[float]) -> bool:
     return len(ours) == len(theirs) and math.dist(ours, theirs) <= tolerance * math.hypot(*theirs)
 
 
-def measure(case: Case, contenders: list[Contender]) -> dict[str, float] | str:
+def measure(case: Case, contenders: list[Contender], on_gpu: bool) -> dict[str, float] | str:
     """Gives each one's time, or else says what went wrong. They prepare together, and are timed alone."""
     for contender in contenders:
         contender.ask(str(case))
@@ -50,11 +51,15 @@ def measure(case: Case, contenders: list[Contender]) -> dict[str, float] | str:
         return "no peer ran it" if ours else "Culvert failed"
     if not any(agrees(case, ours, result) for result in theirs):
         return "the result differs from every peer's"
+    # The threads of OpenBLAS and oneDNN spin for a while after their work, on cores that the next contender needs.
+    pause = 0.15 if not on_gpu and case.family in ("blas", "dense", "layers") else 0
     times = {}
     for contender, result in zip(contenders, values, strict=True):
         if result:
+            time.sleep(pause)
             contender.ask("time")
             times[contender.name] = contender.answer()[0]
+    time.sleep(pause)
     return times
 
 
@@ -85,11 +90,11 @@ def main() -> None:
     results = []
     failures = []
     for case in (case for case in cases if re.search(options.only, str(case))):
-        times = measure(case, contenders)
+        times = measure(case, contenders, on_gpu)
         if isinstance(times, str):
             failures.append(f"{case}: {times}")
             continue
-        ratio = min(time for name, time in times.items() if name != "culvert") / times["culvert"]
+        ratio = min(taken for name, taken in times.items() if name != "culvert") / times["culvert"]
         results.append((ratio, case))
         columns = (f"{times[it.name] / 1e3:11.1f}" if it.name in times else f"{'':11}" for it in contenders)
         print(f"{ratio:6.2f}", *columns, "", case, flush=True)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/numeric.hpp"
+#include "base/vectorised.hpp"
 
 namespace culvert::cpu {
 
@@ -82,7 +83,7 @@ private:
     template <int Radix>
     void passes(Lanes<R>*& x, Lanes<R>*& y, int64_t& done) const {
         for (; std::ssize(roots_) / done % Radix == 0; done *= Radix) {
-            pass<Radix>(x, y, done);
+            vectorised<Radix <= 5>([=, this] { pass<Radix>(x, y, done); });
             std::swap(x, y);
         }
     }

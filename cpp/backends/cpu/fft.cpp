@@ -2,9 +2,9 @@
 // factor is Bluestein's convolution.
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/butterflies.hpp"
+#include "backends/cpu/queue.hpp"
 #include "fourier/backend.hpp"
 #include "os/host_vector.hpp"
-#include "runtime/host_queue.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert::cpu {
@@ -30,8 +30,10 @@ class Fourier {
 public:
     using C = Complex<R>;
 
+    explicit Fourier(CpuQueue& queue) : queue_(queue) {}
+
     /// It may be in place.
-    static void transform(Lines lines, bool inverse, const C* x, C* y) {
+    void transform(Lines lines, bool inverse, const C* x, C* y) {
         if (!is_smooth(lines.length)) return by_convolution(lines, inverse, x, y);
         const bool fills_lanes = lines.count() >= Lanes<R>::count || lines.length < 256;
         if (lines.length > longest_direct || !fills_lanes) return in_two_rounds(lines, inverse, x, y);
@@ -41,17 +43,17 @@ public:
     // A real line of even length is a complex one of half that, whose spectrum holds those of its even and odd
     // elements.
 
-    static void from_real(int64_t count, int64_t n, const R* x, C* y) {
+    void from_real(int64_t count, int64_t n, const R* x, C* y) {
         const int64_t half = n / 2;
-        HostVector<C> whole(count * (n % 2 == 0 ? half : n));
+        const auto [owner, whole] = scratch(count * (n % 2 == 0 ? half : n));
         if (n % 2 != 0) {
             each(count, n, [&](int64_t line, int64_t k) { whole[line * n + k] = {x[line * n + k], 0}; });
-            transform({count, n, 1}, false, whole.data(), whole.data());
+            transform({count, n, 1}, false, whole, whole);
             return each(count, half + 1, [&](int64_t line, int64_t k) {
                 y[line * (half + 1) + k] = k == 0 ? C{whole[line * n].re, 0} : whole[line * n + k];
             });
         }
-        transform({count, half, 1}, false, reinterpret_cast<const C*>(x), whole.data());
+        transform({count, half, 1}, false, reinterpret_cast<const C*>(x), whole);
         const Roots roots(n);
         each(count, half / 2 + 1, [&](int64_t line, int64_t k) {
             const C* z = &whole[line * half];
@@ -63,14 +65,14 @@ public:
         });
     }
 
-    static void to_real(int64_t count, int64_t n, const C* x, R* y) {
+    void to_real(int64_t count, int64_t n, const C* x, R* y) {
         const int64_t half = n / 2;
         if (n % 2 != 0) {
-            HostVector<C> whole(count * n);
+            const auto [owner, whole] = scratch(count * n);
             each(count, n, [&](int64_t line, int64_t k) {
                 whole[line * n + k] = k <= half ? x[line * (half + 1) + k] : conjugate(x[line * (half + 1) + n - k]);
             });
-            transform({count, n, 1}, true, whole.data(), whole.data());
+            transform({count, n, 1}, true, whole, whole);
             return each(count, n, [&](int64_t line, int64_t k) { y[line * n + k] = whole[line * n + k].re; });
         }
         auto* z = reinterpret_cast<C*>(y);
@@ -86,6 +88,18 @@ public:
     }
 
 private:
+    // What Bluestein's convolution needs for lines of one length.
+    struct Chirp {
+        bool inverse;
+        HostVector<C> values;
+        HostVector<C> filter;  // The spectrum of their conjugates, padded to a smooth length.
+    };
+
+    std::pair<std::shared_ptr<Buffer>, C*> scratch(int64_t count) {
+        const std::shared_ptr<Buffer> buffer = queue_.scratch(count * static_cast<int64_t>(sizeof(C)));
+        return {buffer, reinterpret_cast<C*>(buffer->address())};
+    }
+
     // Calls visit(row, column) for each element of a matrix, on all cores.
     template <class F>
     static void each(int64_t rows, int64_t columns, F visit) {
@@ -145,42 +159,53 @@ private:
     }
 
     // A line is a matrix: its columns are transformed and then its rows, and the result is stored transposed.
-    static void in_two_rounds(Lines lines, bool inverse, const C* x, C* y) {
+    void in_two_rounds(Lines lines, bool inverse, const C* x, C* y) {
         const auto [outer, n, inner] = lines;
         auto rows = static_cast<int64_t>(std::sqrt(static_cast<double>(n)));
         while (n % rows != 0) --rows;
-        HostVector<C> between(outer * n * inner);
+        const auto [owner, between] = scratch(outer * n * inner);
         const Lines columns{outer, rows, n / rows * inner};
         const Roots twiddles(n);
         directly(
-            columns, inverse, x, between.data(), columns.inner, [&](int64_t line) { return columns.start(line); },
-            &twiddles, inner);
+            columns, inverse, x, between, columns.inner, [&](int64_t line) { return columns.start(line); }, &twiddles,
+            inner);
         directly(
-            {outer * rows, n / rows, inner}, inverse, between.data(), y, rows * inner,
+            {outer * rows, n / rows, inner}, inverse, between, y, rows * inner,
             [&](int64_t line) {
                 return line / (rows * lines.inner) * lines.length * lines.inner + line % (rows * lines.inner);
             },
             nullptr, 1);
     }
 
-    static void by_convolution(Lines lines, bool inverse, const C* x, C* y) {
-        const int64_t n = lines.length;
+    // Making one takes as long as using it, so the last is kept unless it is large.
+    std::shared_ptr<const Chirp> chirp_for(int64_t n, bool inverse) {
+        constexpr int64_t longest_kept = 1 << 19;
+        static auto* const kept = new std::atomic<std::shared_ptr<const Chirp>>;
+        if (auto last = kept->load(); last && std::ssize(last->values) == n && last->inverse == inverse) return last;
         int64_t padded = INT64_MAX;
         for (const int64_t odd : {1, 3, 5, 7, 9, 15})
             padded = std::min(padded, odd * static_cast<int64_t>(std::bit_ceil<uint64_t>(divide_up(2 * n - 1, odd))));
+        const auto made = std::make_shared<Chirp>(inverse, HostVector<C>(n), HostVector<C>(padded));
         const Roots roots(2 * n);
-        HostVector<C> chirp(n);
         for (int64_t k = 0, power = 0; k < n; power = (power + 2 * k + 1) % (2 * n), ++k)
-            chirp[k] = convert<C>(inverse ? conjugate(roots[power]) : roots[power]);
-        HostVector<C> filter(padded);
+            made->values[k] = convert<C>(inverse ? conjugate(roots[power]) : roots[power]);
         each(1, padded, [&](int64_t /*row*/, int64_t k) {
             const int64_t distance = std::min(k, padded - k);
-            filter[k] = distance < n ? conjugate(chirp[distance]) / static_cast<R>(padded) : C{};
+            made->filter[k] = distance < n ? conjugate(made->values[distance]) / static_cast<R>(padded) : C{};
         });
-        transform({1, padded, 1}, false, filter.data(), filter.data());
+        transform({1, padded, 1}, false, made->filter.data(), made->filter.data());
+        if (n <= longest_kept) kept->store(made);
+        return made;
+    }
 
+    void by_convolution(Lines lines, bool inverse, const C* x, C* y) {
+        const int64_t n = lines.length;
+        const std::shared_ptr<const Chirp> plan = chirp_for(n, inverse);
+        const C* chirp = plan->values.data();
+        const C* filter = plan->filter.data();
+        const int64_t padded = std::ssize(plan->filter);
         const int64_t band = std::min(lines.count(), divide_up(1 << 22, padded));
-        HostVector<C> work(band * padded);
+        const auto [owner, work] = scratch(band * padded);
         std::vector<int64_t> starts(band);
         for (int64_t first = 0; first < lines.count(); first += band) {
             const int64_t count = std::min(band, lines.count() - first);
@@ -188,19 +213,21 @@ private:
             each(count, padded, [&](int64_t line, int64_t k) {
                 work[line * padded + k] = k < n ? x[starts[line] + k * lines.inner] * chirp[k] : C{};
             });
-            transform({count, padded, 1}, false, work.data(), work.data());
+            transform({count, padded, 1}, false, work, work);
             each(count, padded,
                  [&](int64_t line, int64_t k) { work[line * padded + k] = work[line * padded + k] * filter[k]; });
-            transform({count, padded, 1}, true, work.data(), work.data());
+            transform({count, padded, 1}, true, work, work);
             each(count, n, [&](int64_t line, int64_t k) {
                 y[starts[line] + k * lines.inner] = work[line * padded + k] * chirp[k];
             });
         }
     }
+
+    CpuQueue& queue_;
 };
 
 template <class R>
-void transform_axes(const fourier::Transform& what, const View& x, const View& y) {
+void transform_axes(Fourier<R> lines, const fourier::Transform& what, const View& x, const View& y) {
     using fourier::Kind;
     using C = Complex<R>;
     const Shape spectrum = what.spectrum();
@@ -209,33 +236,34 @@ void transform_axes(const fourier::Transform& what, const View& x, const View& y
     const C* source = x.data<C>();
     C* target = (what.kind == Kind::to_real ? x : y).data<C>();
     if (what.kind == Kind::from_real) {
-        Fourier<R>::from_real(rows, what.lengths[last], x.data<R>(), target);
+        lines.from_real(rows, what.lengths[last], x.data<R>(), target);
         source = target;
     }
     for (int axis = what.is_real() ? last - 1 : last; axis >= 0; --axis, source = target) {
-        Fourier<R>::transform({what.outer * spectrum.part(0, axis).product(), spectrum[axis],
-                               what.inner * spectrum.part(axis + 1, last + 1).product()},
-                              what.kind == Kind::inverse || what.kind == Kind::to_real, source, target);
+        lines.transform({what.outer * spectrum.part(0, axis).product(), spectrum[axis],
+                         what.inner * spectrum.part(axis + 1, last + 1).product()},
+                        what.kind == Kind::inverse || what.kind == Kind::to_real, source, target);
     }
-    if (what.kind == Kind::to_real) Fourier<R>::to_real(rows, what.lengths[last], source, y.data<R>());
+    if (what.kind == Kind::to_real) lines.to_real(rows, what.lengths[last], source, y.data<R>());
 }
 
 class CpuFft final : public fourier::Routines {
 public:
-    explicit CpuFft(HostQueue& queue) : queue_(queue) {}
+    explicit CpuFft(CpuQueue& queue) : queue_(queue) {}
 
     void transform(const fourier::Transform& what, const View& x, const View& y) override {
-        queue_.run([=] {
-            what.type == Type::complex64 ? transform_axes<float>(what, x, y) : transform_axes<double>(what, x, y);
+        queue_.run([=, &queue = queue_] {
+            what.type == Type::complex64 ? transform_axes(Fourier<float>(queue), what, x, y)
+                                         : transform_axes(Fourier<double>(queue), what, x, y);
         });
     }
 
 private:
-    HostQueue& queue_;
+    CpuQueue& queue_;
 };
 
 }  // namespace
 
-std::unique_ptr<Extension> make_fft(Queue& queue) { return std::make_unique<CpuFft>(static_cast<HostQueue&>(queue)); }
+std::unique_ptr<Extension> make_fft(Queue& queue) { return std::make_unique<CpuFft>(static_cast<CpuQueue&>(queue)); }
 
 }  // namespace culvert::cpu

@@ -28,6 +28,9 @@ public:
     void run_job(const JobCall& call) override;
     Buffer& mailbox() override { return mailbox_; }
 
+    /// Working room for a routine that is running, which does not count against the pool's limit.
+    std::shared_ptr<Buffer> scratch(int64_t bytes) { return pool_.allocate(device, bytes, Memory::mapped); }
+
 private:
     std::shared_ptr<Buffer> make_buffer(int64_t bytes, Memory memory) override;
     void start_capture() override {}

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -65,7 +66,7 @@ public final class Sweep {
             long start = System.nanoTime();
             for (long call = 0; call < calls; call++) {
                 try (DeviceContext scope = gpu.scope()) {
-                    work.apply(scope);
+                    Objects.requireNonNull(work.apply(scope));
                 }
             }
             gpu.synchronize();

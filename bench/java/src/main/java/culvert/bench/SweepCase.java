@@ -15,7 +15,8 @@ record SweepCase(String family, String work, ElementType type, long[] shape, Str
             String[] parts = number.split("=");
             numbers.put(parts[0], Long.valueOf(parts[1]));
         }
-        long[] shape = Arrays.stream(words[3].split("x")).mapToLong(Long::parseLong).toArray();
+        long[] shape =
+                Arrays.stream(words[3].split("x")).mapToLong(Long::parseLong).toArray();
         return new SweepCase(words[0], words[1], typeNamed(words[2]), shape, words[4], numbers);
     }
 

@@ -16,8 +16,10 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
     private static final int PROBES = 256;
 
     private ArrayExpression bits(long count, int salt) {
-        ArrayExpression mixed =
-                gpu.math().arange(ElementType.INT64, count).add(salt * 1_000_000_007L).multiply(0x2545F4914F6CDD1DL);
+        ArrayExpression mixed = gpu.math()
+                .arange(ElementType.INT64, count)
+                .add(salt * 1_000_000_007L)
+                .multiply(0x2545F4914F6CDD1DL);
         mixed = mixed.bitwiseXor(mixed.bitwiseRightShift(32)).multiply(0x5851F42D4C957F2DL);
         return mixed.bitwiseRightShift(11).bitwiseAnd((1L << 53) - 1);
     }
@@ -40,7 +42,11 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
                     case INT32 -> below(limit > 0 ? limit : 1L << 30, count, salt);
                     case INT64 -> below(limit > 0 ? limit : 1L << 34, count, salt);
                     case FLOAT64 -> bits(count, salt).multiply(0x1p-52).subtract(1);
-                    default -> bits(count, salt).bitwiseRightShift(29).multiply(0x1p-23).subtract(1);
+                    default ->
+                        bits(count, salt)
+                                .bitwiseRightShift(29)
+                                .multiply(0x1p-23)
+                                .subtract(1);
                 };
         return values.cast(type).eval().reshape(shape);
     }
@@ -53,11 +59,15 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
         int last = shape.length - 1;
         long[] wider = shape.clone();
         wider[last]++;
-        long[] reversed = IntStream.rangeClosed(0, last).mapToLong(axis -> shape[last - axis]).toArray();
+        long[] reversed = IntStream.rangeClosed(0, last)
+                .mapToLong(axis -> shape[last - axis])
+                .toArray();
         return switch (drawn.layout()) {
             case "columns" -> packed(drawn.type(), salt, reversed).transpose();
             case "sliced" -> packed(drawn.type(), salt, wider).slice(last, 1, wider[last]);
-            case "nhwc" -> packed(drawn.type(), salt, shape[0], shape[2], shape[3], shape[1]).transpose(0, 3, 1, 2);
+            case "nhwc" ->
+                packed(drawn.type(), salt, shape[0], shape[2], shape[3], shape[1])
+                        .transpose(0, 3, 1, 2);
             default -> packed(drawn.type(), salt, shape);
         };
     }
@@ -66,9 +76,12 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
     DeviceArray[] coordinates(int salt) {
         long count = drawn.number("entries");
         DeviceArray rows = below(drawn.extent(0), count, salt);
-        ArrayExpression columns = rows.add(below(drawn.number("band"), count, salt + 1)).remainder(drawn.extent(0));
+        ArrayExpression columns =
+                rows.add(below(drawn.number("band"), count, salt + 1)).remainder(drawn.extent(0));
         return new DeviceArray[] {
-            rows.cast(ElementType.INT32).eval(), columns.cast(ElementType.INT32).eval(), packed(drawn.type(), salt + 2, count)
+            rows.cast(ElementType.INT32).eval(),
+            columns.cast(ElementType.INT32).eval(),
+            packed(drawn.type(), salt + 2, count)
         };
     }
 
@@ -95,7 +108,10 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
         if (values.type().isComplex()) {
             values = values.real().add(values.imag().multiply(2));
         }
-        DeviceArray flat = (drawn.work().equals("qr") ? values.abs() : values).cast(ElementType.FLOAT64).eval().reshape(-1);
+        DeviceArray flat = (drawn.work().equals("qr") ? values.abs() : values)
+                .cast(ElementType.FLOAT64)
+                .eval()
+                .reshape(-1);
         if (drawn.family().equals("randoms")) {
             return DoubleStream.of(flat.mean().item(), flat.std().item());
         }

@@ -53,7 +53,8 @@ final class SweepWork {
         DeviceArray y = drawn.work().equals("standardise") ? inputs.packed(type, 2, drawn.extent(-1)) : inputs.array(2);
         return switch (drawn.work()) {
             case "add" -> gpu -> x.add(y).eval();
-            case "polynomial" -> gpu -> x.multiply(3).add(y).multiply(x).subtract(0.5).eval();
+            case "polynomial" ->
+                gpu -> x.multiply(3).add(y).multiply(x).subtract(0.5).eval();
             case "gate" -> gpu -> x.tanh().multiply(y).eval();
             case "standardise" -> gpu -> x.subtract(y).divide(y.add(2)).eval();
             default -> gpu -> x.greater(y).where(x, x.add(y)).eval();
@@ -97,7 +98,11 @@ final class SweepWork {
         long bins = drawn.has("bins") ? drawn.number("bins") : extent;
         DeviceArray places =
                 switch (drawn.work()) {
-                    case "select" -> inputs.below(100, x.size(), 2).less(drawn.number("percent")).eval().reshape(x.shape());
+                    case "select" ->
+                        inputs.below(100, x.size(), 2)
+                                .less(drawn.number("percent"))
+                                .eval()
+                                .reshape(x.shape());
                     case "take-along" -> inputs.below(extent, x.size(), 2).reshape(x.shape());
                     case "bincount" -> inputs.below(bins, extent, 2).cast(type).eval();
                     default -> inputs.below(bins, extent, 2);
@@ -107,11 +112,12 @@ final class SweepWork {
             case "take" -> gpu -> x.take(places, axis);
             case "take-along" -> gpu -> x.takeAlongAxis(places, axis);
             case "bincount" -> gpu -> places.bincount();
-            default -> gpu -> {
-                DeviceArray sums = gpu.zeros(type, bins);
-                gpu.math().scatter(Combining.ADD, x, places, 0, sums);
-                return sums;
-            };
+            default ->
+                gpu -> {
+                    DeviceArray sums = gpu.zeros(type, bins);
+                    gpu.math().scatter(Combining.ADD, x, places, 0, sums);
+                    return sums;
+                };
         };
     }
 
@@ -170,7 +176,9 @@ final class SweepWork {
         }
         HostData rows = HostData.of(entries[0].toIntArray());
         HostData columns = HostData.of(entries[1].toIntArray());
-        HostData values = type == ElementType.FLOAT32 ? HostData.of(entries[2].toFloatArray()) : HostData.of(entries[2].toDoubleArray());
+        HostData values = type == ElementType.FLOAT32
+                ? HostData.of(entries[2].toFloatArray())
+                : HostData.of(entries[2].toDoubleArray());
         return gpu -> gpu.sparse().fromCoo(n, n, rows, columns, values, type);
     }
 
@@ -180,7 +188,9 @@ final class SweepWork {
         }
         SparseMatrix a = (SparseMatrix) assembly(entries).apply(inputs.gpu());
         SparseMatrix b = (SparseMatrix) assembly(inputs.coordinates(4)).apply(inputs.gpu());
-        DeviceArray x = drawn.has("columns") ? inputs.packed(type, 7, drawn.extent(1), drawn.number("columns")) : inputs.packed(type, 7, drawn.extent(1));
+        DeviceArray x = drawn.has("columns")
+                ? inputs.packed(type, 7, drawn.extent(1), drawn.number("columns"))
+                : inputs.packed(type, 7, drawn.extent(1));
         return switch (drawn.work()) {
             case "sum" -> gpu -> gpu.sparse().add(a, b);
             case "transpose" -> gpu -> gpu.sparse().transpose(a);
@@ -208,10 +218,11 @@ final class SweepWork {
             case "softmax-backward" -> gpu -> gpu.dnn().softmaxBackward(y, 1, dy);
             case "gelu" -> gpu -> gpu.dnn().gelu(x);
             case "layer-norm" -> gpu -> gpu.dnn().layerNorm(x, scale, shift);
-            default -> gpu -> {
-                LayerNormGradients all = gpu.dnn().layerNormBackward(x, scale, dy);
-                return List.of(all.dx(), all.dscale(), all.dshift());
-            };
+            default ->
+                gpu -> {
+                    LayerNormGradients all = gpu.dnn().layerNormBackward(x, scale, dy);
+                    return List.of(all.dx(), all.dscale(), all.dshift());
+                };
         };
     }
 
@@ -220,7 +231,8 @@ final class SweepWork {
         int window = drawn.number("window");
         if (drawn.work().startsWith("convolution")) {
             DeviceArray weights = inputs.array(2, drawn.number("filters"), drawn.extent(1), window, window);
-            ConvolutionOptions options = new ConvolutionOptions().stride(drawn.number("stride")).padding(window / 2);
+            ConvolutionOptions options =
+                    new ConvolutionOptions().stride(drawn.number("stride")).padding(window / 2);
             DeviceArray dy = inputs.array(4, Dnn.convolutionShape(x.shape(), weights.shape(), options));
             return gpu -> {
                 if (isForward) {
@@ -234,7 +246,9 @@ final class SweepWork {
             long[] windows = {window};
             PoolingOptions options = new PoolingOptions().stride(2);
             DeviceArray dy = inputs.array(4, Dnn.poolingShape(x.shape(), windows, options));
-            return gpu -> isForward ? gpu.dnn().pooling(PoolingKind.MAX, x, windows, options) : gpu.dnn().poolingBackward(PoolingKind.MAX, x, windows, dy, options);
+            return gpu -> isForward
+                    ? gpu.dnn().pooling(PoolingKind.MAX, x, windows, options)
+                    : gpu.dnn().poolingBackward(PoolingKind.MAX, x, windows, dy, options);
         }
         DeviceArray scale = inputs.packed(ElementType.FLOAT32, 2, drawn.extent(1));
         DeviceArray shift = inputs.packed(ElementType.FLOAT32, 3, drawn.extent(1));
@@ -244,7 +258,8 @@ final class SweepWork {
             if (isForward) {
                 return gpu.dnn().batchNormTraining(x, scale, shift, null, null).y();
             }
-            BatchNormGradients all = gpu.dnn().batchNormBackward(x, scale, statistics.mean(), statistics.variance(), dy);
+            BatchNormGradients all =
+                    gpu.dnn().batchNormBackward(x, scale, statistics.mean(), statistics.variance(), dy);
             return List.of(all.dx(), all.dscale(), all.dshift());
         };
     }

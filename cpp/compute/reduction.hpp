@@ -104,7 +104,8 @@ struct Reduction<Kind, T> {
         double squares;  // About the mean.
     };
 
-    static Part of(T value, int64_t /*term*/) { return {value, 0, 0, 1}; }
+    // An infinity has no spread, even by itself.
+    static Part of(T value, int64_t /*term*/) { return {value, 0, is_finite(value) ? 0 : value * 0.0, 1}; }
 
     static Part join(Part a, Part b) {
         const double gap = b.origin - a.origin;
@@ -113,7 +114,8 @@ struct Reduction<Kind, T> {
 
     static Total total(Part part) {
         const double mean = part.sum / part.count;
-        return {static_cast<double>(part.count), part.origin, mean, part.squares - part.sum * mean};
+        const bool overflows = is_finite(part.sum) && !is_finite(part.squares);
+        return {static_cast<double>(part.count), part.origin, mean, part.squares - (overflows ? 0 : part.sum * mean)};
     }
 
     static Total combine(Total a, Total b) {

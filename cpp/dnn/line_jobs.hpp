@@ -14,7 +14,7 @@ struct LineJob {
     static constexpr int threads = 1024;
 
     struct Shared {
-        double totals[32 * 4];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
+        double totals[32 * 5];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
     };
 
     int64_t count;
@@ -141,10 +141,24 @@ struct SoftmaxBackward : LineJob {
 /// The mean has a second part, for what the first one's rounding has left.
 template <class S>
 struct Normaliser {
-    /// `gaps` and `squares` are sums over the line, about `rough`.
-    Normaliser(S rough, S gaps, S squares, int length, S epsilon) : high(rough), low(gaps / length) {
-        const S variance = squares / length - low * low;
-        inverse = 1 / sqrt((variance < 0 ? 0 : variance) + epsilon);
+    /// No gap's square overflows once it is this much smaller.
+    static constexpr S shrink = static_cast<S>(sizeof(S) == 4 ? 0x1p-74 : 0x1p-522);
+
+    /// The mean, to rounding. It is taken from the first element, and scaled so that no sum overflows.
+    template <class Line, class At>
+    static S rough_mean(const Line& line, At at, int length) {
+        constexpr S share = 0x1p-18;
+        const S first = line.length > 0 ? at(0) * share : 0;
+        return (first + line.sum([&](int i) { return at(i) * share - first; }) / length) / share;
+    }
+
+    /// The first sums are those of the gaps from `rough`, of their squares, and of their squares when shrunk.
+    template <int Count>
+    Normaliser(S rough, const Sums<S, Count>& sums, int length, S epsilon) : high(rough), low(sums.at[0] / length) {
+        const bool fits = is_finite(sums.at[1]);
+        const S unit = fits ? 1 : shrink;
+        const S variance = (fits ? sums.at[1] : sums.at[2]) / length - (low * unit) * (low * unit);
+        inverse = unit / sqrt((variance < 0 ? 0 : variance) + (fits ? epsilon : 0));
     }
 
     S operator()(S x) const { return (x - high - low) * inverse; }
@@ -167,10 +181,13 @@ struct LayerNorm : LineJob {
     void operator()(const Team& team, int64_t item) const {
         const Line<T, Team> line(*this, team, item);
         const auto at = [from = line.in(x)](int i) { return convert<S>(from[i]); };
-        const S rough = line.sum(at) / length;
-        const auto sums =
-            line.sum([&](int i) { return Sums<S, 2>{{at(i) - rough, (at(i) - rough) * (at(i) - rough)}}; });
-        const Normaliser<S> normal(rough, sums.at[0], sums.at[1], length, epsilon);
+        const S rough = Normaliser<S>::rough_mean(line, at, length);
+        const auto sums = line.sum([&](int i) {
+            const S gap = at(i) - rough;
+            const S shrunk = gap * Normaliser<S>::shrink;
+            return Sums<S, 3>{{gap, gap * gap, shrunk * shrunk}};
+        });
+        const Normaliser<S> normal(rough, sums, length, epsilon);
         line.for_each([&](int i) { return normal(at(i)) * convert<S>(scale[i]) + convert<S>(shift[i]); },
                       [to = line.in(y)](int i, S value) { to[i] = convert<T>(value); });
     }
@@ -192,15 +209,16 @@ struct LayerNormBackward : LineJob {
         const Line<T, Team> line(*this, team, item);
         const auto at = [from = line.in(x)](int i) { return convert<S>(from[i]); };
         const auto pull = [&, from = line.in(dy)](int i) { return convert<S>(from[i]) * convert<S>(scale[i]); };
-        const S rough = line.sum(at) / length;
+        const S rough = Normaliser<S>::rough_mean(line, at, length);
         const auto sums = line.sum([&](int i) {
             const S gap = at(i) - rough;
-            return Sums<S, 4>{{gap, gap * gap, pull(i), pull(i) * gap}};
+            const S shrunk = gap * Normaliser<S>::shrink;
+            return Sums<S, 5>{{gap, gap * gap, shrunk * shrunk, pull(i), pull(i) * gap}};
         });
-        const Normaliser<S> normal(rough, sums.at[0], sums.at[1], length, epsilon);
+        const Normaliser<S> normal(rough, sums, length, epsilon);
         if (line.place == 0 && line.length > 0) normalisers[line.number] = normal;
-        const S level = sums.at[2] / length;
-        const S slope = (sums.at[3] - normal.low * sums.at[2]) * normal.inverse / length;
+        const S level = sums.at[3] / length;
+        const S slope = (sums.at[4] - normal.low * sums.at[3]) * normal.inverse / length;
         line.for_each([&](int i) { return (pull(i) - level - normal(at(i)) * slope) * normal.inverse; },
                       [to = line.in(dx)](int i, S value) { to[i] = convert<T>(value); });
     }

@@ -123,7 +123,8 @@ void Reducing::run(Operation& op, View result) const {
 
 // It is taken about the mean, in double precision.
 void Reducing::run_variance(Operation& op, const View& result) const {
-    if (op.device().runs_jobs() && !is_complex(values_.type()) && !is_complex(result.type)) {
+    if (op.device().runs_jobs() && !is_complex(values_.type()) && !is_complex(result.type) &&
+        result.type != Type::boolean) {
         const Reducer reducer = reduction_ == CULVERT_REDUCTION_STD ? Reducer::deviation : Reducer::variance;
         return reduce_spread(op, reducer, values_.cast(Type::float64), correction_, result);
     }

@@ -245,6 +245,29 @@ class WithGpuPeers(OnDevice):
         call("stream_close", early)
         call("pool_trim", get("device_find", self.device))
 
+    def test_cupys_capture_replays_a_random_fill_with_new_numbers(self):
+        import cupy
+
+        side = self.side = cupy.cuda.Stream(non_blocking=True)
+        theirs = cupy.zeros(100_000, cupy.float32)
+        cupy.cuda.Device().synchronize()
+        stream = get("stream_wrap", self.context, c_void_p(side.ptr), None, None, None)
+        array = self.wrap(stream, theirs)
+        philox = get("random_create", stream, 0, c_int64(1), None)
+        call("random_uniform", stream, philox, array)
+        side.begin_capture(cupy.cuda.runtime.streamCaptureModeGlobal)
+        self.addCleanup(lambda: side.is_capturing() and side.end_capture())
+        call("random_uniform", stream, philox, array)
+        graph = side.end_capture()
+        draws = []
+        for _ in range(2):
+            graph.launch(side)
+            side.synchronize()
+            draws.append(theirs.get())
+        self.assertLess((draws[0] == draws[1]).mean(), 0.001)
+        self.assertAlmostEqual(draws[1].mean(), 0.5, delta=0.01)
+        call("stream_close", stream)
+
     def test_a_thread_with_no_cuda_context_is_left_with_none(self):
         seen = []
 

@@ -4,11 +4,11 @@ import math
 from ctypes import c_double, c_int64, c_size_t, c_uint64, c_void_p
 
 import numpy
-from culvert_api import CODES, call, get, scalar
+from culvert_api import CODES, CulvertError, call, get, scalar
 from drawing import COMPLEX, FLOATS, REALS, Drawing
 
 MAXIMUM, GREATER = 50, 32
-SUM, MAX, ARGMIN, VAR = 0, 3, 4, 7
+SUM, MAX, ARGMIN, PROD, VAR = 0, 3, 4, 6, 7
 CHOLESKY, LU, QR = 1, 2, 3
 PHILOX = 0
 NONE = -(2**63)
@@ -117,6 +117,43 @@ class SizeCases(Drawing):
             level, slope = pull.mean(1, keepdims=True), (pull * normal).mean(1, keepdims=True)
             check(dx, (pull - level - normal * slope) * inverse, float(abs(pull).max() * inverse.max()))
             check(dscale, (normal * above).sum(0), 10 * shape[0] ** 0.5)
+
+    def test_a_variance_is_nan_with_an_infinity_anywhere_and_infinite_if_it_overflows(self):
+        for length in [2, 5, 9, 33, 129, 513, 1025, self.between(2, 100_000)]:
+            for place in [0, length - 1, self.random.integers(length)]:
+                x = self.draw("f8", [length, 2], False)
+                x[place] = numpy.inf, 1e200
+                for order in [None, [1, 0]]:
+                    found = self.gpu.make("reduce_axes", VAR, self.packed(x, order), [0], None)
+                    self.same(found, numpy.array([numpy.nan, numpy.inf]), f"{length} {place} {order}")
+
+    def test_terms_that_cancel_in_order_do_not_overflow_on_the_cpu(self):
+        if self.device != b"cpu":
+            self.skipTest("a GPU takes terms in another order")
+        for code, pair, expected in [(PROD, [64.0, 1 / 64], 1.0), (SUM, [1e307, -1e307], 0.0)]:
+            x = numpy.tile(pair, self.between(256, 5000))
+            self.same(self.gpu.make("reduce_axes", code, self.packed(x), [0], None), expected, str(x.shape))
+
+    def test_layer_normalisation_of_huge_values(self):
+        for name, size in [("f4", 1e20), ("f4", 1e28), ("f4", 1e34), ("f8", 1e140)]:
+            length = self.between(8, 2000)
+            x = (size * self.random.uniform(-1, 1, [3, length])).astype(name)
+            x[0] = -numpy.finfo(name).max if name == "f4" else size
+            gaps = x.astype("g") - x[:, :1]
+            expected = (gaps - gaps.mean(1, keepdims=True)) / numpy.sqrt(gaps.var(1, keepdims=True) + 1e-5) + 1
+            ones = self.packed(numpy.ones(length, name))
+            found = self.gpu.run("dnn_layer_norm", self.packed(x), ones, ones, None)
+            self.same(found, expected.astype(name), f"{size} {length}", 64, 1)
+
+    def test_a_small_system_keeps_a_tiny_entry_beside_a_huge_one(self):
+        b = numpy.array([1e30, 1.2345678e-30], "f4")
+        self.same(self.gpu.run("solver_solve_dense", self.packed(numpy.eye(2, dtype="f4")), self.packed(b), None), b)
+
+    def test_cholesky_refuses_an_indefinite_matrix_that_overflows_when_scaled(self):
+        for name, size in [("f4", 1e25), ("f8", 1e200)]:
+            a = (numpy.eye(3) / size + size * numpy.eye(3, k=2) + size * numpy.eye(3, k=-2)).astype(name)
+            with self.assertRaisesRegex(CulvertError, "symmetric|definite"):
+                self.gpu.run("solver_factor_dense", self.packed(a), CHOLESKY, None)
 
     def assert_small(self, a, b, x, what):
         found = self.gpu.download(x)

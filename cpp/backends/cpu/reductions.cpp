@@ -90,9 +90,16 @@ private:
             if (earlier != nullptr && Rule::join(*earlier, {best, first}).term != first) return *earlier;
             return {best,
                     first + (std::find_if(values, values + count, [&](C x) { return x == best || x != x; }) - values)};
+        } else if constexpr (Kind == Reducer::product) {
+            // One lane could overflow and another vanish, where the terms in order do neither.
+            return in_order(values, count, first);
         } else {
-            return Rule::total(joined<Part>(
-                values, count, [](C x) { return term(x, 0); }, [](Part a, Part b) { return Rule::join(a, b); }));
+            const Part all = joined<Part>(
+                values, count, [](C x) { return term(x, 0); }, [](Part a, Part b) { return Rule::join(a, b); });
+            if constexpr (adds(Kind) && !is_integer_v<C>) {
+                if (!is_finite(all)) return in_order(values, count, first);
+            }
+            return Rule::total(all);
         }
     }
 

@@ -157,12 +157,13 @@ struct SmallSystem {
             crew.sync_lanes();
             sound = meets(crew, given, y, r);
         }
-        const int overflows = largest(crew, 0, [&](int i) {
+        const int losses = largest(crew, 0, [&](int i) {
             const T unscaled = times_power(y[i], column_exponents[i] - shift);
             x.set(i, side, unscaled);
-            return is_finite(unscaled) ? 0 : 1;
+            const bool is_whole = times_power(given(i), -row_exponents[i] - shift) == b(i, side);
+            return is_finite(unscaled) && is_whole ? 0 : 1;
         });
-        return sound && overflows == 0;
+        return sound && losses == 0;
     }
 
 private:

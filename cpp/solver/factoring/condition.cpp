@@ -200,7 +200,7 @@ std::optional<double> vouch_for(Operation& op, const View& a, const Factors& fac
     const View y = all.index(2, 2);
     const bool has_residuals = method != CULVERT_METHOD_QR;
     dispatch(a.type, [&]<class T>() {
-        run_job(op, z.size(), MakeProbes<T>{z.data<T>(), r.data<T>()});
+        run_job(op, z.size(), MakeProbes<T>{a.data<T>(), a.size(), z.data<T>(), r.data<T>()});
         factors.magnify(op, z, y);
         if (has_residuals) blas::subtract_product(op, a, y, r);
         run_job(op, std::max(a.size(), y.size()),

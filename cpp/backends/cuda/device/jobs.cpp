@@ -43,7 +43,9 @@ void CudaQueue::run_job(const JobCall& call) {
         const int64_t wave = resident * processors;
         blocks = std::min(blocks, call.kind.totals ? wave : 64 * wave);
     }
-    if (call.kind.totals) blocks = std::min(blocks, most_totalling_blocks);
+    // The program's own graph cannot be given memory, and one block needs none.
+    if (call.kind.totals)
+        blocks = std::min(blocks, blocks > 1 && !is_recording() && is_captured() ? 1 : most_totalling_blocks);
     // The blocks count themselves there, and leave their totals.
     const auto bytes = [](int64_t count) { return counter_bytes + count * int64_t{largest_job_total}; };
     void* shared = call.kind.totals && blocks > 1

@@ -26,7 +26,7 @@ public final class Sweep {
         while (line != null) {
             try (DeviceContext gpu = DeviceContext.open()) {
                 Function<DeviceContext, Object> work = prepare(gpu, line);
-                while ("time".equals(line = lines.readLine())) {
+                for (line = lines.readLine(); "time".equals(line); line = lines.readLine()) {
                     System.out.println(batches(gpu, work, Math.max(1, Math.round(1e6 / batches(gpu, work, 1, 1))), 3));
                 }
             }

@@ -7,12 +7,13 @@ import java.util.Locale;
 import java.util.Map;
 
 /** One case, as bench/sweep/cases.py draws it. */
+@SuppressWarnings("ArrayRecordComponent") // Culvert takes shapes as arrays, and cases are never compared.
 record SweepCase(String family, String work, ElementType type, long[] shape, String layout, Map<String, Long> numbers) {
     static SweepCase parse(String line) {
-        String[] words = line.split(" ");
+        String[] words = line.split(" ", -1);
         Map<String, Long> numbers = new HashMap<>();
         for (String number : Arrays.copyOfRange(words, 5, words.length)) {
-            String[] parts = number.split("=");
+            String[] parts = number.split("=", -1);
             numbers.put(parts[0], Long.valueOf(parts[1]));
         }
         long[] shape =

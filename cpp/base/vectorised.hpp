@@ -20,25 +20,28 @@ inline bool has_wide_vectors() { return __builtin_cpu_supports("avx2"); }
 
 /// There is no fused multiplication among these, so a result does not depend on the processor.
 template <class F>
-[[gnu::target("avx2"), gnu::flatten]] void with_wide_vectors(F loop) {
-    loop();
+[[gnu::target("avx2"), gnu::flatten]] void with_wide_vectors(const F& loop) {
+    const F own = loop;
+    own();
 }
 
 /// Runs a loop that is compiled twice, if it gains by that: for every processor, and for those with AVX2. It should
-/// capture by value.
+/// capture by value, so that no store can alias its copy of what it captures.
 template <bool Gains = true, class F>
-void vectorised(F loop) {
+void vectorised(const F& loop) {
     if constexpr (Gains) {
         if (has_wide_vectors()) return with_wide_vectors(loop);
     }
-    loop();
+    const F own = loop;
+    own();
 }
 #else
 inline bool has_wide_vectors() { return false; }
 
 template <bool Gains = true, class F>
-void vectorised(F loop) {
-    loop();
+void vectorised(const F& loop) {
+    const F own = loop;
+    own();
 }
 #endif
 

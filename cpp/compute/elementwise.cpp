@@ -75,9 +75,12 @@ void plan_loops(Evaluation& plan, const Shape& shape, const View& output, const 
     if (reduced.loops().empty()) plan.reducer = Reducer::none;
     if (plan.reducer == Reducer::none && !reduced.loops().empty())
         fail(CULVERT_INTERNAL_ERROR, "an output is too small");
-    kept.simplify(0);
-    plan.kept = static_cast<int>(kept.loops().size());
     plan.largest_input = std::ranges::max_element(inputs, {}, &View::size) - inputs.begin();
+    // Where far more is read than written, the order of the reading counts.
+    const bool input_leads = plan.reducer != Reducer::none && !inputs.empty() && output.size() <= shape.product() / 4 &&
+                             inputs[plan.largest_input].size() == shape.product();
+    kept.simplify(input_leads ? plan.largest_input + 1 : 0);
+    plan.kept = static_cast<int>(kept.loops().size());
     if (plan.reducer == Reducer::none) {
         kept.pair_fastest(inputs.size());
     } else {

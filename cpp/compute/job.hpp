@@ -38,9 +38,28 @@ struct JobCall {
     int threads = 0;  // Of a team on a GPU.
 };
 
+/// The CPU's loop over some items. A job that has a quicker one overloads this, in the file that runs it. The job is a
+/// copy that no store can alias, so that its fields stay in registers.
+template <class Job>
+auto run_items(const Job job, int64_t begin, int64_t end) {
+    if constexpr (Totalling<Job>) {
+        typename Job::Total total{};
+        for (int64_t i = begin; i < end; ++i) total = total + job(i);
+        return total;
+    } else {
+        for (int64_t i = begin; i < end; ++i) job(i);
+    }
+}
+
+template <class Job>
+constexpr int64_t grain_of() {
+    if constexpr (requires { Job::grain; }) return Job::grain;
+    return 16384;
+}
+
 template <class Job>
 void run_on_host(const void* bytes, int64_t items, int64_t /*shared_bytes*/) {
-    constexpr int64_t grain = 16384;
+    constexpr int64_t grain = grain_of<Job>();
     Job job;
     std::memcpy(static_cast<void*>(&job), bytes, sizeof job);
     if (is_skipped(job)) return;
@@ -48,19 +67,11 @@ void run_on_host(const void* bytes, int64_t items, int64_t /*shared_bytes*/) {
         using Total = typename Job::Total;
         static_assert(sizeof(Total) <= largest_job_total);
         std::vector<Total> parts(divide_up(items, grain));
-        parallel_ranges(items, grain, [&](int64_t begin, int64_t end) {
-            // A copy that no store can alias, so that its fields stay in registers.
-            const Job own = job;
-            Total part{};
-            for (int64_t i = begin; i < end; ++i) part = part + own(i);
-            parts[begin / grain] = part;
-        });
+        parallel_ranges(items, grain,
+                        [&](int64_t begin, int64_t end) { parts[begin / grain] = run_items(job, begin, end); });
         job.finish(std::accumulate(parts.begin(), parts.end(), Total{}));
     } else {
-        parallel_ranges(items, grain, [&](int64_t begin, int64_t end) {
-            const Job own = job;
-            for (int64_t i = begin; i < end; ++i) own(i);
-        });
+        parallel_ranges(items, grain, [&](int64_t begin, int64_t end) { run_items(job, begin, end); });
     }
 }
 

@@ -6,6 +6,7 @@
 //   skipped()     optional: whether to do nothing, decided when the work runs
 //   Total         optional: what operator() returns. Total{} adds nothing, and the order of the sum is fixed.
 //   finish(total) with a Total: runs once, on one thread, after every item
+//   grain         optional: how many items are worth a thread of the CPU, if they are unusually heavy
 //
 // In a team job, a team of threads does each item together, with shared memory and barriers. It has
 //

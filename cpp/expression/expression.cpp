@@ -62,6 +62,14 @@ Interval Interval::of(Type type) {
     });
 }
 
+Interval ring_range(Opcode opcode, const Interval& a, const Interval& b) {
+    if (opcode == Opcode::add) return {a.low + b.low, a.high + b.high};
+    if (opcode == Opcode::subtract) return {a.low - b.high, a.high - b.low};
+    if (opcode == Opcode::negate) return {-a.high, -a.low};
+    const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+    return {low, high};
+}
+
 Expression::Expression(const View& input) : Expression(input_node(input)) {
     if (input.conjugated) *this = then(Opcode::conjugate);
 }

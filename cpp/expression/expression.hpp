@@ -30,6 +30,9 @@ struct Interval {
     }
 };
 
+/// Where a sum, a difference, a product or the negation of `a` lies.
+Interval ring_range(Opcode opcode, const Interval& a, const Interval& b);
+
 /// What a value depends on. An operation depends on the most that any of its operands does.
 enum class Source : uint8_t { literals, bound_numbers, arrays };
 

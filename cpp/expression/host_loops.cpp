@@ -1,33 +1,10 @@
 #include "expression/host_loops.hpp"
 
-#include "base/vectorised.hpp"
 #include "expression/complex_functions.hpp"
+#include "expression/packed_loop.hpp"
 
 namespace culvert {
 namespace {
-
-// A plain function calls nothing in the C library, and so may gain from wider vectors.
-template <bool IsPlain, class F, class... T>
-void run_packed(void* results, int64_t count, const T*... operands) {
-    auto* __restrict out = static_cast<decltype(F{}(*operands...))*>(results);
-    vectorised<IsPlain && !(is_complex_v<T> || ...)>([=] {
-        for (int64_t i = 0; i < count; ++i) out[i] = F{}(operands[i]...);
-    });
-}
-
-// Null if the function does not take those types.
-template <bool IsPlain, class F, class... T>
-HostLoop loop_of(F /*function*/, T... /*operands*/) {
-    if constexpr (std::is_invocable_v<F, T...>) {
-        return [](void* results, const std::array<const void*, 3>& operands, int64_t count) {
-            [&]<size_t... I>(std::index_sequence<I...>) {
-                run_packed<IsPlain, F>(results, count, static_cast<const T*>(operands[I])...);
-            }(std::index_sequence_for<T...>());
-        };
-    } else {
-        return nullptr;
-    }
-}
 
 constexpr bool is_plain(Opcode opcode) {
     return opcode == Opcode::sqrt ||
@@ -39,12 +16,12 @@ HostLoop loop_for(Opcode opcode) {
     switch (opcode) {
 #define CULVERT_FUNCTION(name) [](auto... x) -> decltype(scalar::name(x...)) { return scalar::name(x...); }
 #define CULVERT_UNARY_LOOP(name) \
-    case Opcode::name: return loop_of<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{});
+    case Opcode::name: return packed_loop<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{});
 #define CULVERT_BINARY_LOOP(name) \
-    case Opcode::name: return loop_of<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{}, T{});
+    case Opcode::name: return packed_loop<is_plain(Opcode::name)>(CULVERT_FUNCTION(name), T{}, T{});
         CULVERT_UNARY_OPCODES(CULVERT_UNARY_LOOP)
         CULVERT_BINARY_OPCODES(CULVERT_BINARY_LOOP)
-        case Opcode::select: return loop_of<true>(CULVERT_FUNCTION(select), Bool{}, T{}, T{});
+        case Opcode::select: return packed_loop<true>(CULVERT_FUNCTION(select), Bool{}, T{}, T{});
         default: return nullptr;
     }
 }
@@ -68,7 +45,7 @@ HostLoop conversion_loop(Type from, Type to) {
     return dispatch_computing(from, [&]<class From>() {
         return dispatch_all(to, [&]<class To>() {
             using Held = std::tuple_element_t<static_cast<size_t>(computing_type(type_of<To>())) - 1, Elements>;
-            return loop_of<true>([](From x) { return convert<Held>(convert<To>(x)); }, From{});
+            return packed_loop<true>([](From x) { return convert<Held>(convert<To>(x)); }, From{});
         });
     });
 }

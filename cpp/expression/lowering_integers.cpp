@@ -13,14 +13,6 @@ bool is_ring_operation(Opcode opcode) {
            opcode == Opcode::negate;
 }
 
-Interval ring_range(Opcode opcode, const Interval& a, const Interval& b) {
-    if (opcode == Opcode::add) return {a.low + b.low, a.high + b.high};
-    if (opcode == Opcode::subtract) return {a.low - b.high, a.high - b.low};
-    if (opcode == Opcode::negate) return {-a.high, -a.low};
-    const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
-    return {low, high};
-}
-
 // A product of two uint32 values needs all 64 bits.
 Type holder_of(const Interval& range, Type type) {
     const Type usual = computing_type(type);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "os/host_vector.hpp"
+#include "primitives/host_few.hpp"
 #include "primitives/key_order.hpp"
 #include "threads/parallel.hpp"
 
@@ -45,23 +46,27 @@ public:
 
 private:
     using Counts = std::array<int64_t, radix>;
+    using Number = std::conditional_t<sizeof(Key) == 8, int64_t, int32_t>;
 
     static constexpr int64_t piece = 65536;
-    static constexpr int64_t longest_inserted = 32;
-    static constexpr int most_passes = 4;
+    static constexpr int most_passes = std::min<int>(sizeof(Key), 4);
 
     // The keys differ only in their lowest places.
     void sort(Pairs data, Pairs spare, int64_t count, int places, bool ends_in_spare) const {
-        if (count <= longest_inserted) {
-            insert(data, spare, count);
+        if (count <= std::min<int64_t>(few_keys<Number>, 64 * places)) {
+            const auto number = [&, order = order_](int i) {
+                return static_cast<Number>(order.rank(data.keys[i])) ^ lowest_integer<Number>;
+            };
+            sort_few(static_cast<int>(count), number, [&](int i, int place) { spare.set(place, data, i); });
+            std::swap(data, spare);
+            ends_in_spare = !ends_in_spare;
         } else if (places > most_passes || (places > 0 && count > piece)) {
             return split(data, spare, count, places - 1, ends_in_spare);
         } else {
             std::array<Counts, most_passes> counts{};
-            for (int64_t i = 0; i < count && places > 0; ++i) {
-                const Key rank = order_.rank(data.keys[i]);
-                for (int place = 0; place < places; ++place) ++counts[place][order_.digit_of(rank, place)];
-            }
+            for_each_rank(data.keys, places > 0 ? count : 0, [&](int64_t /*i*/, Key rank) {
+                for (int place = 0; place < most_passes; ++place) ++counts[place][order_.digit_of(rank, place)];
+            });
             for (int place = 0; place < places; ++place) {
                 Counts& next = counts[place];
                 if (next[order_.digit(data.keys[0], place)] == count) continue;
@@ -76,26 +81,31 @@ private:
         if (data.values != nullptr) std::copy_n(data.values, count, spare.values);
     }
 
-    void insert(Pairs data, Pairs spare, int64_t count) const {
-        for (int64_t i = 1; i < count; ++i) {
-            spare.set(0, data, i);
-            const Key rank = order_.rank(data.keys[i]);
-            int64_t j = i;
-            for (; j > 0 && order_.rank(data.keys[j - 1]) > rank; --j) data.set(j, data, j - 1);
-            data.set(j, spare, 0);
+    // The ranks are worked out in vectors, a few at a time.
+    template <class F>
+    void for_each_rank(const Key* keys, int64_t count, F visit) const {
+        std::array<Key, 256> ranks;  // NOLINT(*-member-init)
+        for (int64_t first = 0; first < count; first += std::ssize(ranks)) {
+            const int64_t length = std::min(count - first, std::ssize(ranks));
+            vectorised([=, order = order_, out = ranks.data()] {
+                for (int64_t i = 0; i < length; ++i) out[i] = order.rank(keys[first + i]);
+            });
+            for (int64_t i = 0; i < length; ++i) visit(first + i, ranks[i]);
         }
     }
 
     void distribute(Pairs from, int64_t count, int place, Counts& next, Pairs to) const {
-        const KeyOrder<Key> order = order_;
-        for (int64_t i = 0; i < count; ++i) to.set(next[order.digit(from.keys[i], place)]++, from, i);
+        for_each_rank(from.keys, count, [=, &next](int64_t i, Key rank) {
+            to.set(next[KeyOrder<Key>::digit_of(rank, place)]++, from, i);
+        });
     }
 
     void split(Pairs data, Pairs spare, int64_t count, int place, bool ends_in_spare) const {
         std::vector<Counts> of_pieces(divide_up(count, piece));
         parallel_ranges(count, piece, [&](int64_t begin, int64_t end) {
             Counts counts{};
-            for (int64_t i = begin; i < end; ++i) ++counts[order_.digit(data.keys[i], place)];
+            for_each_rank(data.keys + begin, end - begin,
+                          [&](int64_t /*i*/, Key rank) { ++counts[order_.digit_of(rank, place)]; });
             of_pieces[begin / piece] = counts;
         });
         std::array<int64_t, radix + 1> starts{};

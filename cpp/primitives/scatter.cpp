@@ -1,3 +1,4 @@
+#include "base/vectorised.hpp"
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
 #include "primitives/host_sums.hpp"
@@ -5,6 +6,24 @@
 #include "primitives/scatter_jobs.hpp"
 
 namespace culvert::primitives {
+
+// Plain sums take no branch, which the CPU could not guess where some slots have no terms.
+template <class T, class C>
+    requires(sizeof(T) >= 4)
+void run_items(const Settle<T, C> job, int64_t begin, int64_t end) {
+    if (job.table.owners != nullptr || job.table.holds > Tallied::real_sums) {
+        for (int64_t slot = begin; slot < end; ++slot) job(slot);
+        return;
+    }
+    vectorised([=, words = job.table.words, y = job.y] {
+        for (int64_t slot = begin; slot < end; ++slot) {
+            const T old = y[slot];
+            const T sum = convert<T>(scalar::add(convert<C>(old), same_bits<C>(words[slot])));
+            y[slot] = words[slot] != 0 ? sum : old;
+        }
+    });
+}
+
 namespace {
 
 class Scattering {

@@ -4,7 +4,7 @@
 #include "base/enumeration.hpp"
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
-#include "random/jobs.hpp"
+#include "random/host_fill.hpp"
 
 namespace culvert::random {
 namespace {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "random/philox.hpp"
+#include "random/unit_functions.hpp"
 
 namespace culvert::random {
 
@@ -20,25 +21,11 @@ struct Uniform {
     using Value = R;
     uint32_t plane;
 
-    Four<R> operator()(const Philox& source) const { return source.uniform<R>(plane); }
-};
-
-/// The point at a share of a whole turn.
-template <class R>
-Complex<R> on_circle(R share) {
-    const R angle = static_cast<R>(6.283185307179586) * share;
-#ifdef __CUDACC_RTC__
-    Complex<R> unit;
-    if constexpr (is_same<R, double>) {
-        sincospi(2 * share, &unit.im, &unit.re);
-    } else {
-        sincos(angle, &unit.im, &unit.re);
+    template <class Source>
+    Four<R> operator()(const Source& source) const {
+        return uniform<R>(source, plane);
     }
-    return unit;
-#else
-    return {cos(angle), sin(angle)};
-#endif
-}
+};
 
 /// By Box and Muller's transform.
 template <class R>
@@ -50,16 +37,19 @@ struct Normal {
     bool exponential;
 
     Four<R> operator()(const Philox& source) const {
-        Four<R> values = source.uniform<R>(normal_planes + plane);
-        for (int lane = 0; lane < 4; lane += 2) {
-            const R radius = deviation * sqrt(-2 * log(values.at[lane]));
-            const Complex<R> unit = on_circle(values.at[lane + 1]);
-            values.at[lane] = mean + radius * unit.im;
-            values.at[lane + 1] = mean + radius * unit.re;
-        }
+        Four<R> values = uniform<R>(source, normal_planes + plane);
+        for (int lane = 0; lane < 4; lane += 2) transform(values.at[lane], values.at[lane + 1]);
         if (!exponential) return values;
         for (R& value : values.at) value = exp(value);
         return values;
+    }
+
+    /// Makes two normal values of two uniform ones.
+    void transform(R& first, R& second) const {
+        const R radius = deviation * sqrt(-2 * log_of_share(first));
+        const Complex<R> unit = on_circle(second);
+        first = mean + radius * unit.im;
+        second = mean + radius * unit.re;
     }
 };
 
@@ -68,9 +58,10 @@ template <class U>
 struct Bits {
     using Value = U;
 
-    Four<U> operator()(const Philox& source) const {
+    template <class Source>
+    Four<U> operator()(const Source& source) const {
         if constexpr (sizeof(U) == 8) {
-            return source.long_words(0);
+            return long_words(source, 0);
         } else {
             const Four<uint32_t> words = source.words(0);
             Four<U> values;
@@ -100,24 +91,30 @@ struct Integers {
 
     Four<U> operator()(const Philox& source) const {
         Four<U> values;
-        if (count != 0 && count >> 26 == 0) {
-            // The words' low halves can seldom change the result, and are drawn only if they might.
-            const Four<uint32_t> high = source.words(0);
-            bool is_settled = true;
-            for (int lane = 0; lane < 4; ++lane) {
-                const uint64_t product = uint64_t{high.at[lane]} * static_cast<uint32_t>(count);
-                is_settled &= static_cast<uint32_t>(product) - 1 < static_cast<uint32_t>(-count);
-                values.at[lane] = static_cast<U>(lowest + (product >> 32));
-            }
-            if (is_settled) return values;
-        }
-        const Four<uint64_t> words = source.long_words(0);
+        if (is_short() && guess(source, values) == 0) return values;
+        const Four<uint64_t> words = long_words(source, 0);
         for (int lane = 0; lane < 4; ++lane) {
             uint64_t word = words.at[lane];
-            for (uint32_t plane = 2; word * count < rejected; plane += 2) word = source.long_words(plane).at[lane];
+            for (uint32_t plane = 2; word * count < rejected; plane += 2) word = long_words(source, plane).at[lane];
             values.at[lane] = static_cast<U>(lowest + (count != 0 ? high_product(word, count) : word));
         }
         return values;
+    }
+
+    /// Whether the words' low halves can seldom change the result.
+    [[nodiscard]] bool is_short() const { return count != 0 && count >> 26 == 0; }
+
+    /// Draws only the high halves, and gives 0 if they are enough.
+    template <class Source>
+    uint32_t guess(const Source& source, Four<U>& values) const {
+        const Four<uint32_t> high = source.words(0);
+        uint32_t doubts = 0;
+        for (int lane = 0; lane < 4; ++lane) {
+            const uint64_t product = uint64_t{high.at[lane]} * static_cast<uint32_t>(count);
+            doubts |= static_cast<uint32_t>(product) - 1 < static_cast<uint32_t>(-count) ? 0 : 1;
+            values.at[lane] = static_cast<U>(lowest + (product >> 32));
+        }
+        return doubts;
     }
 };
 
@@ -126,19 +123,19 @@ struct Poisson {
     double mean;
 
     Four<int64_t> operator()(const Philox& source) const {
-        const Four<double> first = source.uniform<double>(0);
+        const Four<double> first = uniform<double>(source, 0);
         Four<int64_t> counts;
         for (int lane = 0; lane < 4; ++lane)
             counts.at[lane] = mean < 10 ? by_inversion(first.at[lane]) : by_rejection(source, lane);
         return counts;
     }
 
-    [[nodiscard]] int64_t by_inversion(double uniform) const {
+    [[nodiscard]] int64_t by_inversion(double share) const {
         double term = exp(-mean);
         int64_t k = 0;
         // Rounding can leave the sum just short of 1, so the search also ends when the terms no longer count.
         double sum = term;
-        while (sum < uniform && term > 0x1p-56) sum += term *= mean / static_cast<double>(++k);
+        while (sum < share && term > 0x1p-56) sum += term *= mean / static_cast<double>(++k);
         return k;
     }
 
@@ -147,8 +144,8 @@ struct Poisson {
         const double b = 0.931 + 2.53 * sqrt(mean);
         const double a = 0.02483 * b - 0.059;
         for (uint32_t plane = 0;; plane += 4) {
-            const double u = source.uniform<double>(plane).at[lane] - 0.5;
-            const double v = source.uniform<double>(plane + 2).at[lane];
+            const double u = uniform<double>(source, plane).at[lane] - 0.5;
+            const double v = uniform<double>(source, plane + 2).at[lane];
             const double edge = 0.5 - fabs(u);
             const double k = floor((2 * a / edge + b) * u + mean + 0.43);
             if (edge >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return static_cast<int64_t>(k);
@@ -177,6 +174,7 @@ struct Fill {
     static constexpr const char* header = jobs;
     static constexpr int64_t neighbours = 512;
     static constexpr int turns = 4;
+    static constexpr int64_t grain = 2 * neighbours;
     using T = typename Distribution::Value;
     using Total = int;  // There is nothing to add up, but the offset moves only after every item.
     Distribution distribution;

@@ -1,10 +1,40 @@
 #include "solver/scaling.hpp"
 
+#include "base/vectorised.hpp"
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
 #include "solver/scaling_jobs.hpp"
 
 namespace culvert::solver {
+
+// A piece of a column at a time, in vectors unless an exponent is extreme.
+template <class T>
+void run_items(const Rescale<T> job, int64_t begin, int64_t end) {
+    constexpr int64_t piece = 256;
+    for (int64_t count = 0; begin < end; begin += count) {
+        const int64_t j = begin / job.rows;
+        const int64_t first = begin - j * job.rows;
+        count = std::min({piece, job.rows - first, end - begin});
+        vectorised<!is_complex_v<T>>([=] {
+            std::array<int, piece> exponents;  // NOLINT(*-member-init)
+            std::fill_n(exponents.begin(), count, 0);
+            for (const auto& [grid, sign] : {std::pair(job.first, 1), std::pair(job.second, job.sign)}) {
+                const int fixed = sign * job.whole(grid(first, j));
+                for (int64_t i = 0; i < count; ++i)
+                    exponents[i] += grid.down == 0 ? fixed : sign * job.whole(grid(first + i, j));
+            }
+            int most = 0;
+            for (int64_t i = 0; i < count; ++i) most = std::max(most, std::abs(exponents[i]));
+            std::array<T, piece> values;  // NOLINT(*-member-init)
+            for (int64_t i = 0; i < count; ++i) {
+                const T x = job.source(first + i, j);
+                values[i] = most < 1023 ? times_ordinary_power(x, exponents[i]) : times_power(x, exponents[i]);
+            }
+            for (int64_t i = 0; i < count; ++i) job.target.set(first + i, j, values[i]);
+        });
+    }
+}
+
 namespace {
 
 template <class F>

@@ -8,11 +8,16 @@ namespace culvert::solver {
 /// Up to this spread, lines count as of like sizes.
 inline constexpr double even_spread = 6;
 
+/// The power is itself a normal double.
+template <class T>
+T times_ordinary_power(T x, int exponent) {
+    return convert<T>(wide(x) * same_bits<double>(static_cast<uint64_t>(exponent + 1023) << 52));
+}
+
 /// As shifted(), and much quicker for an exponent of ordinary size.
 template <class T>
 T times_power(T x, int exponent) {
-    if (exponent < -1022 || exponent > 1023) return shifted(x, exponent);
-    return convert<T>(wide(x) * same_bits<double>(static_cast<uint64_t>(exponent + 1023) << 52));
+    return exponent < -1022 || exponent > 1023 ? shifted(x, exponent) : times_ordinary_power(x, exponent);
 }
 
 /// The larger size of a number's real and imaginary parts. A NaN wins.

@@ -6,6 +6,16 @@
 
 namespace culvert::solver {
 
+template <class T>
+First run_items(const FindUnmirrored<T> job, int64_t begin, int64_t end) {
+    for (int64_t i = begin / job.n; i * job.n < end; ++i) {
+        for (int64_t j = std::max(i, begin - i * job.n); j < std::min(job.n, end - i * job.n); ++j) {
+            if (job.differs(i, j)) return {i * job.n + j};
+        }
+    }
+    return {};
+}
+
 Survey::Survey(Operation& op, const View& a, culvert_method method) {
     const int64_t m = a.rows();
     const bool wants_columns = method != CULVERT_METHOD_CHOLESKY;

@@ -42,12 +42,15 @@ struct FindUnmirrored {
     First operator()(int64_t item) const {
         const int64_t i = item / n;
         const int64_t j = item - i * n;
-        if (j < i) return {};
+        return First::where(j >= i && differs(i, j), item);
+    }
+
+    [[nodiscard]] bool differs(int64_t i, int64_t j) const {
         const int exponent = static_cast<int>(roots[i] + roots[j]);
         // An entry that overflows in this scaling is far too large for a definite matrix.
-        if (a(i, j) == conjugate(a(j, i))) return First::where(!is_finite(times_power(a(i, j), exponent)), item);
+        if (a(i, j) == conjugate(a(j, i))) return !is_finite(times_power(a(i, j), exponent));
         const T gap = times_power(a(i, j), exponent) - conjugate(times_power(a(j, i), exponent));
-        return First::where(!(magnitude(gap) <= tolerance), item);
+        return !(magnitude(gap) <= tolerance);
     }
 
     void finish(First total) const { *found = total; }

@@ -4,33 +4,40 @@
 #include <numeric>
 
 #include "blas/sum_jobs.hpp"
+#include "primitives/host_few.hpp"
 
 namespace culvert::sparse {
 namespace {
 
-// Stable, so that duplicates stay in order.
+// Sorts rows in place. It is stable, so that duplicates stay in order.
 template <class T>
-void sort_row(Index* columns, T* values, Index count) {
-    if (count > 32) {
+class RowSorter {
+public:
+    /// `numbers` may be null.
+    void operator()(Index* columns, T* values, Index* numbers, Index count) {
         if (std::is_sorted(columns, columns + count)) return;
-        std::vector<std::pair<Index, T>> pairs(count);
-        for (Index e = 0; e < count; ++e) pairs[e] = {columns[e], values[e]};
-        std::ranges::stable_sort(pairs, {}, &std::pair<Index, T>::first);
-        for (Index e = 0; e < count; ++e) std::tie(columns[e], values[e]) = pairs[e];
-        return;
+        if (std::ssize(given_) < count) given_.resize(count);
+        for (Index e = 0; e < count; ++e) given_[e] = {columns[e], numbers != nullptr ? numbers[e] : 0, values[e]};
+        const auto move = [&](Index e, Index place) {
+            columns[place] = given_[e].column;
+            values[place] = given_[e].value;
+            if (numbers != nullptr) numbers[place] = given_[e].number;
+        };
+        if (count <= primitives::few_keys<Index>)
+            return primitives::sort_few(count, [&](int e) { return columns[e]; }, move);
+        std::ranges::stable_sort(given_.begin(), given_.begin() + count, {}, &Given::column);
+        for (Index e = 0; e < count; ++e) move(e, e);
     }
-    for (Index next = 1; next < count; ++next) {
-        const Index column = columns[next];
-        const T value = values[next];
-        Index place = next;
-        for (; place > 0 && columns[place - 1] > column; --place) {
-            columns[place] = columns[place - 1];
-            values[place] = values[place - 1];
-        }
-        columns[place] = column;
-        values[place] = value;
-    }
-}
+
+private:
+    struct Given {
+        Index column;
+        Index number;
+        T value;
+    };
+
+    std::vector<Given> given_;
+};
 
 }  // namespace
 
@@ -55,42 +62,52 @@ Assembler<T>::Assembler(Index rows, Index columns, int64_t expected) : rows_(row
 }
 
 template <class T>
-auto Assembler<T>::prepare(std::span<const Entry<T>> entries) const -> Batch {
-    Batch batch{std::vector<Entry<T>>(entries.size()), std::vector<Index>(bands_ + 1)};
+auto Assembler<T>::prepare(std::span<const Entry<T>> entries, std::optional<Index> first) const -> Batch {
+    Batch batch{std::vector<Entry<T>>(entries.size()), std::vector<Index>(bands_ + 1),
+                Indices(first ? entries.size() : 0)};
     for (const Entry<T>& entry : entries) ++batch.band_offsets[(entry.row >> band_bits_) + 1];
     std::partial_sum(batch.band_offsets.begin(), batch.band_offsets.end(), batch.band_offsets.begin());
     std::vector<Index> next = batch.band_offsets;
-    for (const Entry<T>& entry : entries) batch.entries[next[entry.row >> band_bits_]++] = entry;
+    for (Index e = 0; e < std::ssize(entries); ++e) {
+        const Index place = next[entries[e].row >> band_bits_]++;
+        batch.entries[place] = entries[e];
+        if (first) batch.numbers[place] = *first + e;
+    }
     return batch;
 }
 
 // Writes a band's rows from `start` on, leaves each row's length in offsets[row + 1], and returns their sum.
 template <class T>
-Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix) const {
+Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix, Pattern* sources) const {
     const Index first_row = band << band_bits_;
     const auto row_count = static_cast<Index>(std::min<int64_t>(rows_ - first_row, int64_t{1} << band_bits_));
     const auto for_each_entry = [&](auto visit) {
         for (const Batch& batch : batches_) {
-            for (Index e = batch.band_offsets[band]; e < batch.band_offsets[band + 1]; ++e) visit(batch.entries[e]);
+            for (Index e = batch.band_offsets[band]; e < batch.band_offsets[band + 1]; ++e) visit(batch, e);
         }
     };
     Index* ends = matrix.offsets.data() + first_row + 1;
     Index* columns = matrix.indices.data() + start;
     T* values = matrix.values.data() + start;
+    Index* numbers = sources != nullptr ? sources->indices.data() + start : nullptr;
     std::fill_n(ends, row_count, 0);
-    for_each_entry([&](const Entry<T>& entry) { ++ends[entry.row - first_row]; });
+    for_each_entry([&](const Batch& batch, Index e) { ++ends[batch.entries[e].row - first_row]; });
     std::exclusive_scan(ends, ends + row_count, ends, 0);
-    for_each_entry([&](const Entry<T>& entry) {
+    for_each_entry([&](const Batch& batch, Index e) {
+        const Entry<T>& entry = batch.entries[e];
         const Index place = ends[entry.row - first_row]++;
         columns[place] = entry.column;
         values[place] = entry.value;
+        if (numbers != nullptr) numbers[place] = batch.numbers[e];
     });
 
+    RowSorter<T> sort_row;
     Index kept = 0;
     for (Index row = 0, e = 0; row < row_count; ++row) {
         const Index row_start = kept;
-        sort_row(columns + e, values + e, ends[row] - e);
+        sort_row(columns + e, values + e, numbers != nullptr ? numbers + e : nullptr, ends[row] - e);
         for (; e < ends[row]; ++kept) {
+            if (sources != nullptr) sources->offsets[start + kept] = start + e;
             columns[kept] = columns[e];
             values[kept] = values[e++];
             if (e == ends[row] || columns[e] != columns[kept]) continue;
@@ -107,7 +124,7 @@ Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix) const
 }
 
 template <class T>
-HostCsr<T> Assembler<T>::finish() {
+HostCsr<T> Assembler<T>::finish(Pattern* sources) {
     Indices starts(bands_ + 1, 0);
     int64_t total = 0;
     for (const Batch& batch : batches_) total += std::ssize(batch.entries);
@@ -117,8 +134,10 @@ HostCsr<T> Assembler<T>::finish() {
     }
 
     HostCsr<T> matrix{{rows_, columns_, Indices(static_cast<size_t>(rows_) + 1), Indices(total)}, HostVector<T>(total)};
+    if (sources != nullptr) *sources = {0, static_cast<Index>(total), Indices(total + 1), Indices(total)};
     Indices kept(bands_);
-    parallel_for(bands_, [&](int64_t band) { kept[band] = fill_band(static_cast<Index>(band), starts[band], matrix); });
+    parallel_for(
+        bands_, [&](int64_t band) { kept[band] = fill_band(static_cast<Index>(band), starts[band], matrix, sources); });
     batches_.clear();
 
     // Duplicates leave a gap after their band.
@@ -127,6 +146,12 @@ HostCsr<T> Assembler<T>::finish() {
         if (end == starts[band]) continue;
         std::copy_n(matrix.indices.data() + starts[band], kept[band], matrix.indices.data() + end);
         std::copy_n(matrix.values.data() + starts[band], kept[band], matrix.values.data() + end);
+        if (sources != nullptr) std::copy_n(&sources->offsets[starts[band]], kept[band], &sources->offsets[end]);
+    }
+    if (sources != nullptr) {
+        sources->rows = end;
+        sources->offsets.resize(end + 1);
+        sources->offsets[end] = static_cast<Index>(total);
     }
     matrix.indices.resize(end);
     matrix.values.resize(end);

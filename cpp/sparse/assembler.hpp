@@ -1,6 +1,7 @@
 // Builds compressed rows from entries in any order, on all cores.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/type.hpp"
@@ -27,19 +28,22 @@ public:
     struct Batch {
         std::vector<Entry<T>> entries;
         std::vector<Index> band_offsets;
+        Indices numbers;  // Of the entries, among all that were given.
     };
 
     /// `expected` is a guess at the number of entries.
     Assembler(Index rows, Index columns, int64_t expected);
 
-    /// Any thread may call this. The entries lie within the matrix.
-    [[nodiscard]] Batch prepare(std::span<const Entry<T>> entries) const;
+    /// Any thread may call this. The entries lie within the matrix. With the number of the first, they can be traced.
+    [[nodiscard]] Batch prepare(std::span<const Entry<T>> entries, std::optional<Index> first = {}) const;
 
     void add(Batch batch) { batches_.push_back(std::move(batch)); }
-    HostCsr<T> finish();
+
+    /// For each entry of the matrix, `sources` gets a row of the given entries that fell on it.
+    HostCsr<T> finish(Pattern* sources = nullptr);
 
 private:
-    Index fill_band(Index band, Index start, HostCsr<T>& matrix) const;
+    Index fill_band(Index band, Index start, HostCsr<T>& matrix, Pattern* sources) const;
 
     Index rows_;
     Index columns_;

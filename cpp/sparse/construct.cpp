@@ -1,7 +1,5 @@
 #include "sparse/construct.hpp"
 
-#include <atomic>
-
 #include "compute/elementwise.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/assembly.hpp"
@@ -52,29 +50,6 @@ void require_sizes(const Stream& stream, const Shape& shape, bool is_compressed,
 
 const char* row_part_name(bool is_compressed) { return is_compressed ? "offsets" : "row_indices"; }
 
-// For each entry of the matrix, a row of the given entries that fell on it. What Origins can do without is left empty.
-template <class F>
-Pattern trace_sources(const Pattern& matrix, const HostArrays& arrays, int64_t entries, F rows_from) {
-    Indices slots(entries);
-    std::atomic<bool> in_order = true;
-    parallel_ranges(entries, batch_entries, [&](int64_t begin, int64_t end) {
-        auto row_of = rows_from(begin);
-        for (int64_t e = begin; e < end; ++e) {
-            slots[e] = matrix.find(row_of(e), static_cast<Index>(index_at(arrays, arrays.column_indices, e)));
-            require(slots[e] >= 0, "the indices changed during the call");
-            if (slots[e] != e && in_order.load(std::memory_order_relaxed)) in_order = false;
-        }
-    });
-    if (in_order) return {};
-    Pattern sources = group_by_row(matrix.entries(), static_cast<Index>(entries), [&](auto emit) {
-        for (Index e = 0; e < entries; ++e) emit(slots[e], e);
-    });
-    require(std::ranges::adjacent_find(sources.offsets) == sources.offsets.end(),
-            "the indices changed during the call");
-    if (entries == matrix.entries()) sources.offsets = {};
-    return sources;
-}
-
 // rows_from(first) gives a function from each entry's number, rising from `first`, to its row.
 template <class F>
 std::shared_ptr<Matrix> assemble(Stream& stream, const HostArrays& arrays, int64_t entries, F rows_from) {
@@ -92,15 +67,17 @@ std::shared_ptr<Matrix> assemble(Stream& stream, const HostArrays& arrays, int64
                             ", is NaN or infinity");
                 }
             }
-            batches[begin / batch_entries] = assembler.prepare(batch);
+            batches[begin / batch_entries] = assembler.prepare(batch, static_cast<Index>(begin));
         });
         for (auto& batch : batches) assembler.add(std::move(batch));
-        HostCsr<T> matrix = assembler.finish();
-        Pattern sources = trace_sources(matrix, arrays, entries, rows_from);
+        Pattern sources;
+        HostCsr<T> matrix = assembler.finish(&sources);
         Operation op(stream);
         Origins origins;
-        if (!sources.offsets.empty()) origins.starts = culvert::to_device(op, std::move(sources.offsets));
-        if (!sources.indices.empty()) origins.sources = culvert::to_device(op, std::move(sources.indices));
+        const bool has_duplicates = matrix.entries() < entries;
+        if (has_duplicates) origins.starts = culvert::to_device(op, std::move(sources.offsets));
+        if (has_duplicates || !std::ranges::is_sorted(sources.indices))
+            origins.sources = culvert::to_device(op, std::move(sources.indices));
         return std::make_shared<Matrix>(to_device(op, std::move(matrix)), std::move(origins));
     });
 }

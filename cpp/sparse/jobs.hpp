@@ -75,6 +75,7 @@ struct NewRows {
 template <class T>
 struct AddRows {
     static constexpr const char* header = jobs;
+    static constexpr int64_t grain = 1024;
     NewRows<T> made;
     Number<T> alpha;
     Rows<T> a;
@@ -82,16 +83,33 @@ struct AddRows {
     Rows<T> b;
 
     void operator()(int64_t i) const {
+        // The values are left out of the count.
+        made.indices == nullptr ? merge<false>(i) : merge<true>(i);
+    }
+
+    // While both rows last, nothing branches on their indices.
+    template <bool Fills>
+    void merge(int64_t i) const {
+        const auto term = [](T weight, const T* value) { return Fills ? scalar::weigh(weight, *value) : T{}; };
+        const T first = *alpha;
+        const T second = *beta;
         made.write(i, [&](auto emit) {
-            constexpr Index past = highest_integer<Index>;
-            for (Index e = a.begin(i), f = b.begin(i); e < a.end(i) || f < b.end(i);) {
-                const Index left = e < a.end(i) ? a.indices[e] : past;
-                const Index right = f < b.end(i) ? b.indices[f] : past;
-                T sum{};
-                if (left <= right) sum += scalar::weigh(*alpha, a.values[e++]);
-                if (right <= left) sum += scalar::weigh(*beta, b.values[f++]);
+            Index e = a.begin(i);
+            Index f = b.begin(i);
+            const Index a_end = a.end(i);
+            const Index b_end = b.end(i);
+            while (e < a_end && f < b_end) {
+                const Index left = a.indices[e];
+                const Index right = b.indices[f];
+                const T* earlier = left <= right ? a.values + e : b.values + f;
+                T sum = T{} + term(*(left <= right ? &first : &second), earlier);
+                if (Fills && left == right) sum += term(second, b.values + f);
                 emit(left < right ? left : right, sum);
+                e += static_cast<Index>(left <= right);
+                f += static_cast<Index>(right <= left);
             }
+            for (; e < a_end; ++e) emit(a.indices[e], T{} + term(first, a.values + e));
+            for (; f < b_end; ++f) emit(b.indices[f], T{} + term(second, b.values + f));
         });
     }
 };

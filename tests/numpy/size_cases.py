@@ -7,7 +7,7 @@ import numpy
 from culvert_api import CODES, CulvertError, call, get, scalar
 from drawing import COMPLEX, FLOATS, REALS, Drawing
 
-MAXIMUM, GREATER = 50, 32
+ABS, ADD, AND, XOR, GREATER, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT, WHERE = 0, 3, 9, 14, 32, 50, 51, 52, 68, 72
 SUM, MAX, ARGMIN, PROD, VAR = 0, 3, 4, 6, 7
 CHOLESKY, LU, QR = 1, 2, 3
 PHILOX = 0
@@ -16,6 +16,17 @@ NONE = -(2**63)
 
 def exact_type(x):
     return "g" if x.dtype == "f8" else "f8"
+
+
+def philox(seed, count, plane):
+    """Each element's word in a plane."""
+    groups = numpy.arange(-(-count // 4), dtype="u8")
+    c = [groups >> 16, groups >> 48, groups & 0xFFFF, 0 * groups + plane]
+    for step in range(10):
+        first, second = c[0] * 0xD2511F53, c[2] * 0xCD9E8D57
+        keys = seed + step * 0x9E3779B9, (seed >> 32) + step * 0xBB67AE85
+        c = [it & 0xFFFFFFFF for it in (second >> 32 ^ c[1] ^ keys[0], second, first >> 32 ^ c[3] ^ keys[1], first)]
+    return numpy.stack(c, 1).ravel()[:count]
 
 
 class SizeCases(Drawing):
@@ -52,6 +63,34 @@ class SizeCases(Drawing):
             arrays = self.packed(x, order, margin), self.packed(y, self.pick([order, order, None]))
             code, function = self.pick([(MAXIMUM, numpy.maximum), (GREATER, numpy.greater)])
             self.same(self.gpu.apply(code, *arrays), function(x, y), f"{x.shape} {y.shape} {order} {margin}")
+
+    def test_narrow_integers_keep_their_values_over_their_whole_range(self):
+        steps = {ADD: numpy.add, SUBTRACT: numpy.subtract, MULTIPLY: numpy.multiply}
+        steps |= {MAXIMUM: numpy.maximum, MINIMUM: numpy.minimum}
+        for _ in range(100 + self.rounds):
+            shape = self.extents(2, 5000)
+            kinds = [numpy.iinfo(self.pick(["u1", "u1", "i1", "u2", "i2", "i4"])) for _ in range(3)]
+            given = [self.random.integers(it.min, it.max, shape, it.dtype, True) for it in kinds]
+            for x, kind in zip(given, kinds, strict=True):
+                x.flat[::3] = self.random.choice([kind.min, kind.max], x.flat[::3].shape)
+            x, y, z = (it.astype(object) for it in given)
+            a, b, c = (self.packed(it, self.order_of(it)) for it in given)
+            first, second = self.pick(list(steps)), self.pick([*steps, GREATER, WHERE])
+            if first == second == MULTIPLY:
+                first = self.pick([AND, XOR])
+            exact = (steps | {AND: numpy.bitwise_and, XOR: numpy.bitwise_xor})[first](x, y)
+            made, dtype = self.gpu.apply(first, a, b), numpy.result_type(*given)
+            if second == GREATER:
+                self.same(self.gpu.apply(GREATER, made, c), (exact > z).astype(bool), f"{kinds} {first}")
+                continue
+            if second == WHERE:
+                made = self.gpu.apply(WHERE, self.gpu.apply(GREATER, c, 0), self.gpu.apply(ABS, made), c)
+                exact = numpy.where(z > 0, abs(exact), z)
+            else:
+                made, exact = self.gpu.apply(second, made, c), steps[second](exact, z)
+            if abs(exact).max() < 2**63:
+                stored = exact.clip(numpy.iinfo(dtype).min, numpy.iinfo(dtype).max).astype(dtype)
+                self.same(made, stored, f"{kinds} {first} {second}")
 
     def test_copies_that_turn_an_array_over(self):
         for _ in range(10 + self.rounds):
@@ -242,6 +281,45 @@ class SizeCases(Drawing):
             self.refused(f"entry {bad}, .* is NaN", build, row_part, columns, numpy.where(is_bad, math.nan, values))
             if kind != "coo":
                 self.refused("offsets start at 0", build, row_part + 1, columns, values)
+
+    def test_sums_products_and_transposes_of_sparse_matrices_of_any_density(self):
+        def stored(dense):
+            return self.gpu.run("sparse_from_dense", self.packed(dense))
+
+        for _ in range(8):
+            name, shape = self.pick([*FLOATS, *COMPLEX]), [self.between(20, 900), self.between(20, 900)]
+            share = self.pick([0.003, 0.03, 0.3, 0.9])
+            a, b = (self.draw("i1", shape).astype(name) * (self.random.random(shape) < share) for _ in range(2))
+            turned = self.gpu.run("sparse_transpose", stored(b))
+            for matrix, expected, places in [
+                (turned, b.T, b.T != 0),
+                (self.gpu.run("sparse_add", scalar(2), stored(a), scalar(1), stored(b)), 2 * a + b, abs(a) + abs(b)),
+                (self.gpu.run("sparse_multiply_sparse", stored(a), turned), a @ b.T, abs(a) @ abs(b).T),
+            ]:
+                offsets, indices, values = self.gpu.several(3, "sparse_to_csr", matrix)
+                self.same(offsets, numpy.append(0, (places != 0).sum(1).cumsum()).astype("i4"), f"{shape} {share}")
+                self.same(indices, places.nonzero()[1].astype("i4"), f"{shape} {share}")
+                self.same(values, expected[places != 0], f"{shape} {share}")
+
+    def test_normal_values_are_box_and_mullers_transform_of_the_generators_words(self):
+        for name in FLOATS:
+            count, seed = 2 * self.between(20_000, 100_000), self.between(1, 1e18)
+            high, low = (philox(seed, count, 2**31 + plane) for plane in range(2))
+            shares = (
+                ((high << 32 | low) // 2048 + 1) * 2.0**-53 if name == "f8" else high.astype(name) * 2**-32 + 2**-33
+            )
+            radii, angles = (
+                numpy.sqrt(-2 * numpy.log(shares[::2].astype("g"))),
+                shares[1::2] * numpy.arctan(numpy.ones(1, "g")) * 8,
+            )
+            expected = numpy.stack([radii * numpy.sin(angles), radii * numpy.cos(angles)], 1).ravel()
+            drawn, generator = (
+                self.packed(numpy.zeros(count, name)),
+                self.gpu.run("random_create", PHILOX, c_uint64(seed), None),
+            )
+            call("random_normal", self.gpu.stream, generator, c_double(0), c_double(1), drawn)
+            errors = abs(self.gpu.download(drawn) - expected) / radii.repeat(2)
+            self.assertLess(errors.max(), (5 if name == "f4" else 3) * numpy.finfo(name).eps, name)
 
     def test_a_permutation_is_the_order_of_the_generators_draws(self):
         for _ in range(6):

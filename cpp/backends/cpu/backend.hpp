@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "compute/evaluation.hpp"
 #include "loader/vendor_library.hpp"
 #include "runtime/device.hpp"
 
@@ -19,7 +18,5 @@ std::unique_ptr<Extension> make_fft(Queue& queue);
 std::unique_ptr<Extension> make_dnn(Queue& queue);
 
 VendorLibrary& onednn();
-
-void evaluate(const Evaluation& evaluation);
 
 }  // namespace culvert::cpu

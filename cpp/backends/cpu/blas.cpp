@@ -81,7 +81,8 @@ Real<T> length_of(int32_t count, Run<T> x) {
 // Some OpenBLAS kernels multiply a vector by a zero beta, and so keep a NaN.
 template <class T>
 void forget_if_unused(T beta, const View& y) {
-    for (int64_t i = 0; beta == T{} && i < y.size(); ++i) y.data<T>()[i * step(y)] = T{};
+    const Strided<T> elements = strided<T>(y);
+    for (int64_t i = beta == T{} ? y.size() : 0; i-- > 0;) elements.data[i * elements.step] = T{};
 }
 
 template <class T>

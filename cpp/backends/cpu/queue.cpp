@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "backends/cpu/backend.hpp"
+#include "backends/cpu/engine/engine.hpp"
 #include "compute/job.hpp"
 
 namespace culvert::cpu {

@@ -1,7 +1,8 @@
 #include "backends/cpu/backend.hpp"
 #include "backends/cpu/queue.hpp"
+#include "backends/cpu/sparse_product.hpp"
 #include "compute/job.hpp"
-#include "sparse/assembler.hpp"
+#include "os/host.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/long_sums.hpp"
 
@@ -16,7 +17,7 @@ using sparse::Rows;
 // Calls visit(begin, end) over the rows, on several threads if there is enough work.
 template <class F>
 void in_bands(int64_t rows, int64_t work, F visit) {
-    parallel_ranges(rows, std::max<int64_t>(rows / std::min<int64_t>(work / 131072 + 1, 256), 1), visit);
+    parallel_ranges(rows, band_of(rows, work), visit);
 }
 
 template <class T>
@@ -47,77 +48,39 @@ void scatter(const Rows<T>& a, bool conjugated, const Dense<T>& x, blas::Sum<T>*
     }
 }
 
-// The columns of one row of a product, found in an open-addressed table that is sized for that row.
+// Each thread counts the columns of a band of rows, and then moves that band's entries.
 template <class T>
-class RowOfProduct {
-public:
-    using Entry = std::pair<Index, blas::Sum<T>>;
-
-    RowOfProduct(const Csr& a, const Csr& b) : a_(a.as_rows<T>()), b_(b.as_rows<T>()), width_(b.columns()) {}
-
-    /// Its entries, in no order.
-    std::span<Entry> compute(int64_t i) {
-        int64_t products = 0;
-        for (Index e = a_.begin(i); e < a_.end(i); ++e) products += b_.end(a_.indices[e]) - b_.begin(a_.indices[e]);
-        const int bits = std::bit_width(static_cast<uint64_t>(2 * std::min(products, width_)));
-        slots_.assign(size_t{1} << bits, -1);
-        entries_.clear();
-        for (Index e = a_.begin(i); e < a_.end(i); ++e) {
-            for (Index f = b_.begin(a_.indices[e]); f < b_.end(a_.indices[e]); ++f)
-                value_at(b_.indices[f], bits).add(a_.values[e] * b_.values[f]);
-        }
-        return entries_;
-    }
-
-private:
-    blas::Sum<T>& value_at(Index column, int bits) {
-        size_t slot = static_cast<uint64_t>(column) * 0x9e3779b97f4a7c15U >> (64 - bits);
-        while (slots_[slot] >= 0 && entries_[slots_[slot]].first != column) slot = (slot + 1) & (slots_.size() - 1);
-        if (slots_[slot] < 0) {
-            slots_[slot] = static_cast<Index>(entries_.size());
-            entries_.emplace_back(column, blas::Sum<T>{});
-        }
-        return entries_[slots_[slot]].second;
-    }
-
-    Rows<T> a_;
-    Rows<T> b_;
-    int64_t width_;
-    std::vector<Index> slots_;
-    std::vector<Entry> entries_;
-};
-
-template <class T>
-sparse::HostCsr<T> product(const Budget& budget, const Csr& a, const Csr& b, int64_t products) {
-    sparse::HostCsr<T> c{
-        {static_cast<Index>(a.rows()), static_cast<Index>(b.columns()), sparse::Indices(a.rows() + 1, 0)}};
-    const auto for_each_row = [&](auto visit) {
-        in_bands(a.rows(), products, [&](int64_t begin, int64_t end) {
-            RowOfProduct<T> row(a, b);
-            for (int64_t i = begin; i < end; ++i) visit(i, row.compute(i));
-        });
-    };
-    // Checked as the count grows, so that a product far too large is refused long before it is counted.
-    std::atomic<int64_t> total = 0;
-    const auto require_affordable = [&](int64_t entries) {
-        sparse::require_affordable(budget, c.rows, c.columns, entries, type_of<T>());
-    };
-    for_each_row([&](int64_t i, auto entries) {
-        c.offsets[i + 1] = static_cast<Index>(entries.size());
-        if (entries.size() >= 256) require_affordable(total += std::ssize(entries));
+void transpose_into(const Csr& a, Csr& made) {
+    const int64_t columns = a.columns();
+    const int64_t most_bands = std::min<int64_t>(a.entries() / std::max<int64_t>(columns, 32768), host::cores());
+    const int64_t band = divide_up(a.rows(), std::max<int64_t>(most_bands, 1));
+    const Rows<T> from = a.as_rows<T>();
+    sparse::Indices places(divide_up(a.rows(), band) * columns);
+    parallel_ranges(a.rows(), band, [&](int64_t begin, int64_t end) {
+        Index* counts = &places[begin / band * columns];
+        std::fill_n(counts, columns, 0);
+        for (Index e = from.begin(begin), last = from.begin(end); e < last; ++e) ++counts[from.indices[e]];
     });
-    sparse::accumulate_offsets(c.offsets);
-    require_affordable(c.entries());
-    c.indices.resize(c.entries());
-    c.values.resize(c.entries());
-    for_each_row([&](int64_t i, auto entries) {
-        std::ranges::sort(entries, {}, &RowOfProduct<T>::Entry::first);
-        for (Index e = c.offsets[i]; const auto& entry : entries) {
-            c.indices[e] = entry.first;
-            c.values[e++] = convert<T>(entry.second.value());
+    auto* offsets = made.offsets.data<Index>();
+    Index total = offsets[0] = 0;
+    for (int64_t j = 0; j < columns; ++j) {
+        const Index start = total;
+        for (int64_t at = j; at < std::ssize(places); at += columns) total += std::exchange(places[at], total);
+        offsets[j + 1] = total;
+        made.longest_row = std::max(made.longest_row, total - start);
+    }
+    parallel_ranges(a.rows(), band, [&](int64_t begin, int64_t end) {
+        Index* next = &places[begin / band * columns];
+        auto* indices = made.indices.data<Index>();
+        T* values = made.values.data<T>();
+        for (auto i = static_cast<Index>(begin); i < end; ++i) {
+            for (Index e = from.begin(i), last = from.end(i); e < last; ++e) {
+                const Index place = next[from.indices[e]]++;
+                indices[place] = i;
+                values[place] = from.values[e];
+            }
         }
     });
-    return c;
 }
 
 template <class T>
@@ -177,9 +140,12 @@ public:
     }
 
     Csr transpose(Operation& op, const Csr& a) override {
-        return dispatch(a.type(), [&]<class T>() {
-            return sparse::to_device(op, sparse::transpose(sparse::to_host<T>(op, a), std::identity{}));
-        });
+        Csr made{{a.columns(), a.rows()},
+                 op.allocate(Type::int32, {a.columns() + 1}),
+                 op.allocate(Type::int32, {a.entries()}),
+                 op.allocate(a.type(), {a.entries()})};
+        dispatch(a.type(), [&]<class T>() { transpose_into<T>(a, made); });
+        return made;
     }
 
     Csr multiply(Operation& op, const Csr& a, const Csr& b, int64_t products) override {

@@ -14,13 +14,17 @@ int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, in
 using Save = void (*)(const void* values, std::byte* first, int64_t stride, int64_t count, int64_t row_stride,
                       int64_t rows);
 
-/// The one from a computing type to any type.
+/// The one from a type that values are held in to any type.
 Save saver(Type from, Type to);
 
 /// One thread's registers for blocks that lie along an axis.
 class Interpreter {
 public:
+    /// The elements of a reduction's block.
     static constexpr int64_t block = 512;
+
+    /// A map's block is longer where its values are narrow.
+    static int64_t block_of(const Evaluation& plan);
 
     /// With `most_rows`, a block may hold so many runs of the axis. They are neighbours along `row_axis`, which by
     /// default is the axis before it.
@@ -30,6 +34,11 @@ public:
     template <class C>
     const C* compute(int64_t output, int64_t term, int64_t count, int64_t rows = 1) {
         return static_cast<const C*>(run(output, term, count, rows));
+    }
+
+    /// Computes a map's values in the same way, and writes them to its output.
+    void map(int64_t output, int64_t count, int64_t rows = 1) {
+        write(plan_.program.result, plan_.output, run(output, 0, count, rows), output, count, rows);
     }
 
 private:
@@ -45,15 +54,22 @@ private:
         const void* values = nullptr;
     };
 
+    [[nodiscard]] Type held(Type type) const { return holder_ != no_type && is_integer(type) ? holder_ : type; }
+
     int64_t assign_registers();
+    void read(const Instruction& instruction, Slot& slot, int64_t output, int64_t term, int64_t length, int64_t rows);
+    void write(Ref value, const Evaluation::Operand& target, const void* values, int64_t output, int64_t length,
+               int64_t rows) const;
     const void* run(int64_t output, int64_t term, int64_t length, int64_t rows);
 
     const Evaluation& plan_;
     int axis_;
     int row_axis_;
+    Type holder_;     // Of integers, if they are narrow.
     int64_t length_;  // The most elements in a block.
+    int64_t pitch_;   // The bytes from one register to the next.
     std::vector<Slot> slots_;
-    HostVector<Complex<double>> registers_;
+    HostVector<std::byte> registers_;  // The last is for an input on its way in.
 };
 
 }  // namespace culvert::cpu

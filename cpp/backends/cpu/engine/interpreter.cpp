@@ -1,21 +1,34 @@
-#include "backends/cpu/interpreter.hpp"
+#include "backends/cpu/engine/interpreter.hpp"
 
-#include "backends/cpu/vector_math.hpp"
+#include "backends/cpu/engine/narrow_integers.hpp"
+#include "backends/cpu/engine/turn.hpp"
+#include "backends/cpu/engine/vector_math.hpp"
 #include "base/vectorised.hpp"
 
 namespace culvert::cpu {
 namespace {
 
+template <class T>
+constexpr bool is_whole = is_integer_v<T> || is_same<T, Bool>;
+
 // Only the conversions that formulas mostly do are worth compiling for vectors.
 template <class C, class T>
-constexpr bool is_usual = is_complex_v<C> || is_complex_v<T>
-                              ? is_same<C, T>
-                              : type_of<C>() == computing_type(type_of<T>()) || (is_float_v<C> && is_float_v<T>);
+constexpr bool is_usual =
+    is_complex_v<C> || is_complex_v<T> ? is_same<C, T>
+                                       : type_of<C>() == computing_type(type_of<T>()) ||
+                                             (is_float_v<C> && is_float_v<T>) || (is_integer_v<C> && is_whole<T>);
+
+template <class F>
+decltype(auto) dispatch_held(Type type, F f) {
+    return type == Type::int16 || type == Type::int32 ? dispatch_among<int16_t, int32_t>(type, f)
+                                                      : dispatch_computing(type, f);
+}
 
 template <class To, class From>
 [[gnu::noinline]] void convert_packed(To* __restrict target, const From* __restrict source, int64_t count) {
     if constexpr (is_same<To, From> && !is_same<To, Bool>) {
         std::memcpy(target, source, count * sizeof(To));
+        return;
     } else if constexpr (is_same<From, int64_t> && is_integer_v<To> && sizeof(To) < 8) {
         // Few values saturate, and vectors find out sooner whether any does than they clamp each.
         uint64_t beyond = 0;
@@ -27,13 +40,11 @@ template <class To, class From>
             }
             beyond = bits >> 8 * sizeof(To);
         });
-        CULVERT_NO_VECTORS
-        for (int64_t i = 0; i < (beyond != 0 ? count : 0); ++i) target[i] = convert<To>(source[i]);
-    } else {
-        vectorised([=] {
-            for (int64_t i = 0; i < count; ++i) target[i] = convert<To>(source[i]);
-        });
+        if (beyond == 0) return;
     }
+    vectorised([=] {
+        for (int64_t i = 0; i < count; ++i) target[i] = convert_plainly<To>(source[i]);
+    });
 }
 
 template <class C>
@@ -81,11 +92,26 @@ bool is_number(const Instruction& instruction) {
     return is_leaf(instruction.opcode) && instruction.opcode != Opcode::input;
 }
 
+int64_t widest_element(const Evaluation& plan, Type holder) {
+    int64_t widest = 2;
+    for (const Instruction& instruction : plan.program.instructions)
+        widest =
+            std::max(widest, size_of(holder != no_type && is_integer(instruction.type) ? holder : instruction.type));
+    for (const Evaluation::Operand& input : plan.inputs) widest = std::max(widest, size_of(input.type));
+    return widest;
+}
+
+int64_t elements_in_block(const Evaluation& plan, Type holder) {
+    return Interpreter::block * (plan.reducer == Reducer::none ? divide_up(8, widest_element(plan, holder)) : 1);
+}
+
 }  // namespace
 
+int64_t Interpreter::block_of(const Evaluation& plan) { return elements_in_block(plan, narrow_holder(plan)); }
+
 Save saver(Type from, Type to) {
-    return dispatch_computing(
-        from, [&]<class C>() { return dispatch_all(to, []<class T>() -> Save { return save<C, T>; }); });
+    return dispatch_held(from,
+                         [&]<class C>() { return dispatch_all(to, []<class T>() -> Save { return save<C, T>; }); });
 }
 
 int64_t offset_of(const Evaluation& plan, const Evaluation::Operand& operand, int64_t output, int64_t term) {
@@ -103,7 +129,9 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows, in
     : plan_(plan),
       axis_(axis),
       row_axis_(row_axis >= 0 ? row_axis : axis - 1),
-      length_(std::min(block / most_rows, plan.shape[axis]) * most_rows),
+      holder_(narrow_holder(plan)),
+      length_(std::min(elements_in_block(plan, holder_) / most_rows, plan.shape[axis]) * most_rows),
+      pitch_(divide_up(length_ * widest_element(plan, holder_), 64) * 64),
       slots_(plan.program.instructions.size()) {
     const Dataflow& program = plan.program;
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -111,27 +139,32 @@ Interpreter::Interpreter(const Evaluation& plan, int axis, int64_t most_rows, in
         if (instruction.opcode == Opcode::input) {
             const Evaluation::Operand& input = plan.inputs[instruction.index];
             // A store could overwrite an input that another result still is.
-            slots_[i].may_stay = input.type == instruction.type && input.type != Type::boolean &&
+            slots_[i].may_stay = input.type == held(instruction.type) && input.type != Type::boolean &&
                                  input.strides[axis] == 1 && program.stores.empty();
             if (slots_[i].may_stay && most_rows == 1) continue;
-            slots_[i].load = dispatch_computing(instruction.type, [&]<class C>() {
+            slots_[i].load = dispatch_held(held(instruction.type), [&]<class C>() {
                 return dispatch_all(input.type, []<class T>() -> Load { return load<C, T>; });
             });
         } else if (!is_number(instruction)) {
             const Type last = program.type(instruction.operands[arity(instruction.opcode) - 1]);
-            slots_[i].loop = instruction.opcode == Opcode::convert ? conversion_loop(last, instruction.through)
-                                                                   : fastest_loop(instruction.opcode, last);
+            if (held(last) != last || held(instruction.type) != instruction.type) {
+                slots_[i].loop = narrow_loop(instruction, last, holder_);
+            } else {
+                slots_[i].loop = instruction.opcode == Opcode::convert ? conversion_loop(last, instruction.through)
+                                                                       : fastest_loop(instruction.opcode, last);
+            }
         }
     }
-    registers_.resize(assign_registers() * length_);
+    registers_.resize((assign_registers() + 1) * pitch_);
     for (size_t i = 0; i < slots_.size(); ++i) {
         if (slots_[i].place < 0) continue;
-        void* values = &registers_[slots_[i].place * length_];
+        void* values = &registers_[slots_[i].place * pitch_];
         slots_[i].values = values;
         const Instruction& instruction = program.instructions[i];
         if (!is_number(instruction)) continue;
-        dispatch_computing(instruction.type, [&]<class C>() {
-            std::fill_n(static_cast<C*>(values), length_, instruction.value.as<C>());
+        dispatch_held(held(instruction.type), [&]<class C>() {
+            using Given = std::conditional_t<is_integer_v<C>, int64_t, C>;
+            std::fill_n(static_cast<C*>(values), length_, static_cast<C>(instruction.value.as<Given>()));
         });
     }
 }
@@ -173,6 +206,36 @@ int64_t Interpreter::assign_registers() {
     return count;
 }
 
+void Interpreter::read(const Instruction& instruction, Slot& slot, int64_t output, int64_t term, int64_t length,
+                       int64_t rows) {
+    const Evaluation::Operand& input = plan_.inputs[instruction.index];
+    const std::byte* first = input.data() + offset_of(plan_, input, output, term) * size_of(input.type);
+    const int64_t stride = input.strides[axis_];
+    const int64_t row_stride = rows > 1 ? input.strides[row_axis_] : length * stride;
+    if (slot.may_stay && row_stride == length) {
+        slot.values = first;
+        return;
+    }
+    void* values = &registers_[slot.place * pitch_];
+    slot.values = values;
+    if (row_stride == length * stride) return slot.load(values, first, stride, length * rows, 0, 1);
+    if (row_stride != 1 || stride == 0) return slot.load(values, first, stride, length, row_stride, rows);
+    if (input.type == held(instruction.type) && input.type != Type::boolean)
+        return turn(input.type, first, stride, values, length, rows, length);
+    std::byte* turned = &registers_[registers_.size() - pitch_];
+    turn(input.type, first, stride, turned, length, rows, length);
+    slot.load(values, turned, 1, length * rows, 0, 1);
+}
+
+void Interpreter::write(Ref value, const Evaluation::Operand& target, const void* values, int64_t output,
+                        int64_t length, int64_t rows) const {
+    const int64_t stride = target.strides[axis_];
+    const bool is_one_run = rows == 1 || target.strides[row_axis_] == length * stride;
+    saver(held(plan_.program.type(value)), target.type)(
+        values, target.data() + offset_of(plan_, target, output, 0) * size_of(target.type), stride,
+        is_one_run ? length * rows : length, is_one_run ? 0 : target.strides[row_axis_], is_one_run ? 1 : rows);
+}
+
 const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64_t rows) {
     const int64_t count = length * rows;
     const Dataflow& program = plan_.program;
@@ -182,29 +245,17 @@ const void* Interpreter::run(int64_t output, int64_t term, int64_t length, int64
         if (slot.loop != nullptr) {
             std::array<const void*, 3> operands{};
             for (int k = 0; k < arity(instruction.opcode); ++k) operands[k] = slots_[instruction.operands[k]].values;
-            slot.loop(&registers_[slot.place * length_], operands, count);
+            slot.loop(&registers_[slot.place * pitch_], operands, count);
         } else if (instruction.opcode == Opcode::input) {
-            const Evaluation::Operand& input = plan_.inputs[instruction.index];
-            const std::byte* first = input.data() + offset_of(plan_, input, output, term) * size_of(input.type);
-            const int64_t row_stride = rows > 1 ? input.strides[row_axis_] : length;
-            if (slot.may_stay && row_stride == length) {
-                slot.values = first;
-            } else {
-                slot.values = &registers_[slot.place * length_];
-                slot.load(&registers_[slot.place * length_], first, input.strides[axis_], length, row_stride, rows);
-            }
+            read(instruction, slot, output, term, length, rows);
         }
     }
     for (const auto& [condition, fault] : program.checks) {
         if (std::memchr(slots_[condition].values, 1, count) != nullptr)
             sound(reinterpret_cast<int64_t*>(plan_.alarm.data()), fault);
     }
-    for (const auto& [value, operand] : program.stores) {
-        const Evaluation::Operand& target = plan_.inputs[operand];
-        saver(program.type(value), target.type)(
-            slots_[value].values, target.data() + offset_of(plan_, target, output, term) * size_of(target.type),
-            target.strides[axis_], length, rows > 1 ? target.strides[row_axis_] : 0, rows);
-    }
+    for (const auto& [value, operand] : program.stores)
+        write(value, plan_.inputs[operand], slots_[value].values, output, length, rows);
     return slots_[program.result].values;
 }
 

@@ -1,7 +1,7 @@
 // Going through an evaluation's loops a block of elements at a time.
 #pragma once
 
-#include "backends/cpu/interpreter.hpp"
+#include "backends/cpu/engine/interpreter.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert::cpu::blocks {
@@ -21,26 +21,15 @@ void for_each_run(const Evaluation& plan, int axis, int64_t begin, int64_t end, 
     }
 }
 
-/// Writes neighbouring outputs, or so many rows of them.
-template <class C>
-void store(const Evaluation& plan, int64_t output, const C* values, int64_t count, int64_t rows = 1) {
-    const Evaluation::Operand& target = plan.output;
-    saver(type_of<C>(), target.type)(values, target.data() + offset_of(plan, target, output, 0) * size_of(target.type),
-                                     target.strides[plan.kept - 1], count, rows > 1 ? target.strides[plan.kept - 2] : 0,
-                                     rows);
-}
-
-/// Where the last axis is short, a block holds several rows of it. Calls visit(values, first row, rows).
-template <class C, class F>
-void compute_rows(const Evaluation& plan, F visit) {
+/// Where the last axis is short, a block holds several rows of it. Calls visit(interpreter, first row, rows).
+template <class F>
+void for_each_rows(const Evaluation& plan, F visit) {
     const int axis = plan.shape.rank() - 1;
     const int64_t length = plan.shape[axis];
-    const int64_t most = std::min(block / length, plan.shape[axis - 1]);
+    const int64_t most = std::min(Interpreter::block_of(plan) / length, plan.shape[axis - 1]);
     parallel_ranges(plan.count(0, axis), grain / length, [&](int64_t begin, int64_t end) {
         Interpreter interpreter(plan, axis, most);
-        const auto run = [&](int64_t row, int64_t rows) {
-            visit(interpreter.compute<C>(axis < plan.kept ? row * length : row, 0, length, rows), row, rows);
-        };
+        const auto run = [&](int64_t row, int64_t rows) { visit(interpreter, row, rows); };
         for_each_run(plan, axis - 1, begin, end, run, most);
     });
 }

@@ -1,5 +1,5 @@
 // Runs the element-wise engine's reductions.
-#include "backends/cpu/blocks.hpp"
+#include "backends/cpu/engine/blocks.hpp"
 #include "base/vectorised.hpp"
 
 namespace culvert::cpu::blocks {
@@ -114,7 +114,8 @@ private:
     }
 
     void run_short_rows() const {
-        compute_rows<C>(plan_, [&](const C* values, int64_t output, int64_t rows) {
+        for_each_rows(plan_, [&](Interpreter& interpreter, int64_t output, int64_t rows) {
+            const C* values = interpreter.compute<C>(output, 0, terms_, rows);
             Row<Total> totals;  // NOLINT(*-member-init): a block may have few rows.
             for (int64_t row = 0; row < rows; ++row) totals[row] = total_of(values + row * terms_, terms_, 0);
             finish(output, totals.data(), rows);
@@ -179,9 +180,13 @@ private:
     }
 
     void finish(int64_t output, const Total* totals, int64_t count) const {
-        Row<decltype(Rule::result(Total{}, 0))> results;  // NOLINT(*-member-init): there may be few.
+        using Result = decltype(Rule::result(Total{}, 0));
+        Row<Result> results;  // NOLINT(*-member-init): there may be few.
         for (int64_t i = 0; i < count; ++i) results[i] = Rule::result(totals[i], divisor_);
-        store(plan_, output, results.data(), count);
+        const Evaluation::Operand& target = plan_.output;
+        saver(type_of<Result>(), target.type)(
+            results.data(), target.data() + offset_of(plan_, target, output, 0) * size_of(target.type),
+            target.strides[plan_.kept - 1], count, 0, 1);
     }
 
     template <class, Reducer>

@@ -1,4 +1,4 @@
-#include "backends/cpu/vector_math.hpp"
+#include "backends/cpu/engine/vector_math.hpp"
 
 #include "base/vectorised.hpp"
 #include "os/shared_library.hpp"

@@ -1,6 +1,7 @@
 // Runs the element-wise engine's maps.
-#include "backends/cpu/backend.hpp"
-#include "backends/cpu/blocks.hpp"
+#include "backends/cpu/engine/blocks.hpp"
+#include "backends/cpu/engine/engine.hpp"
+#include "backends/cpu/engine/turn.hpp"
 #include "base/vectorised.hpp"
 
 namespace culvert::cpu::blocks {
@@ -8,13 +9,12 @@ namespace {
 
 // Where an input lies across the output, a block is a tile of the last two axes, so that both use whole lines of the
 // cache.
-template <class C>
 void run_tiles(const Evaluation& plan) {
     const int axis = plan.kept - 1;
     const int64_t length = plan.shape[axis];
     const int64_t height = std::min<int64_t>(plan.shape[axis - 1], 16);
-    const int64_t width = block / height;
-    const int64_t span = std::min(length, 128 * width);
+    const int64_t width = Interpreter::block_of(plan) / height;
+    const int64_t span = std::min(length, std::max<int64_t>(4096 / width, 1) * width);
     const int64_t spans = divide_up(length, span);
     const int64_t band = divide_up(grain, span * height) * height;
     const int64_t all_rows = plan.count(0, axis);
@@ -23,11 +23,8 @@ void run_tiles(const Evaluation& plan) {
         const int64_t first = item % spans * span;
         const int64_t end = std::min(first + span, length);
         const auto run = [&](int64_t row, int64_t rows) {
-            for (int64_t column = first; column < end; column += width) {
-                const int64_t output = row * length + column;
-                const int64_t count = std::min(width, end - column);
-                store(plan, output, interpreter.compute<C>(output, 0, count, rows), count, rows);
-            }
+            for (int64_t column = first; column < end; column += width)
+                interpreter.map(row * length + column, std::min(width, end - column), rows);
         };
         for_each_run(plan, axis - 1, item / spans * band, std::min((item / spans + 1) * band, all_rows), run, height);
     });
@@ -58,6 +55,10 @@ void run_copy(const Evaluation& plan) {
         const int64_t columns = std::min(span, length - first);
         for (int64_t column = 0; column < columns; column += width) {
             const int64_t count = std::min(width, columns - column);
+            if (plan.lies_across(input) && pitches[0] == 1 && steps[1] == 1) {
+                turn(input.type, from + column * steps[0], steps[0], to + column, pitches[1], rows, count);
+                continue;
+            }
             for (int64_t i = 0; i < rows; ++i) {
                 const T* source = from + i * pitches[0] + column * steps[0];
                 T* target = to + i * pitches[1] + column * steps[1];
@@ -77,20 +78,20 @@ void run_copy(const Evaluation& plan) {
     });
 }
 
-template <class C>
 void run_map(const Evaluation& plan) {
     const int axis = plan.kept - 1;
     const auto crosses = [&](const Evaluation::Operand& input) { return plan.lies_across(input); };
-    if (plan.shape[axis] > 32 && std::ranges::any_of(plan.inputs, crosses)) return run_tiles<C>(plan);
-    if (const int64_t length = plan.shape[axis]; axis > 0 && length <= block / 2) {
-        return compute_rows<C>(
-            plan, [&](const C* values, int64_t row, int64_t rows) { store(plan, row * length, values, length, rows); });
+    if (plan.shape[axis] > 32 && std::ranges::any_of(plan.inputs, crosses)) return run_tiles(plan);
+    const int64_t most = Interpreter::block_of(plan);
+    if (const int64_t length = plan.shape[axis]; axis > 0 && length <= most / 2) {
+        return for_each_rows(plan, [&](Interpreter& interpreter, int64_t row, int64_t rows) {
+            interpreter.map(row * length, length, rows);
+        });
     }
     parallel_ranges(plan.outputs(), grain, [&](int64_t begin, int64_t end) {
         Interpreter interpreter(plan, axis);
-        for_each_run(plan, axis, begin, end, [&](int64_t output, int64_t count) {
-            store(plan, output, interpreter.compute<C>(output, 0, count), count);
-        });
+        const auto run = [&](int64_t output, int64_t count) { interpreter.map(output, count); };
+        for_each_run(plan, axis, begin, end, run, most);
     });
 }
 
@@ -101,5 +102,5 @@ void culvert::cpu::evaluate(const Evaluation& evaluation) {
     if (evaluation.reducer != Reducer::none) return blocks::reduce(evaluation);
     if (blocks::only_copies(evaluation))
         return dispatch_bits(evaluation.output.type, [&]<class T>() { blocks::run_copy<T>(evaluation); });
-    dispatch_computing(evaluation.type(), [&]<class C>() { blocks::run_map<C>(evaluation); });
+    blocks::run_map(evaluation);
 }

@@ -39,14 +39,29 @@ private:
     std::vector<Given> given_;
 };
 
+// Gathers the numbers that fill_band has left into a row for each entry of the matrix.
+Pattern sources_of(Indices numbers, Index entries) {
+    const auto given = static_cast<Index>(numbers.size());
+    Indices offsets(entries < given ? entries + 1 : 0);
+    for (Index e = 0, row = 0; e < given && entries < given; ++e) {
+        offsets[row] = e;
+        row += numbers[e] >= 0 ? 1 : 0;
+        numbers[e] = std::max(numbers[e], ~numbers[e]);
+    }
+    if (entries < given) offsets[entries] = given;
+    return {entries, given, std::move(offsets), std::move(numbers)};
+}
+
 }  // namespace
 
-void require_affordable(const Budget& budget, int64_t rows, int64_t columns, int64_t entries, Type type) {
+void require_affordable(const Budget& budget, int64_t rows, int64_t columns, int64_t entries, Type type,
+                        bool is_traced) {
     require(rows >= 0 && columns >= 0, "a matrix cannot be ", rows, "×", columns);
     // A matrix is of no use without a few vectors of each of its sizes, and building it holds each entry twice.
     constexpr double for_each_line = 32;
-    const double needed = for_each_line * (static_cast<double>(rows) + static_cast<double>(columns)) +
-                          static_cast<double>(entries) * static_cast<double>(3 * sizeof(Index) + 2 * size_of(type));
+    const double needed =
+        for_each_line * (static_cast<double>(rows) + static_cast<double>(columns)) +
+        static_cast<double>(entries) * static_cast<double>((is_traced ? 5 : 3) * sizeof(Index) + 2 * size_of(type));
     budget.require(needed, "a ", rows, "×", columns, " sparse matrix with ", entries,
                    entries == 1 ? " entry" : " entries");
     narrow(rows, "the number of rows");
@@ -77,8 +92,9 @@ auto Assembler<T>::prepare(std::span<const Entry<T>> entries, std::optional<Inde
 }
 
 // Writes a band's rows from `start` on, leaves each row's length in offsets[row + 1], and returns their sum.
+// `all_numbers` may be null. The number of each entry that is added to the one before has its bits inverted.
 template <class T>
-Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix, Pattern* sources) const {
+Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix, Index* all_numbers) const {
     const Index first_row = band << band_bits_;
     const auto row_count = static_cast<Index>(std::min<int64_t>(rows_ - first_row, int64_t{1} << band_bits_));
     const auto for_each_entry = [&](auto visit) {
@@ -89,7 +105,7 @@ Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix, Patte
     Index* ends = matrix.offsets.data() + first_row + 1;
     Index* columns = matrix.indices.data() + start;
     T* values = matrix.values.data() + start;
-    Index* numbers = sources != nullptr ? sources->indices.data() + start : nullptr;
+    Index* numbers = all_numbers != nullptr ? all_numbers + start : nullptr;
     std::fill_n(ends, row_count, 0);
     for_each_entry([&](const Batch& batch, Index e) { ++ends[batch.entries[e].row - first_row]; });
     std::exclusive_scan(ends, ends + row_count, ends, 0);
@@ -107,13 +123,15 @@ Index Assembler<T>::fill_band(Index band, Index start, HostCsr<T>& matrix, Patte
         const Index row_start = kept;
         sort_row(columns + e, values + e, numbers != nullptr ? numbers + e : nullptr, ends[row] - e);
         for (; e < ends[row]; ++kept) {
-            if (sources != nullptr) sources->offsets[start + kept] = start + e;
             columns[kept] = columns[e];
             values[kept] = values[e++];
             if (e == ends[row] || columns[e] != columns[kept]) continue;
             blas::Sum<T> sum;
             sum.add(values[kept]);
-            for (; e < ends[row] && columns[e] == columns[kept]; ++e) sum.add(values[e]);
+            for (; e < ends[row] && columns[e] == columns[kept]; ++e) {
+                sum.add(values[e]);
+                if (numbers != nullptr) numbers[e] = ~numbers[e];
+            }
             values[kept] = convert<T>(sum.value());
             require(is_finite(values[kept]), "the duplicates at row ", first_row + row, ", column ", columns[kept],
                     " (counted from 0) add up to infinity");
@@ -134,10 +152,12 @@ HostCsr<T> Assembler<T>::finish(Pattern* sources) {
     }
 
     HostCsr<T> matrix{{rows_, columns_, Indices(static_cast<size_t>(rows_) + 1), Indices(total)}, HostVector<T>(total)};
-    if (sources != nullptr) *sources = {0, static_cast<Index>(total), Indices(total + 1), Indices(total)};
+    Indices numbers(sources != nullptr ? total : 0);
     Indices kept(bands_);
-    parallel_for(
-        bands_, [&](int64_t band) { kept[band] = fill_band(static_cast<Index>(band), starts[band], matrix, sources); });
+    parallel_for(bands_, [&](int64_t band) {
+        kept[band] =
+            fill_band(static_cast<Index>(band), starts[band], matrix, numbers.empty() ? nullptr : numbers.data());
+    });
     batches_.clear();
 
     // Duplicates leave a gap after their band.
@@ -146,13 +166,8 @@ HostCsr<T> Assembler<T>::finish(Pattern* sources) {
         if (end == starts[band]) continue;
         std::copy_n(matrix.indices.data() + starts[band], kept[band], matrix.indices.data() + end);
         std::copy_n(matrix.values.data() + starts[band], kept[band], matrix.values.data() + end);
-        if (sources != nullptr) std::copy_n(&sources->offsets[starts[band]], kept[band], &sources->offsets[end]);
     }
-    if (sources != nullptr) {
-        sources->rows = end;
-        sources->offsets.resize(end + 1);
-        sources->offsets[end] = static_cast<Index>(total);
-    }
+    if (sources != nullptr) *sources = sources_of(std::move(numbers), end);
     matrix.indices.resize(end);
     matrix.values.resize(end);
     matrix.offsets[0] = 0;

@@ -11,7 +11,9 @@
 namespace culvert::sparse {
 
 /// Refuses a size that is negative, past 32 bits or past the budget. Call it before anything is allocated.
-void require_affordable(const Budget& budget, int64_t rows, int64_t columns, int64_t entries, Type type);
+/// Entries that are traced to their sources take more.
+void require_affordable(const Budget& budget, int64_t rows, int64_t columns, int64_t entries, Type type,
+                        bool is_traced = false);
 
 template <class T>
 struct Entry {
@@ -39,11 +41,12 @@ public:
 
     void add(Batch batch) { batches_.push_back(std::move(batch)); }
 
-    /// For each entry of the matrix, `sources` gets a row of the given entries that fell on it.
+    /// For each entry of the matrix, `sources` gets a row of the given entries that fell on it. It has no offsets if
+    /// there were no duplicates.
     HostCsr<T> finish(Pattern* sources = nullptr);
 
 private:
-    Index fill_band(Index band, Index start, HostCsr<T>& matrix, Pattern* sources) const;
+    Index fill_band(Index band, Index start, HostCsr<T>& matrix, Index* all_numbers) const;
 
     Index rows_;
     Index columns_;

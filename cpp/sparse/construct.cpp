@@ -41,7 +41,7 @@ void require_sizes(const Stream& stream, const Shape& shape, bool is_compressed,
     const int64_t entries = lengths[2];
     require(lengths[1] == entries, "there are ", lengths[1], " column indices but ", entries,
             " values; the lengths must match");
-    require_affordable(stream.context().budget(), shape[0], shape[1], entries, value_type);
+    require_affordable(stream.context().budget(), shape[0], shape[1], entries, value_type, true);
     require(!is_compressed || lengths[0] == shape[0] + 1, "there are ", lengths[0], " offsets for ", shape[0],
             " rows; there must be one more");
     require(is_compressed || lengths[0] == entries, "there are ", lengths[0], " row indices but ", entries,

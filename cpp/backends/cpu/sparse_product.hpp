@@ -30,13 +30,15 @@ public:
         // A sparse table has few collisions, and a large one must stay in the cache.
         const int bits = std::bit_width(static_cast<uint64_t>(most + 1)) + (most < 1024 ? 3 : 1);
         slots_.assign(size_t{1} << bits, -1);
-        if (std::ssize(entries_) < most) entries_.resize(most);
         Index* slots = slots_.data();
-        Entry* entries = entries_.data();
         Index count = 0;
         for (Index e = a_.begin(i); e < a_.end(i); ++e) {
             const T weight = a_.values[e];
-            for (Index f = b_.begin(a_.indices[e]), end = b_.end(a_.indices[e]); f < end; ++f) {
+            const Index begin = b_.begin(a_.indices[e]);
+            const Index end = b_.end(a_.indices[e]);
+            entries_.resize(std::max<int64_t>(std::ssize(entries_), int64_t{count} + (end - begin)));
+            Entry* entries = entries_.data();
+            for (Index f = begin; f < end; ++f) {
                 const Index column = b_.indices[f];
                 uint64_t slot = static_cast<uint64_t>(column) * 0x9e3779b97f4a7c15U >> (64 - bits);
                 while (slots[slot] >= 0 && entries[slots[slot]].column != column)

@@ -92,7 +92,7 @@ record SweepInputs(DeviceContext gpu, SweepCase drawn) {
             a.assign(a.add(a.transpose()));
         }
         if (drawn.extent(-2) == n) {
-            a.assign(a.add(gpu.math().eye(drawn.type(), n, n, 0).multiply(3 * Math.sqrt(n))));
+            a.assign(a.add(gpu.math().eye(drawn.type(), n, n, 0).multiply(3 * Math.sqrt((double) n))));
         }
         return a;
     }

@@ -78,7 +78,7 @@ final class SweepWork {
         if (drawn.work().equals("cumsum")) {
             return gpu -> x.cumsum(axis);
         }
-        x.assign(x.divide(Math.sqrt(drawn.extent(axis))).add(1));
+        x.assign(x.divide(Math.sqrt((double) drawn.extent(axis))).add(1));
         return gpu -> x.cumprod(axis);
     }
 

@@ -15,6 +15,8 @@ class Library(ABC):
     """Each family has a method that makes a case's inputs, and gives the work. That gives an array, or a tuple."""
 
     xp: Any
+    # What Culvert is checked against, if that is not the result of the work that is timed.
+    reference: Work | None = None
 
     @abstractmethod
     def cast(self, x: Any, element: str) -> Any: ...
@@ -138,6 +140,8 @@ class Library(ABC):
             # The running products of these neither overflow nor vanish.
             x[...] = x / case.shape[axis] ** 0.5 + 1
         method = getattr(x, case.work)
+        # Millions of factors near 1 drift apart in float32, in which the peers multiply and Culvert does not.
+        self.reference = lambda: method(axis, dtype=self.xp.float64 if case.work == "cumprod" else total)
         return lambda: method(axis, dtype=total)
 
     def blas(self, case: Case) -> Work:

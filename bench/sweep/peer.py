@@ -39,10 +39,10 @@ def main() -> None:
             print(time_of(work, library.finish), flush=True)
             continue
         case = Case.parse(line)
-        work = list
+        work, library.reference = list, None
         try:
             work = getattr(library, case.family)(case)
-            values = library.probe(case, work())
+            values = library.probe(case, (library.reference or work)())
         except Exception as lack:  # noqa: BLE001 - each library has errors of its own for what it lacks.
             print(f"{name} lacks {case}: {lack!r:.120}", file=sys.stderr)
             values = []

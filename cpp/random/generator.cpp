@@ -13,6 +13,9 @@ using Kind = Distribution::Kind;
 
 constexpr double largest_poisson_mean = 1e15;
 
+// A fill of this length takes a GPU about as long as a launch does.
+constexpr int64_t shortest_tiled = 1 << 20;
+
 void require_integer(Type type) { require(is_integer(type), "array is ", type, "; it must be of an integer type"); }
 
 // As two's complement.
@@ -158,14 +161,13 @@ void Generator::fill(Stream& stream, const Distribution& distribution, const Blo
 
 void Generator::fill_from_philox(Operation& op, const Distribution& distribution, const View& target) const {
     const auto run = [&]<class D>(const D& draw, const View& part, bool is_last = true) {
-        const Fill<D> job{draw,
-                          seed_,
-                          state_.data<uint64_t>(),
-                          static_cast<uint64_t>(is_last ? part.size() : 0),
-                          part.data<typename D::Value>(),
-                          part.strides[0],
-                          part.size()};
-        run_job(op, job.items(part.size()), job);
+        const Filling<D> filling{
+            draw, seed_, state_.data<uint64_t>(), part.data<typename D::Value>(), part.strides[0], part.size()};
+        const auto advance = static_cast<uint64_t>(is_last ? part.size() : 0);
+        if (op.device().is_host() || part.size() < shortest_tiled)
+            return run_job(op, filling.groups(), Fill<D>{filling, advance});
+        run_teams(op, divide_up(filling.groups(), FillTiles<D>::tile), FillTiles<D>{filling});
+        run_job(op, is_last ? 1 : 0, Move{filling.offset, advance, false});
     };
     const auto run_real = [&](const View& part, uint32_t plane) {
         const bool is_last = !is_complex(target.type) || plane == imaginary_planes;
@@ -204,7 +206,7 @@ uint64_t Generator::offset(Stream& stream) {
 void Generator::seek(Stream& stream, uint64_t offset) {
     Operation op(stream);
     declare(op);
-    if (!sequence_) return run_job(op, 1, Seek{state_.data<uint64_t>(), offset});
+    if (!sequence_) return run_job(op, 1, Move{state_.data<uint64_t>(), offset, true});
     require_within_sequence(offset, 0);
     const std::scoped_lock lock(mutex_);
     offset_ = offset;

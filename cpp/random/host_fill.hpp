@@ -113,20 +113,15 @@ void draw_groups(const Integers<U>& integers, Philox first, Four<U>* values, int
     }
 }
 
-/// A run of items that starts at a multiple of the job's `neighbours` has a run of groups.
 template <class D>
 int run_items(const Fill<D> job, int64_t begin, int64_t end) {
-    constexpr int64_t batch = batch_groups;
-    constexpr int64_t all_groups = int64_t{1} << 62;
-    const auto skipped = static_cast<int64_t>(*job.offset & 3);
-    const int64_t last = std::min(job.turns * end, divide_up(skipped + job.count, 4));
-    std::array<Four<typename D::Value>, batch> values;  // NOLINT(*-member-init)
-    for (int64_t group = job.turns * begin, groups = 0; group < last; group += groups) {
-        const auto start = static_cast<int64_t>((*job.offset + 4 * group) >> 2);
-        groups = std::min({batch, last - group, all_groups - start});
-        draw_groups(job.distribution, {job.seed, static_cast<uint64_t>(start)}, values.data(),
-                    static_cast<int>(groups));
-        const int64_t first = 4 * group - skipped;
+    constexpr uint64_t all_groups = uint64_t{1} << 62;
+    std::array<Four<typename D::Value>, batch_groups> values;  // NOLINT(*-member-init)
+    for (int64_t groups = 0; begin < end; begin += groups) {
+        const Philox source = job.source(begin);
+        groups = std::min<int64_t>({batch_groups, end - begin, static_cast<int64_t>(all_groups - source.group)});
+        draw_groups(job.distribution, source, values.data(), static_cast<int>(groups));
+        const int64_t first = job.start_of(begin);
         const auto* drawn = reinterpret_cast<const typename D::Value*>(values.data());
         for (int64_t i = std::max<int64_t>(first, 0); i < std::min(first + 4 * groups, job.count); ++i)
             job.target[i * job.step] = drawn[i - first];

@@ -167,61 +167,100 @@ struct Poisson {
     }
 };
 
-/// An item takes a few groups of four offsets, each beside those of its neighbours. The generator's offset is read
-/// and moved here, so that a replay goes on from it.
+/// The generator's offset is read on the device, so that a replay goes on from it.
 template <class Distribution>
-struct Fill {
+struct Filling {
     static constexpr const char* header = jobs;
-    static constexpr int64_t neighbours = 512;
-    static constexpr int turns = 4;
-    static constexpr int64_t grain = 2 * neighbours;
     using T = typename Distribution::Value;
-    using Total = int;  // There is nothing to add up, but the offset moves only after every item.
     Distribution distribution;
     uint64_t seed;
     uint64_t* offset;
-    uint64_t advance;
     T* target;
     int64_t step;
     int64_t count;
 
-    static int64_t items(int64_t count) {
-        const int64_t groups = divide_up(count + 3, 4);
-        return groups < neighbours ? groups : divide_up(groups, turns * neighbours) * neighbours;
+    /// They are enough at any offset.
+    [[nodiscard]] int64_t groups() const { return divide_up(count + 3, 4); }
+
+    /// Where a group's values begin. The first group may begin before the target.
+    [[nodiscard]] int64_t start_of(int64_t group) const { return 4 * group - static_cast<int64_t>(*offset & 3); }
+
+    [[nodiscard]] Philox source(int64_t group) const { return {seed, (*offset + 4 * group) >> 2}; }
+
+    void set(int64_t i, T value) const {
+        if (i >= 0 && i < count) target[i * step] = value;
     }
+};
 
-    void finish(Total /*total*/) const { *offset += advance; }
+/// An item is a group. It moves the offset too, which spares a short fill a second launch.
+template <class Distribution>
+struct Fill : Filling<Distribution> {
+    static constexpr int64_t grain = 4096;
+    using Total = int;  // There is nothing to add up, but the offset moves only after every item.
+    uint64_t advance;
 
-    Total operator()(int64_t item) const {
-        constexpr int64_t gap = 4 * neighbours;
-        const uint64_t start = *offset;
-        const int64_t group = (item & -neighbours) * turns + (item & (neighbours - 1));
-        const int64_t first = 4 * group - static_cast<int64_t>(start & 3);
-        const auto values = [&](int turn) { return distribution(Philox{seed, (start + first + turn * gap) >> 2}); };
-        const bool aligned = (reinterpret_cast<uint64_t>(target) + first * sizeof(T)) % alignof(Four<T>) == 0;
-        if (step == 1 && aligned && first >= 0 && first + (turns - 1) * gap + 4 <= count) {
-            for (int turn = 0; turn < turns; ++turn)
-                *reinterpret_cast<Four<T>*>(target + first + turn * gap) = values(turn);
-            return 0;
-        }
-        for (int turn = 0; turn < turns && first + turn * gap < count; ++turn) {
-            const Four<T> four = values(turn);
-            for (int lane = 0; lane < 4; ++lane) {
-                const int64_t i = first + turn * gap + lane;
-                if (i >= 0 && i < count) target[i * step] = four.at[lane];
-            }
-        }
+    void finish(Total /*total*/) const { *this->offset += advance; }
+
+    Total operator()(int64_t group) const {
+        const int64_t first = this->start_of(group);
+        const auto four = this->distribution(this->source(group));
+        for (int lane = 0; lane < 4; ++lane) this->set(first + lane, four.at[lane]);
         return 0;
     }
 };
 
+/// A long fill on a GPU. An item is a tile of groups. Unless one instruction can store a lane's four values, a warp
+/// passes its values through shared memory, so that each of its stores is to neighbours.
+template <class Distribution>
+struct FillTiles : Filling<Distribution> {
+    static constexpr bool needs_warps = true;
+    static constexpr int threads = 256;
+    static constexpr int turns = 8;
+    static constexpr int64_t tile = int64_t{threads} * turns;
+    using T = typename Distribution::Value;
+
+    struct Shared {
+        Four<T> values[threads];  // NOLINT(modernize-avoid-c-arrays): NVRTC has no std::array.
+    };
+
+    template <class Team>
+    void operator()(const Team& team, int64_t item) const {
+        const int64_t start = this->start_of(item * tile);
+        const Philox first = this->source(item * tile);
+        const auto values = [&](int turn) {
+            const uint64_t group = first.group + turn * threads + team.member;
+            return this->distribution(Philox{first.seed, group << 2 >> 2});
+        };
+        T* to = this->target + start;
+        const bool is_whole = this->step == 1 && start >= 0 && start + 4 * tile <= this->count;
+        if (is_whole && sizeof(T) <= 4 && reinterpret_cast<uint64_t>(to) % alignof(Four<T>) == 0) {
+            for (int turn = 0; turn < turns; ++turn)
+                reinterpret_cast<Four<T>*>(to)[turn * threads + team.member] = values(turn);
+            return;
+        }
+        Four<T>* own = team.template shared<Shared>()->values + team.group * Team::lanes;
+        for (int turn = 0; turn < turns; ++turn) {
+            own[team.lane] = values(turn);
+            team.sync_lanes();
+            for (int part = 0; part < 4; ++part) {
+                const int within = part * Team::lanes + team.lane;
+                const int i = 4 * (turn * threads + team.group * Team::lanes) + within;
+                const T value = reinterpret_cast<const T*>(own)[within];
+                is_whole ? void(to[i] = value) : this->set(start + i, value);
+            }
+            team.sync_lanes();
+        }
+    }
+};
+
 /// It has one item.
-struct Seek {
+struct Move {
     static constexpr const char* header = jobs;
     uint64_t* offset;
-    uint64_t place;
+    uint64_t amount;
+    bool from_start;
 
-    void operator()(int64_t /*item*/) const { *offset = place; }
+    void operator()(int64_t /*item*/) const { *offset = (from_start ? 0 : *offset) + amount; }
 };
 
 }  // namespace culvert::random

@@ -127,6 +127,28 @@ TEST_P(Random, fills_may_be_split_anywhere) {
     for (const Draw& draw : every_draw()) expect_splits([&] { return open(); }, draw, 1000);
 }
 
+TEST_P(Random, a_long_fill_has_the_values_of_short_ones_at_any_offset_and_step) {
+    constexpr int64_t count = 1100003;
+    constexpr int64_t window = 20000;
+    uint64_t start = UINT64_MAX - count + window / 2;
+    for (const Draw& draw : every_draw()) {
+        const int64_t step = ++start % 3 == 0 ? 2 : 1;
+        const Extents slice{static_cast<int64_t>(start / 4 % 2), count * step, step};
+        culvert_array whole = get(culvert_array_subscript, create(draw.type, {count * step}), slice.data(), 3);
+        const int64_t length = (slice[1] - slice[0] + step - 1) / step;
+        culvert_random from = open();
+        ok(culvert_random_seek(stream, start, from));
+        ok(draw.fill(from, whole));
+        EXPECT_EQ(get(culvert_random_offset, stream, from), start + length);
+        for (const int64_t first : {int64_t{0}, length / 2, length - window}) {
+            const Extents part{first, first + window, 1};
+            ok(culvert_random_seek(stream, start + first, from));
+            EXPECT_TRUE(read(get(culvert_array_subscript, whole, part.data(), 3)) == take(from, draw, window))
+                << draw.name << " " << culvert_type_name(draw.type) << " from " << first;
+        }
+    }
+}
+
 TEST_P(Random, the_offset_wraps_around) {
     culvert_random from = open();
     ok(culvert_random_seek(stream, UINT64_MAX - 2, from));

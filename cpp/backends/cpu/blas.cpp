@@ -34,7 +34,7 @@ Total in_pairs(int64_t first, int64_t count, int64_t run, const Part& part, cons
 // the elements have gaps, and otherwise in 8 lanes or more.
 template <class Total, class Part, class Combine>
 Total reduce_runs(int64_t size, int64_t largest_step, Part part, Combine combine) {
-    constexpr int64_t share = int64_t{1} << 18;
+    constexpr int64_t share = int64_t{1} << 16;
     const int64_t run = std::min<int64_t>(longest_run(largest_step), largest_step == 1 ? 2048 : 256);
     const auto total_of = [&](int64_t first, int64_t end) {
         const Admission admission;
@@ -90,7 +90,7 @@ void multiply_vector(T alpha, const View& a, const View& x, T beta, const View& 
     forget_if_unused(beta, y);
     // OpenBLAS keeps a piece of this size on one thread. Its own threads would spin on after it, and take the cores
     // from the element-wise work that usually comes next.
-    const int64_t piece = std::max<int64_t>((1 << 18) / a.columns() / 16, 1) * 16;
+    const int64_t piece = std::max<int64_t>((1 << 16) / a.columns() / 16, 1) * 16;
     parallel_ranges(a.rows(), piece, [&](int64_t begin, int64_t end) {
         const Matrix m(a.slice(0, begin, end));
         fortran<T, "gemv">(m.transpose, m.rows, m.columns, alpha, m.data, m.leading, x.data(), step(x), beta,

@@ -10,7 +10,7 @@
 namespace culvert::cpu {
 namespace {
 
-constexpr int64_t elements_per_task = 1 << 15;
+constexpr int64_t elements_per_task = 1 << 13;
 
 // The longest whose lanes stay in the second-level cache.
 constexpr int64_t longest_direct = 8192;

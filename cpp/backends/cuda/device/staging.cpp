@@ -28,8 +28,9 @@ constexpr int64_t bytes_per_thread = int64_t{1} << 20;
 constexpr int most_threads = 12;
 constexpr int most_lanes = 24;
 
-// A download of this size would push its own start out of the cache, so it is written past it.
-constexpr int64_t smallest_uncached_download = int64_t{32} << 20;
+// A download that several threads share is written past the cache. Otherwise its lines would lie in other cores, from
+// which they are slow to fetch, for the caller and for the next download alike.
+constexpr int64_t smallest_uncached_download = 2 * bytes_per_thread;
 
 // Uploads stage with this, because the device reads lines that a core holds at half the speed. memcpy passes the cache
 // by only for sizes far above a chunk's.

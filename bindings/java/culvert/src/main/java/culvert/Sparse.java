@@ -21,6 +21,13 @@ public final class Sparse extends SparseForwarders {
                 long[] matrix);
     }
 
+    private interface FromArrays {
+        SparseMatrix build(long rows, long columns, DeviceArray rowPart, DeviceArray columnIndices, DeviceArray values);
+    }
+
+    /** From this size, uploading the heap's arrays is quicker than the copies that a call on host memory needs. */
+    private static final long SMALLEST_UPLOADED = 256 << 10;
+
     Sparse(DeviceStream on) {
         super(on);
     }
@@ -54,7 +61,7 @@ public final class Sparse extends SparseForwarders {
     /** The same, with {@code int} or {@code long} indices and with values of any type, complex ones too. */
     public SparseMatrix fromCsr(
             long rows, long columns, HostData offsets, HostData columnIndices, HostData values, ElementType type) {
-        return build(SparseApi::fromCsr, rows, columns, offsets, columnIndices, values, type);
+        return build(SparseApi::fromCsr, this::fromCsr, rows, columns, offsets, columnIndices, values, type);
     }
 
     /** Makes a matrix from coordinates, in any order. */
@@ -82,7 +89,7 @@ public final class Sparse extends SparseForwarders {
     /** The same, with {@code int} or {@code long} indices and with values of any type, complex ones too. */
     public SparseMatrix fromCoo(
             long rows, long columns, HostData rowIndices, HostData columnIndices, HostData values, ElementType type) {
-        return build(SparseApi::fromCoo, rows, columns, rowIndices, columnIndices, values, type);
+        return build(SparseApi::fromCoo, this::fromCoo, rows, columns, rowIndices, columnIndices, values, type);
     }
 
     /**
@@ -111,6 +118,7 @@ public final class Sparse extends SparseForwarders {
 
     private SparseMatrix build(
             Builder builder,
+            FromArrays fromArrays,
             long rows,
             long columns,
             HostData rowPart,
@@ -119,6 +127,14 @@ public final class Sparse extends SparseForwarders {
             ElementType type) {
         int indexType = indexType(rowPart, columnIndices);
         HostRegion numbers = numbers(values, type);
+        boolean hasIndices = rowPart.type == ElementType.INT32 || rowPart.type == ElementType.INT64;
+        if (hasIndices && values.bytes >= SMALLEST_UPLOADED) {
+            try (DeviceArray first = uploaded(rowPart, rowPart.type);
+                    DeviceArray second = uploaded(columnIndices, rowPart.type);
+                    DeviceArray third = uploaded(values, type)) {
+                return fromArrays.build(rows, columns, first, second, third);
+            }
+        }
         long made = Calls.newHandle(out -> builder.build(
                 on.stream,
                 rows,
@@ -131,6 +147,10 @@ public final class Sparse extends SparseForwarders {
                 0,
                 out));
         return new SparseMatrix(made, on.context());
+    }
+
+    private DeviceArray uploaded(HostData data, ElementType type) {
+        return on.upload(data, type, data.bytes / Math.max(type.bytes(), 1));
     }
 
     private static int indexType(HostData first, HostData second) {

@@ -1,9 +1,11 @@
 package culvert;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SparseTest extends OnDevice {
@@ -65,6 +67,22 @@ class SparseTest extends OnDevice {
         csr.close();
         coo.close();
         assertFalse(csr.values().isOpen() || coo.columnIndices().isOpen());
+    }
+
+    @Test
+    void longArraysMakeTheSameMatrixAndErrorsAndLeaveNothingOpen() {
+        int n = 50_000;
+        int[] indices = IntStream.range(0, 2 * n).map(e -> n - 1 - e % n).toArray();
+        double[] values = IntStream.range(0, 2 * n).asDoubleStream().toArray();
+        try (SparseMatrix m = sparse.fromCoo(n, n, indices, indices, values);
+                DeviceArray diagonal = sparse.diagonal(m)) {
+            assertEquals(2 * n, m.givenEntries());
+            assertArrayEquals(
+                    IntStream.range(0, n).mapToDouble(i -> 3 * n - 2 - 2 * i).toArray(), diagonal.toDoubleArray());
+        }
+        assertRefused("entry 0 has the", () -> sparse.fromCoo(n - 1, n, indices, indices, values));
+        assertRefused("lengths must match", () -> sparse.fromCsr(n, n, new int[n + 1], new int[3], values));
+        assertFalse(gpu.describeLive().toString().contains("array " + 2 * n));
     }
 
     @Test

@@ -7,12 +7,13 @@ namespace {
 
 // Stands beside the orderings for a dense matrix.
 constexpr int dense = -1;
-constexpr std::array<int, 6> forms{dense,
+constexpr std::array<int, 7> forms{dense,
                                    CULVERT_ORDERING_AUTO,
                                    CULVERT_ORDERING_NONE,
                                    CULVERT_ORDERING_RCM,
                                    CULVERT_ORDERING_AMD,
-                                   CULVERT_ORDERING_METIS};
+                                   CULVERT_ORDERING_METIS,
+                                   CULVERT_ORDERING_DISSECTION};
 constexpr std::array<int, 2> main_forms{dense, CULVERT_ORDERING_AUTO};
 constexpr std::array methods{CULVERT_METHOD_AUTO, CULVERT_METHOD_CHOLESKY, CULVERT_METHOD_LU, CULVERT_METHOD_QR};
 
@@ -127,7 +128,8 @@ TEST_P(Solver, awkward_structures_are_solved) {
         for (const auto& [row, column] : {std::pair{i, i - 1}, {i - 1, i}}) chain.add(row, column, -1);
         for (const auto& [row, column] : {std::pair{i, 0L}, {0L, i}}) arrow.add(row, column, 1.0L / 64);
     }
-    for (const int form : {CULVERT_ORDERING_AUTO, CULVERT_ORDERING_RCM, CULVERT_ORDERING_METIS}) {
+    for (const int form :
+         {CULVERT_ORDERING_AUTO, CULVERT_ORDERING_RCM, CULVERT_ORDERING_METIS, CULVERT_ORDERING_DISSECTION}) {
         for (const culvert_method method : methods) {
             expect_solves(CULVERT_FLOAT64, diagonal, method, form, 1);
             expect_solves(CULVERT_FLOAT64, chain, method, form, 1);
@@ -145,7 +147,8 @@ TEST_P(Solver, each_ordering_cuts_the_fill_of_a_shuffled_grid) {
     for (const culvert_method method : {CULVERT_METHOD_CHOLESKY, CULVERT_METHOD_LU, CULVERT_METHOD_QR}) {
         expect_solves(CULVERT_FLOAT64, grid, method, CULVERT_ORDERING_NONE, 1, 100);
         const int64_t unordered = property(CULVERT_FACTORIZATION_ENTRIES);
-        for (const int ordering : {CULVERT_ORDERING_RCM, CULVERT_ORDERING_AMD, CULVERT_ORDERING_METIS}) {
+        for (const int ordering :
+             {CULVERT_ORDERING_RCM, CULVERT_ORDERING_AMD, CULVERT_ORDERING_METIS, CULVERT_ORDERING_DISSECTION}) {
             expect_solves(CULVERT_FLOAT64, grid, method, ordering, 1, 100);
             EXPECT_EQ(property(CULVERT_FACTORIZATION_ORDERING), ordering);
             EXPECT_LT(property(CULVERT_FACTORIZATION_ENTRIES), unordered * 2 / 3) << method << " " << ordering;

@@ -107,6 +107,7 @@ matrix huge 'coordinate real general' '2000000000 2000000000 1' '1 1 1'
 expect 0 "method: lu.*ran on: cpu.*norm: 5\.00000000000000" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" "--out=$work/x.gz"
 expect 0 "entries: 4.*method: qr${n}ordering: none.*norm: 0\.41666666666666" solve "-F=$work/x.gz" -R=qr --dense
 expect 0 "$tiny${n}norm: 0\.500000000000000" solve "-F=$work/complex" -P=metis
+expect 0 "ordering: dissect.*$tiny" solve -P=dissect
 expect 1 'singular' solve "-F=$work/singular"
 expect 1 'not symmetric' solve "-F=$work/é 😀.mtx" -R=chol
 expect 1 'line 3: .*decimal comma' solve "-F=$work/comma"

@@ -34,7 +34,7 @@ enum culvert_method_value {
  * @reported
  */
 enum culvert_ordering_value {
-    /** AMD, or METIS where its smaller factors are predicted to repay its time. This is the default. */
+    /** AMD, or dissection where its smaller factors are predicted to repay its time. This is the default. */
     CULVERT_ORDERING_AUTO = 0,
     /** The matrix's own order. */
     CULVERT_ORDERING_NONE = 1,
@@ -42,8 +42,10 @@ enum culvert_ordering_value {
     CULVERT_ORDERING_RCM = 2,
     /** Approximate minimum degree. */
     CULVERT_ORDERING_AMD = 3,
-    /** Nested dissection by METIS. */
-    CULVERT_ORDERING_METIS = 4
+    /** Nested dissection by METIS, on one core. */
+    CULVERT_ORDERING_METIS = 4,
+    /** Culvert's own nested dissection, on all cores. */
+    CULVERT_ORDERING_DISSECTION = 5
 };
 
 /*
@@ -76,7 +78,10 @@ enum culvert_factorization_key_value {
     CULVERT_FACTORIZATION_ORDERING = 4,
     /** The numbers stored in the factors. */
     CULVERT_FACTORIZATION_ENTRIES = 5,
-    /** How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none. */
+    /**
+     * How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none, but
+     * for one if the automatic ordering comes to try dissection.
+     */
     CULVERT_FACTORIZATION_ANALYSES = 6
 };
 
@@ -115,7 +120,8 @@ CULVERT_API culvert_status culvert_solver_refactor_dense(culvert_stream stream, 
 
 /**
  * Replaces a factorization's factors by those of a sparse matrix with the same pattern, whose ordering and analysis are
- * used again, and waits. If that fails, it keeps its old factors and can be tried again.
+ * used again, and waits. After many calls the automatic ordering may move to a better order. If a call fails, the
+ * factorization keeps its old factors and can be tried again.
  * @named refactor
  * @fails CULVERT_SINGULAR if the matrix is singular to working precision
  * @fails CULVERT_NOT_POSITIVE_DEFINITE if Cholesky was asked for, and the matrix is unsymmetric or indefinite

@@ -30,19 +30,20 @@ void for_each_front(std::span<const Front> fronts, F visit) {
 }  // namespace
 
 FrontPlan::FrontPlan(const Pattern& matrix, bool qr, int32_t wanted_ordering, Type type, const FrontTuning& tuning,
-                     const Budget& budget)
-    : qr(qr) {
+                     const Budget& budget, double factorizations)
+    : qr(qr), factorizations(factorizations) {
     const auto element = static_cast<double>(size_of(type));
     // With no ordering, QR needs no graph of its columns.
     const bool ordered_by_columns = qr && wanted_ordering != CULVERT_ORDERING_NONE;
     Pattern graph{matrix.columns, matrix.columns, {}, {}};
     if (ordered_by_columns || !qr) graph = qr ? column_graph(matrix, budget) : symmetric_graph(matrix);
     // Padding and scratch about double the factor.
-    const OrderingCosts costs{tuning, static_cast<double>(budget.bytes) / (2 * element)};
+    const OrderingCosts costs{tuning, static_cast<double>(budget.bytes) / (2 * element), factorizations};
     const Ordered ordered = choose_order(graph, wanted_ordering, costs, [&](const Indices& candidate) {
         return qr ? EliminationTree(star_graph(matrix, candidate), candidate) : EliminationTree(graph, candidate);
     });
     ordering = ordered.ordering;
+    reconsider_after = ordered.reconsider_after;
     const auto require_room = [&](double elements) {
         budget.require(elements * element, "the ", qr ? "QR" : "Cholesky", " factors, with ",
                        static_cast<int64_t>(ordered.tree.entries), " entries in this ordering,");
@@ -56,7 +57,13 @@ FrontPlan::FrontPlan(const Pattern& matrix, bool qr, int32_t wanted_ordering, Ty
     assign_rows(matrix, positions);
     if (qr) measure_qr_fronts();
     lay_out(supernodes.level_starts, tuning);
-    require_room(static_cast<double>(panel_size + scratch_size + basis_size + 2 * total_columns + total_rows));
+    const auto elements = static_cast<double>(panel_size + scratch_size + basis_size + 2 * total_columns + total_rows);
+    // They may more than double it. A better order is then worth any time.
+    if (!budget.allows(elements * element) && std::isfinite(reconsider_after)) {
+        *this = FrontPlan(matrix, qr, wanted_ordering, type, tuning, budget, INFINITY);
+        return;
+    }
+    require_room(elements);
     if (qr) graph = star_graph(matrix, order);
     map_columns(matrix, graph, positions);
 }

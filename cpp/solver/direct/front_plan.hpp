@@ -20,10 +20,12 @@ struct Level {
 struct FrontPlan {
     /// For Cholesky the matrix is square. For QR it is tall or square. Refuses factors past the budget.
     FrontPlan(const Pattern& matrix, bool qr, int32_t wanted_ordering, Type type, const FrontTuning& tuning,
-              const Budget& budget);
+              const Budget& budget, double factorizations);
 
     bool qr;
     int32_t ordering = 0;
+    double factorizations;  // Of this pattern by this method, so far.
+    double reconsider_after = 0;
     std::vector<Front> fronts;
     std::vector<FrontTask> tasks;
     std::vector<Level> levels;  // From the roots down.

@@ -92,11 +92,15 @@ public:
 
     std::unique_ptr<Factors> factor(culvert_method method, double shift) override {
         if (method == CULVERT_METHOD_LU) return factor_sparse_lu(scaled_, analysis_, op_.budget());
-        if (scaled_.rows >= scaled_.columns)
-            return factor_by_fronts(op_, plan(scaled_, method), on_device_, shift, false);
-        sparse::HostCsr<T> adjoint = transpose(scaled_, [](T value) { return conjugate(value); });
-        const FrontPlan& fronts = plan(adjoint, method);
-        return factor_by_fronts(op_, fronts, sparse::to_device(op_, std::move(adjoint)), 0, true);
+        if (scaled_.rows >= scaled_.columns) {
+            return with_plan(scaled_, method, [&](const FrontPlan& plan) {
+                return factor_by_fronts(op_, plan, on_device_, shift, false);
+            });
+        }
+        const sparse::HostCsr<T> adjoint = transpose(scaled_, [](T value) { return conjugate(value); });
+        return with_plan(adjoint, method, [&](const FrontPlan& plan) {
+            return factor_by_fronts(op_, plan, sparse::to_device(op_, adjoint), 0, true);
+        });
     }
 
     void subtract_product(const View& y, const View& r, Rounding /*rounding*/) override {
@@ -110,13 +114,31 @@ private:
         for (Index e = scaled_.offsets[row]; e < scaled_.offsets[row + 1]; ++e) visit(e, scaled_.indices[e]);
     }
 
-    const FrontPlan& plan(const Pattern& matrix, culvert_method method) {
+    // A plan that is due for a second look gives way only to one that has made factors.
+    template <class F>
+    std::unique_ptr<Factors> with_plan(const Pattern& matrix, culvert_method method, F factor_by) {
+        const auto make = [&](double factorizations) {
+            return FrontPlan(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering, type_of<T>(),
+                             op_.backend<Routines>().front_tuning(), op_.budget(), factorizations);
+        };
         std::optional<FrontPlan>& kept = method == CULVERT_METHOD_QR ? analysis_.qr : analysis_.cholesky;
-        if (kept) return *kept;
-        const FrontPlan& made = kept.emplace(matrix, method == CULVERT_METHOD_QR, analysis_.wanted_ordering,
-                                             type_of<T>(), op_.backend<Routines>().front_tuning(), op_.budget());
-        ++analysis_.count;
-        return made;
+        if (!kept) {
+            const FrontPlan& first = kept.emplace(make(1));
+            ++analysis_.count;
+            return factor_by(first);
+        }
+        FrontPlan& plan = *kept;
+        std::unique_ptr<Factors> factors;
+        if (++plan.factorizations >= plan.reconsider_after) {
+            plan.reconsider_after = INFINITY;
+            quietly([&] {
+                FrontPlan second = make(plan.factorizations);
+                factors = factor_by(second);
+                plan = std::move(second);
+                ++analysis_.count;
+            });
+        }
+        return factors ? std::move(factors) : factor_by(plan);
     }
 
     Operation& op_;

@@ -4,11 +4,22 @@
 
 #include <numeric>
 
+#include "os/host.hpp"
+#include "solver/ordering/weighted_graph.hpp"
+
 namespace culvert::solver {
 namespace {
 
-// Measured on grids. METIS is some fifteen times slower than AMD.
-constexpr double metis_seconds_per_edge = 2e-6;
+// Fitted to meshes on two cores. The share that one core does alone is an estimate, from the first separators.
+double dissection_seconds(const Pattern& graph) {
+    constexpr double seconds_per_edge = 7e-7;
+    constexpr double serial_share = 0.15;
+    const Indices twins = find_twins(graph);
+    double distinct = 0;
+    for (Index v = 0; v < graph.rows; ++v) distinct += twins[v] == v ? 1 : 0;
+    const double edges = graph.entries() * (distinct / graph.rows) * (distinct / graph.rows);
+    return seconds_per_edge * edges * (serial_share + (1 - serial_share) / host::cores());
+}
 
 double predicted_seconds(const EliminationTree& tree, const FrontTuning& tuning) {
     return tree.multiplications / tuning.multiplications_per_second + tree.height * tuning.seconds_per_dependent_column;
@@ -29,15 +40,20 @@ Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts
         case CULVERT_ORDERING_RCM: return {ordering, tree_for(order_by_rcm(graph))};
         case CULVERT_ORDERING_AMD: return {ordering, tree_for(order_by_amd(graph))};
         case CULVERT_ORDERING_METIS: return {ordering, tree_for(order_by_metis(graph))};
+        case CULVERT_ORDERING_DISSECTION: return {ordering, tree_for(order_by_dissection(graph))};
         default: break;
     }
     Ordered amd{CULVERT_ORDERING_AMD, tree_for(order_by_amd(graph))};
     const double amd_seconds = predicted_seconds(amd.tree, costs.tuning);
     const bool too_large = amd.tree.entries > costs.affordable_entries;
-    const bool too_slow = amd_seconds > std::max(0.05, 2 * metis_seconds_per_edge * graph.entries());
-    if ((!too_large && !too_slow) || !metis().available()) return amd;
+    // Dissection saves about half of a factorization, and a quick one is not worth a second order.
+    const double repaid_after = std::max(0.05, 2 * dissection_seconds(graph)) / amd_seconds;
+    if (!too_large && costs.factorizations < repaid_after) {
+        amd.reconsider_after = repaid_after;
+        return amd;
+    }
 
-    Ordered dissected{CULVERT_ORDERING_METIS, tree_for(order_by_metis(graph))};
+    Ordered dissected{CULVERT_ORDERING_DISSECTION, tree_for(order_by_dissection(graph))};
     const bool better = too_large ? dissected.tree.entries < amd.tree.entries
                                   : dissected.tree.entries <= costs.affordable_entries &&
                                         predicted_seconds(dissected.tree, costs.tuning) < amd_seconds;

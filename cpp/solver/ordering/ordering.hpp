@@ -11,6 +11,7 @@ namespace culvert::solver {
 
 Indices order_by_rcm(const Pattern& graph);
 Indices order_by_amd(const Pattern& graph);
+Indices order_by_dissection(const Pattern& graph);
 Indices order_by_metis(const Pattern& graph);
 
 VendorLibrary& metis();
@@ -18,12 +19,14 @@ VendorLibrary& metis();
 struct Ordered {
     int32_t ordering;  // Never the automatic one.
     EliminationTree tree;
+    double reconsider_after = INFINITY;  // The factorizations that would repay the search for a better one.
 };
 
 /// What the automatic ordering weighs.
 struct OrderingCosts {
     FrontTuning tuning;
     double affordable_entries;
+    double factorizations = 1;  // So far, with this one.
 };
 
 /// Orders a graph. tree_for(order) gives the shape of the factors in an order.

@@ -24,7 +24,7 @@ import java.util.Map;
 /** Solves A x = b for a Matrix Market file, or for the Laplacian of a grid. */
 public final class Solve {
     private static final String USAGE = "solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
-            + " [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis] [--dense]\n"
+            + " [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]\n"
             + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
             + " -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
@@ -34,7 +34,8 @@ public final class Solve {
             "none", SparseOrdering.NONE,
             "symrcm", SparseOrdering.RCM,
             "symamd", SparseOrdering.AMD,
-            "metis", SparseOrdering.METIS);
+            "metis", SparseOrdering.METIS,
+            "dissect", SparseOrdering.DISSECTION);
     private static final Map<String, IterativeMethod> ITERATIONS =
             Map.of("cg", IterativeMethod.CG, "bicgstab", IterativeMethod.BICGSTAB, "gmres", IterativeMethod.GMRES);
     private static final Map<String, PreconditionerKind> PRECONDITIONERS =

@@ -25,7 +25,7 @@ public final class Sparse extends SparseForwarders {
         SparseMatrix build(long rows, long columns, DeviceArray rowPart, DeviceArray columnIndices, DeviceArray values);
     }
 
-    /** From this size, uploading the heap's arrays is quicker than the copies that a call on host memory needs. */
+    /** From this size, uploading the heap's arrays to a GPU is quicker than the copies that host memory needs. */
     private static final long SMALLEST_UPLOADED = 256 << 10;
 
     Sparse(DeviceStream on) {
@@ -128,7 +128,7 @@ public final class Sparse extends SparseForwarders {
         int indexType = indexType(rowPart, columnIndices);
         HostRegion numbers = numbers(values, type);
         boolean hasIndices = rowPart.type == ElementType.INT32 || rowPart.type == ElementType.INT64;
-        if (hasIndices && values.bytes >= SMALLEST_UPLOADED) {
+        if (hasIndices && values.bytes >= SMALLEST_UPLOADED && !on.device().id().equals("cpu")) {
             try (DeviceArray first = uploaded(rowPart, rowPart.type);
                     DeviceArray second = uploaded(columnIndices, rowPart.type);
                     DeviceArray third = uploaded(values, type)) {

@@ -76,7 +76,7 @@ class SparseTest extends OnDevice {
         double[] values = IntStream.range(0, 2 * n).asDoubleStream().toArray();
         try (SparseMatrix m = sparse.fromCoo(n, n, indices, indices, values);
                 DeviceArray diagonal = sparse.diagonal(m)) {
-            assertEquals(2 * n, m.givenEntries());
+            assertEquals(2L * n, m.givenEntries());
             assertArrayEquals(
                     IntStream.range(0, n).mapToDouble(i -> 3 * n - 2 - 2 * i).toArray(), diagonal.toDoubleArray());
         }

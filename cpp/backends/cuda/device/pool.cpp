@@ -174,7 +174,7 @@ void Pool::open_to(const CudaDevice& peer) {
     CUDA(cuDeviceGet)(&both[1], device_.ordinal());
     int reaches = 0;
     CUDA(cuDeviceCanAccessPeer)(&reaches, both[0], both[1]);
-    const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, {peer.ordinal()}}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    const CUmemAccessDesc access{{CU_MEM_LOCATION_TYPE_DEVICE, peer.ordinal()}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     // A GPU has room for only so many peers, and the copy works without.
     if (reaches != 0) std::ignore = CUDA(cuMemPoolSetAccess).attempt(pool_, &access, 1);
 }

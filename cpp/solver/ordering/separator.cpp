@@ -151,7 +151,8 @@ Index farthest_from(const Pattern& graph, Index start) {
 Separation projected(const Separation& coarse, const Indices& homes) {
     Separation fine{HostVector<uint8_t>(homes.size()), {}, coarse.weights};
     for (Index v = 0; v < std::ssize(homes); ++v) {
-        if ((fine.sides[v] = coarse.sides[homes[v]]) == between) fine.separator.push_back(v);
+        fine.sides[v] = coarse.sides[homes[v]];
+        if (fine.sides[v] == between) fine.separator.push_back(v);
     }
     return fine;
 }

@@ -37,9 +37,8 @@ void sort_few(int count, Key key_of, Move move) {
             };
             const int next = std::min(first + lanes, count);
             compare(0, first, [&](int j, Number lane) { return all[j] <= own[lane]; });
-            compare(first, next, [&](int j, Number lane) {
-                return j - first < lane ? all[j] <= own[lane] : all[j] < own[lane];
-            });
+            compare(first, next,
+                    [&](int j, Number lane) { return j - first < lane ? all[j] <= own[lane] : all[j] < own[lane]; });
             compare(next, count, [&](int j, Number lane) { return all[j] < own[lane]; });
             std::ranges::copy(before, out + first);
         }

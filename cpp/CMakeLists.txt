@@ -44,9 +44,7 @@ file(STRINGS layers.txt folders REGEX "^[a-z]")
 list(TRANSFORM folders REPLACE ":.*" "")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
 
-# Eigen's LU takes longer than any whole folder, so it starts first and is not built again with its neighbours.
-set(apart ${here}/solver/direct/sparse_lu.cpp ${here}/array/dlpack.cpp ${here}/array/without_dlpack.cpp)
-target_sources(culvert_core PRIVATE solver/direct/sparse_lu.cpp)
+set(apart ${here}/array/dlpack.cpp ${here}/array/without_dlpack.cpp)
 if(dlpack_1)
   target_sources(culvert_core PRIVATE array/dlpack.cpp)
   target_include_directories(culvert_core SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})

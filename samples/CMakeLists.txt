@@ -7,6 +7,8 @@ foreach(source IN LISTS samples)
   add_dependencies(c_samples sample-${name})
 endforeach()
 
+find_package(Threads REQUIRED)
+target_link_libraries(sample-solve PRIVATE Threads::Threads)
 find_package(ZLIB REQUIRED)
 target_link_libraries(sample-lenet PRIVATE ZLIB::ZLIB)
 target_link_libraries(sample-mandelbrot PRIVATE ZLIB::ZLIB)

@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
-  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep [OPTIONS]]" >&2
+  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep|direct [OPTIONS]]" >&2
   echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
   echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
@@ -166,6 +166,7 @@ contender() {
     echo "skipped: JavaCPP, because its jars are absent" >&2
     ;;
   sweep) run_java culvert.bench.Sweep ;;
+  direct) run_java culvert.bench.Direct ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;
   esac
 }
@@ -188,7 +189,7 @@ test:1)
 run:*) sample "${@:2}" ;;
 test:*) suite "${@:2}" ;;
 bench:*)
-  [[ ${2:-} != sweep ]] || exec python3 -B "$here/sweep/sweep.py" "${@:3}"
+  [[ ! ${2:-} =~ ^(sweep|direct)$ ]] || exec python3 -B "$here/$2/$2.py" "${@:3}"
   LANGUAGES=$(languages) exec "$here/bench.sh" "${@:2}"
   ;;
 contender:*) contender "${@:2}" ;;

@@ -22,6 +22,8 @@ BOTH = {
     "culvert_sparse_from_coo",
     "culvert_sparse_from_csr",
     "culvert_sparse_upload_values",
+    # The blocks come as nested lists.
+    "culvert_sparse_from_blocks",
     # These results hold numbers beside an array.
     "culvert_solver_iterate",
     "culvert_solver_least_squares",

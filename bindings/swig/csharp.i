@@ -89,6 +89,7 @@
 
 %list(int64_t, long, shape, rank)
 %list(culvert_array, nint, a, a_count)
+%list(culvert_sparse, nint, blocks, count)
 %list(culvert_scalar, Scalar, arguments, count)
 
 // A list that the call fills.

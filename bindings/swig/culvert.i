@@ -33,6 +33,7 @@
 %handle(culvert_random)
 %handle(culvert_program)
 %handle(culvert_kernel)
+%handle(culvert_watch)
 
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),
@@ -40,11 +41,13 @@
   (const int64_t* items, size_t items_rank), (const int64_t* block, size_t block_rank),
   (const int64_t* repetitions, size_t rank), (const int64_t* ranges, size_t count), (const int64_t* shifts, size_t count),
   (const int64_t* other_axes, size_t other_rank), (const int64_t* other_shape, size_t other_rank),
-  (const int64_t* before, size_t before_count), (const int64_t* after, size_t after_count)
+  (const int64_t* before, size_t before_count), (const int64_t* after, size_t after_count),
+  (const int64_t* offsets, size_t offset_count)
 };
 %apply (const culvert_array* a, size_t a_count) {
   (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count),
-  (const culvert_array* arrays, size_t count), (const culvert_array* targets, size_t target_count)
+  (const culvert_array* arrays, size_t count), (const culvert_array* targets, size_t target_count),
+  (const culvert_array* diagonals, size_t count)
 };
 %ignore culvert_scalar;
 

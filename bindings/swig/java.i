@@ -110,6 +110,7 @@
 
 %list(int64_t, shape, rank)
 %list(culvert_array, a, a_count)
+%list(culvert_sparse, blocks, count)
 
 %typemap(jni) (const culvert_scalar* arguments, size_t count) "jlongArray $1_name_words, jint"
 %typemap(jtype) (const culvert_scalar* arguments, size_t count) "long[] $1_name_words, int"

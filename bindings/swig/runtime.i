@@ -13,5 +13,6 @@
 %include "culvert/collector.h"
 %include "culvert/event.h"
 %include "culvert/graph.h"
+%include "culvert/watch.h"
 %include "culvert/interop.h"
 %include "culvert/platform.h"

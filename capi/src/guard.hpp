@@ -156,11 +156,11 @@ inline Shape use(const int64_t* values, size_t rank, const char* name) {
 }
 
 /// Gives take(handle, name) for each of a list.
-template <class F>
-auto each_of(const culvert_array* list, size_t count, const char* name, F take) {
+template <class Item, class F>
+auto each_of(const Item* list, size_t count, const char* name, F take) {
     require(list != nullptr || count == 0, name, " is null, but has a length of ", count);
     require(count <= INT32_MAX, name, " has an impossible length, ", count);
-    std::vector<decltype(take(nullptr, name))> all;
+    std::vector<decltype(take(Item{}, name))> all;
     for (size_t i = 0; i < count; ++i) all.push_back(take(list[i], text(name, "[", i, "]").c_str()));
     return all;
 }

@@ -6,7 +6,28 @@ using namespace culvert::capi;
 
 namespace {
 
+using capi::use;
+
 Pinned<solver::Factorization> use(culvert_factorization handle) { return {bits(handle), "factorization"}; }
+
+culvert_status solve(const char* function, culvert_stream stream, culvert_factorization factorization,
+                     sparse::Form form, culvert_array b, culvert_options options, culvert_array* x) {
+    return produce(
+        library::solver, function, stream,
+        [&](Stream& on, Result made) {
+            expect_none(options);
+            use(factorization)->solve(on, form, *use(b, "b"), made);
+        },
+        x);
+}
+
+culvert_status solve(const char* function, culvert_stream stream, culvert_factorization factorization,
+                     sparse::Form form, culvert_array b, culvert_options options, culvert_array x) {
+    return guard(library::solver, function, [&] {
+        expect_none(options);
+        use(factorization)->solve(*use(stream), form, *use(b, "b"), *use(x, "x"));
+    });
+}
 
 }  // namespace
 
@@ -38,21 +59,32 @@ culvert_status culvert_solver_refactor_sparse(culvert_stream stream, culvert_spa
 
 culvert_status culvert_solver_solve(culvert_stream stream, culvert_factorization factorization, culvert_array b,
                                     culvert_options options, culvert_array* x) {
-    return produce(
-        library::solver, __func__, stream,
-        [&](Stream& on, Result made) {
-            expect_none(options);
-            use(factorization)->solve(on, *use(b, "b"), made);
-        },
-        x);
+    return solve(__func__, stream, factorization, {}, b, options, x);
 }
 
 culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization, culvert_array b,
                                          culvert_options options, culvert_array x) {
-    return guard(library::solver, __func__, [&] {
-        expect_none(options);
-        use(factorization)->solve(*use(stream), *use(b, "b"), *use(x, "x"));
-    });
+    return solve(__func__, stream, factorization, {}, b, options, x);
+}
+
+culvert_status culvert_solver_solve_transposed(culvert_stream stream, culvert_factorization factorization,
+                                               culvert_array b, culvert_options options, culvert_array* x) {
+    return solve(__func__, stream, factorization, {true, false}, b, options, x);
+}
+
+culvert_status culvert_solver_solve_transposed_into(culvert_stream stream, culvert_factorization factorization,
+                                                    culvert_array b, culvert_options options, culvert_array x) {
+    return solve(__func__, stream, factorization, {true, false}, b, options, x);
+}
+
+culvert_status culvert_solver_solve_adjoint(culvert_stream stream, culvert_factorization factorization, culvert_array b,
+                                            culvert_options options, culvert_array* x) {
+    return solve(__func__, stream, factorization, {true, true}, b, options, x);
+}
+
+culvert_status culvert_solver_solve_adjoint_into(culvert_stream stream, culvert_factorization factorization,
+                                                 culvert_array b, culvert_options options, culvert_array x) {
+    return solve(__func__, stream, factorization, {true, true}, b, options, x);
 }
 
 culvert_status culvert_factorization_close(culvert_factorization factorization) {
@@ -66,6 +98,25 @@ culvert_status culvert_factorization_integer(culvert_factorization factorization
 
 culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization, double* value) {
     return give(library::solver, __func__, value, [&] { return use(factorization)->reciprocal_condition(); });
+}
+
+culvert_status culvert_factorization_log_determinant(culvert_factorization factorization, culvert_scalar* sign,
+                                                     double* logarithm) {
+    return give(library::solver, __func__, logarithm, [&] {
+        require_address(sign);
+        const solver::Determinant determinant = use(factorization)->determinant();
+        *sign = determinant.sign();
+        return determinant.logarithm();
+    });
+}
+
+culvert_status culvert_factorization_inertia(culvert_factorization factorization, int64_t* positive,
+                                             int64_t* negative) {
+    return guard(library::solver, __func__, [&] {
+        require_address(positive);
+        require_address(negative);
+        std::tie(*positive, *negative) = use(factorization)->inertia();
+    });
 }
 
 culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device) {

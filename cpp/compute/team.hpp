@@ -6,7 +6,9 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
+#include <thread>
 
 namespace culvert {
 
@@ -39,6 +41,31 @@ struct Solo {
         return value;
     }
 
+    /// A bit for each lane whose condition holds.
+    static uint32_t lanes_where(bool condition) { return condition ? 1 : 0; }
+
+    static int count_bits(uint32_t bits) { return std::popcount(bits); }
+
+    // Work that depends on other teams' work. If teams take their work in an order in which nothing needs what comes
+    // later, none waits for a team that has not started.
+
+    /// Gives every member the first of so many tickets. It overwrites the shared memory.
+    static uint32_t take(uint32_t* taken, uint32_t count) {
+        return std::atomic_ref(*taken).fetch_add(count, std::memory_order_relaxed);
+    }
+
+    /// Adds 1 to a count. Whoever awaits that sees all that the team wrote before its last barrier.
+    static void announce(uint32_t* count) { std::atomic_ref(*count).fetch_add(1, std::memory_order_release); }
+
+    /// Waits until a count has reached a number, and gives it.
+    static uint32_t await(uint32_t* count, uint32_t least) {
+        for (int64_t tries = 0;; ++tries) {
+            if (const uint32_t seen = std::atomic_ref(*count).load(std::memory_order_acquire); seen >= least)
+                return seen;
+            if (tries > 1000) std::this_thread::yield();
+        }
+    }
+
     // Updates of a word that others may update at once. Their order has no effect on the outcome. The first two are for
     // shared memory, and the rest for an array.
 
@@ -61,6 +88,9 @@ struct Solo {
         while (seen < least && !shared.compare_exchange_weak(seen, least, std::memory_order_relaxed)) {
         }
     }
+
+    /// What such a word holds at the moment.
+    static uint64_t peek(uint64_t* word) { return std::atomic_ref(*word).load(std::memory_order_relaxed); }
 
     /// Sets a word that is 0, and gives what it then holds.
     static uint64_t claim(uint64_t* word, uint64_t value) {

@@ -152,7 +152,12 @@ struct Normaliser {
         return (first + line.sum([&](int i) { return at(i) * share - first; }) / length) / share;
     }
 
-    /// The first sums are those of the gaps from `rough`, of their squares, and of their squares when shrunk.
+    /// One element's terms: its gap from the rough mean, the square of that, its square when shrunk, and any others.
+    template <class... Others>
+    static Sums<S, 3 + sizeof...(Others)> terms(S gap, Others... others) {
+        return {{gap, gap * gap, (gap * shrink) * (gap * shrink), others...}};
+    }
+
     template <int Count>
     Normaliser(S rough, const Sums<S, Count>& sums, int length, S epsilon) : high(rough), low(sums.at[0] / length) {
         const bool fits = is_finite(sums.at[1]);
@@ -182,11 +187,7 @@ struct LayerNorm : LineJob {
         const Line<T, Team> line(*this, team, item);
         const auto at = [from = line.in(x)](int i) { return convert<S>(from[i]); };
         const S rough = Normaliser<S>::rough_mean(line, at, length);
-        const auto sums = line.sum([&](int i) {
-            const S gap = at(i) - rough;
-            const S shrunk = gap * Normaliser<S>::shrink;
-            return Sums<S, 3>{{gap, gap * gap, shrunk * shrunk}};
-        });
+        const auto sums = line.sum([&](int i) { return Normaliser<S>::terms(at(i) - rough); });
         const Normaliser<S> normal(rough, sums, length, epsilon);
         line.for_each([&](int i) { return normal(at(i)) * convert<S>(scale[i]) + convert<S>(shift[i]); },
                       [to = line.in(y)](int i, S value) { to[i] = convert<T>(value); });
@@ -212,8 +213,7 @@ struct LayerNormBackward : LineJob {
         const S rough = Normaliser<S>::rough_mean(line, at, length);
         const auto sums = line.sum([&](int i) {
             const S gap = at(i) - rough;
-            const S shrunk = gap * Normaliser<S>::shrink;
-            return Sums<S, 5>{{gap, gap * gap, shrunk * shrunk, pull(i), pull(i) * gap}};
+            return Normaliser<S>::terms(gap, pull(i), pull(i) * gap);
         });
         const Normaliser<S> normal(rough, sums, length, epsilon);
         if (line.place == 0 && line.length > 0) normalisers[line.number] = normal;

@@ -53,7 +53,8 @@ const char* kind_name(culvert_kind kind) {
                                "an event",        "a graph",
                                "a lease",         "a preconditioner",
                                "a generator",     "a program",
-                               "a kernel",        "an expression, which has no memory until it is evaluated"};
+                               "a kernel",        "an expression, which has no memory until it is evaluated",
+                               "a watch"};
     return names.at(static_cast<size_t>(kind));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "base/vectorised.hpp"
 
@@ -44,6 +45,15 @@ void sort_few(int count, Key key_of, Move move) {
         }
     });
     for (int i = 0; i < count; ++i) move(i, static_cast<int>(places[i]));
+}
+
+/// The same for any number of items, which it may sort in place first.
+template <class Item, class Key, class Move>
+void sort_items(std::span<Item> items, Key Item::* key, Move move) {
+    const auto count = static_cast<int>(items.size());
+    if (count <= few_keys<Key>) return sort_few(count, [&](int i) { return items[i].*key; }, move);
+    std::ranges::stable_sort(items, {}, key);
+    for (int i = 0; i < count; ++i) move(i, i);
 }
 
 }  // namespace culvert::primitives

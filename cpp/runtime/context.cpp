@@ -34,7 +34,7 @@ void Context::tie(Object& view) {
     const std::shared_ptr<Object> viewed = view.owner();
     require(viewed && viewed->kind() == CULVERT_KIND_ARRAY, "view is no open view of an array");
     if (owner() == nullptr || viewed->owner().get() == this) return;
-    const std::scoped_lock lock(ties_mutex_);
+    const std::scoped_lock lock(lists_mutex_);
     if (ties_.size() == ties_.capacity()) {
         std::erase_if(ties_, [](Handle tied) { return handles::Pin(tied).get() == nullptr; });
         ties_.reserve(2 * ties_.size());
@@ -43,8 +43,19 @@ void Context::tie(Object& view) {
 }
 
 bool Context::untie(const Object& view) {
-    const std::scoped_lock lock(ties_mutex_);
+    const std::scoped_lock lock(lists_mutex_);
     return std::erase(ties_, view.handle()) > 0;
+}
+
+std::vector<Handle> Context::watches() {
+    const std::scoped_lock lock(lists_mutex_);
+    return watches_;
+}
+
+void Context::add_watch(Handle watch) {
+    const std::scoped_lock lock(lists_mutex_);
+    std::erase_if(watches_, [](Handle kept) { return handles::Pin(kept).get() == nullptr; });
+    watches_.push_back(watch);
 }
 
 Handle Context::open(Device& device) { return open(device.lease_queue(), nullptr); }
@@ -69,8 +80,9 @@ void Context::keep(Object& object) {
     require(parent != nullptr, "scope is no open scope, and so has no parent to hand an object to");
     const std::shared_ptr<Object> viewed = object.owner();
     Object& kept = viewed && viewed->kind() == CULVERT_KIND_ARRAY ? *viewed : object;
-    require(kept.kind() != CULVERT_KIND_STREAM && kept.kind() != CULVERT_KIND_CONTEXT,
-            "a stream or a scope cannot outlive its scope; make it from the parent");
+    require(
+        kept.kind() != CULVERT_KIND_STREAM && kept.kind() != CULVERT_KIND_CONTEXT && kept.kind() != CULVERT_KIND_WATCH,
+        "a watch, a stream or a scope cannot outlive its scope; make it from the parent");
     if (untie(object) && kept.owner().get() != this) return static_cast<Context&>(*parent).tie(object);
     require(kept.move(*this, *parent), "object does not belong to this scope");
 }

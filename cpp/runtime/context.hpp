@@ -46,6 +46,10 @@ public:
     /// Has a view of another context's array close with this scope too.
     void tie(Object& view);
 
+    /// Some of them may be closed.
+    [[nodiscard]] std::vector<Handle> watches();
+    void add_watch(Handle watch);
+
     Handle create_stream() { return add_stream(device_.lease_queue(), false); }
     Handle add_stream(std::shared_ptr<Queue> queue, bool own);
 
@@ -68,8 +72,9 @@ private:
     Handle own_stream_ = 0;
     std::atomic<int64_t> budget_;
     collector::Scoped made_;
-    std::mutex ties_mutex_;
+    std::mutex lists_mutex_;
     std::vector<Handle> ties_;
+    std::vector<Handle> watches_;
 };
 
 class Stream final : public Object {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "runtime/operation.hpp"
+#include "solver/determinant.hpp"
 
 namespace culvert::solver {
 
@@ -22,6 +22,11 @@ public:
     /// As a solve, but only the size of `y` need be right. `z` has as many rows as it.
     virtual void magnify(Operation& op, const View& z, const View& y) const { solve(op, z, y, false); }
 
+    /// Only for a square matrix. It waits.
+    [[nodiscard]] virtual Determinant determinant(Operation& /*op*/) const {
+        fail(CULVERT_INTERNAL_ERROR, "these factors have no determinant");
+    }
+
     /// Declares the memory that a solve uses.
     void declare(Operation& op) const {
         for (const Block& block : read_) op.read(block, "factorization");
@@ -31,12 +36,19 @@ public:
     int64_t entries = 0;
     int32_t ordering = CULVERT_ORDERING_NONE;
     bool on_host = false;
+    std::optional<int64_t> negative_pivots;  // Only if they are Hermitian.
+    int64_t zero_pivot = -1;  // The column of the first, in whose place they have one at the level of rounding.
 
 protected:
     View hold(Block block) { return read_.emplace_back(std::move(block)); }
 
     /// For reflectors, which LAPACK changes and restores: solves that share them take turns.
     View hold_reflectors(Block block) { return borrowed_.emplace_back(std::move(block)); }
+
+    void hold_all(const Factors& other) {
+        read_ = other.read_;
+        borrowed_ = other.borrowed_;
+    }
 
 private:
     std::vector<Block> read_;
@@ -47,7 +59,7 @@ private:
 [[noreturn]] inline void fail_pivot(culvert_method method, int64_t pivot) {
     if (method == CULVERT_METHOD_CHOLESKY) {
         fail_at(pivot, CULVERT_NOT_POSITIVE_DEFINITE, "the matrix is not positive definite: pivot ", pivot,
-                " is not positive; use LU");
+                " is not positive; use LDL or LU");
     }
     fail_at(pivot, CULVERT_SINGULAR, "the matrix is singular: pivot ", pivot, " is zero");
 }

@@ -1,26 +1,15 @@
-// The data of the multifrontal method, for the host compiler and NVRTC alike.
-//
-// A front is a small dense matrix: a run of pivot columns, and the later columns that they touch. Eliminating its
-// pivots yields a panel of the factor L, and a remainder that its parent adds in. QR keeps L = Rᴴ, so both methods
-// share their triangular solves. Fronts are numbered breadth first from the roots, so a level's fronts are
-// consecutive and independent, and so are one front's children.
+// The data of sparse QR, for the host compiler and NVRTC alike. It keeps L = Rᴴ.
 #pragma once
 
-#include "base/numeric.hpp"
+#include "solver/supernode.hpp"
 
 namespace culvert::solver {
 
-struct Front {
-    int32_t pivots;
-    int32_t size;  // Its columns: the pivots, then the tail.
-    int32_t first_column;
-    int32_t parent;  // -1 for a root.
-    int32_t first_child;
-    int32_t children;
+struct Front : Supernode {
     int32_t first_row;  // The matrix's rows that enter here, within row_order.
     int32_t own_rows;
 
-    // For QR. A front's rows are its own, then those that each child passes up.
+    // A front's rows are its own, then those that each child passes up.
     int32_t height;
     int32_t reflectors;  // The pivots alone, or every column if that is worth it to pass fewer rows up.
     int32_t passed;
@@ -30,11 +19,10 @@ struct Front {
     bool factor_is_large;
     bool solve_is_large;
 
-    // Offsets, in elements.
-    int64_t columns_at;  // In `relative`, `taus` and, for each right-hand side, `work`.
+    // Offsets, in elements. `columns_at` serves `relative`, `taus` and, for each right-hand side, `work`.
     int64_t rows_at;     // For each right-hand side, in `row_work`.
     int64_t panel_at;    // size × pivots.
-    int64_t scratch_at;  // Cholesky: tail × tail. QR: height × size.
+    int64_t scratch_at;  // height × size.
     int64_t basis_at;    // height × reflectors.
 };
 
@@ -45,9 +33,8 @@ struct FrontTask {
     int32_t parts;
 };
 
-/// The first three run over tasks, and the rest over fronts, once for each right-hand side.
+/// The first two run over tasks, and the rest over fronts, once for each right-hand side.
 enum class FrontStep : uint8_t {
-    cholesky,
     qr,
     store_qr,
     forward,
@@ -71,7 +58,6 @@ struct FrontJob {
     const int32_t* offsets;
     const int32_t* slots;
     const void* values;
-    double shift;
 
     void* panels;
     void* scratch;

@@ -5,6 +5,7 @@
 #include "solver/factors.hpp"
 #include "solver/levels.hpp"
 #include "solver/residual.hpp"
+#include "solver/residual_jobs.hpp"
 #include "solver/scaling.hpp"
 #include "solver/symmetry.hpp"
 
@@ -13,6 +14,14 @@ namespace culvert::solver {
 struct Analysis;
 
 enum class Rounding : uint8_t { each_term, once };
+
+/// Factors that were made as the last ones were, and are yet to be judged.
+struct Repeated {
+    Exponents exponents;
+    ScaledMatrix matrix;
+    std::unique_ptr<Factors> factors;
+    ProbeSizes probes{};
+};
 
 /// A dense or sparse matrix on its way to being factored. It is not empty.
 class Problem {
@@ -45,6 +54,27 @@ public:
 
     /// r -= A y, or Aᴴ y if the matrix is wide, even after the factors have overwritten it.
     virtual void subtract_product(const View& y, const View& r, Rounding rounding) = 0;
+
+    // The rest is for sparse matrices.
+
+    /// Whether it is symmetric or Hermitian.
+    virtual bool suits_ldl() { return false; }
+
+    /// Those that, on both sides, bring the largest entry of each line to about 1.
+    virtual Lines symmetric_exponents() { return {}; }
+
+    /// After factors have proved unstable, changes the pivots that the next will have. Returns false if it cannot.
+    virtual bool pivot_more_safely(culvert_method /*method*/) { return false; }
+
+    /// Solves for noise, with the factors of a square matrix.
+    virtual std::optional<ProbeSizes> probe(const Factors& /*factors*/) { return std::nullopt; }
+
+    /// Scales, factors and probes on the device, by the method that served last time, with one wait. The scaling starts
+    /// from some exponents of the columns, if there are any. It gives nothing unless the method still suits the matrix.
+    virtual std::optional<Repeated> repeat(culvert_method /*method*/, culvert_method /*asked*/,
+                                           const Block& /*start*/) {
+        return std::nullopt;
+    }
 };
 
 [[noreturn]] inline void fail_not_finite(Position at) {

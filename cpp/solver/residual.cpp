@@ -14,9 +14,10 @@ constexpr int64_t band_columns = 8192;
 void sparse_residual(Operation& op, const sparse::Csr& a, const View& b, const View& y, const View& r,
                      const View* sizes) {
     dispatch(a.type(), [&]<class T>() {
-        run_job(op, r.size(),
-                SparseResidual<T>{a.as_rows<T>(), a.rows(), a.columns(), b.data<T>(), y.data<T>(), r.data<T>(),
-                                  sizes != nullptr ? sizes->data<Real<T>>() : nullptr});
+        run_over_rows(op, a,
+                      SparseResidual<T>{a.as_rows<T>(), a.rows(), a.columns(), b.data<T>(), y.data<T>(), r.data<T>(),
+                                        sizes != nullptr ? sizes->data<Real<T>>() : nullptr},
+                      r.size() / a.rows());
     });
 }
 

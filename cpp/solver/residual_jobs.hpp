@@ -1,8 +1,8 @@
 // Residuals that are rounded once, however long the rows are.
 #pragma once
 
+#include "solver/over_rows.hpp"
 #include "solver/scaling_jobs.hpp"
-#include "sparse/rows.hpp"
 
 namespace culvert::solver {
 
@@ -20,6 +20,29 @@ inline double noise(uint64_t index) {
     return same_bits<double>((bits & uint64_t{1} << 63) | uint64_t{1023} << 52 | (bits << 1 >> 12));
 }
 
+inline constexpr int64_t probe_count = 4;
+
+/// Fills two matrices with the same noise, which is drawn from the entries of the one to be probed. Against fixed
+/// noise, some singular matrices would always pass. An item is an element of each.
+template <class T>
+struct MakeProbes {
+    static constexpr const char* header = residual_jobs;
+    const T* a;
+    int64_t entries;
+    T* first;
+    T* second;
+
+    void operator()(int64_t i) const {
+        first[i] = second[i] = convert<T>(noise(same_bits<uint64_t>(noise(i) + square(a[i % entries]))));
+    }
+};
+
+/// In the Frobenius norm: the product of those of a matrix and of some solutions, and that of their residuals.
+struct ProbeSizes {
+    double terms;
+    double residuals;
+};
+
 /// A sum of products, in twice the precision of T.
 template <class T>
 struct Accumulator {
@@ -36,11 +59,14 @@ struct Accumulator {
 #else
             const double product = a * b;
 #endif
-            const double sum = high + product;
-            const double taken = sum - high;
-            low += (high - (sum - taken)) + (product - taken) + fma(a, b, -product);
-            high = sum;
+            *this = *this + Accumulator{product, fma(a, b, -product)};
         }
+    }
+
+    friend Accumulator operator+(Accumulator a, Accumulator b) {
+        const double sum = a.high + b.high;
+        const double taken = sum - a.high;
+        return {sum, (a.high - (sum - taken)) + (b.high - taken) + (a.low + b.low)};
     }
 
     [[nodiscard]] double value() const { return high + low; }
@@ -58,6 +84,8 @@ struct Accumulator<Complex<R>> {
         im.add(a.im, b.re);
     }
 
+    friend Accumulator operator+(Accumulator a, Accumulator b) { return {a.re + b.re, a.im + b.im}; }
+
     [[nodiscard]] Complex<double> value() const { return {re.value(), im.value()}; }
 };
 
@@ -65,6 +93,7 @@ struct Accumulator<Complex<R>> {
 template <class T>
 class RowResidual {
 public:
+    RowResidual() = default;
     explicit RowResidual(T b) : size_(size_of_parts(b)) { sum_.add(b, convert<T>(1)); }
 
     void subtract(T a, T x) {
@@ -72,18 +101,25 @@ public:
         size_ += size_of_parts(a) * size_of_parts(x);
     }
 
+    friend RowResidual operator+(RowResidual a, const RowResidual& b) {
+        a.sum_ = a.sum_ + b.sum_;
+        a.size_ += b.size_;
+        return a;
+    }
+
     [[nodiscard]] Wide<T> value() const { return sum_.value(); }
     [[nodiscard]] double size() const { return size_; }
 
 private:
     Accumulator<T> sum_;
-    double size_;
+    double size_ = 0;
 };
 
-/// r = b - A y, for packed columns. An item is an element of r, which may be b. `sizes` may be null.
+/// r = b - A y, for packed columns. It runs over rows. `r` may be `b`, and `sizes` null.
 template <class T>
 struct SparseResidual {
     static constexpr const char* header = residual_jobs;
+    using Sum = RowResidual<T>;
     sparse::Rows<T> a;
     int64_t rows;
     int64_t columns;
@@ -92,11 +128,14 @@ struct SparseResidual {
     T* r;
     Real<T>* sizes;
 
-    void operator()(int64_t item) const {
-        const int64_t i = item % rows;
-        const T* side = y + item / rows * columns;
-        RowResidual<T> row(b[item]);
-        for (sparse::Index e = a.begin(i); e < a.end(i); ++e) row.subtract(a.values[e], side[a.indices[e]]);
+    template <class Team>
+    void add(const Team& /*team*/, Sum& sum, int64_t /*row*/, int64_t e, int64_t side) const {
+        sum.subtract(a.values[e], y[side * columns + a.indices[e]]);
+    }
+
+    void finish(const Sum& sum, int64_t i, int64_t side) const {
+        const int64_t item = i + side * rows;
+        const Sum row = sum + Sum(b[item]);
         r[item] = convert<T>(row.value());
         if (sizes != nullptr) sizes[item] = static_cast<Real<T>>(row.size());
     }

@@ -20,6 +20,9 @@ T times_power(T x, int exponent) {
     return exponent < -1022 || exponent > 1023 ? shifted(x, exponent) : times_ordinary_power(x, exponent);
 }
 
+/// The exponent that brings a size into [1, 2), or 0 if none does.
+inline int exponent_for(double size) { return size > 0 && is_finite(size) ? -ilogb(size) : 0; }
+
 /// The larger size of a number's real and imaginary parts. A NaN wins.
 template <class T>
 double size_of_parts(T x) {

@@ -23,6 +23,7 @@ Survey::Survey(Operation& op, const View& a, culvert_method method) {
     const bool balances = m <= a.columns();
 
     // The lists lie one after another.
+    enum : uint8_t { of_rows, factors, of_columns, on_diagonal, roots, unmirrored };
     const std::array<int64_t, 6> lengths{m,
                                          balances ? m : 0,
                                          wants_columns ? a.columns() : 0,
@@ -34,21 +35,23 @@ Survey::Survey(Operation& op, const View& a, culvert_method method) {
     const Block all = op.allocate(Type::float64, {starts.back()});
     const auto list = [&](size_t i) { return all.slice(0, starts.at(i), starts.at(i + 1)); };
     const auto data = [&](size_t i) { return lengths.at(i) > 0 ? list(i).data<double>() : nullptr; };
-    reduce(op, Reducer::maximum, abs(a), list(0).expand(1));
+    reduce(op, Reducer::maximum, abs(a), list(of_rows).expand(1));
     dispatch(a.type, [&]<class T>() {
-        run_job(op, lengths[1], SurveyRows<T>{grid_of<T>(a), data(0), data(1), data(3), data(4)});
+        run_job(op, lengths[factors],
+                SurveyRows<T>{grid_of<T>(a), data(of_rows), data(factors), data(on_diagonal), data(roots)});
         run_job(op, wants_symmetry ? a.size() : 0,
-                FindUnmirrored<T>{grid_of<T>(a), m, data(4), symmetry_tolerance(a.type),
-                                  reinterpret_cast<First*>(data(5))});
+                FindUnmirrored<T>{grid_of<T>(a), m, data(roots), symmetry_tolerance(a.type),
+                                  reinterpret_cast<First*>(data(unmirrored))});
     });
-    if (wants_columns) reduce(op, Reducer::maximum, balances ? abs(a) * list(1).expand(1) : abs(a), list(2));
+    if (wants_columns)
+        reduce(op, Reducer::maximum, balances ? abs(a) * list(factors).expand(1) : abs(a), list(of_columns));
 
     const Lines found = to_host<double>(op, all);
     const auto part = [&](size_t i) { return Lines(found.begin() + starts.at(i), found.begin() + starts.at(i + 1)); };
-    row_maxima = part(0);
-    if (wants_columns) row_factors = balances ? part(1) : Lines(m, 1.0);
-    column_maxima = part(2);
-    diagonal = part(3);
+    row_maxima = part(of_rows);
+    if (wants_columns) row_factors = balances ? part(factors) : Lines(m, 1.0);
+    column_maxima = part(of_columns);
+    diagonal = part(on_diagonal);
     if (const auto first = same_bits<First>(found.back()); wants_symmetry && first.index >= 0 && first.index < a.size())
         asymmetry = {first.index / m, first.index % m};
     if (std::ranges::all_of(row_maxima, [](double size) { return std::isfinite(size); })) return;

@@ -17,8 +17,6 @@ struct SurveyRows {
     double* diagonal;  // The real parts.
     double* roots;     // The exponents that, on both sides, bring those to about 1.
 
-    static int exponent_for(double size) { return size > 0 && is_finite(size) ? -ilogb(size) : 0; }
-
     void operator()(int64_t i) const {
         factors[i] = times_power(1.0, exponent_for(maxima[i]));
         if (diagonal == nullptr) return;

@@ -23,10 +23,7 @@ public:
             values[place] = given_[e].value;
             if (numbers != nullptr) numbers[place] = given_[e].number;
         };
-        if (count <= primitives::few_keys<Index>)
-            return primitives::sort_few(count, [&](int e) { return columns[e]; }, move);
-        std::ranges::stable_sort(given_.begin(), given_.begin() + count, {}, &Given::column);
-        for (Index e = 0; e < count; ++e) move(e, e);
+        primitives::sort_items(std::span(given_).first(count), &Given::column, move);
     }
 
 private:

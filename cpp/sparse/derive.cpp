@@ -1,51 +1,19 @@
 #include "sparse/derive.hpp"
 
-#include "primitives/scan.hpp"
-#include "sparse/assembler.hpp"
-#include "sparse/assembly_jobs.hpp"
 #include "sparse/backend.hpp"
-#include "sparse/jobs.hpp"
+#include "sparse/new_matrix.hpp"
 
 namespace culvert::sparse {
-namespace {
-
-void declare(Operation& op, const Csr& a, const char* name) {
-    op.require_live("a new sparse matrix");
-    a.read(op, name);
-}
-
-Csr without_entries(Operation& op, const Shape& shape, Type type) {
-    Csr made{shape, op.allocate(Type::int32, {shape[0] + 1}), op.allocate(Type::int32, {0}), op.allocate(type, {0})};
-    clear(op, made.offsets);
-    return made;
-}
-
-// Runs a job that starts with NewRows to count each row's entries, and again to fill them.
-template <class T, class Job>
-Csr build(Operation& op, const Shape& shape, Job job) {
-    Csr made = without_entries(op, shape, type_of<T>());
-    job.made = {made.offsets.data<Index>(), nullptr, nullptr};
-    run_job(op, shape[0], job);
-    const auto [entries, longest] = total_of(op, shape[0], MeasureRows{made.offsets.data<Index>(), false});
-    if (entries <= 0) return made;
-    require_affordable(op.budget(), shape[0], shape[1], entries, type_of<T>());
-    primitives::scan(op, 1, shape[0] + 1, SumOffsets{made.offsets.data<Index>()});
-    made.longest_row = static_cast<Index>(longest);
-    made.indices = op.allocate(Type::int32, {entries});
-    made.values = op.allocate(type_of<T>(), {entries});
-    clear(op, made.indices);
-    job.made = {made.offsets.data<Index>(), made.indices.data<Index>(), made.values.data<T>()};
-    run_job(op, shape[0], job);
-    return made;
-}
-
-}  // namespace
 
 Csr from_dense(Stream& stream, const Block& dense) {
     Operation op(stream);
     op.require_live("a new sparse matrix");
     require_matrix(op.read(dense, "dense"), "dense");
     require_field(dense.type, "dense");
+    return from_dense(op, dense);
+}
+
+Csr from_dense(Operation& op, const View& dense) {
     require_affordable(op.budget(), dense.rows(), dense.columns(), 0, dense.type);
     return dispatch(dense.type, [&]<class T>() {
         const Strided<T> first_row{dense.data<T>(), dense.strides[1], dense.conjugated};
@@ -74,6 +42,10 @@ Csr multiply(Stream& stream, const Csr& a, const Csr& b) {
     declare(op, b, "b");
     require_same_type(a.type(), "a", b.type(), "b");
     require(a.columns() == b.rows(), "a is ", a.shape, " but b is ", b.shape, "; the inner sizes must match");
+    return multiply(op, a, b);
+}
+
+Csr multiply(Operation& op, const Csr& a, const Csr& b) {
     const int64_t products = total_of(op, a.entries(), CountProducts{a.indices.data<Index>(), b.offsets.data<Index>()});
     if (products == 0) return without_entries(op, {a.rows(), b.columns()}, a.type());
     return op.backend<Routines>().multiply(op, a, b, products);

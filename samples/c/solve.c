@@ -7,21 +7,23 @@
 #include <unistd.h>
 
 #include "flags.h"
+#include "stage_line.h"
 #include "stop.h"
 
 static const char usage[] =
-    "solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] "
+    "solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] "
     "[--dense]\n"
     "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] "
     "[--tol=1e-8]";
 
 /* In the order of their enumerations. The iterative methods follow the direct ones, and the preconditioners none. */
-static const char* const methods[] = {"auto", "chol", "lu", "qr", "cg", "bicgstab", "gmres", NULL};
+static const char* const methods[] = {"auto", "chol", "lu", "qr", "ldl", "cg", "bicgstab", "gmres", NULL};
 static const char* const orderings[] = {"auto", "none", "symrcm", "symamd", "metis", "dissect", NULL};
 static const char* const preconditioners[] = {"none", "jacobi", "ic0", "ilu0", NULL};
-enum { first_iterative = 4 };
+enum { first_iterative = 5 };
 
 typedef struct {
+    culvert_context context;
     const char* file;
     const char* rhs;
     const char* out;
@@ -125,11 +127,14 @@ static double factor(culvert_stream stream, const settings* given, culvert_spars
 
     const double start = seconds();
     culvert_factorization factors = NULL;
+    stage_line line = {.is_shown = isatty(STDERR_FILENO)};
+    start_stage_line(&line, given->context);
     if (given->dense) {
         culvert_solver_factor_dense(stream, full, given->method, options, &factors);
     } else {
         culvert_solver_factor_sparse(stream, a, given->method, options, &factors);
     }
+    end_stage_line(&line);
     culvert_solver_solve_into(stream, factors, b, NULL, x);
     culvert_stream_synchronize(stream);
     const double elapsed = seconds() - start;
@@ -200,14 +205,13 @@ static double iterate(culvert_stream stream, const settings* given, culvert_spar
 }
 
 int main(int argc, char** argv) {
-    const settings given = parse(argc, argv);
+    settings given = parse(argc, argv);
     culvert_error_set_handler(stop, NULL, NULL);
-    culvert_context context = NULL;
     culvert_stream stream = NULL;
     culvert_device device = NULL;
-    culvert_context_open(NULL, &context);
-    culvert_context_stream(context, &stream);
-    culvert_context_device(context, &device);
+    culvert_context_open(NULL, &given.context);
+    culvert_context_stream(given.context, &stream);
+    culvert_context_device(given.context, &device);
 
     culvert_sparse a = given.file ? NULL : laplacian(stream);
     if (given.file) culvert_io_read_sparse(stream, given.file, CULVERT_ANY_TYPE, NULL, &a);
@@ -241,6 +245,6 @@ int main(int argc, char** argv) {
     printf("norm: %#.15g\ntime: %.3f s\n", norm, elapsed);
     fflush(stdout);
     if (given.out) culvert_io_write_dense(stream, x, given.out, NULL);
-    culvert_context_close(context);
+    culvert_context_close(given.context);
     return 0;
 }

@@ -8,12 +8,12 @@ namespace Culvert.Samples;
 internal sealed class Solve
 {
     private const string Forms = """
-        solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]
+        solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]
                solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]
         """;
 
     // In the order of their enumerations.
-    private static readonly string[] Methods = ["auto", "chol", "lu", "qr"];
+    private static readonly string[] Methods = ["auto", "chol", "lu", "qr", "ldl"];
     private static readonly string[] Orderings = ["auto", "none", "symrcm", "symamd", "metis", "dissect"];
     private static readonly string[] Iterations = ["cg", "bicgstab", "gmres"];
     private static readonly string[] Preconditioners = ["jacobi", "ic0", "ilu0"];
@@ -114,7 +114,16 @@ internal sealed class Solve
         var options = new SolverOptions { Ordering = ordering };
 
         var clock = Stopwatch.StartNew();
-        Factorization factors = full is null ? gpu.Solver.Factor(a, chosen, options) : gpu.Solver.Factor(full, chosen, options);
+        Factorization factors;
+        try
+        {
+            using DeviceWatch? watch = Console.IsErrorRedirected ? null : gpu.Watch(new StageLine());
+            factors = full is null ? gpu.Solver.Factor(a, chosen, options) : gpu.Solver.Factor(full, chosen, options);
+        }
+        finally
+        {
+            Console.Error.Write(Console.IsErrorRedirected ? "" : "\r\u001b[K");
+        }
         gpu.Solver.Solve(factors, b, x);
         gpu.Synchronize();
         clock.Stop();
@@ -165,4 +174,9 @@ internal sealed class Solve
     private static string FifteenDigits(double value) => value is >= 1e-4 and < 1e15
         ? value.ToString($"F{14 - (int)Math.Floor(Math.Log10(value))}", null)
         : $"{value:0.00000000000000e+00}";
+
+    private sealed class StageLine : IProgress<WorkProgress>
+    {
+        public void Report(WorkProgress value) => Console.Error.Write($"\r{value.Stage.ToString().ToLowerInvariant()}, {100 * value.Fraction:F0}%\u001b[K");
+    }
 }

@@ -59,9 +59,10 @@ protected:
         for (const Row& row : read_table(data_folder() / "matrices/expected.tsv")) {
             const std::string path = data_folder() / "matrices" / row.at("file");
             culvert_sparse a = get(culvert_io_read_sparse, stream, path.c_str(), CULVERT_ANY_TYPE, nullptr);
-            for (culvert_method method = CULVERT_METHOD_AUTO; method <= CULVERT_METHOD_QR; ++method) {
+            for (culvert_method method = CULVERT_METHOD_AUTO; method <= CULVERT_METHOD_LDL; ++method) {
                 if (method == CULVERT_METHOD_CHOLESKY && row.at("kind") != "spd") continue;
                 if (method == CULVERT_METHOD_LU && row.at("kind") == "rectangular") continue;
+                if (method == CULVERT_METHOD_LDL && row.at("symmetry") == "general") continue;
                 SCOPED_TRACE(testing::Message() << row.at("file") << " method " << method);
                 visit(a, static_cast<culvert_type>(get(culvert_sparse_integer, a, CULVERT_SPARSE_TYPE)), method, row);
             }
@@ -106,8 +107,8 @@ TEST_P(PublicData, every_matrix_is_solved_by_every_sparse_method_and_ordering) {
 
 TEST_P(PublicData, every_matrix_is_solved_by_every_dense_method) {
     for_each_system([&](culvert_sparse a, culvert_type type, culvert_method method, const Row& row) {
-        // The automatic method repeats one of the others, and the two largest take seconds each on a small CPU.
-        if (method == CULVERT_METHOD_AUTO && std::stol(row.at("rows")) > 2000) return;
+        // These two repeat one of the others or the sparse LDLᵀ, and the two largest take seconds each on a small CPU.
+        if ((method == CULVERT_METHOD_AUTO || method == CULVERT_METHOD_LDL) && std::stol(row.at("rows")) > 2000) return;
         culvert_array dense = get(culvert_sparse_to_dense, stream, a);
         culvert_factorization factors = nullptr;
         const auto status = culvert_solver_factor_dense(stream, dense, method, nullptr, &factors);

@@ -159,18 +159,18 @@ TEST_P(Solver, each_ordering_cuts_the_fill_of_a_shuffled_grid) {
 TEST_P(Solver, the_automatic_method_reports_its_choice_and_where_it_ran) {
     const std::vector<std::tuple<Triplets, culvert_method, std::string>> cases{
         {Triplets::laplacian(3), CULVERT_METHOD_CHOLESKY, "symmetric positive definite"},
-        {Triplets::from_rows({{1, 2}, {2, 1}}), CULVERT_METHOD_LU, "not positive definite"},
-        {Triplets::from_rows({{0, 1}, {1, 0}}), CULVERT_METHOD_LU, "diagonal is not positive"},
+        {Triplets::from_rows({{1, 2}, {2, 1}}), CULVERT_METHOD_LDL, "not positive definite"},
+        {Triplets::from_rows({{0, 1}, {1, 0}}), CULVERT_METHOD_LDL, "diagonal is not positive"},
         {Triplets::from_rows({{4, 1}, {0, 4}}), CULVERT_METHOD_LU, "not symmetric"},
         {Triplets::from_rows({{1}, {2}}), CULVERT_METHOD_QR, "tall"},
     };
     for (const auto& [a, method, reason] : cases) {
         for (const int form : main_forms) {
             expect_solves(CULVERT_FLOAT64, a, CULVERT_METHOD_AUTO, form, 1);
-            EXPECT_EQ(property(CULVERT_FACTORIZATION_METHOD), method);
+            EXPECT_EQ(property(CULVERT_FACTORIZATION_METHOD),
+                      form == dense && method == CULVERT_METHOD_LDL ? CULVERT_METHOD_LU : method);
             EXPECT_NE(std::string(get(culvert_factorization_reason, factors)).find(reason), std::string::npos);
-            const bool on_host = form != dense && method == CULVERT_METHOD_LU;
-            EXPECT_EQ(get(culvert_factorization_ran_on, factors), on_host ? get(culvert_device_find, "cpu") : device);
+            EXPECT_EQ(get(culvert_factorization_ran_on, factors), device);
             EXPECT_EQ(get(culvert_factorization_device, factors), device);
         }
     }

@@ -25,6 +25,15 @@ public sealed class DeviceContext : DeviceStream
         set => Check(RuntimeApi.ContextSetMemoryBudget(Handle, value), this);
     }
 
+    /// <summary>
+    /// Opens a watch on the long work that starts, until it is disposed, on any of this context's streams and scopes. The token cancels it.
+    /// </summary>
+    public DeviceWatch Watch(CancellationToken cancellationToken = default) => Watch(null, cancellationToken);
+
+    /// <summary>The same, with a listener that gets a report ten times a second while there is such work, and none once the watch is disposed.</summary>
+    public DeviceWatch Watch(IProgress<WorkProgress>? listener, CancellationToken cancellationToken = default) =>
+        new(Create((out watch) => RuntimeApi.WatchOpen(Handle, out watch)), this, listener, cancellationToken);
+
     /// <summary>Opens a context on a device, by default <see cref="Device.Current"/>: the best GPU, or the CPU.</summary>
     public static DeviceContext Open(Device? device = null) =>
         new(Create((out context) => RuntimeApi.ContextOpen((device ?? Device.Current).Handle, out context)), null);

@@ -53,13 +53,15 @@ public abstract class DeviceResource : IDisposable
     /// <summary>Closes it and all that it owns, without waiting for queued work. It may be repeated, and never throws.</summary>
     public void Dispose()
     {
-        closer.Dispose();
+        Release();
         if (this is DeviceContext)
         {
             Reaper.DropClosed();
         }
         GC.SuppressFinalize(this);
     }
+
+    private protected virtual void Release() => closer.Dispose();
 
     private sealed class Closer : SafeHandle
     {

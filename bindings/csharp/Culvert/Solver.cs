@@ -17,7 +17,13 @@ public sealed partial class Solver
     /// <inheritdoc cref="Cholesky(DeviceArray)"/>
     public Factorization Cholesky(SparseMatrix a) => Factor(a, SolverMethod.Cholesky);
 
-    /// <summary>Factors a square matrix, with row pivoting.</summary>
+    /// <summary>Factors any symmetric, Hermitian or complex symmetric matrix.</summary>
+    public Factorization Ldl(DeviceArray a) => Factor(a, SolverMethod.Ldl);
+
+    /// <inheritdoc cref="Ldl(DeviceArray)"/>
+    public Factorization Ldl(SparseMatrix a) => Factor(a, SolverMethod.Ldl);
+
+    /// <summary>Factors a square matrix, with pivoting.</summary>
     public Factorization Lu(DeviceArray a) => Factor(a, SolverMethod.Lu);
 
     /// <inheritdoc cref="Lu(DeviceArray)"/>

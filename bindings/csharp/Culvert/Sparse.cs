@@ -42,6 +42,23 @@ public sealed partial class Sparse
     /// <summary>Makes a + b, whose pattern is the union of theirs, and waits.</summary>
     public SparseMatrix Add(SparseMatrix a, SparseMatrix b) => Add(1.0, a, 1.0, b);
 
+    /// <summary>
+    /// Makes one matrix of a grid of others, and waits. A null block is all zeros, and each row and column of the grid needs one that is
+    /// not null, to give its size.
+    /// </summary>
+    public SparseMatrix FromBlocks(SparseMatrix?[][] grid)
+    {
+        int width = grid.Length > 0 ? grid[0].Length : 0;
+        if (grid.Any(row => row.Length != width))
+        {
+            throw new ArgumentException("the rows of the grid differ in length; give null for a block of zeros", nameof(grid));
+        }
+        nint[] blocks = [.. grid.SelectMany(row => row).Select(block => block?.Handle ?? 0)];
+        nint made = Create((out matrix) => SparseApi.FromBlocks(on.StreamHandle, blocks, width, out matrix));
+        GC.KeepAlive(grid);
+        return new(made, on.Context);
+    }
+
     private unsafe SparseMatrix Build<TIndex, T>(Builder builder, long rows, long columns, ReadOnlySpan<TIndex> rowPart,
         ReadOnlySpan<TIndex> columnIndices, ReadOnlySpan<T> values)
         where TIndex : unmanaged

@@ -38,7 +38,9 @@ enum culvert_kind_value {
     CULVERT_KIND_PROGRAM = 13,
     CULVERT_KIND_KERNEL = 14,
     /** Expressions. */
-    CULVERT_KIND_EXPRESSION = 15
+    CULVERT_KIND_EXPRESSION = 15,
+    /** Watches. */
+    CULVERT_KIND_WATCH = 16
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */

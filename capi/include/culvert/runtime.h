@@ -1,4 +1,4 @@
-/* The runtime library: errors, devices, contexts, streams, arrays, memory, events and graphs. */
+/* The runtime library: errors, devices, contexts, streams, arrays, memory, events, graphs and watches. */
 #ifndef CULVERT_RUNTIME_H
 #define CULVERT_RUNTIME_H
 
@@ -16,5 +16,6 @@
 #include "type_facts.h"
 #include "types.h"
 #include "version.h"
+#include "watch.h"
 
 #endif

@@ -18,14 +18,22 @@
  */
 typedef int32_t culvert_method;
 enum culvert_method_value {
-    /** QR if the matrix is not square, Cholesky if it is Hermitian positive definite, and otherwise LU. */
+    /**
+     * QR if the matrix is not square, Cholesky if it is Hermitian positive definite, LDL if it is sparse and symmetric
+     * or Hermitian, and otherwise LU.
+     */
     CULVERT_METHOD_AUTO = 0,
     /** For a symmetric or Hermitian positive definite matrix, with both triangles given. */
     CULVERT_METHOD_CHOLESKY = 1,
-    /** For a square matrix, with row pivoting. Where that is unstable, QR takes its place. */
+    /** For a square matrix, with pivoting. Where that is unstable, QR takes its place. */
     CULVERT_METHOD_LU = 2,
     /** For any shape of full rank: least squares if tall, the smallest solution if wide. */
-    CULVERT_METHOD_QR = 3
+    CULVERT_METHOD_QR = 3,
+    /**
+     * LDLᵀ, for any symmetric, Hermitian or complex symmetric matrix, with both triangles given. Where that is
+     * unstable, QR takes its place.
+     */
+    CULVERT_METHOD_LDL = 4
 };
 
 /*
@@ -79,8 +87,8 @@ enum culvert_factorization_key_value {
     /** The numbers stored in the factors. */
     CULVERT_FACTORIZATION_ENTRIES = 5,
     /**
-     * How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none, but
-     * for one if the automatic ordering comes to try dissection.
+     * How often a sparse pattern has been ordered and analysed for it. Refactoring adds none unless it needs another
+     * method or other pivots, or the automatic ordering comes to try dissection.
      */
     CULVERT_FACTORIZATION_ANALYSES = 6
 };
@@ -143,6 +151,26 @@ CULVERT_API culvert_status culvert_solver_solve(culvert_stream stream, culvert_f
 CULVERT_API culvert_status culvert_solver_solve_into(culvert_stream stream, culvert_factorization factorization,
                                                      culvert_array b, culvert_options options, culvert_array x);
 
+/**
+ * Makes the solution of Aᵀ x = b with the factors of A, and checks it. The first such solve keeps a transposed copy of
+ * a sparse matrix for that.
+ */
+CULVERT_API culvert_status culvert_solver_solve_transposed(culvert_stream stream, culvert_factorization factorization,
+                                                           culvert_array b, culvert_options options, culvert_array* x);
+
+/** Writes the solution of Aᵀ x = b to `x`, which may be `b` itself. */
+CULVERT_API culvert_status culvert_solver_solve_transposed_into(culvert_stream stream,
+                                                                culvert_factorization factorization, culvert_array b,
+                                                                culvert_options options, culvert_array x);
+
+/** Makes the solution of Aᴴ x = b with the factors of A, where Aᴴ is its conjugate transpose, and checks it. */
+CULVERT_API culvert_status culvert_solver_solve_adjoint(culvert_stream stream, culvert_factorization factorization,
+                                                        culvert_array b, culvert_options options, culvert_array* x);
+
+/** Writes the solution of Aᴴ x = b to `x`, which may be `b` itself. */
+CULVERT_API culvert_status culvert_solver_solve_adjoint_into(culvert_stream stream, culvert_factorization factorization,
+                                                             culvert_array b, culvert_options options, culvert_array x);
+
 /** Closes a factorization. */
 CULVERT_API culvert_status culvert_factorization_close(culvert_factorization factorization);
 
@@ -154,10 +182,24 @@ CULVERT_API culvert_status culvert_factorization_integer(culvert_factorization f
 CULVERT_API culvert_status culvert_factorization_reciprocal_condition(culvert_factorization factorization,
                                                                       double* value);
 
+/**
+ * Gives the determinant of a square matrix from its factors, as `sign` times e to the `logarithm`, and waits. The sign
+ * has magnitude 1.
+ */
+CULVERT_API culvert_status culvert_factorization_log_determinant(culvert_factorization factorization,
+                                                                 culvert_scalar* sign, double* logarithm);
+
+/**
+ * Gives the numbers of positive and of negative eigenvalues of a real symmetric or a Hermitian matrix, whose method was
+ * Cholesky or LDL. None is zero, since a singular matrix is refused.
+ */
+CULVERT_API culvert_status culvert_factorization_inertia(culvert_factorization factorization, int64_t* positive,
+                                                         int64_t* negative);
+
 /** Gives the device whose arrays a factorization solves with. */
 CULVERT_API culvert_status culvert_factorization_device(culvert_factorization factorization, culvert_device* device);
 
-/** Gives the device that did the arithmetic. Sparse LU, and QR with pivoting, always run on the CPU. */
+/** Gives the device that did the arithmetic. QR with pivoting always runs on the CPU. */
 CULVERT_API culvert_status culvert_factorization_ran_on(culvert_factorization factorization, culvert_device* device);
 
 /** Says why the method was used, and which one it replaced, if any. */

@@ -169,6 +169,74 @@ CULVERT_API culvert_status culvert_sparse_transpose(culvert_stream stream, culve
 CULVERT_API culvert_status culvert_sparse_adjoint(culvert_stream stream, culvert_sparse a, culvert_sparse* adjoint);
 
 /**
+ * Makes one matrix of a grid of others, and waits. `blocks` lists the grid row by row, with `block_columns` in each. A
+ * null block is all zeros, and each row and column of the grid needs one that is not null, to give its size.
+ */
+CULVERT_API culvert_status culvert_sparse_from_blocks(culvert_stream stream, const culvert_sparse* blocks, size_t count,
+                                                      int64_t block_columns, culvert_sparse* matrix);
+
+/**
+ * Makes a matrix that has only some diagonals, and waits. Each keeps its zeros as entries.
+ * @param rows the number of rows
+ * @param columns the number of columns
+ * @param diagonals for each diagonal, a vector of its length, or one element for all of it
+ * @param offsets how far each lies above the main diagonal, or below it if negative
+ */
+CULVERT_API culvert_status culvert_sparse_from_diagonals(culvert_stream stream, int64_t rows, int64_t columns,
+                                                         const culvert_array* diagonals, size_t count,
+                                                         const int64_t* offsets, size_t offset_count,
+                                                         culvert_sparse* matrix);
+
+/**
+ * Makes a square matrix with a vector on its diagonal, and waits.
+ * @param diagonal the vector
+ */
+CULVERT_API culvert_status culvert_sparse_from_diagonal(culvert_stream stream, culvert_array diagonal,
+                                                        culvert_sparse* matrix);
+
+/**
+ * Makes a matrix of a run of rows and a run of columns, and waits.
+ * @named submatrix
+ * @param first_row the first row
+ * @param end_row the row after the last
+ * @param first_column the first column
+ * @param end_column the column after the last
+ * @param part the new matrix
+ */
+CULVERT_API culvert_status culvert_sparse_slice(culvert_stream stream, culvert_sparse a, int64_t first_row,
+                                                int64_t end_row, int64_t first_column, int64_t end_column,
+                                                culvert_sparse* part);
+
+/**
+ * Makes a matrix of some rows and columns, and waits. They may be in any order and may repeat, and a negative index
+ * counts from the end.
+ * @nullable rows columns
+ * @param rows (any type) a vector of integers, or of a bool for each row, or null for all
+ * @param columns (any type) the same for the columns
+ * @param part the new matrix
+ */
+CULVERT_API culvert_status culvert_sparse_submatrix(culvert_stream stream, culvert_sparse a, culvert_array rows,
+                                                    culvert_array columns, culvert_sparse* part);
+
+/**
+ * Makes the Kronecker product, which has a multiple of `b` in the place of each entry of `a`, and waits.
+ * @param b a sparse matrix of the same type
+ * @param c the product
+ */
+CULVERT_API culvert_status culvert_sparse_kron(culvert_stream stream, culvert_sparse a, culvert_sparse b,
+                                               culvert_sparse* c);
+
+/**
+ * Makes a matrix with the same pattern, whose rows and columns are each multiplied by a factor. It does not wait.
+ * @nullable row_factors column_factors
+ * @param row_factors (any type) a vector with an element for each row, or null for ones. It is real if the matrix is.
+ * @param column_factors (any type) the same for the columns
+ * @param scaled the new matrix
+ */
+CULVERT_API culvert_status culvert_sparse_scale(culvert_stream stream, culvert_sparse a, culvert_array row_factors,
+                                                culvert_array column_factors, culvert_sparse* scaled);
+
+/**
  * Makes a vector of the diagonal, with zero where the matrix has no entry.
  * @param diagonal the vector of the diagonal
  */

@@ -28,6 +28,7 @@ typedef struct culvert_preconditioner_handle* culvert_preconditioner;
 typedef struct culvert_random_handle* culvert_random;
 typedef struct culvert_program_handle* culvert_program;
 typedef struct culvert_kernel_handle* culvert_kernel;
+typedef struct culvert_watch_handle* culvert_watch;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -74,7 +75,7 @@ enum culvert_status_value {
     CULVERT_INTERNAL_ERROR = 14,
     /** An iteration did not reach its tolerance. */
     CULVERT_NOT_CONVERGED = 15,
-    /** A progress callback stopped the work. */
+    /** A progress callback or a watch stopped the work. */
     CULVERT_CANCELLED = 16
 };
 

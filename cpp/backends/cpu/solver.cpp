@@ -5,7 +5,7 @@
 #include "os/host.hpp"
 #include "os/host_vector.hpp"
 #include "solver/backend.hpp"
-#include "solver/direct/front_solves.hpp"
+#include "solver/sparse_qr/front_solves.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert::cpu {

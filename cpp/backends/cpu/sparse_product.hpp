@@ -56,10 +56,7 @@ public:
             columns[place] = entries_[e].column;
             values[place] = convert<T>(entries_[e].sum.value());
         };
-        if (count <= primitives::few_keys<Index>)
-            return primitives::sort_few(count, [&](int e) { return entries_[e].column; }, move);
-        std::ranges::sort(entries_.begin(), entries_.begin() + count, {}, &Entry::column);
-        for (Index e = 0; e < count; ++e) move(e, e);
+        primitives::sort_items(std::span(entries_).first(count), &Entry::column, move);
     }
 
 private:

@@ -4,6 +4,7 @@
 #include "blas/triangle.hpp"
 #include "handles/options.hpp"
 #include "runtime/result.hpp"
+#include "solver/determinant.hpp"
 
 namespace culvert::solver {
 
@@ -12,17 +13,6 @@ void cholesky_factor(Stream& stream, const Block& a, const Options& options, Res
 void factor_by_cholesky(Operation& op, const View& a, std::optional<blas::Triangle> triangle, const View& l);
 void qr_factors(Stream& stream, const Block& a, const Options& options, Result q, Result r);
 void inverse(Stream& stream, const Block& a, Result inverse);
-
-/// A determinant as a fraction times a power of two, so that it has any size.
-struct Determinant {
-    [[nodiscard]] culvert_scalar value() const;
-    [[nodiscard]] culvert_scalar sign() const;
-    [[nodiscard]] double logarithm() const;
-
-    Type type;
-    Complex<double> fraction{1, 0};
-    int64_t exponent = 0;
-};
 
 Determinant determinant(Stream& stream, const Block& a);
 

@@ -1,4 +1,3 @@
-#include <numbers>
 #include <numeric>
 
 #include "solver/dense/decompositions.hpp"
@@ -10,12 +9,6 @@
 
 namespace culvert::solver {
 namespace {
-
-int exponent_of(Complex<double> x) { return x == Complex<double>{} ? 0 : std::ilogb(size_of_parts(x)); }
-
-culvert_scalar to_number(Complex<double> x, Type type) {
-    return is_complex(type) ? culvert_complex(x.re, x.im) : culvert_real(x.re);
-}
 
 struct Product {
     Determinant determinant;
@@ -32,14 +25,10 @@ Product multiply_pivots(Operation& op, const View& a, const Scaling& scaling) {
     dispatch(a.type, [&]<class T>() {
         for (const T pivot : to_host<T>(op, made.lu.diagonal())) {
             const auto value = convert<Complex<double>>(pivot);
-            const Complex<double> next = result.fraction * shifted(value, -exponent_of(value));
-            result.fraction = shifted(next, -exponent_of(next));
-            result.exponent += exponent_of(value) + exponent_of(next);
+            result.multiply(value);
             product.least_pivot = std::min(product.least_pivot, size_of_parts(value));
         }
     });
-    // Adding zero turns a negative zero into a plain one.
-    result.fraction += {};
     return product;
 }
 
@@ -95,18 +84,6 @@ void determinants(Stream& stream, const Block& a, const Options& options, Result
                      values.index(0, i));
             if (logarithm.wanted()) evaluate(op, found.logarithm(), logarithms.index(0, i));
         });
-}
-
-culvert_scalar Determinant::value() const {
-    return to_number(shifted(fraction, static_cast<int>(std::clamp<int64_t>(exponent, -4000, 4000))), type);
-}
-
-culvert_scalar Determinant::sign() const {
-    return to_number(fraction == Complex<double>{} ? fraction : fraction / magnitude(fraction), type);
-}
-
-double Determinant::logarithm() const {
-    return std::log(magnitude(fraction)) + static_cast<double>(exponent) * std::numbers::ln2;
 }
 
 }  // namespace culvert::solver

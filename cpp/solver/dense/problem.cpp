@@ -56,6 +56,7 @@ public:
     Cholesky(Operation& op, Block a, double shift) : l_(hold(std::move(a))) {
         if (shift != 0) evaluate(op, Expression(l_.diagonal()) + shift, l_.diagonal());
         factor_checked(op, CULVERT_METHOD_CHOLESKY, [&](Routines& lapack, const View& f) { lapack.potrf(l_, f); });
+        negative_pivots = 0;
     }
 
     void solve(Operation& op, const View& b, const View& x, bool /*adjoint*/) const override {
@@ -64,6 +65,15 @@ public:
         copy(op, b, x);
         op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::none}, l_, x);
         op.backend<blas::Routines>().trsm({Side::left, Triangle::lower, Transpose::conjugate}, l_, x);
+    }
+
+    [[nodiscard]] Determinant determinant(Operation& op) const override {
+        Determinant found{l_.type};
+        found.multiply(op, l_.diagonal());
+        const int64_t exponent = found.exponent;
+        found.multiply(found.fraction);
+        found.exponent += exponent;
+        return found;
     }
 
 private:
@@ -88,6 +98,15 @@ public:
         }
         copy(op, b, x);
         op.backend<Routines>().getrs(lu_, pivots_, adjoint, x);
+    }
+
+    [[nodiscard]] Determinant determinant(Operation& op) const override {
+        Determinant found{lu_.type};
+        for (int64_t row = 1; const int64_t other : to_host<int64_t>(op, converted(op, pivots_, Type::int64))) {
+            if (other != row++) found.multiply({-1, 0});
+        }
+        found.multiply(op, lu_.diagonal());
+        return found;
     }
 
 private:
@@ -126,6 +145,14 @@ public:
         if (suits_own_substitution(op, r, z.columns())) return substitute(op, {r, Triangle::upper}, {}, z, y);
         copy(op, z, y);
         op.backend<blas::Routines>().trsm({Side::left, Triangle::upper, Transpose::none}, r, y);
+    }
+
+    // A square matrix is reflected in one block.
+    [[nodiscard]] Determinant determinant(Operation& op) const override {
+        Determinant found{qr_.type};
+        found.multiply(op, qr_.diagonal());
+        found.multiply_by_reflectors(op, q_.blocks().front());
+        return found;
     }
 
 private:

@@ -44,7 +44,7 @@ struct SmallSystem {
     template <class Crew, class F>
     int balancing(const Crew& crew, F element, bool scales_rows = true) const {
         const int most = largest(crew, no_exponent, [&](int i) {
-            const Real<T> size = larger(fabs(real_part(element(i))), fabs(imaginary_part(element(i))));
+            const double size = size_of_parts(element(i));
             return size > 0 && is_finite(size) ? ilogb(size) + (scales_rows ? row_exponents[i] : 0) : no_exponent;
         });
         return most < no_exponent / 2 ? 0 : -most;

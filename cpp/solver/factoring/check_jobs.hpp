@@ -7,27 +7,6 @@ namespace culvert::solver {
 
 inline constexpr const char* check_jobs = "solver/factoring/check_jobs.hpp";
 
-/// Fills two matrices with the same noise, which is drawn from the entries of the one to be probed. Against fixed
-/// noise, some singular matrices would always pass. An item is an element of each.
-template <class T>
-struct MakeProbes {
-    static constexpr const char* header = check_jobs;
-    const T* a;
-    int64_t entries;
-    T* first;
-    T* second;
-
-    void operator()(int64_t i) const {
-        first[i] = second[i] = convert<T>(noise(same_bits<uint64_t>(noise(i) + square(a[i % entries]))));
-    }
-};
-
-/// In the Frobenius norm: the product of those of a matrix and of some solutions, and that of their residuals.
-struct ProbeSizes {
-    double terms;
-    double residuals;
-};
-
 /// An item is an element of the larger of the matrix and the solutions.
 template <class T>
 struct MeasureProbes {

@@ -21,6 +21,9 @@ constexpr double least_error = 4;
 // Factors that are not stable still serve if each step of refinement gains this much.
 constexpr double least_gain = 64;
 
+// The probes' part along any one direction is seldom under its inverse.
+constexpr double luck = 8;
+
 template <class T>
 double one_norm(std::span<const T> x) {
     double sum = 0;
@@ -192,9 +195,7 @@ double estimate_reciprocal_condition(Operation& op, const Factors& factors, cons
 // once in a thousand for all the probes. That part must show in the solutions or in their residuals. The rounding of a
 // singular matrix's factors is a thirtieth of what is allowed for, which the probes would all have to miss as well.
 std::optional<double> vouch_for(Operation& op, const View& a, const Factors& factors, culvert_method method) {
-    constexpr int64_t probes = 4;
-    constexpr double luck = 8;
-    const Block all = op.allocate(a.type, {a.columns(), probes, 3}, Layout::column_major);
+    const Block all = op.allocate(a.type, {a.columns(), probe_count, 3}, Layout::column_major);
     const View z = all.index(2, 0);
     const View r = all.index(2, 1);
     const View y = all.index(2, 2);
@@ -209,6 +210,18 @@ std::optional<double> vouch_for(Operation& op, const View& a, const Factors& fac
     });
     const auto [terms, residuals] = op.collect().as<ProbeSizes>();
     const bool is_plain = terms > 0 && luck * (residuals + 32 * epsilon(a.type) * terms) < 1;
+    return is_plain ? std::optional(1 / (luck * terms)) : std::nullopt;
+}
+
+// These residuals are exact, so they need no allowance for the rounding of the factors. They also show what each step
+// of refinement gains.
+std::optional<double> vouch_for(const ProbeSizes& probes, const Examined& matrix) {
+    const auto [terms, residuals] = probes;
+    const double unit = epsilon(matrix.type);
+    const double noise_length = std::sqrt(static_cast<double>(probe_count * matrix.shape[0]));
+    const bool is_stable = residuals <= rounding_level(1) * unit * terms ||
+                           (matrix.will_be_refined && residuals <= std::cbrt(unit) * noise_length);
+    const bool is_plain = is_stable && terms > 0 && luck * (residuals + 2 * unit * terms) < 1;
     return is_plain ? std::optional(1 / (luck * terms)) : std::nullopt;
 }
 

@@ -35,4 +35,7 @@ double estimate_reciprocal_condition(Operation& op, const Factors& factors, cons
 /// to refine with. If so it gives a bound below the reciprocal condition in the 2-norm.
 std::optional<double> vouch_for(Operation& op, const View& a, const Factors& factors, culvert_method method);
 
+/// The same for a square sparse matrix, from its probes. The norm in `matrix` is not needed.
+std::optional<double> vouch_for(const ProbeSizes& probes, const Examined& matrix);
+
 }  // namespace culvert::solver

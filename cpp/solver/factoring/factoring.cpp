@@ -24,6 +24,7 @@ constexpr double stiff_condition = 0x1p-8;
 
 const char* method_name(culvert_method method) {
     if (method == CULVERT_METHOD_CHOLESKY) return "Cholesky";
+    if (method == CULVERT_METHOD_LDL) return "LDL";
     return method == CULVERT_METHOD_QR ? "QR" : "LU";
 }
 
@@ -50,18 +51,56 @@ double distance(const Lines& exponents, const Lines& others) {
     return spread(differences);
 }
 
+Scaling on_both_sides(const Lines& exponents) { return {exponents, exponents}; }
+
 class Factoring {
 public:
     Factoring(Operation& op, Problem& problem, Factored& result)
         : op_(op), problem_(problem), result_(result), rows_(result.shape[0]), columns_(result.shape[1]) {}
 
-    void run() {
+    void run(const Factored* last) {
+        if (last == nullptr || !repeat(*last)) factor_afresh();
+        if (result_.refinement_steps == 0) {
+            result_.one_norm = one_norm();
+            return;
+        }
+        result_.matrix = scaled_;
+        // QR spreads its rounding over all the rows, so each must be measured by its own terms.
+        result_.is_even = is_even_ && result_.method != CULVERT_METHOD_QR;
+    }
+
+private:
+    // Returns whether what served last time has served again.
+    bool repeat(const Factored& last) {
+        const culvert_method asked = result_.method;
+        std::optional<Repeated> made =
+            last.delicate ? std::nullopt : problem_.repeat(last.method, asked, last.matched_exponents);
+        if (!made) return false;
+        scaled_ = std::move(made->matrix);
+        result_.exponents = std::move(made->exponents);
+        result_.factors = std::move(made->factors);
+        result_.method = last.method;
+        const Verdict verdict = judge(vouch_for(made->probes, examined(0)), last.least_condition);
+        if (verdict != Verdict::sound || result_.reciprocal_condition <= last.least_condition) {
+            result_.factors = nullptr;
+            result_.method = asked;
+            return false;
+        }
+        result_.reason = last.reason;
+        result_.matched_exponents = last.matched_exponents;
+        result_.least_condition = last.least_condition;
+        return true;
+    }
+
+    void factor_afresh() {
         row_maxima_ = problem_.row_maxima();
         if (rows_ <= columns_) require_no_zero_line(row_maxima_, "row");
         if (result_.method == CULVERT_METHOD_AUTO) {
             choose_automatically();
         } else if (result_.method == CULVERT_METHOD_CHOLESKY) {
             factor_cholesky_or_explain();
+        } else if (result_.method == CULVERT_METHOD_LDL) {
+            require_symmetry();
         }
         if (result_.method == CULVERT_METHOD_CHOLESKY) {
             const Verdict verdict = examine_factors(0);
@@ -69,13 +108,8 @@ public:
             if (verdict == Verdict::unstable) choose(CULVERT_METHOD_LU, "Cholesky lost accuracy on this matrix");
         }
         if (result_.method != CULVERT_METHOD_CHOLESKY) factor_general();
-        if (result_.refinement_steps == 0) return;
-        result_.matrix = scaled_;
-        // QR spreads its rounding over all the rows, so each must be measured by its own terms.
-        result_.is_even = is_even_ && result_.method != CULVERT_METHOD_QR;
     }
 
-private:
     void scale(const Scaling& scaling) {
         result_.factors = nullptr;
         scaled_ = problem_.scale(scaling);
@@ -89,23 +123,33 @@ private:
 
     double one_norm() { return one_norm_ ? *one_norm_ : one_norm_.emplace(norm_of(op_, scaled_, CULVERT_NORM_ONE)); }
 
+    [[nodiscard]] Examined examined(double norm) const {
+        return {result_.type, result_.shape, result_.method, norm, result_.refinement_steps > 0};
+    }
+
     // A rough measure of the reciprocal condition will do if it is above some level.
     Verdict examine_factors(double plain) {
-        const auto* dense = std::get_if<Block>(&scaled_);
-        result_.is_rough = false;
-        if (dense != nullptr && result_.refinement_steps > 0 && rows_ >= columns_ && plain < 1) {
-            result_.reciprocal_condition = vouch_for(op_, *dense, *result_.factors, result_.method).value_or(0);
-            result_.is_rough = result_.reciprocal_condition > plain;
-            if (result_.is_rough) return Verdict::sound;
+        std::optional<double> bound;
+        if (const auto* dense = std::get_if<Block>(&scaled_)) {
+            if (result_.refinement_steps > 0 && rows_ >= columns_ && plain < 1)
+                bound = vouch_for(op_, *dense, *result_.factors, result_.method);
+        } else if (result_.method != CULVERT_METHOD_QR && plain < 1) {
+            if (const auto probes = problem_.probe(*result_.factors)) bound = vouch_for(*probes, examined(0));
         }
-        const Examination found =
-            examine(op_, problem_, *result_.factors,
-                    {result_.type, result_.shape, result_.method, one_norm(), result_.refinement_steps > 0});
+        return judge(bound, plain);
+    }
+
+    Verdict judge(std::optional<double> bound, double plain) {
+        result_.reciprocal_condition = bound.value_or(0);
+        result_.is_rough = result_.reciprocal_condition > plain;
+        if (result_.is_rough) return Verdict::sound;
+        const Examination found = examine(op_, problem_, *result_.factors, examined(one_norm()));
         result_.reciprocal_condition = found.reciprocal_condition;
         return found.verdict;
     }
 
     [[noreturn]] void fail_condition() const {
+        if (result_.factors->zero_pivot >= 0) fail_pivot(result_.method, result_.factors->zero_pivot);
         fail(CULVERT_SINGULAR, "the matrix is singular to working precision: after scaling, its reciprocal ",
              "condition is about ", result_.reciprocal_condition, ", and the epsilon of ", result_.type, " is ",
              epsilon(result_.type));
@@ -127,13 +171,18 @@ private:
     void factor_general() {
         method_ = result_.method;
         reason_ = result_.reason;
-        const Scaling plain = plain_scaling(rows_ <= columns_, rows_ >= columns_);
-        const std::optional<Error> refusal = attempt(plain, plain_condition(plain));
+        const Scaling plain = method_ == CULVERT_METHOD_LDL ? on_both_sides(problem_.symmetric_exponents())
+                                                            : plain_scaling(rows_ <= columns_, rows_ >= columns_);
+        const double enough = plain_condition(plain);
+        const std::optional<Error> refusal = attempt(plain, enough);
         const double to_beat = refusal ? 0 : result_.reciprocal_condition;
-        if (rows_ == columns_ ? factor_matched(plain, to_beat) : factor_stiff(plain, to_beat)) return;
-        if (refusal) throw Error(*refusal);
-        if (result_.factors) return;
-        if (const auto again = attempt(plain)) throw Error(*again);
+        if (!(rows_ == columns_ ? factor_matched(plain, to_beat) : factor_stiff(plain, to_beat))) {
+            if (refusal) throw Error(*refusal);
+            if (const auto again = result_.factors ? std::nullopt : attempt(plain)) throw Error(*again);
+        }
+        // A rough measure is lower than the estimate, by about the root of the size.
+        const double margin = 256 * (result_.is_rough ? 1 : std::sqrt(static_cast<double>(rows_)));
+        result_.least_condition = std::min(std::sqrt(epsilon(result_.type)), result_.reciprocal_condition / margin);
     }
 
     // The reciprocal condition above which no other scaling is tried.
@@ -155,14 +204,20 @@ private:
             if (verdict == Verdict::singular) fail_condition();
         };
         std::optional<Error> first = refusal_of({CULVERT_SINGULAR}, factor_and_examine);
-        if (verdict != Verdict::unstable || method_ == CULVERT_METHOD_QR) return first;
+        if (method_ == CULVERT_METHOD_QR) return first;
+        if (!first) {
+            first = refusal_of({CULVERT_SINGULAR}, [&] {
+                while (verdict == Verdict::unstable && problem_.pivot_more_safely(method_)) factor_and_examine();
+            });
+        }
+        if (verdict != Verdict::unstable) return first;
 
         // Growth can wipe out a pivot, so a zero one proves no more than a large residual does.
-        choose(CULVERT_METHOD_QR, "LU was unstable on this matrix, so QR took its place");
+        choose(CULVERT_METHOD_QR, text(method_name(method_), " was unstable on this matrix, so QR took its place"));
         std::optional<Error> second =
             refusal_of({CULVERT_SINGULAR, CULVERT_OVER_BUDGET, CULVERT_UNSUPPORTED}, factor_and_examine);
         if (second && second->status != CULVERT_SINGULAR)
-            second->message.insert(0, "LU was unstable on this matrix, and ");
+            second->message.insert(0, text(method_name(method_), " was unstable on this matrix, and "));
         return second && first ? first : second;
     }
 
@@ -200,6 +255,7 @@ private:
         }
         if (best == nullptr || (!result_.factors && !serves(*best, 0))) return false;
         result_.delicate = is_delicate(*best);
+        result_.matched_exponents = result_.exponents.columns;
         return true;
     }
 
@@ -210,6 +266,11 @@ private:
         for (const Lines& start : {geometric_scaling(levels).columns, Lines(columns_, 0.0)}) {
             std::optional<Scaling> scaling = matched_scaling(levels, start);
             if (!scaling) break;
+            if (method_ == CULVERT_METHOD_LDL) {
+                std::ranges::transform(scaling->rows, scaling->columns, scaling->rows.begin(),
+                                       [](double row, double column) { return std::floor((row + column) / 2); });
+                scaling->columns = scaling->rows;
+            }
             if (made.empty() || distance(scaling->columns, made[0].columns) > 2) made.push_back(std::move(*scaling));
         }
         return made;
@@ -251,15 +312,22 @@ private:
     std::optional<Error> scale_for_cholesky() {
         Lines diagonal = problem_.diagonal();
         const int64_t bad = std::ranges::find_if(diagonal, [](double d) { return d <= 0; }) - diagonal.begin();
-        Scaling scaling{balancing_roots(std::move(diagonal)), {}};
-        scaling.columns = scaling.rows;
-        scale(scaling);
         if (const auto at = problem_.asymmetry()) {
             return Error(CULVERT_NOT_POSITIVE_DEFINITE, describe_asymmetry(result_.type, *at), at->row);
         }
-        if (bad == rows_) return std::nullopt;
-        return Error(CULVERT_NOT_POSITIVE_DEFINITE,
-                     text("the matrix is not positive definite: its diagonal is not positive in row ", bad), bad);
+        if (bad < rows_) {
+            return Error(CULVERT_NOT_POSITIVE_DEFINITE,
+                         text("the matrix is not positive definite: its diagonal is not positive in row ", bad), bad);
+        }
+        scale(on_both_sides(balancing_roots(std::move(diagonal))));
+        return std::nullopt;
+    }
+
+    void require_symmetry() {
+        if (const auto at = problem_.asymmetry(); at && !problem_.suits_ldl()) {
+            fail_at(at->row, CULVERT_INVALID_ARGUMENT, describe_asymmetry(result_.type, *at),
+                    is_complex(result_.type) ? ", nor is it symmetric" : "", "; use LU");
+        }
     }
 
     std::optional<Error> try_cholesky(double shift) {
@@ -269,7 +337,8 @@ private:
 
     void factor_cholesky_or_explain() {
         if (const auto unfit = scale_for_cholesky())
-            fail_at(unfit->position, unfit->status, unfit->message, "; use LU");
+            fail_at(unfit->position, unfit->status, unfit->message,
+                    problem_.asymmetry() ? "; use LU" : "; use LDL or LU");
         const auto failure = try_cholesky(0);
         if (!failure) return;
         if (try_cholesky(semidefinite_shift * epsilon(result_.type) * one_norm())) throw Error(*failure);
@@ -281,10 +350,15 @@ private:
     void choose_automatically() {
         if (rows_ != columns_) {
             choose(CULVERT_METHOD_QR, rows_ > columns_ ? "the matrix is tall" : "the matrix is wide");
+            return;
+        }
+        const culvert_method otherwise = problem_.suits_ldl() ? CULVERT_METHOD_LDL : CULVERT_METHOD_LU;
+        if (otherwise == CULVERT_METHOD_LDL && problem_.asymmetry()) {
+            choose(otherwise, "the matrix is complex symmetric");
         } else if (const auto unfit = scale_for_cholesky()) {
-            choose(CULVERT_METHOD_LU, unfit->message);
+            choose(otherwise, unfit->message);
         } else if (try_cholesky(0)) {
-            choose(CULVERT_METHOD_LU, "the matrix is not positive definite");
+            choose(otherwise, "the matrix is not positive definite");
         } else {
             choose(CULVERT_METHOD_CHOLESKY, text("the matrix is ", symmetry_name(result_.type), " positive definite"));
         }
@@ -314,12 +388,12 @@ private:
 // make_problem() is called only for a matrix that is not empty.
 template <class F>
 std::unique_ptr<Factored> factor_with(Operation& op, Type type, const Shape& shape, culvert_method method,
-                                      int64_t refinement_steps, F make_problem) {
+                                      int64_t refinement_steps, const Factored* last, F make_problem) {
     auto result = std::make_unique<Factored>(type, shape, method, refinement_steps);
     result->reason = method == CULVERT_METHOD_AUTO ? "the matrix is empty" : "it was asked for";
     if (shape.product() > 0) {
         const std::unique_ptr<Problem> problem = make_problem();
-        Factoring(op, *problem, *result).run();
+        Factoring(op, *problem, *result).run(last);
     } else if (method == CULVERT_METHOD_AUTO) {
         result->method = CULVERT_METHOD_QR;
     }
@@ -329,22 +403,22 @@ std::unique_ptr<Factored> factor_with(Operation& op, Type type, const Shape& sha
 }  // namespace
 
 std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps) {
-    return factor_with(op, a.type, a.shape, method, refinement_steps,
+    return factor_with(op, a.type, a.shape, method, refinement_steps, nullptr,
                        [&] { return dense_problem(op, a, method, refinement_steps == 0); });
 }
 
 std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
-                                 int64_t refinement_steps) {
-    auto result =
-        factor_with(op, a.type(), a.shape, method, refinement_steps, [&] { return sparse_problem(op, a, analysis); });
+                                 int64_t refinement_steps, const Factored* last) {
+    auto result = factor_with(op, a.type(), a.shape, method, refinement_steps, last,
+                              [&] { return sparse_problem(op, a, analysis); });
     result->analyses = analysis.count;
     return result;
 }
 
 double reciprocal_condition(Operation& op, const Factored& f) {
-    if (!f.is_rough || !f.matrix) return f.reciprocal_condition;
-    return estimate_reciprocal_condition(op, *f.factors,
-                                         {f.type, f.shape, f.method, norm_of(op, *f.matrix, CULVERT_NORM_ONE), true});
+    if (!f.is_rough) return f.reciprocal_condition;
+    const double norm = f.matrix ? norm_of(op, *f.matrix, CULVERT_NORM_ONE) : f.one_norm;
+    return estimate_reciprocal_condition(op, *f.factors, {f.type, f.shape, f.method, norm, true});
 }
 
 std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method) {
@@ -358,6 +432,7 @@ std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culver
     auto made = std::make_unique<Factored>(old);
     made->factors = problem->factor(method, 0);
     made->method = method;
+    made->adjoint = nullptr;
     made->reason = text(method_name(old.method), " was unstable for a right-hand side, so ", method_name(method),
                         " took its place");
     made->analyses += analysis.count;

@@ -21,7 +21,14 @@ struct Factored {
     // An empty matrix has none of these.
     std::shared_ptr<const Factors> factors;
     Exponents exponents;
-    std::optional<ScaledMatrix> matrix;  // Kept only for refinement.
+    std::optional<ScaledMatrix> matrix;       // Kept only for refinement.
+    double one_norm = 0;                      // Of that matrix, where it is not kept.
+    std::shared_ptr<const Factored> adjoint;  // Once a solve has needed it.
+
+    // For refactoring a sparse matrix: the exponents of the columns, if the sizes of the lines were no guide to them,
+    // and the reciprocal condition under which the scaling needs another look.
+    Block matched_exponents;
+    double least_condition = 0;
 
     /// Whether it is dense and its lines were of like sizes, so that one measure suits all the rows of a residual.
     bool is_even = false;
@@ -37,8 +44,13 @@ struct Factored {
 
 /// Factors a matrix that is already declared, by the method asked for or by a more stable one.
 std::unique_ptr<Factored> factor(Operation& op, const View& a, culvert_method method, int64_t refinement_steps);
+
+/// `last` is null, or the factors that the analysis last served, which are declared.
 std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& analysis, culvert_method method,
-                                 int64_t refinement_steps);
+                                 int64_t refinement_steps, const Factored* last);
+
+/// The same factors, as those of the adjoint. Other streams may use them at once.
+std::unique_ptr<Factored> adjoint_of(Operation& op, const Factored& f);
 
 /// The estimate in the 1-norm, which takes a few solves if the factors have only a rough one. They are declared.
 double reciprocal_condition(Operation& op, const Factored& f);

@@ -2,7 +2,10 @@
 
 #include "base/enumeration.hpp"
 #include "runtime/device_registry.hpp"
+#include "runtime/watch.hpp"
+#include "solver/dense_checks.hpp"
 #include "solver/sparse_checks.hpp"
+#include "sparse/derive.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -18,6 +21,7 @@ void declare(Operation& op, const Factored& f) {
         f.factors->declare(op);
         op.read(f.exponents.rows, "factorization");
         op.read(f.exponents.columns, "factorization");
+        if (f.matched_exponents.owner) op.read(f.matched_exponents, "factorization");
     }
     if (f.matrix) {
         const auto* dense = std::get_if<Block>(&*f.matrix);
@@ -33,7 +37,7 @@ Factorization::Factorization(Stream& stream, Type type, const Shape& shape, culv
     : Object(object_kind), device_(stream.queue().device), type_(type), shape_(shape), method_(method) {
     require(enumerations::method.has(method), "method is ", method, ", which names no method");
     require(shape[0] == shape[1] || method == CULVERT_METHOD_AUTO || method == CULVERT_METHOD_QR, "a is ", shape,
-            ", but Cholesky and LU need a square matrix; use QR");
+            ", but Cholesky, LDL and LU need a square matrix; use QR");
     options.allow({CULVERT_OPTION_ORDERING, CULVERT_OPTION_REFINEMENT_STEPS});
     analysis_.wanted_ordering = options.choice(CULVERT_OPTION_ORDERING, "ordering", enumerations::ordering);
     refinement_steps_ = options.get(CULVERT_OPTION_REFINEMENT_STEPS, "refinement steps", 100, default_refinement_steps);
@@ -62,7 +66,14 @@ void Factorization::require_suits(Operation& op, Type type, const Shape& shape, 
 void Factorization::refactor(Stream& stream, const Block& a) {
     Operation op(stream);
     require_suits(op, a.type, op.read(a, "a").shape, false);
-    current_ = factor(op, a, method_, refinement_steps_);
+    const Watchers watchers(op);
+    if (method_ != CULVERT_METHOD_LDL) {
+        current_ = factor(op, a, method_, refinement_steps_);
+        return;
+    }
+    // The vendors' LDLᵀ has no Hermitian form, and the sparse method treats a dense matrix as one front.
+    Analysis analysis{.wanted_ordering = CULVERT_ORDERING_NONE};
+    current_ = factor(op, sparse::from_dense(op, a), analysis, method_, refinement_steps_, nullptr);
 }
 
 void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
@@ -74,19 +85,39 @@ void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
         pattern_->read_pattern(op, "factorization");
         require_same_pattern(op, *pattern_, a, "factorization");
     }
-    current_ = factor(op, a, analysis_, method_, refinement_steps_);
+    const std::shared_ptr<const Factored> last = current();
+    if (last) declare(op, *last);
+    // A plan that was made for a matrix that is then refused must not outlive it.
+    Analysis changed = analysis_;
+    try {
+        current_ = factor(op, a, changed, method_, refinement_steps_, last.get());
+    } catch (...) {
+        // Queued work may use lists of a plan that no factors hold.
+        quietly([&] { op.queue().synchronize(); });
+        throw;
+    }
+    analysis_ = std::move(changed);
 }
 
-void Factorization::solve(Stream& stream, const Block& b, Result x) {
+void Factorization::solve(Stream& stream, sparse::Form form, const Block& b, Result x) {
     std::shared_ptr<const Factored> factored = current();
+    std::shared_ptr<const Factored> used = form.transposed ? factored->adjoint : factored;
     Operation op(stream);
     op.require_live("a solve");
     op.require_device(device_, "factorization");
-    declare(op, *factored);
-    x.declare(op, "x", type_, solution_shape(type_, shape_, op.read(b, "b")));
+    declare(op, used ? *used : *factored);
+    const Shape shape = form.transposed ? Shape{shape_[1], shape_[0]} : shape_;
+    x.declare(op, "x", type_, solution_shape(type_, shape, op.read(b, "b")));
+    if (!used) used = adjoint_of(op, *factored);
+    const auto as_needed = [&](const View& v) { return form.transposed == form.conjugated ? v : v.conjugate(); };
+    std::shared_ptr<const Factored> stable = solver::solve(op, *used, as_needed(b), as_needed(x.in(op)));
+    if (form.transposed && (stable || !factored->adjoint)) {
+        const auto both = std::make_shared<Factored>(*factored);
+        both->adjoint = stable ? stable : used;
+        stable = both;
+    }
     // The solve has waited for new factors, so other streams may use them. A refactoring meanwhile comes first.
-    if (const std::shared_ptr<const Factored> stable = solver::solve(op, *factored, b, x.in(op)))
-        current_.compare_exchange_strong(factored, stable);
+    if (stable) current_.compare_exchange_strong(factored, stable);
 }
 
 int64_t Factorization::integer(culvert_factorization_key key) const {
@@ -106,9 +137,7 @@ int64_t Factorization::integer(culvert_factorization_key key) const {
 double Factorization::reciprocal_condition() {
     std::shared_ptr<const Factored> factored = current();
     if (!factored->is_rough) return factored->reciprocal_condition;
-    const auto context = std::static_pointer_cast<Context>(owner());
-    if (!context) fail(CULVERT_INVALID_HANDLE, "factorization is closed");
-    Stream side = Stream::aside(context);
+    Stream side = side_stream();
     Operation op(side);
     declare(op, *factored);
     const auto measured = std::make_shared<Factored>(*factored);
@@ -116,6 +145,35 @@ double Factorization::reciprocal_condition() {
     measured->is_rough = false;
     current_.compare_exchange_strong(factored, measured);
     return measured->reciprocal_condition;
+}
+
+Determinant Factorization::determinant() const {
+    require(shape_[0] == shape_[1], "the matrix is ", shape_, ", but only a square one has a determinant");
+    const std::shared_ptr<const Factored> factored = current();
+    if (!factored->factors) return {type_};
+    Stream side = side_stream();
+    Operation op(side);
+    declare(op, *factored);
+    Determinant found = factored->factors->determinant(op);
+    const Expression exponents = Expression(factored->exponents.rows) + factored->exponents.columns;
+    found.exponent -= static_cast<int64_t>(reduce_to_host(op, Reducer::sum, exponents, Type::float64));
+    return found;
+}
+
+std::pair<int64_t, int64_t> Factorization::inertia() const {
+    const std::shared_ptr<const Factored> now = current();
+    if (shape_ == Shape{0, 0}) return {0, 0};
+    const std::optional<int64_t> negatives = now->factors ? now->factors->negative_pivots : std::nullopt;
+    if (negatives) return {shape_[0] - *negatives, *negatives};
+    fail(CULVERT_INVALID_ARGUMENT,
+         "only Cholesky and LDL give the inertia, and only of a real symmetric or a Hermitian ",
+         "matrix; this method was used because ", now->reason);
+}
+
+Stream Factorization::side_stream() const {
+    const auto context = std::static_pointer_cast<Context>(owner());
+    if (!context) fail(CULVERT_INVALID_HANDLE, "factorization is closed");
+    return Stream::aside(context);
 }
 
 Device& Factorization::ran_on() const {

@@ -4,6 +4,7 @@
 #include "runtime/result.hpp"
 #include "solver/direct/analysis.hpp"
 #include "solver/factoring/factoring.hpp"
+#include "sparse/algebra.hpp"
 
 namespace culvert::solver {
 
@@ -19,13 +20,19 @@ public:
     void refactor(Stream& stream, const sparse::Csr& a);
 
     /// If the factors prove unstable, it replaces them.
-    void solve(Stream& stream, const Block& b, Result x);
+    void solve(Stream& stream, sparse::Form form, const Block& b, Result x);
 
     [[nodiscard]] std::string describe() const override { return text("factorization ", shape_, " ", type_); }
     [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
 
     /// The first call may have to estimate it, and then waits.
     double reciprocal_condition();
+
+    /// It waits.
+    [[nodiscard]] Determinant determinant() const;
+
+    /// The numbers of positive and of negative eigenvalues.
+    [[nodiscard]] std::pair<int64_t, int64_t> inertia() const;
 
     [[nodiscard]] Device& device() const { return device_; }
     [[nodiscard]] Device& ran_on() const;
@@ -35,6 +42,9 @@ private:
     Factorization(Stream& stream, Type type, const Shape& shape, culvert_method method, const Options& options);
 
     void require_suits(Operation& op, Type type, const Shape& shape, bool is_sparse) const;
+
+    /// For work that no stream was given for.
+    [[nodiscard]] Stream side_stream() const;
 
     Device& device_;
     Type type_;

@@ -1,5 +1,5 @@
 // Approximate minimum degree, by Eigen.
-#include "solver/eigen_library.hpp"
+#include "solver/ordering/eigen_library.hpp"
 #include "solver/ordering/ordering.hpp"
 
 namespace culvert::solver {

@@ -22,9 +22,9 @@ struct Part {
 
 class Dissecting {
 public:
-    explicit Dissecting(const WeightedGraph& whole) : whole_(whole) {}
+    Dissecting(const WeightedGraph& whole, const Watchers& watchers) : whole_(whole), watchers_(watchers) {}
 
-    [[nodiscard]] Indices run() const {
+    [[nodiscard]] Indices run() {
         Indices order(whole_.rows);
         std::iota(order.begin(), order.end(), 0);
         std::vector<Part> parts = split(whole_, order);
@@ -43,12 +43,16 @@ public:
     }
 
 private:
-    void finish(const Part& part) const {
+    void finish(const Part& part) {
         for (const Part& smaller : split(part.graph, part.vertices)) finish(smaller);
     }
 
     // Gives the parts that have yet to be ordered.
-    [[nodiscard]] std::vector<Part> split(const WeightedGraph& graph, std::span<Index> vertices) const {
+    [[nodiscard]] std::vector<Part> split(const WeightedGraph& graph, std::span<Index> vertices) {
+        // Each halving goes over every vertex once.
+        const double halvings = std::log2(2.0 + whole_.rows * (2.0 / largest_small_part)) + 1;
+        const auto passed = static_cast<double>(passed_.fetch_add(graph.rows, std::memory_order_relaxed));
+        watchers_.report(CULVERT_STAGE_ORDERING, std::min(passed / (halvings * whole_.rows + 1), 1.0));
         if (graph.rows <= largest_small_part) {
             order_small_part(whole_, vertices);
             return {};
@@ -85,12 +89,14 @@ private:
     }
 
     const WeightedGraph& whole_;
+    const Watchers& watchers_;
+    std::atomic<int64_t> passed_ = 0;
 };
 
 }  // namespace
 
 // Twins are one vertex, and those that are joined to very many go last.
-Indices order_by_dissection(const Pattern& graph) {
+Indices order_by_dissection(const Pattern& graph, const Watchers& watchers) {
     const Indices twins = find_twins(graph);
     const auto fullest = static_cast<size_t>(
         std::max({200.0, 10 * std::sqrt(graph.rows), 10.0 * graph.entries() / std::max(graph.rows, 1)}));
@@ -118,7 +124,7 @@ Indices order_by_dissection(const Pattern& graph) {
 
     Indices order;
     order.reserve(graph.rows);
-    for (const Index v : Dissecting(compressed).run())
+    for (const Index v : Dissecting(compressed, watchers).run())
         order.insert(order.end(), unknowns.row(v).begin(), unknowns.row(v).end());
     order.insert(order.end(), last.begin(), last.end());
     return order;

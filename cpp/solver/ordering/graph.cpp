@@ -1,5 +1,6 @@
 #include "solver/ordering/graph.hpp"
 
+#include <atomic>
 #include <cmath>
 
 namespace culvert::solver {
@@ -21,7 +22,14 @@ void for_each_in_union(std::span<const Index> a, std::span<const Index> b, Index
 }  // namespace
 
 Pattern symmetric_graph(const Pattern& a) {
-    const Pattern mirror = transpose(a);
+    // Transposing takes one core, and most patterns need none.
+    std::atomic<bool> is_lopsided = false;
+    a.for_each_row([&](Index i) {
+        if (is_lopsided.load(std::memory_order_relaxed)) return;
+        if (std::ranges::any_of(a.row(i), [&](Index j) { return a.find(j, i) < 0; })) is_lopsided = true;
+    });
+    const Pattern transposed = is_lopsided ? transpose(a) : Pattern();
+    const Pattern& mirror = is_lopsided ? transposed : a;
     Pattern graph{a.rows, a.rows, Indices(a.offsets.size(), 0), {}};
     a.for_each_row(
         [&](Index i) { for_each_in_union(a.row(i), mirror.row(i), i, [&](Index) { ++graph.offsets[i + 1]; }); });
@@ -32,6 +40,45 @@ Pattern symmetric_graph(const Pattern& a) {
         for_each_in_union(a.row(i), mirror.row(i), i, [&](Index j) { graph.indices[next++] = j; });
     });
     return graph;
+}
+
+Pattern merged_graph(const Pattern& graph, const Indices& firsts, const Indices& partners) {
+    const auto count = static_cast<Index>(firsts.size());
+    Pattern merged{count, count, Indices(count + 1, 0), {}};
+    Indices numbers(graph.rows);
+    merged.for_each_row([&](Index v) {
+        numbers[firsts[v]] = v;
+        if (partners[firsts[v]] >= 0) numbers[partners[firsts[v]]] = v;
+    });
+    const auto for_each_row = [&](auto use) {
+        parallel_ranges(count, 4096, [&](int64_t begin, int64_t end) {
+            std::vector<Index> row;
+            for (int64_t v = begin; v < end; ++v) {
+                row.clear();
+                for (const Index member : {firsts[v], partners[firsts[v]]}) {
+                    for (const Index u : member >= 0 ? graph.row(member) : std::span<const Index>()) {
+                        if (numbers[u] != v) row.push_back(numbers[u]);
+                    }
+                }
+                std::ranges::sort(row);
+                use(v, std::span(row.begin(), std::unique(row.begin(), row.end())));
+            }
+        });
+    };
+    for_each_row([&](int64_t v, std::span<Index> row) { merged.offsets[v + 1] = static_cast<Index>(row.size()); });
+    sparse::accumulate_offsets(merged.offsets);
+    merged.indices.resize(merged.entries());
+    for_each_row(
+        [&](int64_t v, std::span<Index> row) { std::ranges::copy(row, merged.indices.begin() + merged.offsets[v]); });
+    return merged;
+}
+
+Pattern with_rows(const Pattern& a, const Indices& rows) {
+    Pattern made{a.rows, a.columns, Indices(a.offsets.size(), 0), Indices(a.entries())};
+    a.for_each_row([&](Index i) { made.offsets[i + 1] = static_cast<Index>(a.row(rows[i]).size()); });
+    sparse::accumulate_offsets(made.offsets);
+    a.for_each_row([&](Index i) { std::ranges::copy(a.row(rows[i]), made.indices.begin() + made.offsets[i]); });
+    return made;
 }
 
 Pattern column_graph(const Pattern& a, const Budget& budget) {

@@ -21,10 +21,6 @@ double dissection_seconds(const Pattern& graph) {
     return seconds_per_edge * edges * (serial_share + (1 - serial_share) / host::cores());
 }
 
-double predicted_seconds(const EliminationTree& tree, const FrontTuning& tuning) {
-    return tree.multiplications / tuning.multiplications_per_second + tree.height * tuning.seconds_per_dependent_column;
-}
-
 Indices natural_order(Index count) {
     Indices order(count);
     std::iota(order.begin(), order.end(), 0);
@@ -33,30 +29,39 @@ Indices natural_order(Index count) {
 
 }  // namespace
 
-Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts& costs,
+Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts& costs, const Watchers& watchers,
                      const std::function<EliminationTree(const Indices&)>& tree_for) {
-    switch (ordering) {
-        case CULVERT_ORDERING_NONE: return {ordering, tree_for(natural_order(graph.rows))};
-        case CULVERT_ORDERING_RCM: return {ordering, tree_for(order_by_rcm(graph))};
-        case CULVERT_ORDERING_AMD: return {ordering, tree_for(order_by_amd(graph))};
-        case CULVERT_ORDERING_METIS: return {ordering, tree_for(order_by_metis(graph))};
-        case CULVERT_ORDERING_DISSECTION: return {ordering, tree_for(order_by_dissection(graph))};
-        default: break;
-    }
-    Ordered amd{CULVERT_ORDERING_AMD, tree_for(order_by_amd(graph))};
-    const double amd_seconds = predicted_seconds(amd.tree, costs.tuning);
+    const auto order_by = [&](int32_t way) {
+        switch (way) {
+            case CULVERT_ORDERING_NONE: return natural_order(graph.rows);
+            case CULVERT_ORDERING_RCM: return order_by_rcm(graph);
+            case CULVERT_ORDERING_AMD: return order_by_amd(graph);
+            case CULVERT_ORDERING_METIS: return order_by_metis(graph);
+            default: return order_by_dissection(graph, watchers);
+        }
+    };
+    const auto ordered_by = [&](int32_t way) {
+        watchers.report(CULVERT_STAGE_ORDERING, 0);
+        const Indices order = order_by(way);
+        watchers.heed();
+        Ordered made{{way}, tree_for(order)};
+        made.choice.seconds = made.tree.multiplications / costs.multiplications_per_second +
+                              made.tree.height * costs.seconds_per_dependent_column;
+        return made;
+    };
+    if (ordering != CULVERT_ORDERING_AUTO) return ordered_by(ordering);
+
+    Ordered amd = ordered_by(CULVERT_ORDERING_AMD);
     const bool too_large = amd.tree.entries > costs.affordable_entries;
     // Dissection saves about half of a factorization, and a quick one is not worth a second order.
-    const double repaid_after = std::max(0.05, 2 * dissection_seconds(graph)) / amd_seconds;
-    if (!too_large && costs.factorizations < repaid_after) {
-        amd.reconsider_after = repaid_after;
-        return amd;
-    }
+    amd.choice.reconsider_after = std::max(0.05, 2 * dissection_seconds(graph)) / amd.choice.seconds;
+    if (!too_large && amd.choice.reconsider_after > 1) return amd;
 
-    Ordered dissected{CULVERT_ORDERING_DISSECTION, tree_for(order_by_dissection(graph))};
-    const bool better = too_large ? dissected.tree.entries < amd.tree.entries
-                                  : dissected.tree.entries <= costs.affordable_entries &&
-                                        predicted_seconds(dissected.tree, costs.tuning) < amd_seconds;
+    amd.choice.reconsider_after = INFINITY;
+    Ordered dissected = ordered_by(CULVERT_ORDERING_DISSECTION);
+    const bool better =
+        too_large ? dissected.tree.entries < amd.tree.entries
+                  : dissected.tree.entries <= costs.affordable_entries && dissected.choice.seconds < amd.choice.seconds;
     return better ? std::move(dissected) : std::move(amd);
 }
 

@@ -4,33 +4,39 @@
 #include <functional>
 
 #include "loader/vendor_library.hpp"
-#include "solver/backend.hpp"
+#include "runtime/watch.hpp"
 #include "solver/ordering/elimination_tree.hpp"
 
 namespace culvert::solver {
 
 Indices order_by_rcm(const Pattern& graph);
 Indices order_by_amd(const Pattern& graph);
-Indices order_by_dissection(const Pattern& graph);
+Indices order_by_dissection(const Pattern& graph, const Watchers& watchers);
 Indices order_by_metis(const Pattern& graph);
 
 VendorLibrary& metis();
 
+/// What a plan remembers of its ordering.
+struct Choice {
+    int32_t ordering = 0;                // Never the automatic one.
+    double seconds = 0;                  // Predicted, for one factorization.
+    double reconsider_after = INFINITY;  // The factorizations that would repay trying dissection.
+};
+
 struct Ordered {
-    int32_t ordering;  // Never the automatic one.
+    Choice choice;
     EliminationTree tree;
-    double reconsider_after = INFINITY;  // The factorizations that would repay the search for a better one.
 };
 
 /// What the automatic ordering weighs.
 struct OrderingCosts {
-    FrontTuning tuning;
+    double multiplications_per_second;
+    double seconds_per_dependent_column;  // Over a factorization and the solves that check it.
     double affordable_entries;
-    double factorizations = 1;  // So far, with this one.
 };
 
-/// Orders a graph. tree_for(order) gives the shape of the factors in an order.
-Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts& costs,
+/// Orders a graph. tree_for(order) gives the shape of the factors in an order, and may run on any thread.
+Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts& costs, const Watchers& watchers,
                      const std::function<EliminationTree(const Indices&)>& tree_for);
 
 }  // namespace culvert::solver

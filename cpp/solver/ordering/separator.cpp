@@ -40,10 +40,7 @@ private:
         std::ranges::push_heap(queue_);
     }
 
-    void set(Index v, uint8_t side) {
-        now_.weights[now_.sides[v]] -= graph_.weights[v];
-        now_.weights[now_.sides[v] = side] += graph_.weights[v];
-    }
+    void set(Index v, uint8_t side) { now_.set(v, graph_.weights[v], side); }
 
     void enter(Index v, uint8_t other) {
         Index gain = graph_.weights[v];
@@ -109,8 +106,7 @@ Separation grown_from(const WeightedGraph& graph, Index start, int64_t total) {
     Separation made{HostVector<uint8_t>(graph.rows, 1), {}, {0, total, 0}};
     std::vector<Index>& queue = made.separator;
     const auto shift = [&](Index v, uint8_t side) {
-        made.weights[made.sides[v]] -= graph.weights[v];
-        made.weights[made.sides[v] = side] += graph.weights[v];
+        made.set(v, graph.weights[v], side);
         if (side == between) queue.push_back(v);
     };
     size_t taken = 0;

@@ -13,6 +13,12 @@ struct Separation {
     /// What a better one has less of: the weight between the sides, raised where they are uneven.
     [[nodiscard]] double cost() const;
 
+    /// Leaves the list of the separator as it is.
+    void set(Index v, Index weight, uint8_t side) {
+        weights[sides[v]] -= weight;
+        weights[sides[v] = side] += weight;
+    }
+
     HostVector<uint8_t> sides;  // Of each vertex: 0, 1 or `between`.
     std::vector<Index> separator;
     std::array<int64_t, 3> weights{};

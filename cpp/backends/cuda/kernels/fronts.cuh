@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cuda/kernels/warps.cuh"
-#include "solver/direct/front_solves.hpp"
+#include "solver/sparse_qr/front_solves.hpp"
 
 namespace culvert::cuda {
 

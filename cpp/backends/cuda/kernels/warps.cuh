@@ -53,6 +53,30 @@ struct Warps {
         return value;
     }
 
+    static uint32_t lanes_where(bool condition) { return __ballot_sync(~0U, condition); }
+    static int count_bits(uint32_t bits) { return __popc(bits); }
+
+    uint32_t take(uint32_t* taken, uint32_t count) const {
+        sync();
+        if (member == 0) *shared<uint32_t>() = atomicAdd(taken, count);
+        sync();
+        const uint32_t first = *shared<uint32_t>();
+        sync();
+        return first;
+    }
+
+    static void announce(uint32_t* count) {
+        asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(count) : "memory");
+    }
+
+    // Those who have long to wait leave the count's line of the cache to the others.
+    static uint32_t await(uint32_t* count, uint32_t least) {
+        for (uint32_t seen = 0;; __nanosleep(least - seen > 1 ? 200 : 20)) {
+            asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
+            if (seen >= least) return seen;
+        }
+    }
+
     static void add_shared(uint32_t* word, uint32_t term) { atomicAdd(word, term); }
 
     // Shared memory adds 64 bits only by retrying, which crawls where many threads meet.
@@ -66,8 +90,10 @@ struct Warps {
     static void raise_shared(uint64_t* word, uint64_t least) { raise(word, least); }
     static void add(uint64_t* word, uint64_t term) { atomicAdd(as_atomic(word), term); }
 
+    static uint64_t peek(uint64_t* word) { return *static_cast<volatile uint64_t*>(word); }
+
     static void raise(uint64_t* word, uint64_t least) {
-        if (*static_cast<volatile uint64_t*>(word) < least) atomicMax(as_atomic(word), least);
+        if (peek(word) < least) atomicMax(as_atomic(word), least);
     }
 
     static uint64_t claim(uint64_t* word, uint64_t value) {
@@ -99,11 +125,7 @@ struct Warps {
         return value;
     }
 
-    /// A bit for each lane whose condition holds.
-    static uint32_t lanes_where(bool condition) { return __ballot_sync(~0U, condition); }
-
     static int count_bits(uint64_t bits) { return __popcll(bits); }
-    static int count_bits(uint32_t bits) { return __popc(bits); }
 
 private:
     static unsigned long long* as_atomic(uint64_t* word) { return reinterpret_cast<unsigned long long*>(word); }

@@ -6,7 +6,10 @@ import static culvert.Calls.newHandle;
 import static culvert.Calls.text;
 
 import culvert.flat.RuntimeApi;
+import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * The owner of what is made through it: closing it closes them all. It is also a stream, and is cheap enough to open
@@ -85,6 +88,22 @@ public final class DeviceContext extends DeviceStream {
     /** Sets the memory budget. It starts as {@code CULVERT_MEMORY_BUDGET}, or three quarters of the memory. */
     public void setMemoryBudget(long bytes) {
         check(RuntimeApi.contextSetMemoryBudget(handle, bytes), this, null);
+    }
+
+    /** Opens a watch on the long work that starts, until it is closed, on any of this context's streams and scopes. */
+    public DeviceWatch watch() {
+        return new DeviceWatch(newHandle(out -> RuntimeApi.watchOpen(handle, out)), this);
+    }
+
+    /**
+     * The same, with a listener that a thread of its own calls ten times a second while there is such work. It is never called once the watch
+     * is closed.
+     */
+    public DeviceWatch watch(Consumer<WorkProgress> listener) {
+        Objects.requireNonNull(listener, "listener");
+        DeviceWatch watch = watch();
+        DeviceWatch.follow(new WeakReference<>(watch), listener);
+        return watch;
     }
 
     /** The number of open objects of a kind that it owns. */

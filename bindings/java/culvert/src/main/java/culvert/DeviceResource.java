@@ -46,10 +46,14 @@ public abstract class DeviceResource implements AutoCloseable {
     /** Closes it and all that it owns, without waiting for queued work. It may be repeated, and never throws. */
     @Override
     public final void close() {
-        cleanable.clean();
+        release();
         if (owned != null) {
             Reaper.Watched.dropClosed(owned);
             owned = null;
         }
+    }
+
+    void release() {
+        cleanable.clean();
     }
 }

@@ -1,5 +1,6 @@
 package culvert;
 
+import culvert.flat.Scalar;
 import culvert.flat.SolverApi;
 
 /** A factored matrix, to solve with again and again. It does not need the matrix to stay open or unchanged. */
@@ -13,7 +14,7 @@ public final class Factorization extends DeviceResource {
         return Device.from(out -> SolverApi.factorizationDevice(handle, out));
     }
 
-    /** The device that did the arithmetic. Sparse LU always runs on the CPU. */
+    /** The device that did the arithmetic. QR with pivoting always runs on the CPU. */
     public Device ranOn() {
         return Device.from(out -> SolverApi.factorizationRanOn(handle, out));
     }
@@ -38,7 +39,7 @@ public final class Factorization extends DeviceResource {
         return property(SolverApi.CULVERT_FACTORIZATION_ENTRIES);
     }
 
-    /** How often a sparse pattern has been ordered and analysed for it. Refactoring by the same method adds none. */
+    /** How often a sparse pattern has been ordered and analysed for it. Refactoring seldom adds one. */
     public long analyses() {
         return property(SolverApi.CULVERT_FACTORIZATION_ANALYSES);
     }
@@ -61,6 +62,20 @@ public final class Factorization extends DeviceResource {
     /** The estimated reciprocal condition, in the 1-norm, of the scaled matrix. */
     public double reciprocalCondition() {
         return Calls.real(out -> SolverApi.factorizationReciprocalCondition(handle, out));
+    }
+
+    /** The determinant of a square matrix, as a sign and a logarithm. It waits. */
+    public LogDeterminant logDeterminant() {
+        Scalar[] sign = new Scalar[1];
+        double logarithm = Calls.real(out -> SolverApi.factorizationLogDeterminant(handle, sign, out));
+        return new LogDeterminant(ComplexNumber.of(sign[0]), logarithm);
+    }
+
+    /** The signs of the eigenvalues of a real symmetric or a Hermitian matrix, whose method was Cholesky or LDL. */
+    public Inertia inertia() {
+        long[] positive = new long[1];
+        long negative = Calls.integer(out -> SolverApi.factorizationInertia(handle, positive, out));
+        return new Inertia(positive[0], negative);
     }
 
     private long property(int key) {

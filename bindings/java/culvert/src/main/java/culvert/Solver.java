@@ -25,12 +25,22 @@ public final class Solver extends SolverForwarders {
         return factor(a, SolverMethod.CHOLESKY, SolverOptions.DEFAULTS);
     }
 
-    /** Factors a square matrix, with row pivoting. */
+    /** Factors any symmetric, Hermitian or complex symmetric matrix. */
+    public Factorization ldl(DeviceArray a) {
+        return factor(a, SolverMethod.LDL, SolverOptions.DEFAULTS);
+    }
+
+    /** Factors any symmetric, Hermitian or complex symmetric matrix. */
+    public Factorization ldl(SparseMatrix a) {
+        return factor(a, SolverMethod.LDL, SolverOptions.DEFAULTS);
+    }
+
+    /** Factors a square matrix, with pivoting. */
     public Factorization lu(DeviceArray a) {
         return factor(a, SolverMethod.LU, SolverOptions.DEFAULTS);
     }
 
-    /** Factors a square matrix, with row pivoting. */
+    /** Factors a square matrix, with pivoting. */
     public Factorization lu(SparseMatrix a) {
         return factor(a, SolverMethod.LU, SolverOptions.DEFAULTS);
     }

@@ -4,6 +4,8 @@ import static culvert.Calls.check;
 
 import culvert.flat.HostRegion;
 import culvert.flat.SparseApi;
+import java.lang.ref.Reference;
+import java.util.Arrays;
 
 /** Sparse matrices on one stream. Indices start at 0, duplicates are added, and values must be finite. */
 public final class Sparse extends SparseForwarders {
@@ -114,6 +116,21 @@ public final class Sparse extends SparseForwarders {
     /** Makes a + b, whose pattern is the union of theirs, and waits. */
     public SparseMatrix add(SparseMatrix a, SparseMatrix b) {
         return add(1, a, 1, b);
+    }
+
+    /**
+     * Makes one matrix of a grid of others, and waits. A null block is all zeros, and each row and column of the grid needs one that is not
+     * null, to give its size.
+     */
+    public SparseMatrix fromBlocks(SparseMatrix[][] grid) {
+        int width = grid.length > 0 ? grid[0].length : 0;
+        if (Arrays.stream(grid).anyMatch(row -> row.length != width)) {
+            throw new IllegalArgumentException("the rows of the grid differ in length; give null for a block of zeros");
+        }
+        long[] blocks = Arrays.stream(grid).flatMap(Arrays::stream).mapToLong(block -> block != null ? block.handle : 0).toArray();
+        long made = Calls.newHandle(out -> SparseApi.fromBlocks(on.stream, blocks, width, out));
+        Reference.reachabilityFence(grid);
+        return new SparseMatrix(made, on.context());
     }
 
     private SparseMatrix build(

@@ -3,6 +3,7 @@ package culvert.samples;
 import culvert.CulvertException;
 import culvert.DeviceArray;
 import culvert.DeviceContext;
+import culvert.DeviceWatch;
 import culvert.Factorization;
 import culvert.IterationOptions;
 import culvert.IterationResult;
@@ -14,6 +15,7 @@ import culvert.SolverMethod;
 import culvert.SolverOptions;
 import culvert.SparseMatrix;
 import culvert.SparseOrdering;
+import culvert.WorkProgress;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -24,11 +26,11 @@ import java.util.Map;
 /** Solves A x = b for a Matrix Market file, or for the Laplacian of a grid. */
 public final class Solve {
     private static final String USAGE = "solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
-            + " [-R=auto|chol|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]\n"
+            + " [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]\n"
             + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
             + " -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
-            "auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
+            "auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "ldl", SolverMethod.LDL, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
     private static final Map<String, SparseOrdering> ORDERINGS = Map.of(
             "auto", SparseOrdering.AUTO,
             "none", SparseOrdering.NONE,
@@ -129,9 +131,15 @@ public final class Solve {
         SolverOptions options = new SolverOptions().ordering(ordering);
 
         long start = System.nanoTime();
-        Factorization factors = dense
+        DeviceWatch watch = errorsGoToTerminal() ? gpu.watch(Solve::showStage) : null;
+        Factorization factors;
+        try (watch) {
+            factors = dense
                 ? gpu.solver().factor(full, METHODS.get(method), options)
                 : gpu.solver().factor(a, METHODS.get(method), options);
+        } finally {
+            System.err.print(watch != null ? "\r\033[K" : "");
+        }
         gpu.solver().solve(factors, b, x);
         gpu.synchronize();
         double seconds = (System.nanoTime() - start) / 1e9;
@@ -172,6 +180,11 @@ public final class Solve {
         System.out.println("method: " + method + "\npreconditioner: " + preconditioner);
         System.out.printf(Locale.ROOT, "steps: %d%nresidual: %.3e%n", steps, residual);
         return seconds;
+    }
+
+    private static void showStage(WorkProgress now) {
+        String stage = now.stage().name().toLowerCase(Locale.ROOT);
+        System.err.printf(Locale.ROOT, "\r%s, %.0f%%\033[K", stage, 100 * now.fraction());
     }
 
     private static boolean showProgress(long steps, double residual) {

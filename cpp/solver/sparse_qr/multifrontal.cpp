@@ -1,5 +1,5 @@
 // Walks a plan level by level: one launch for all of a level's fronts, then the dense routines on its large ones.
-#include "solver/direct/multifrontal.hpp"
+#include "solver/sparse_qr/multifrontal.hpp"
 
 #include <map>
 #include <ranges>
@@ -7,6 +7,7 @@
 #include "blas/backend.hpp"
 #include "blas/level2.hpp"
 #include "compute/elementwise.hpp"
+#include "primitives/primitives.hpp"
 #include "solver/reflections.hpp"
 
 namespace culvert::solver {
@@ -19,28 +20,29 @@ using blas::Triangle;
 class Multifrontal final : public Factors {
 public:
     Multifrontal(Operation& op, const FrontPlan& plan, Type type, bool wide)
-        : qr_(plan.qr),
-          wide_(wide),
+        : wide_(wide),
           type_(type),
           fronts_(plan.fronts),
           levels_(plan.levels),
           total_columns_(plan.total_columns),
           total_rows_(plan.total_rows),
           panels_(hold(op.allocate(type, {plan.panel_size}))),
-          taus_(hold(op.allocate(type, {qr_ ? plan.total_columns : 0}))),
+          order_(hold(to_device(op, plan.order))),
+          row_order_(hold(to_device(op, plan.row_order))),
+          taus_(hold(op.allocate(type, {plan.total_columns}))),
           bases_(hold_reflectors(op.allocate(type, {plan.basis_size}))) {
         job_.fronts = hold(to_device(op, plan.fronts)).data<Front>();
         job_.relative = hold(to_device(op, plan.relative)).data<Index>();
-        job_.order = hold(to_device(op, plan.order)).data<Index>();
-        job_.row_order = qr_ ? hold(to_device(op, plan.row_order)).data<Index>() : job_.order;
+        job_.order = order_.data<Index>();
+        job_.row_order = row_order_.data<Index>();
         job_.panels = panels_.data();
         job_.taus = taus_.data();
         job_.bases = bases_.data();
         entries = plan.panel_size + plan.basis_size;
-        ordering = plan.ordering;
+        ordering = plan.choice.ordering;
     }
 
-    void factor(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, double shift) {
+    void factor(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, const Watchers& watchers) {
         const Block tasks = to_device(op, plan.tasks);
         const Block slots = to_device(op, plan.slots);
         const Block scratch = op.allocate(type_, {plan.scratch_size});
@@ -51,23 +53,24 @@ public:
         job.offsets = matrix.offsets.data<Index>();
         job.slots = slots.data<Index>();
         job.values = matrix.values.data();
-        job.shift = shift;
         job.scratch = scratch.data();
         job.failures = failures.data<int32_t>();
 
+        double total = 0;
+        double done = 0;
+        for (const Level& level : levels_) total += level.factor_elements;
         for (const Level& level : levels_ | std::views::reverse) {
+            watchers.report_queued(op, CULVERT_STAGE_FACTORING,
+                                   std::exchange(done, done + level.factor_elements) / total);
             const auto run = [&](FrontStep step, Index count) {
                 op.backend<Routines>().run_fronts(
                     {type_, step, level.first_task, count, level.widest, level.factor_elements}, job);
             };
-            run(qr_ ? FrontStep::qr : FrontStep::cholesky, level.tasks);
+            run(FrontStep::qr, level.tasks);
             for (const FrontTask& task : std::span(plan.tasks).subspan(level.first_task, level.large_tasks)) {
-                if (task.part != 0) continue;
-                const Front& front = fronts_[task.front];
-                qr_ ? factor_large_qr(op, front, scratch)
-                    : factor_large_cholesky(op, front, scratch, failures.index(0, task.front));
+                if (task.part == 0) factor_large(op, fronts_[task.front], scratch);
             }
-            if (qr_ && level.large_tasks > 0) run(FrontStep::store_qr, level.large_tasks);
+            if (level.large_tasks > 0) run(FrontStep::store_qr, level.large_tasks);
         }
         report_first_failure(plan, to_host<int32_t>(op, failures));
     }
@@ -98,21 +101,51 @@ public:
             }
         };
         const auto upwards = levels_ | std::views::reverse;
-        if (qr_ && adjoint != wide_) {
+        if (adjoint != wide_) {
             sweep(FrontStep::forward, upwards);
             sweep(FrontStep::reflect_down, levels_);
             // An empty row belongs to no front.
             clear(op, x);
             return everywhere(FrontStep::write_rows);
         }
-        sweep(qr_ ? FrontStep::reflect_up : FrontStep::forward, upwards);
-        if (qr_) everywhere(FrontStep::take_pivot_rows);
+        sweep(FrontStep::reflect_up, upwards);
+        everywhere(FrontStep::take_pivot_rows);
         sweep(FrontStep::backward, levels_);
         everywhere(FrontStep::write_solution);
     }
 
+    // No front of a regular square matrix drops a row, so each row ends up as that of one pivot.
+    [[nodiscard]] Determinant determinant(Operation& op) const override {
+        const Indices order = to_host<Index>(op, order_);
+        const Indices row_order = to_host<Index>(op, row_order_);
+        Indices rows(total_rows_);
+        Indices pivot_rows(order.size());
+        HostVector<int64_t> diagonal(order.size());
+        HostVector<int64_t> reflectors(order.size());
+        for (const Front& f : fronts_ | std::views::reverse) {
+            const auto own = rows.begin() + f.rows_at;
+            std::copy_n(row_order.begin() + f.first_row, f.own_rows, own);
+            for (int64_t i = 0; i < f.pivots; ++i) {
+                pivot_rows[order[f.first_column + i]] = own[i];
+                diagonal[f.first_column + i] = f.panel_at + i * (f.size + 1);
+                reflectors[f.first_column + i] = f.columns_at + i;
+            }
+            if (f.parent >= 0)
+                std::copy_n(own + f.pivots, f.passed, &rows[fronts_[f.parent].rows_at + f.row_in_parent]);
+        }
+        const auto picked = [&](const View& from, const HostVector<int64_t>& places) {
+            Block made = op.allocate(type_, {std::ssize(places)});
+            primitives::gather(op, from, primitives::pointing_at(to_device(op, places), from.size()), made);
+            return made;
+        };
+        Determinant found{type_, {is_odd(pivot_rows) ? -1.0 : 1.0, 0}};
+        found.multiply(op, picked(panels_, diagonal).conjugate());
+        found.multiply_by_reflectors(op, picked(taus_, reflectors));
+        return found;
+    }
+
 private:
-    [[nodiscard]] View pivot_block(const Front& f) const {
+    [[nodiscard]] View pivots_of(const Front& f) const {
         return panels_.matrix_at(f.panel_at, f.pivots, f.pivots, f.size);
     }
 
@@ -122,17 +155,7 @@ private:
 
     [[nodiscard]] View taus(const Front& f) const { return taus_.slice(0, f.columns_at, f.columns_at + f.reflectors); }
 
-    void factor_large_cholesky(Operation& op, const Front& f, const View& scratch, const View& failure) const {
-        op.backend<Routines>().potrf(pivot_block(f), failure);
-        const int64_t tail = f.size - f.pivots;
-        if (tail == 0) return;
-        auto& blas = op.backend<blas::Routines>();
-        blas.trsm({Side::right, Triangle::lower, Transpose::conjugate}, pivot_block(f), tail_block(f));
-        blas.syrk(blas::Symmetry::hermitian, Triangle::lower, Coefficient::of(type_, -1), tail_block(f),
-                  Coefficient::of(type_, 1), scratch.matrix_at(f.scratch_at, tail, tail, tail));
-    }
-
-    void factor_large_qr(Operation& op, const Front& f, const View& scratch) {
+    void factor_large(Operation& op, const Front& f, const View& scratch) {
         const View whole = scratch.matrix_at(f.scratch_at, f.height, f.size, f.height);
         if (f.solve_is_large && Reflections::splits(op, whole.shape)) {
             const Reflections& made = trees_.try_emplace(f.first_column, op, whole).first->second;
@@ -158,11 +181,11 @@ private:
         const View tail = work.matrix_at(f.columns_at * sides + f.pivots, f.size - f.pivots, sides, f.size);
         auto& blas = op.backend<blas::Routines>();
         if (step == FrontStep::forward) {
-            blas.trsm({Side::left, Triangle::lower, Transpose::none}, pivot_block(f), head);
+            blas.trsm({Side::left, Triangle::lower, Transpose::none}, pivots_of(f), head);
             blas::subtract_product(op, tail_block(f), head, tail);
         } else {
             blas::subtract_product(op, tail_block(f).adjoint(), tail, head);
-            blas.trsm({Side::left, Triangle::lower, Transpose::conjugate}, pivot_block(f), head);
+            blas.trsm({Side::left, Triangle::lower, Transpose::conjugate}, pivots_of(f), head);
         }
     }
 
@@ -172,10 +195,9 @@ private:
         for (size_t f = 0; f < fronts_.size(); ++f) {
             if (failures[f] > 0) first = std::min(first, fronts_[f].first_column + failures[f] - 1);
         }
-        if (first != INT32_MAX) fail_pivot(qr_ ? CULVERT_METHOD_QR : CULVERT_METHOD_CHOLESKY, plan.order[first]);
+        if (first != INT32_MAX) fail_pivot(CULVERT_METHOD_QR, plan.order[first]);
     }
 
-    bool qr_;
     bool wide_;
     Type type_;
     std::vector<Front> fronts_;
@@ -183,6 +205,8 @@ private:
     int64_t total_columns_;
     int64_t total_rows_;
     View panels_;
+    View order_;
+    View row_order_;
     View taus_;
     View bases_;
     std::map<Index, Reflections> trees_;  // Of the fronts that are factored in blocks of rows, by their first columns.
@@ -191,10 +215,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Factors> factor_by_fronts(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, double shift,
-                                          bool wide) {
+std::unique_ptr<Factors> factor_by_fronts(Operation& op, const FrontPlan& plan, const sparse::Csr& matrix, bool wide,
+                                          const Watchers& watchers) {
     auto factors = std::make_unique<Multifrontal>(op, plan, matrix.type(), wide);
-    factors->factor(op, plan, matrix, shift);
+    factors->factor(op, plan, matrix, watchers);
     return factors;
 }
 

@@ -18,8 +18,4 @@ void Eigen::internal::conditional_aligned_delete_auto(T*& memory, std::ptrdiff_t
     memory = nullptr;
 }
 
-// With this, SparseLU would catch the failure, and in places go on without the memory.
-#undef EIGEN_EXCEPTIONS
-
 #include <Eigen/OrderingMethods>
-#include <Eigen/SparseLU>

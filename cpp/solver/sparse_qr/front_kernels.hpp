@@ -8,23 +8,6 @@
 
 namespace culvert::solver {
 
-/// Whether a front has so many children that adding them in order would lose precision. Its scratch for Cholesky, and
-/// its work vectors, are then followed by a carry for each element.
-inline bool is_crowded(const Front& front) { return front.children > 128; }
-
-/// Kahan's summation. `carries` may be null.
-template <class T>
-void add_with_carry(T* sums, T* carries, int i, T term) {
-    if (carries == nullptr) {
-        sums[i] += term;
-        return;
-    }
-    const T corrected = term - carries[i];
-    const T sum = sums[i] + corrected;
-    carries[i] = sum - sums[i] - corrected;
-    sums[i] = sum;
-}
-
 template <class T, class Team>
 class FrontFactoring {
 public:
@@ -35,20 +18,6 @@ public:
           f_(job.fronts[task_.front]),
           panel_(static_cast<T*>(job.panels) + f_.panel_at),
           scratch_(static_cast<T*>(job.scratch) + f_.scratch_at) {}
-
-    void cholesky() const {
-        assemble_symmetric();
-        if (f_.factor_is_large) return;
-        factor_panel();
-        const int64_t m = f_.size;
-        for (int c = f_.pivots + team_.group; c < m; c += team_.groups) {
-            for (int i = c + team_.lane; i < m; i += team_.lanes) {
-                T sum{};
-                for (int j = 0; j < f_.pivots; ++j) sum += panel_[i + j * m] * conjugate(panel_[c + j * m]);
-                symmetric_column(c)[i] -= sum;
-            }
-        }
-    }
 
     void qr() const {
         assemble_rows();
@@ -81,79 +50,14 @@ private:
     // Each column of a front has one task, so tasks never add to the same element.
     [[nodiscard]] bool mine(int column) const { return task_.parts == 1 || column / 16 % task_.parts == task_.part; }
 
-    // Indexed by the front's row. Pivot columns lie in the panel and the tail's in the scratch.
-    [[nodiscard]] T* symmetric_column(int64_t c) const {
-        const int64_t k = f_.pivots;
-        return c < k ? panel_ + c * f_.size : scratch_ + ((c - k) * (f_.size - k) - k);
-    }
-
-    [[nodiscard]] T* carries(int64_t c) const {
-        const int64_t tail = f_.size - f_.pivots;
-        return is_crowded(f_) ? scratch_ + tail * tail + c * f_.size : nullptr;
-    }
-
     template <class F>
     void for_each_own_entry(F place) const {
         for (int i = team_.group; i < f_.own_rows; i += team_.groups) {
             const int row = job_.row_order[f_.first_row + i];
             for (int e = job_.offsets[row] + team_.lane; e < job_.offsets[row + 1]; e += team_.lanes) {
-                if (job_.slots[e] >= 0) place(i, job_.slots[e], static_cast<const T*>(job_.values)[e]);
+                place(i, job_.slots[e], static_cast<const T*>(job_.values)[e]);
             }
         }
-    }
-
-    void assemble_symmetric() const {
-        for (int c = team_.group; c < f_.size; c += team_.groups) {
-            if (!mine(c)) continue;
-            T* column = symmetric_column(c);
-            for (int i = c + team_.lane; i < f_.size; i += team_.lanes) column[i] = T{};
-            for (int i = c + team_.lane; i < f_.size && is_crowded(f_); i += team_.lanes) carries(c)[i] = T{};
-        }
-        team_.sync();
-        for_each_own_entry([&](int c, int i, T value) {
-            if (mine(c)) symmetric_column(c)[i] = i == c ? convert<T>(real_part(value) + job_.shift) : conjugate(value);
-        });
-        for (int n = 0; n < f_.children; ++n) {
-            team_.sync();
-            const Front& child = job_.fronts[f_.first_child + n];
-            const int64_t tail = child.size - child.pivots;
-            const int32_t* relative = job_.relative + child.columns_at + child.pivots;
-            const T* remainder = static_cast<const T*>(job_.scratch) + child.scratch_at;
-            for (int c = team_.group; c < tail; c += team_.groups) {
-                if (!mine(relative[c])) continue;
-                T* column = symmetric_column(relative[c]);
-                T* carry = carries(relative[c]);
-                for (int i = c + team_.lane; i < tail; i += team_.lanes)
-                    add_with_carry(column, carry, relative[i], remainder[i + c * tail]);
-            }
-        }
-        team_.sync();
-    }
-
-    // Columns are updated from unscaled pivot columns and scaled at the end, which needs one sync for each pivot.
-    void factor_panel() const {
-        const int64_t m = f_.size;
-        int failure = 0;
-        for (int j = 0; j < f_.pivots; ++j) {
-            const T* pivot_column = panel_ + j * m;
-            const R pivot = real_part(pivot_column[j]);
-            if (!(pivot > 0) && failure == 0) failure = j + 1;
-            for (int c = j + 1 + team_.group; c < f_.pivots; c += team_.groups) {
-                const T factor = conjugate(pivot_column[c]) / pivot;
-                for (int i = c + team_.lane; i < m; i += team_.lanes) panel_[i + c * m] -= pivot_column[i] * factor;
-            }
-            team_.sync();
-        }
-        for (int j = team_.group; j < f_.pivots; j += team_.groups) {
-            const R root = sqrt(real_part(panel_[j + j * m]));
-            const R inverse = 1 / root;
-            team_.sync_lanes();
-            for (int i = j + team_.lane; i < m; i += team_.lanes) {
-                panel_[i + j * m] = i == j ? convert<T>(root) : panel_[i + j * m] * inverse;
-            }
-        }
-        if (team_.group == 0 && team_.lane == 0) job_.failures[task_.front] = failure;
-        team_.sync();
     }
 
     void assemble_rows() const {

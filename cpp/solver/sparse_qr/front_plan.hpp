@@ -1,6 +1,8 @@
 #pragma once
 
+#include "solver/backend.hpp"
 #include "solver/ordering/ordering.hpp"
+#include "solver/ordering/supernodes.hpp"
 
 namespace culvert::solver {
 
@@ -16,16 +18,12 @@ struct Level {
     std::vector<Index> large_solves;
 };
 
-/// All that a multifrontal Cholesky or QR knows before it sees a value: every front, and every byte that it will need.
+/// All that sparse QR knows before it sees a value: every front, and every byte that it will need.
 struct FrontPlan {
-    /// For Cholesky the matrix is square. For QR it is tall or square. Refuses factors past the budget.
-    FrontPlan(const Pattern& matrix, bool qr, int32_t wanted_ordering, Type type, const FrontTuning& tuning,
-              const Budget& budget, double factorizations);
+    /// The matrix is tall or square. Refuses factors past the budget.
+    FrontPlan(Operation& op, const Pattern& matrix, Type type, int32_t ordering, const Watchers& watchers);
 
-    bool qr;
-    int32_t ordering = 0;
-    double factorizations;  // Of this pattern by this method, so far.
-    double reconsider_after = 0;
+    Choice choice;
     std::vector<Front> fronts;
     std::vector<FrontTask> tasks;
     std::vector<Level> levels;  // From the roots down.
@@ -45,10 +43,10 @@ struct FrontPlan {
 
 private:
     void assign_rows(const Pattern& matrix, const Indices& positions);
-    void measure_qr_fronts();
+    void measure_fronts();
     void lay_out(const std::vector<Index>& level_starts, const FrontTuning& tuning);
     void add_tasks(Level& level);
-    void map_columns(const Pattern& matrix, const Pattern& graph, const Indices& positions);
+    void find_slots(const Pattern& matrix, const Supernodes& supernodes);
 };
 
 }  // namespace culvert::solver

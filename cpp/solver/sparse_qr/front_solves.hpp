@@ -2,9 +2,22 @@
 // what a Team is. Each front has a vector of its own, which reads its children's or its parent's.
 #pragma once
 
-#include "solver/direct/front_kernels.hpp"
+#include "solver/sparse_qr/front_kernels.hpp"
 
 namespace culvert::solver {
+
+/// Kahan's summation. `carries` may be null.
+template <class T>
+void add_with_carry(T* sums, T* carries, int i, T term) {
+    if (carries == nullptr) {
+        sums[i] += term;
+        return;
+    }
+    const T corrected = term - carries[i];
+    const T sum = sums[i] + corrected;
+    carries[i] = sum - sums[i] - corrected;
+    sums[i] = sum;
+}
 
 template <class T, class Team>
 class FrontSolving {
@@ -23,7 +36,7 @@ public:
     void forward() const {
         for (int i = rank_; i < f_.size; i += threads_)
             w_[i] = i < f_.pivots ? b(job_.order[f_.first_column + i]) : T{};
-        T* carries = is_crowded(f_) ? w_ + job_.sides * f_.size : nullptr;
+        T* carries = f_.is_crowded() ? w_ + job_.sides * f_.size : nullptr;
         for (int i = rank_; i < f_.size && carries != nullptr; i += threads_) carries[i] = T{};
         for (int n = 0; n < f_.children; ++n) {
             team_.sync();
@@ -164,7 +177,6 @@ template <class T, class Team>
     using Factoring = FrontFactoring<T, Team>;
     using Solving = FrontSolving<T, Team>;
     switch (step) {
-        case FrontStep::cholesky: return Factoring(team, job, item).cholesky();
         case FrontStep::qr: return Factoring(team, job, item).qr();
         case FrontStep::store_qr: return Factoring(team, job, item).store_qr();
         case FrontStep::forward: return Solving(team, job, item, side).forward();

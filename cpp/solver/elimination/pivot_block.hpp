@@ -1,0 +1,236 @@
+// Makes one block of pivots diagonal, for the host compiler and NVRTC alike. layout.hpp says what comes of it.
+//
+// A pivot is nearly the largest entry of both its row and its column, which keeps M and N well conditioned. Where a
+// symmetric block has no such entry on its diagonal, one line is first added to another, which is a 2×2 pivot in two
+// steps. Every group of the team makes each choice for itself, so a pivot needs one barrier.
+#pragma once
+
+#include "compute/unroll.hpp"
+#include "solver/elimination/layout.hpp"
+#include "solver/scaling_jobs.hpp"
+
+namespace culvert::solver {
+
+template <class T>
+struct PivotMemory {
+    // Each is indexed by its column first. The padding lets lanes read a row too.
+    T a[pivot_block][pivot_block + 1];
+    T m[pivot_block][pivot_block + 1];
+    T n[pivot_block][pivot_block + 1];
+    T pivots[pivot_block];
+    Cell taken[pivot_block];
+};
+
+template <class T, class Team>
+class PivotBlock {
+public:
+    PivotBlock(const Team& team, const Panels<T>& panels, const EliminationFront& front, int first)
+        : team_(team),
+          panels_(panels),
+          front_(front),
+          s_(*team.template shared<PivotMemory<T>>()),
+          first_(first),
+          size_(least(pivot_block, front.pivots - first)),
+          rows_(~0U >> (pivot_block - size_)),
+          columns_(rows_) {}
+
+    /// `order` has the matrix's column for each of the factors'. The shift is added to the diagonal.
+    void run(const int32_t* order, double shift, PivotReport* report) {
+        order += front_.first_column + first_;
+        load(order, shift);
+        uint32_t odd = 0;
+        for (int step = 0; step < size_; ++step) {
+            team_.sync();
+            const Cell at = choose();
+            const int exchanges =
+                Team::count_bits(rows_ & (bit(at.row) - 1)) + Team::count_bits(columns_ & (bit(at.column) - 1));
+            odd |= exchanges % 2 != 0 ? bit(step) : 0;
+            const T pivot = diagonal(s_.a[at.column][at.row]);
+            if (team_.member == 0) {
+                s_.pivots[step] = pivot;
+                s_.taken[step] = at;
+            }
+            eliminate(at, inverse_of(pivot));
+        }
+        team_.sync();
+        store(order, odd, report);
+    }
+
+private:
+    static constexpr int per_lane = pivot_block / Team::lanes;
+
+    // The next in order is the pivot if it has this share of the largest entry in its row and column.
+    static constexpr double fair_share = 0.7;
+
+    // Bunch and Parlett's share of the largest entry, for the largest on the diagonal.
+    static constexpr double diagonal_share = 0.64;
+
+    struct Largest {
+        static Largest of(const Largest& x, const Largest& y) {
+            const bool is_earlier = x.at.row != y.at.row ? x.at.row < y.at.row : x.at.column < y.at.column;
+            return x.size > y.size || (x.size == y.size && is_earlier) ? x : y;
+        }
+
+        double size;
+        Cell at;
+    };
+
+    static uint32_t bit(int index) { return 1U << index; }
+    static bool has(uint32_t set, int index) { return (set >> index & 1) != 0; }
+    static int first_of(uint32_t set) { return Team::count_bits(~set & (set - 1)); }
+    static bool is_zero(T pivot) { return size_of_parts(pivot) == 0; }
+
+    // In place of zero comes a pivot that rounding might have left, so that the checks can say what it means.
+    static T inverse_of(T pivot) { return convert<T>(1) / (is_zero(pivot) ? convert<T>(epsilon_v<T> / 64) : pivot); }
+
+    [[nodiscard]] bool is_general() const { return panels_.mirror == Mirror::none; }
+    [[nodiscard]] T mirror(T value) const { return mirrored(panels_.mirror, value); }
+    [[nodiscard]] T* stored(int half, int j) const { return panels_.column(front_, half, first_ + j) + first_; }
+
+    [[nodiscard]] T diagonal(T value) const {
+        return panels_.mirror == Mirror::hermitian ? convert<T>(real_part(value)) : value;
+    }
+
+    // Calls visit(i, k) for the rows of this lane, which it numbers by k.
+    template <class F>
+    void for_own_rows(F visit) const {
+        if constexpr (Team::lanes == 1) {
+            for (int i = 0; i < size_; ++i) visit(i, i);
+        } else if (team_.lane < size_) {
+            visit(team_.lane, 0);
+        }
+    }
+
+    // A column that only fills a place gets a pivot of 1.
+    void load(const int32_t* order, double shift) const {
+        CULVERT_UNROLL_BY(4)
+        for (int j = team_.group; j < size_; j += team_.groups) {
+            const T* lower = stored(0, j);
+            const T* upper = stored(panels_.other(0), j);
+            for_own_rows([&](int i, int /*k*/) {
+                s_.m[j][i] = s_.n[j][i] = convert<T>(i == j ? 1 : 0);
+                if (i < j) return;
+                s_.a[i][j] = mirror(upper[i]);
+                s_.a[j][i] = i > j ? lower[i] : order[i] < 0 ? convert<T>(1) : lower[i] + convert<T>(shift);
+            });
+        }
+    }
+
+    Cell choose() {
+        const uint32_t both = rows_ & columns_;
+        const Cell next{first_of(both != 0 ? both : rows_), first_of(both != 0 ? both : columns_)};
+        const double bound = size_of_parts(diagonal(s_.a[next.column][next.row])) * (1 / fair_share);
+        bool is_exceeded = bound == 0;
+        for_own_rows([&](int i, int /*k*/) {
+            if (has(rows_, i) && size_of_parts(s_.a[next.column][i]) > bound) is_exceeded = true;
+            if (is_general() && has(columns_, i) && size_of_parts(s_.a[i][next.row]) > bound) is_exceeded = true;
+        });
+        return Team::lanes_where(is_exceeded) != 0 ? search(next) : next;
+    }
+
+    Cell search(Cell otherwise) {
+        Largest any{0, otherwise};
+        Largest on_diagonal = any;
+        for (uint32_t left = columns_; left != 0; left &= left - 1) {
+            const int j = first_of(left);
+            for_own_rows([&](int i, int /*k*/) {
+                if (!has(rows_, i) || (i < j && !is_general())) return;
+                const Largest entry{size_of_parts(i == j ? diagonal(s_.a[j][i]) : s_.a[j][i]), {i, j}};
+                if (entry.size > any.size) any = entry;
+                if (i == j && entry.size > on_diagonal.size) on_diagonal = entry;
+            });
+        }
+        any = Team::lane_combined(any, [](const Largest& x, const Largest& y) { return Largest::of(x, y); });
+        on_diagonal =
+            Team::lane_combined(on_diagonal, [](const Largest& x, const Largest& y) { return Largest::of(x, y); });
+        if (!is_general() && on_diagonal.size < diagonal_share * any.size) return join(any.at.column, any.at.row);
+        team_.sync();
+        return is_general() ? any.at : on_diagonal.at;
+    }
+
+    // Adds a multiple of one line to another, whose diagonal then has at least twice the entry that they share. Only
+    // its column is read again.
+    Cell join(int line, int added) {
+        const T shared = s_.a[line][added];
+        const T both = diagonal(s_.a[line][line] + s_.a[added][added]);
+        T factor = panels_.mirror == Mirror::hermitian ? conjugate(shared) / magnitude(shared) : convert<T>(1);
+        if (real_part(wide(both) * conjugate(wide(factor * shared))) < 0) factor = -factor;
+        team_.sync();
+        for_own_rows([&](int i, int /*k*/) {
+            if (team_.group != 0) return;
+            s_.a[line][i] =
+                i == line ? both + factor * (shared + shared) : s_.a[line][i] + mirror(factor) * s_.a[added][i];
+            s_.m[i][line] += factor * s_.m[i][added];
+        });
+        mixed_ |= bit(added);
+        team_.sync();
+        return {line, line};
+    }
+
+    void eliminate(Cell at, T inverse) {
+        rows_ &= ~bit(at.row);
+        columns_ &= ~bit(at.column);
+        T down[per_lane];    // NOLINT(*-member-init)
+        T across[per_lane];  // NOLINT(*-member-init)
+        for_own_rows([&](int i, int k) {
+            down[k] = has(rows_, i) ? s_.a[at.column][i] * inverse : T{};
+            across[k] = is_general() && has(columns_, i) ? s_.a[i][at.row] * inverse : T{};
+        });
+        // One thread is quicker for not testing each row.
+        const auto subtract = [&](T* column, const T* multipliers, uint32_t active, T term) {
+            for_own_rows([&](int i, int k) {
+                if (Team::lanes == 1 || has(active, i)) column[i] -= multipliers[k] * term;
+            });
+        };
+        for (int j = team_.group; j < size_; j += team_.groups) {
+            if (has(columns_, j)) {
+                subtract(s_.a[j], down, rows_, is_general() ? s_.a[j][at.row] : mirror(s_.a[at.column][j]));
+            } else if (is_general()) {
+                subtract(s_.n[j], across, columns_, s_.n[j][at.column]);
+            }
+            if (has(~rows_ | mixed_, j)) subtract(s_.m[j], down, rows_, s_.m[j][at.row]);
+        }
+    }
+
+    // A row of M changes its sign with each odd exchange, so the determinant is the product of the pivots.
+    void store(const int32_t* order, uint32_t odd, PivotReport* report) const {
+        for (int j = team_.group; j < size_; j += team_.groups) {
+            T* n = stored(0, j);
+            T* m = stored(panels_.other(0), j);
+            for_own_rows([&](int step, int /*k*/) {
+                const T element = s_.m[j][s_.taken[step].row];
+                m[step] = has(odd, step) ? -element : mirror(element);
+                if (is_general()) n[step] = s_.n[j][s_.taken[step].column];
+            });
+        }
+        if (team_.group != 0) return;
+        int negatives = 0;
+        for_own_rows([&](int step, int /*k*/) {
+            const T pivot = s_.pivots[step];
+            const int64_t place = front_.first_column + first_ + step;
+            panels_.inverse_pivots[place] = has(odd, step) ? -inverse_of(pivot) : inverse_of(pivot);
+            const bool is_positive = panels_.mirror != Mirror::hermitian || real_part(pivot) > 0;
+            if (is_positive && !is_zero(pivot)) return;
+            const int64_t name = place << 32 | most(order[s_.taken[step].column], 0);
+            if (is_zero(pivot)) report->zero.note(team_, name);
+            if (!is_positive) report->not_positive.note(team_, name);
+            negatives += is_positive ? 0 : 1;
+        });
+        negatives = Team::lane_sum(negatives);
+        if (team_.lane == 0 && negatives > 0) Team::add(&report->negatives, negatives);
+    }
+
+    const Team& team_;
+    const Panels<T>& panels_;
+    const EliminationFront& front_;
+    PivotMemory<T>& s_;
+    int first_;
+    int size_;
+
+    // Sets of lines.
+    uint32_t rows_;  // Those that have no pivot yet.
+    uint32_t columns_;
+    uint32_t mixed_ = 0;  // Those that have been added to another.
+};
+
+}  // namespace culvert::solver

@@ -1,0 +1,25 @@
+// Matchings of rows to columns whose entries have the largest product.
+#pragma once
+
+#include "solver/levels.hpp"
+#include "solver/ordering/graph.hpp"
+#include "solver/scaling.hpp"
+
+namespace culvert::solver {
+
+/// Lowers or raises each row, and then each column, until its largest entry is 1.
+void level_maxima(const Levels& a, Scaling& scaling);
+
+struct Matched {
+    Indices rows;           // Of each column.
+    Index impossible = -1;  // A row that can have no column, which makes the matrix singular.
+};
+
+/// For a square matrix, in a scaling with no entry above 1. That becomes one in which each matched entry is 1.
+Matched match_rows(const Levels& a, Scaling& scaling);
+
+/// For each row of a square matrix, another that it can share a 2×2 pivot with, or -1. Only the rows in `weak` need
+/// one, and `links` has the entries that each of those could use, none of them on the diagonal.
+Indices pair_rows(const Levels& links, const Indices& weak);
+
+}  // namespace culvert::solver

@@ -222,7 +222,7 @@ TEST_P(CheckedSolves, refactoring_falls_back_and_returns_by_itself) {
     const Dense tame = banded(112, 1, 4, 1, true);
     ok(attempt(Way::sparse, type, tame, tame * y));
     for (const auto& [a, method] :
-         {std::pair{banded(112, 1, 1, 4, true), CULVERT_METHOD_QR}, {tame, CULVERT_METHOD_CHOLESKY}}) {
+         {std::pair{banded(112, 1, 1, 4, true), CULVERT_METHOD_LU}, {tame, CULVERT_METHOD_CHOLESKY}}) {
         ok(culvert_solver_refactor_sparse(stream, sparse(type, entries_of(a)), factors));
         EXPECT_TRUE(gives(culvert_solver_solve(stream, factors, put(type, a * y), nullptr, &x), y, 1e-13));
         EXPECT_EQ(get(culvert_factorization_integer, factors, CULVERT_FACTORIZATION_METHOD), method);

@@ -85,7 +85,8 @@ TEST_P(Elimination, drawn_systems_are_solved_to_rounding_by_the_factors_alone) {
         EXPECT_LT(backward_error(type, a), 100);
         EXPECT_LT(backward_error(type, a, between(2, 21)), 100);
         EXPECT_LT(backward_error(type, a.adjoint(), between(1, 4), culvert_solver_solve_adjoint), 100);
-        if (mirroring == Mirroring::hermitian) EXPECT_EQ(inertia(), std::pair(n - negatives, negatives));
+        if (mirroring != Mirroring::hermitian) continue;
+        EXPECT_EQ(inertia(), std::pair(n - negatives, negatives));
     }
 }
 

@@ -74,11 +74,13 @@ TEST_P(SparseBuilding, drawn_matrices_agree_with_their_dense_forms) {
         }
         culvert_array picked =
             place(turn % 2 == 0 ? CULVERT_INT16 : CULVERT_INT64, {std::ssize(rows)}, rows, Placement::reversed);
-        expect_matrix(type,
-                      get(culvert_sparse_submatrix, stream, stored[0], picked,
-                          turn % 3 == 0 ? nullptr : place(CULVERT_BOOL, {n}, mask)),
-                      std::ssize(rows), std::ssize(kept),
-                      [&](int64_t i, int64_t j) { return a((static_cast<int64_t>(rows[i].real()) + m) % m, kept[j]); });
+        expect_matrix(
+            type,
+            get(culvert_sparse_submatrix, stream, stored[0], picked,
+                turn % 3 == 0 ? nullptr
+                              : get(culvert_array_reinterpret, place(CULVERT_UINT8, {n}, mask), CULVERT_BOOL)),
+            std::ssize(rows), std::ssize(kept),
+            [&](int64_t i, int64_t j) { return a((static_cast<int64_t>(rows[i].real()) + m) % m, kept[j]); });
 
         const Numbers left = turn % 3 == 1 ? Numbers(m, 1) : random(type, m);
         const Numbers right = random(real_type(type), n);

@@ -55,8 +55,11 @@ std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const
         if (needs_all && links.row(links.rows() - 1).empty()) return std::nullopt;
     }
     if (weak.empty()) return Pivots{};
-    Pivots pivots{.partners = pair_rows(links, weak)};
-    if (needs_all && std::ranges::any_of(weak, [&](Index i) { return pivots.partners[i] < 0; })) return std::nullopt;
+    Pivots pivots{.leaders = pair_rows(links, weak)};
+    for (const Index i : weak) {
+        if (pivots.leaders[i] >= 0) is_weak[i] = is_weak[pivots.leaders[i]] = 0;
+    }
+    if (needs_all && std::ranges::count(is_weak, 1) > 0) return std::nullopt;
     return pivots;
 }
 

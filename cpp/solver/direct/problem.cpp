@@ -63,8 +63,8 @@ public:
             while (care_ != Care::rehearsed) {
                 const std::optional<Pivots> pivots = next_pivots(method);
                 const Pivots& last = kept.plan->pivots;
-                if (!pivots || std::tie(pivots->rows, pivots->partners, pivots->order) ==
-                                   std::tie(last.rows, last.partners, last.order))
+                if (!pivots || std::tie(pivots->rows, pivots->leaders, pivots->order) ==
+                                   std::tie(last.rows, last.leaders, last.order))
                     continue;
                 const int32_t ordering = pivots->order.empty() ? analysis_.wanted_ordering : kept.plan->choice.ordering;
                 keep(kept, ordering, [&](int32_t way) { return make_plan(method, way, *pivots); });

@@ -27,7 +27,7 @@ public:
     void factor(Operation& op, const View& values, double shift, PivotReport* report, const Watchers& watchers) const {
         const EliminationPlan& plan = *plan_;
         const Block scratch = op.allocate(type_of<T>(), {plan.halves() * plan.scratch_size});
-        const Block counts = op.allocate(Type::uint32, {plan.front_count + std::ssize(plan.launches)});
+        const Block counts = op.allocate(Type::uint32, {counts_for(plan.front_count) + std::ssize(plan.launches)});
         clear(op, counts);
         clear(op, all_);
         run_job(op, values.size(), PlaceEntries<T>{values.data<T>(), plan.places.data<int64_t>(), panels_.data});
@@ -36,7 +36,7 @@ public:
                             .order = plan.column_order.data<Index>(),
                             .tasks = plan.factor_tasks.data<FactorTask>(),
                             .task_of_ticket = plan.task_of_ticket.data<Index>(),
-                            .taken = counts.data<uint32_t>() + plan.front_count,
+                            .taken = counts.data<uint32_t>() + counts_for(plan.front_count),
                             .finished = counts.data<uint32_t>(),
                             .panels = panels_,
                             .scratch = scratch.data<T>(),
@@ -78,30 +78,31 @@ private:
         const int64_t most_groups = std::clamp<int64_t>(std::min(affordable, INT32_MAX / plan.sweep_starts.back()), 1,
                                                         divide_up(b.columns(), Sides));
         const Block work = op.allocate(type_of<T>(), {most_groups * elements});
-        const Block counts = op.allocate(Type::uint32, {4 + 2 * most_groups * plan.front_count});
+        const Block counts = op.allocate(Type::uint32, {4 + 2 * most_groups * counts_for(plan.front_count)});
         const bool transposes = adjoint && panels_.mirror != Mirror::hermitian;
         for (int64_t side = 0; side < b.columns(); side += most_groups * Sides) {
             const int64_t sides = std::min(most_groups * Sides, b.columns() - side);
             const int64_t groups = divide_up(sides, Sides);
             Sweep<T, Sides> sweep{.panels = panels_,
                                   .half = transposes ? panels_.other(0) : 0,
-                                  .conjugates = transposes,
+
                                   .columns = plan.columns.data<Index>(),
                                   .source_starts = plan.source_starts.data<Index>(),
                                   .sources = plan.sources.data<Index>(),
-                                  .b_order = (transposes ? plan.column_order : plan.row_order).data<Index>(),
-                                  .x_order = (transposes ? plan.row_order : plan.column_order).data<Index>(),
-                                  .rows = b.rows(),
-                                  .sides = static_cast<int>(sides),
-                                  .b = b.data<T>() + side * b.rows(),
-                                  .x = x.data<T>() + side * b.rows(),
                                   .y = work.data<T>(),
                                   .work = work.data<T>() + inverse_pivots_.size() * Sides,
                                   .finished = counts.data<uint32_t>() + 4};
+            const auto move = [&](const View& order, const View& other, bool is_inward) {
+                run_job(op, groups * order.size(),
+                        OrderSides<T>{order.data<Index>(), order.size(), sweep.y, elements, Sides,
+                                      other.data<T>() + side * b.rows(), b.rows(), sides, transposes, is_inward});
+            };
             clear(op, counts);
+            move(transposes ? plan.column_order : plan.row_order, b, true);
             for (const int part : {0, 1}) run_part<Sides, true>(op, sweep, part, groups, elements, counts);
-            sweep.finished += groups * plan.front_count;
+            sweep.finished += groups * counts_for(plan.front_count);
             for (const int part : {2, 3}) run_part<Sides, false>(op, sweep, part, groups, elements, counts);
+            move(transposes ? plan.row_order : plan.column_order, x, false);
         }
     }
 
@@ -122,14 +123,14 @@ private:
                       counts.data<uint32_t>() + part,
                       static_cast<uint32_t>(groups),
                       elements,
-                      plan.front_count};
+                      counts_for(plan.front_count)};
         if (plan.pace.is_host) {
             const int64_t teams = std::min<int64_t>(plan.panel_size * groups * Sides / 100000 + 1, plan.pace.teams);
             return run_teams(op, std::min(tickets, teams), job, plan.longest_tail * Sides * sizeof(T));
         }
         const int threads = is_low ? 32 : Job::threads;
         const int64_t teams = op.device().integer(CULVERT_DEVICE_PROCESSORS) * Job::resident * (Job::threads / threads);
-        run_teams(op, std::min(tickets, teams), job, threads * Sides * sizeof(T), threads);
+        run_teams(op, std::min(tickets, teams), job, sweep_memory(threads, Sides) * sizeof(T), threads);
     }
 
     std::shared_ptr<const EliminationPlan> plan_;

@@ -50,7 +50,7 @@ struct FactorFronts {
         for (uint32_t ticket = 0; (ticket = first_ticket + team.take(taken, 1)) < end_ticket;) {
             const FactorTask task = tasks[task_of_ticket[ticket]];
             const EliminationFront front = fronts[task.front];
-            if (team.member == 0) Team::await(finished + task.front, task.awaited);
+            if (team.member == 0) Team::await(finished + count_of(task.front), task.awaited);
             Step step = task.step;
             do {
                 auto piece = static_cast<int>(ticket - task.first_ticket);
@@ -62,7 +62,7 @@ struct FactorFronts {
             } while (task.is_whole && step.advance(front));
             team.sync();
             const int32_t told = task.is_last ? front.parent : task.front;
-            if (team.member == 0 && told >= 0) Team::announce(finished + told);
+            if (team.member == 0 && told >= 0) Team::announce(finished + count_of(told));
         }
     }
 

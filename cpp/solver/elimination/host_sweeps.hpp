@@ -47,7 +47,7 @@ template <class T, int Sides>
 void sweep_up(const Solo& /*team*/, const Sweep<T, Sides>& sweep) {
     const auto [f, first, end, awaited] = sweep.task;
     const EliminationFront& front = sweep.front;
-    Solo::await(sweep.finished + f, awaited);
+    Solo::await(sweep.count(f), awaited);
     for (int i = first; i < end; ++i) {
         const int32_t* stretch = sweep.source_starts + front.columns_at + i;
         sweep.start(i, sweep.pending(i));
@@ -57,7 +57,7 @@ void sweep_up(const Solo& /*team*/, const Sweep<T, Sides>& sweep) {
         const int count = least(pivot_block, front.pivots - j);
         T* y = sweep.solved(j);
         if (j < first) {
-            Solo::await(sweep.finished + f, awaited + j / pivot_block + 1);
+            Solo::await(sweep.count(f), awaited + j / pivot_block + 1);
         } else {
             std::fill_n(y, count * Sides, T{});
             add_columns<T, Sides>(sweep.other(j) + j, front.size - j, count, count, sweep.pending(j), y,
@@ -75,7 +75,7 @@ template <class T, int Sides>
 void sweep_down(const Solo& team, const Sweep<T, Sides>& sweep) {
     const EliminationFront& front = sweep.front;
     const Mirror mirror = sweep.panels.mirror;
-    if (front.parent >= 0) Solo::await(sweep.finished + front.parent, sweep.task.awaited);
+    if (front.parent >= 0) Solo::await(sweep.count(front.parent), sweep.task.awaited);
     T* tail = team.shared<T>();
     for (int i = 0; i < front.tail(); ++i) std::copy_n(sweep.solved_above(front.pivots + i), Sides, tail + i * Sides);
     for (int block = pieces_of(least(sweep.task.end, front.pivots), pivot_block) - 1;
@@ -94,7 +94,7 @@ void sweep_down(const Solo& team, const Sweep<T, Sides>& sweep) {
         // The last rows are known first. The runs are fixed, so that no sum depends on timing.
         for (int end = front.blocks(); end > block + 1;) {
             const int start = end - block > 4 ? (block + 1 + end) / 2 : block + 1;
-            if (!sweep.is_whole()) Solo::await(sweep.finished + sweep.task.front, front.blocks() - start);
+            if (!sweep.is_whole()) Solo::await(sweep.count(sweep.task.front), front.blocks() - start);
             add_rows(start * pivot_block, least(end * pivot_block, front.pivots), sweep.solved(start * pivot_block));
             end = start;
         }
@@ -104,7 +104,7 @@ void sweep_down(const Solo& team, const Sweep<T, Sides>& sweep) {
         for (int j = 0; j < count; ++j) {
             std::array<T, Sides> x{};
             add_column<T, Sides>(corner + j * stride, Mirror::none, count, sums.data(), x.data());
-            for (int s = 0; s < Sides; ++s) sweep.finish(first + j, s, x[s]);
+            std::ranges::copy(x, sweep.solved(first + j));
         }
     }
 }

@@ -25,6 +25,11 @@ inline int most(int a, int b) { return a < b ? b : a; }
 inline int pieces_of(int count, int unit) { return (count + unit - 1) / unit; }
 inline int64_t triangle(int64_t side) { return side * (side + 1) / 2; }
 
+/// Each front has a count of its finished work. Those of neighbouring fronts lie far apart, since teams that wait for
+/// them would otherwise all press on one line of the cache.
+inline int64_t count_of(int32_t front) { return (front & ~4095) | (front & 63) << 6 | (front >> 6 & 63); }
+inline int64_t counts_for(int64_t fronts) { return divide_up(fronts, 4096) * 4096; }
+
 struct Cell {
     int row;
     int column;

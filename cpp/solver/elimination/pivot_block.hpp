@@ -1,22 +1,21 @@
 // Makes one block of pivots diagonal, for the host compiler and NVRTC alike. layout.hpp says what comes of it.
 //
-// A pivot is nearly the largest entry of both its row and its column, which keeps M and N well conditioned. Where a
-// symmetric block has no such entry on its diagonal, one line is first added to another, which is a 2×2 pivot in two
-// steps. Every group of the team makes each choice for itself, so a pivot needs one barrier.
+// If its plain order does not serve, each pivot is nearly the largest entry of both its row and its column, which keeps
+// M and N well conditioned. Where a symmetric block has no such entry on its diagonal, one line is first added to
+// another, which is a 2×2 pivot in two steps. Every group of the team makes each choice for itself, so a pivot needs
+// one barrier.
 #pragma once
 
-#include "compute/unroll.hpp"
-#include "solver/elimination/layout.hpp"
+#include "solver/elimination/plain_order.hpp"
 #include "solver/scaling_jobs.hpp"
 
 namespace culvert::solver {
 
 template <class T>
 struct PivotMemory {
-    // Each is indexed by its column first. The padding lets lanes read a row too.
-    T a[pivot_block][pivot_block + 1];
-    T m[pivot_block][pivot_block + 1];
-    T n[pivot_block][pivot_block + 1];
+    BlockMatrix<T> a;
+    BlockMatrix<T> m;
+    BlockMatrix<T> n;
     T pivots[pivot_block];
     Cell taken[pivot_block];
 };
@@ -29,6 +28,7 @@ public:
           panels_(panels),
           front_(front),
           s_(*team.template shared<PivotMemory<T>>()),
+          corner_(panels.column(front, 0, first) + first),
           first_(first),
           size_(least(pivot_block, front.pivots - first)),
           rows_(~0U >> (pivot_block - size_)),
@@ -38,6 +38,10 @@ public:
     void run(const int32_t* order, double shift, PivotReport* report) {
         order += front_.first_column + first_;
         load(order, shift);
+        team_.sync();
+        if (eliminate_in_order(team_, size_, s_.a, s_.m, s_.n)) return store_plain(order, report);
+        for (int j = team_.group; j < size_; j += team_.groups)
+            for_own_rows([&](int i, int /*k*/) { s_.m[j][i] = s_.n[j][i] = convert<T>(i == j ? 1 : 0); });
         uint32_t odd = 0;
         for (int step = 0; step < size_; ++step) {
             team_.sync();
@@ -65,6 +69,11 @@ private:
     // Bunch and Parlett's share of the largest entry, for the largest on the diagonal.
     static constexpr double diagonal_share = 0.64;
 
+    struct Taken {
+        T pivot;
+        int column;
+    };
+
     struct Largest {
         static Largest of(const Largest& x, const Largest& y) {
             const bool is_earlier = x.at.row != y.at.row ? x.at.row < y.at.row : x.at.column < y.at.column;
@@ -85,7 +94,9 @@ private:
 
     [[nodiscard]] bool is_general() const { return panels_.mirror == Mirror::none; }
     [[nodiscard]] T mirror(T value) const { return mirrored(panels_.mirror, value); }
-    [[nodiscard]] T* stored(int half, int j) const { return panels_.column(front_, half, first_ + j) + first_; }
+    [[nodiscard]] T* stored(int half, int j) const {
+        return corner_ + half * panels_.half_size + j * (front_.size - first_);
+    }
 
     [[nodiscard]] T diagonal(T value) const {
         return panels_.mirror == Mirror::hermitian ? convert<T>(real_part(value)) : value;
@@ -103,15 +114,26 @@ private:
 
     // A column that only fills a place gets a pivot of 1.
     void load(const int32_t* order, double shift) const {
-        CULVERT_UNROLL_BY(4)
-        for (int j = team_.group; j < size_; j += team_.groups) {
-            const T* lower = stored(0, j);
-            const T* upper = stored(panels_.other(0), j);
+        // On a GPU every load is on its way before any is used.
+        constexpr int batch = Team::lanes > 1 ? pivot_block / 4 : 1;
+        for (int start = team_.group; start < size_; start += batch * team_.groups) {
             for_own_rows([&](int i, int /*k*/) {
-                s_.m[j][i] = s_.n[j][i] = convert<T>(i == j ? 1 : 0);
-                if (i < j) return;
-                s_.a[i][j] = mirror(upper[i]);
-                s_.a[j][i] = i > j ? lower[i] : order[i] < 0 ? convert<T>(1) : lower[i] + convert<T>(shift);
+                const bool is_filler = order[i] < 0;
+                T lower[batch];  // NOLINT(*-member-init)
+                T upper[batch];  // NOLINT(*-member-init)
+                CULVERT_UNROLL
+                for (int n = 0; n < batch; ++n) {
+                    const int j = least(start + n * team_.groups, i);
+                    lower[n] = stored(0, j)[i];
+                    upper[n] = stored(panels_.other(0), j)[i];
+                }
+                CULVERT_UNROLL
+                for (int n = 0; n < batch; ++n) {
+                    const int j = start + n * team_.groups;
+                    if (j > i) continue;
+                    s_.a[i][j] = mirror(upper[n]);
+                    s_.a[j][i] = i > j ? lower[n] : is_filler ? convert<T>(1) : diagonal(lower[n]) + convert<T>(shift);
+                }
             });
         }
     }
@@ -203,15 +225,33 @@ private:
                 if (is_general()) n[step] = s_.n[j][s_.taken[step].column];
             });
         }
+        store_pivots(order, odd, report, [&](int step) { return Taken{s_.pivots[step], s_.taken[step].column}; });
+    }
+
+    void store_plain(const int32_t* order, PivotReport* report) const {
+        for (int j = team_.group; j < size_; j += team_.groups) {
+            T* n = stored(0, j);
+            T* m = stored(panels_.other(0), j);
+            for_own_rows([&](int i, int /*k*/) {
+                const T unit = convert<T>(i == j ? 1 : 0);
+                m[i] = i > j ? mirror(s_.m[j][i]) : unit;
+                if (is_general()) n[i] = i > j ? s_.m[i][j] : unit;
+            });
+        }
+        store_pivots(order, 0, report, [&](int step) { return Taken{diagonal(s_.m[step][step]), step}; });
+    }
+
+    template <class F>
+    void store_pivots(const int32_t* order, uint32_t odd, PivotReport* report, F taken_at) const {
         if (team_.group != 0) return;
         int negatives = 0;
         for_own_rows([&](int step, int /*k*/) {
-            const T pivot = s_.pivots[step];
+            const auto [pivot, column] = taken_at(step);
             const int64_t place = front_.first_column + first_ + step;
             panels_.inverse_pivots[place] = has(odd, step) ? -inverse_of(pivot) : inverse_of(pivot);
             const bool is_positive = panels_.mirror != Mirror::hermitian || real_part(pivot) > 0;
             if (is_positive && !is_zero(pivot)) return;
-            const int64_t name = place << 32 | most(order[s_.taken[step].column], 0);
+            const int64_t name = place << 32 | most(order[column], 0);
             if (is_zero(pivot)) report->zero.note(team_, name);
             if (!is_positive) report->not_positive.note(team_, name);
             negatives += is_positive ? 0 : 1;
@@ -224,6 +264,7 @@ private:
     const Panels<T>& panels_;
     const EliminationFront& front_;
     PivotMemory<T>& s_;
+    T* corner_;
     int first_;
     int size_;
 

@@ -15,21 +15,25 @@ Ordered order_pivots(const Pattern& graph, const Pivots& pivots, int32_t orderin
                      const Watchers& watchers) {
     const auto tree_for = [&](const Indices& order) { return EliminationTree(graph, order); };
     if (!pivots.order.empty()) return {{ordering}, tree_for(pivots.order)};
-    if (pivots.partners.empty()) return choose_order(graph, ordering, costs, watchers, tree_for);
-    Indices firsts;
-    for (Index v = 0; v < graph.rows; ++v) {
-        if (pivots.partners[v] < 0 || pivots.partners[v] > v) firsts.push_back(v);
+    if (pivots.leaders.empty()) return choose_order(graph, ordering, costs, watchers, tree_for);
+    std::vector<bool> leads(graph.rows);
+    for (const Index leader : pivots.leaders) {
+        if (leader >= 0) leads[leader] = true;
     }
-    return choose_order(merged_graph(graph, firsts, pivots.partners), ordering, costs, watchers,
-                        [&](const Indices& merged) {
-                            Indices order;
-                            order.reserve(graph.rows);
-                            for (const Index v : merged) {
-                                order.push_back(firsts[v]);
-                                if (pivots.partners[firsts[v]] >= 0) order.push_back(pivots.partners[firsts[v]]);
-                            }
-                            return tree_for(order);
-                        });
+    Indices lasts;
+    for (Index v = 0; v < graph.rows; ++v) {
+        if (!leads[v]) lasts.push_back(v);
+    }
+    const auto unmerged_tree = [&](const Indices& merged) {
+        Indices order;
+        order.reserve(graph.rows);
+        for (const Index v : merged) {
+            if (pivots.leaders[lasts[v]] >= 0) order.push_back(pivots.leaders[lasts[v]]);
+            order.push_back(lasts[v]);
+        }
+        return tree_for(order);
+    };
+    return choose_order(merged_graph(graph, lasts, pivots.leaders), ordering, costs, watchers, unmerged_tree);
 }
 
 class Layout {
@@ -153,7 +157,7 @@ EliminationPlan::EliminationPlan(Operation& op, const Pattern& matrix, Wanted wa
     require_room(ordered.tree.entries * pair_bytes);
 
     watchers.report(CULVERT_STAGE_ORDERING, 1);
-    Supernodes supernodes(ordered.tree, pivots.partners, most_children);
+    Supernodes supernodes(ordered.tree, pivots.leaders, most_children);
     narrow(supernodes.total_columns, "the number of columns in all the fronts");
     supernodes.list_columns(graph);
     Layout layout(supernodes);

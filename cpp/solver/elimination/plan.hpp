@@ -7,9 +7,9 @@ namespace culvert::solver {
 
 /// What the values of a matrix have shown about where its pivots should lie. Each list may be empty.
 struct Pivots {
-    Indices rows;      // The one that goes on the diagonal with each column.
-    Indices partners;  // For each column, -1 or one that must share its block.
-    Indices order;     // Of the columns, in place of an ordering's.
+    Indices rows;     // The one that goes on the diagonal with each column.
+    Indices leaders;  // For each column, -1 or one that must come just before it, in its block.
+    Indices order;    // Of the columns, in place of an ordering's.
 };
 
 /// All that elimination knows before it sees a value: every front, every task, and every byte that it will need.

@@ -52,8 +52,7 @@ public:
                 if (column >= 0 && mirror_ == Mirror::none) found.rows[column] = row;
             }
             for (const int place : outcome.pairs) {
-                found.partners[outcome.labels[place].column] = outcome.labels[place + 1].column;
-                found.partners[outcome.labels[place + 1].column] = outcome.labels[place].column;
+                found.leaders[outcome.labels[place + 1].column] = outcome.labels[place].column;
             }
         }
         return found;

@@ -83,7 +83,7 @@ Pace::Pace(const Device& device, Type type) : is_host(device.is_host()) {
         tile = is_host ? host_tile<T> : warp_tile;
         teams = is_host ? processors : processors * FactorFronts<T>::resident;
     });
-    multiplications_per_second = share * processors * (is_host ? 1e10 : 7e10);
+    multiplications_per_second = share * processors * (is_host ? 1e10 : 5e10);
     seconds_per_step = is_host ? 5e-7 : 4e-6;
 }
 

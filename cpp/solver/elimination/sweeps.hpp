@@ -25,8 +25,7 @@ template <class T, int Sides>
 struct Sweep {
     /// The right-hand side of a row, or zero for one of the tail.
     void start(int row, T* sums) const {
-        const int32_t source = row < front.pivots ? b_order[front.first_column + row] : -1;
-        for (int s = 0; s < Sides; ++s) sums[s] = source >= 0 && s < sides ? outside(b[source + s * rows]) : T{};
+        for (int s = 0; s < Sides; ++s) sums[s] = row < front.pivots ? solved(row)[s] : T{};
     }
 
     /// Adds what the children have left for a row, given its stretch of the sources.
@@ -37,13 +36,7 @@ struct Sweep {
         }
     }
 
-    void finish(int row, int side, T value) const {
-        solved(row)[side] = value;
-        const int32_t target = x_order[front.first_column + row];
-        if (target >= 0 && side < sides) x[target + side * rows] = outside(value);
-    }
-
-    [[nodiscard]] T outside(T value) const { return conjugates ? conjugate(value) : value; }
+    [[nodiscard]] uint32_t* count(int32_t of) const { return finished + count_of(of); }
     [[nodiscard]] T mirror(T value) const { return mirrored(panels.mirror, value); }
     [[nodiscard]] const T* own(int j) const { return panels.column(front, half, j); }
     [[nodiscard]] const T* other(int j) const { return panels.column(front, panels.other(half), j); }
@@ -55,17 +48,10 @@ struct Sweep {
 
     Panels<T> panels;
     int half;
-    bool conjugates;  // Both b and x.
     const int32_t* columns;
     const int32_t* source_starts;  // For each column of each front.
     const int32_t* sources;        // In `work`.
-    const int32_t* b_order;
-    const int32_t* x_order;
-    int64_t rows;  // Of b and x, which are packed and column-major.
-    int sides;
-    const T* b;
-    T* x;
-    T* y;
+    T* y;                          // At first b, in the order of the pivots.
     T* work;
     uint32_t* finished;  // Each front's count in this sweep.
     SweepTask task;

@@ -11,14 +11,41 @@ namespace culvert::solver {
 template <int Sides>
 inline constexpr int warp_columns = Sides == 1 ? 8 : 4;
 
-#ifdef __CUDACC_RTC__
-// A block's own matrix is needed last, when its task is holding up the next.
-template <class T, class Team>
-void fetch_block_early(const Team& team, const T* corner, int stride, int size) {
-    for (int j = team.group; j < size; j += team.groups) {
-        if (team.lane < size) asm volatile("prefetch.global.L2 [%0];" ::"l"(corner + j * stride + team.lane));
-    }
+/// The elements of a team's shared memory. One of several warps keeps a block there too.
+constexpr int sweep_memory(int threads, int sides) {
+    return threads * sides + (threads > 32 ? pivot_block * pivot_block : 0);
 }
+
+#ifdef __CUDACC_RTC__
+/// A block's own matrix is needed last, when its task is holding up the next, so it is fetched first. It can be read
+/// after the team's next barrier.
+template <class T>
+struct NearBlock {
+    template <class Team>
+    NearBlock(const Team& team, int sides, const T* stored, int stored_stride, int size)
+        : corner(stored), stride(stored_stride) {
+        const int row = least(team.lane, size - 1);
+        if (team.groups == 1) {
+            for (int j = 0; j < size; ++j) asm volatile("prefetch.global.L2 [%0];" ::"l"(stored + j * stride + row));
+            return;
+        }
+        T* kept = team.template shared<T>() + team.members * sides;
+        T elements[8];
+        CULVERT_UNROLL
+        for (int n = 0; n < 8; ++n) elements[n] = stored[least(team.group + n * team.groups, size - 1) * stride + row];
+        CULVERT_UNROLL
+        for (int n = 0; n < 8; ++n) {
+            if (const int j = team.group + n * team.groups; j < size) kept[j * pivot_block + team.lane] = elements[n];
+        }
+        corner = kept;
+        stride = pivot_block;
+    }
+
+    NearBlock() = default;
+
+    const T* corner = nullptr;
+    int stride = 0;
+};
 
 // sums += the product of 16 columns, or fewer, and some unknowns. ready() is called before those are read.
 template <class T, int Sides, class F, class G>
@@ -42,21 +69,24 @@ void sweep_up(const Team& team, const Sweep<T, Sides>& sweep) {
     uint32_t seen = 0;
     const auto await = [&](int blocks) {
         const uint32_t needed = sweep.task.awaited + (sweep.is_whole() ? 0 : blocks);
-        if (seen < needed) seen = Team::await(sweep.finished + sweep.task.front, needed);
+        if (seen < needed) seen = Team::await(sweep.count(sweep.task.front), needed);
     };
     for (int first = sweep.task.first, end = 0; first < sweep.task.end; first = end) {
         const bool has_pivots = first < front.pivots;
         end = least(first + pivot_block, has_pivots ? front.pivots : sweep.task.end);
         const int row = first + team.lane;
         T sums[Sides]{};
-        if (has_pivots) fetch_block_early(team, sweep.other(first) + first, front.size - first, end - first);
+        const auto block = has_pivots
+                               ? NearBlock<T>(team, Sides, sweep.other(first) + first, front.size - first, end - first)
+                               : NearBlock<T>();
         const T inverse_pivot = has_pivots && row < end ? sweep.inverse_pivot(row) : T{};
         if (team.group == team.groups - 1) {
             const int32_t* stretch = sweep.source_starts + front.columns_at + row;
-            const Cell sources = row < end ? Cell{stretch[0], stretch[1]} : Cell{};
+            const int32_t from = row < end ? stretch[0] : 0;
+            const int32_t to = row < end ? stretch[1] : 0;
             if (row < end) sweep.start(row, sums);
             await(0);
-            sweep.gather(sources.row, sources.column, sums);
+            sweep.gather(from, to, sums);
         }
         const int known = least(first, front.pivots);
         for (int j = 16 * team.group; j < known; j += 16 * team.groups) {
@@ -77,8 +107,9 @@ void sweep_up(const Team& team, const Sweep<T, Sides>& sweep) {
                 CULVERT_UNROLL
                 for (int j = 0; j < pivot_block; j += 16) {
                     add_columns<T, Sides>(
-                        row < end ? sweep.other(first + j) + row : nullptr, front.size - first, end - first - j,
-                        parts + j * Sides, sums, [&](T element) { return sweep.mirror(element); }, [] {});
+                        row < end ? block.corner + j * block.stride + team.lane : nullptr, block.stride,
+                        end - first - j, parts + j * Sides, sums, [&](T element) { return sweep.mirror(element); },
+                        [] {});
                 }
             }
             T* target = has_pivots ? sweep.solved(row) : sweep.pending(row);
@@ -99,10 +130,10 @@ public:
              block >= sweep_.task.first / pivot_block; --block) {
             first_ = block * pivot_block;
             end_ = least(first_ + pivot_block, front_.pivots);
-            fetch_block_early(team_, sweep_.own(first_) + first_, front_.size - first_, end_ - first_);
+            const NearBlock<T> near(team_, Sides, sweep_.own(first_) + first_, front_.size - first_, end_ - first_);
             for (int j = first_ + width * team_.group; j < end_; j += width * team_.groups) subtract_known(j, block);
             team_.sync();
-            for (int j = first_ + width * team_.group; j < end_; j += width * team_.groups) finish(j);
+            for (int j = first_ + width * team_.group; j < end_; j += width * team_.groups) finish(j, near);
             team_.sync();
         }
     }
@@ -119,15 +150,14 @@ private:
     };
 
     void await_parent() {
-        if (front_.parent >= 0 && !has_waited_) Team::await(sweep_.finished + front_.parent, sweep_.task.awaited);
+        if (front_.parent >= 0 && !has_waited_) Team::await(sweep_.count(front_.parent), sweep_.task.awaited);
         has_waited_ = true;
     }
 
-    [[nodiscard]] Row load(const T* column, int j, int row, int end) const {
+    [[nodiscard]] Row load(const T* column, int stride, int j, int row, int end) const {
         Row loaded;
         CULVERT_UNROLL
-        for (int c = 0; c < width; ++c)
-            loaded.elements[c] = row < end && j + c < end_ ? column[c * (front_.size - first_) + row] : T{};
+        for (int c = 0; c < width; ++c) loaded.elements[c] = row < end && j + c < end_ ? column[c * stride + row] : T{};
         return loaded;
     }
 
@@ -141,20 +171,18 @@ private:
         }
     }
 
-    // Each round halves what a lane holds, until lane n has the total of the sum that own_index() names.
+    // Each round halves what a lane holds, until it has the total of the sum that own_index() names.
+    template <int Distance = 16, int Count = width * Sides / 2>
     [[nodiscard]] T total(Sums& sums) const {
+        const bool is_upper = (team_.lane & Distance) != 0;
+        if constexpr (Count == 0) sums.at[0] += Team::of_lane(sums.at[0], team_.lane ^ Distance);
         CULVERT_UNROLL
-        for (int round = 0; round < 5; ++round) {
-            const int distance = 16 >> round;
-            const int count = width * Sides >> (round + 1);
-            const bool is_upper = (team_.lane & distance) != 0;
-            if (count == 0) sums.at[0] += Team::of_lane(sums.at[0], team_.lane ^ distance);
-            CULVERT_UNROLL
-            for (int n = 0; n < count; ++n) {
-                const T given = is_upper ? sums.at[n] : sums.at[n + count];
-                sums.at[n] = (is_upper ? sums.at[n + count] : sums.at[n]) + Team::of_lane(given, team_.lane ^ distance);
-            }
+        for (int n = 0; n < Count; ++n) {
+            const T lower = sums.at[n];
+            const T upper = sums.at[n + Count];
+            sums.at[n] = (is_upper ? upper : lower) + Team::of_lane(is_upper ? lower : upper, team_.lane ^ Distance);
         }
+        if constexpr (Distance > 1) return total<Distance / 2, Count / 2>(sums);
         return sums.at[0];
     }
 
@@ -176,7 +204,7 @@ private:
             CULVERT_UNROLL
             for (int n = 0; n < batch; ++n) {
                 const int row = start + n * Team::lanes + team_.lane;
-                rows[n] = load(column, j, row, front_.size);
+                rows[n] = load(column, front_.size - first_, j, row, front_.size);
                 unknowns[n] = row < front_.size ? sweep_.solved_above(row) : nullptr;
             }
             await_parent();
@@ -186,22 +214,22 @@ private:
         uint32_t seen = 0;
         for (int later = front_.blocks() - 1; later > block; --later) {
             const int row = later * pivot_block + team_.lane;
-            const Row loaded = load(column, j, row, front_.pivots);
+            const Row loaded = load(column, front_.size - first_, j, row, front_.pivots);
             const uint32_t needed = sweep_.is_whole() ? 0 : front_.blocks() - later;
-            if (seen < needed) seen = Team::await(sweep_.finished + sweep_.task.front, needed);
+            if (seen < needed) seen = Team::await(sweep_.count(sweep_.task.front), needed);
             add(sums, loaded, mirror, row < front_.pivots ? sweep_.solved(row) : nullptr);
         }
         const T sum = total(sums);
         if (writes(j)) team_.template shared<T>()[(j - first_) * Sides + own_index()] = forward - inverse_pivot * sum;
     }
 
-    void finish(int j) const {
+    void finish(int j, const NearBlock<T>& near) const {
         const int row = first_ + team_.lane;
         Sums sums;
-        add(sums, load(sweep_.own(j), j, row, end_), Mirror::none,
-            row < end_ ? team_.template shared<T>() + team_.lane * Sides : nullptr);
+        add(sums, load(near.corner + (j - first_) * near.stride, near.stride, j, team_.lane, end_ - first_),
+            Mirror::none, row < end_ ? team_.template shared<T>() + team_.lane * Sides : nullptr);
         const T sum = total(sums);
-        if (writes(j)) sweep_.finish(j + own_index() / Sides, own_index() % Sides, sum);
+        if (writes(j)) sweep_.solved(j)[own_index()] = sum;
     }
 
     const Team& team_;

@@ -22,6 +22,10 @@ constexpr double stiff_spread = 8;
 // Above this reciprocal condition, it loses little even so.
 constexpr double stiff_condition = 0x1p-8;
 
+// A sparse residual is exact, so with this much of a bound below the reciprocal condition, refinement makes up for any
+// scaling.
+double ample_sparse_bound(Type type) { return std::pow(epsilon(type), 2.0 / 3); }
+
 const char* method_name(culvert_method method) {
     if (method == CULVERT_METHOD_CHOLESKY) return "Cholesky";
     if (method == CULVERT_METHOD_LDL) return "LDL";
@@ -135,6 +139,7 @@ private:
                 bound = vouch_for(op_, *dense, *result_.factors, result_.method);
         } else if (result_.method != CULVERT_METHOD_QR && plain < 1) {
             if (const auto probes = problem_.probe(*result_.factors)) bound = vouch_for(*probes, examined(0));
+            plain = std::min(plain, ample_sparse_bound(result_.type));
         }
         return judge(bound, plain);
     }
@@ -182,7 +187,7 @@ private:
         }
         // A rough measure is lower than the estimate, by about the root of the size.
         const double margin = 256 * (result_.is_rough ? 1 : std::sqrt(static_cast<double>(rows_)));
-        result_.least_condition = std::min(std::sqrt(epsilon(result_.type)), result_.reciprocal_condition / margin);
+        result_.least_condition = std::min(ample_sparse_bound(result_.type), result_.reciprocal_condition / margin);
     }
 
     // The reciprocal condition above which no other scaling is tried.
@@ -236,7 +241,8 @@ private:
         // QR mixes the unknowns, so it needs their true units even where the condition is good.
         const bool needs_units = result_.method == CULVERT_METHOD_QR && evident > -std::log2(good);
         result_.mixes_units = method_ == CULVERT_METHOD_QR && evident > even_spread;
-        if (!was_refused && !needs_units && (evident <= even_spread || to_beat > good)) return false;
+        if (!was_refused && !needs_units && (evident <= even_spread || to_beat > good || result_.is_rough))
+            return false;
         if (needs_units) to_beat *= std::min(to_beat, 0x1p-6);
 
         const auto excess = [&](const Scaling& s) { return std::max(spread(s.rows), spread(s.columns)) - evident; };

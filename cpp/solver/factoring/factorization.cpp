@@ -81,12 +81,12 @@ void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
     a.read(op, "a");
     require_suits(op, a.type(), a.shape, true);
     const std::scoped_lock lock(refactoring_);
+    const std::shared_ptr<const Factored> last = current();
+    if (last) declare(op, *last);
     if (pattern_) {
         pattern_->read_pattern(op, "factorization");
         require_same_pattern(op, *pattern_, a, "factorization");
     }
-    const std::shared_ptr<const Factored> last = current();
-    if (last) declare(op, *last);
     // A plan that was made for a matrix that is then refused must not outlive it.
     Analysis changed = analysis_;
     try {

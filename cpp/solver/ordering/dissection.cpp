@@ -12,8 +12,8 @@ namespace {
 
 constexpr Index largest_small_part = 160;
 
-// A part of this size is finished by one thread.
-constexpr Index largest_private_part = 8192;
+// There are about so many parts by the time that each is left to one thread.
+constexpr Index private_parts = 128;
 
 struct Part {
     WeightedGraph graph;
@@ -33,8 +33,8 @@ public:
             std::vector<std::vector<Part>> next(parts.size());
             parallel_for(std::ssize(parts), [&](int64_t i) {
                 const Part part = std::move(parts[i]);
-                part.graph.rows <= largest_private_part ? finish(part)
-                                                        : void(next[i] = split(part.graph, part.vertices));
+                part.graph.rows <= whole_.rows / private_parts ? finish(part)
+                                                               : void(next[i] = split(part.graph, part.vertices));
             });
             parts.clear();
             for (std::vector<Part>& some : next) std::ranges::move(some, std::back_inserter(parts));

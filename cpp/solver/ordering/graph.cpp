@@ -42,20 +42,20 @@ Pattern symmetric_graph(const Pattern& a) {
     return graph;
 }
 
-Pattern merged_graph(const Pattern& graph, const Indices& firsts, const Indices& partners) {
-    const auto count = static_cast<Index>(firsts.size());
+Pattern merged_graph(const Pattern& graph, const Indices& kept, const Indices& partners) {
+    const auto count = static_cast<Index>(kept.size());
     Pattern merged{count, count, Indices(count + 1, 0), {}};
     Indices numbers(graph.rows);
     merged.for_each_row([&](Index v) {
-        numbers[firsts[v]] = v;
-        if (partners[firsts[v]] >= 0) numbers[partners[firsts[v]]] = v;
+        numbers[kept[v]] = v;
+        if (partners[kept[v]] >= 0) numbers[partners[kept[v]]] = v;
     });
     const auto for_each_row = [&](auto use) {
         parallel_ranges(count, 4096, [&](int64_t begin, int64_t end) {
             std::vector<Index> row;
             for (int64_t v = begin; v < end; ++v) {
                 row.clear();
-                for (const Index member : {firsts[v], partners[firsts[v]]}) {
+                for (const Index member : {kept[v], partners[kept[v]]}) {
                     for (const Index u : member >= 0 ? graph.row(member) : std::span<const Index>()) {
                         if (numbers[u] != v) row.push_back(numbers[u]);
                     }

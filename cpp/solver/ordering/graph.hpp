@@ -13,8 +13,8 @@ using sparse::Pattern;
 /// The graph of A + Aᵀ.
 Pattern symmetric_graph(const Pattern& a);
 
-/// A graph with a vertex for each of `firsts`, which also stands for its partner, unless that is -1.
-Pattern merged_graph(const Pattern& graph, const Indices& firsts, const Indices& partners);
+/// A graph with a vertex for each of `kept`, which also stands for its partner, unless that is -1.
+Pattern merged_graph(const Pattern& graph, const Indices& kept, const Indices& partners);
 
 /// A pattern with its rows in another order.
 Pattern with_rows(const Pattern& a, const Indices& rows);

@@ -133,17 +133,18 @@ Indices pair_rows(const Levels& links, const Indices& weak) {
         next[weak[i]] = columns[i];
         if (columns[i] >= 0) is_followed[columns[i]] = true;
     }
-    Indices partners(links.columns, -1);
+    Indices leaders(links.columns, -1);
+    std::vector<bool> is_paired(links.columns);
     for (const bool in_cycles : {false, true}) {
         for (Index v : weak) {
             if (is_followed[v] && !in_cycles) continue;
-            for (; v >= 0 && partners[v] < 0 && next[v] >= 0 && partners[next[v]] < 0; v = next[next[v]]) {
-                partners[v] = next[v];
-                partners[next[v]] = v;
+            for (; v >= 0 && !is_paired[v] && next[v] >= 0 && !is_paired[next[v]]; v = next[next[v]]) {
+                leaders[v] = next[v];
+                is_paired[v] = is_paired[next[v]] = true;
             }
         }
     }
-    return partners;
+    return leaders;
 }
 
 }  // namespace culvert::solver

@@ -18,8 +18,8 @@ struct Matched {
 /// For a square matrix, in a scaling with no entry above 1. That becomes one in which each matched entry is 1.
 Matched match_rows(const Levels& a, Scaling& scaling);
 
-/// For each row of a square matrix, another that it can share a 2×2 pivot with, or -1. Only the rows in `weak` need
-/// one, and `links` has the entries that each of those could use, none of them on the diagonal.
+/// For each row of a square matrix, -1 or another that goes before it, to form a 2×2 pivot. Only the rows in `weak`
+/// need one, and `links` has the entries that each of those could use, none of them on the diagonal.
 Indices pair_rows(const Levels& links, const Indices& weak);
 
 }  // namespace culvert::solver

@@ -10,15 +10,49 @@
 namespace culvert::solver {
 namespace {
 
-// Fitted to meshes on two cores. The share that one core does alone is an estimate, from the first separators.
-double dissection_seconds(const Pattern& graph) {
-    constexpr double seconds_per_edge = 7e-7;
-    constexpr double serial_share = 0.15;
-    const Indices twins = find_twins(graph);
-    double distinct = 0;
-    for (Index v = 0; v < graph.rows; ++v) distinct += twins[v] == v ? 1 : 0;
-    const double edges = graph.entries() * (distinct / graph.rows) * (distinct / graph.rows);
-    return seconds_per_edge * edges * (serial_share + (1 - serial_share) / host::cores());
+// The first choice of an ordering counts on so many.
+constexpr double expected_factorizations = 12;
+
+// The orderings' times, fitted to meshes on 2 and on 16 cores. Both merge the unknowns that share a pattern.
+struct Efforts {
+    explicit Efforts(const Pattern& graph) {
+        const Indices twins = find_twins(graph);
+        double distinct = 0;
+        for (Index v = 0; v < graph.rows; ++v) distinct += twins[v] == v ? 1 : 0;
+        const double share = distinct / graph.rows;
+        const double edges = graph.entries() * share * share;
+        amd = 1e-7 * edges;
+        dissection = 7e-7 * edges * (0.15 + 0.85 / host::cores());
+    }
+
+    double amd;
+    double dissection;
+};
+
+// A guess at the multiplications in AMD's order. A breadth-first search from the graph's rim passes through separators,
+// and the widest decides the work. It leaves out the hubs, which every ordering puts last.
+double guessed_multiplications(const Pattern& graph) {
+    const auto degree = [&](Index v) { return std::ssize(graph.row(v)); };
+    const int64_t hub = 10 * int64_t{graph.entries()} / graph.rows + 10;
+    HostVector<uint8_t> seen(graph.rows);
+    Index start = 0;
+    for (Index v = 0; v < graph.rows; ++v) {
+        seen[v] = degree(v) > hub ? 1 : 0;
+        if (degree(start) == 0 || (degree(v) > 0 && degree(v) < degree(start))) start = v;
+    }
+    Indices queue(graph.rows + 1);
+    seen[queue[0] = start] = 1;
+    double widest = 0;
+    for (Index first = 0, end = 1; first < end;) {
+        widest = std::max<double>(widest, end - first);
+        for (const Index level_end = end; first < level_end; ++first) {
+            for (const Index u : graph.row(queue[first])) {
+                queue[end] = u;
+                end += 1 - std::exchange(seen[u], 1);
+            }
+        }
+    }
+    return 8 * widest * widest * widest;
 }
 
 Indices natural_order(Index count) {
@@ -51,18 +85,25 @@ Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts
     };
     if (ordering != CULVERT_ORDERING_AUTO) return ordered_by(ordering);
 
-    Ordered amd = ordered_by(CULVERT_ORDERING_AMD);
-    const bool too_large = amd.tree.entries > costs.affordable_entries;
     // Dissection saves about half of a factorization, and a quick one is not worth a second order.
-    amd.choice.reconsider_after = std::max(0.05, 2 * dissection_seconds(graph)) / amd.choice.seconds;
-    if (!too_large && amd.choice.reconsider_after > 1) return amd;
+    const Efforts efforts(graph);
+    const auto repaid_after = [&](double effort, double seconds) { return std::max(0.05, 2 * effort) / seconds; };
+    const auto fits = [&](const Ordered& made) { return made.tree.entries <= costs.affordable_entries; };
+    const double guess = guessed_multiplications(graph) / costs.multiplications_per_second;
+    const bool starts_dissected = repaid_after(efforts.dissection - efforts.amd, guess) < expected_factorizations;
+    Ordered first = ordered_by(starts_dissected ? CULVERT_ORDERING_DISSECTION : CULVERT_ORDERING_AMD);
 
-    amd.choice.reconsider_after = INFINITY;
-    Ordered dissected = ordered_by(CULVERT_ORDERING_DISSECTION);
-    const bool better =
-        too_large ? dissected.tree.entries < amd.tree.entries
-                  : dissected.tree.entries <= costs.affordable_entries && dissected.choice.seconds < amd.choice.seconds;
-    return better ? std::move(dissected) : std::move(amd);
+    // Where a graph has no small separators, AMD may be the better.
+    const double second_look =
+        repaid_after(starts_dissected ? 8 * efforts.amd : efforts.dissection, first.choice.seconds);
+    if (fits(first) && second_look > 1) {
+        if (!starts_dissected) first.choice.reconsider_after = second_look;
+        return first;
+    }
+    Ordered second = ordered_by(starts_dissected ? CULVERT_ORDERING_AMD : CULVERT_ORDERING_DISSECTION);
+    const bool is_better = fits(first) ? fits(second) && second.choice.seconds < first.choice.seconds
+                                       : second.tree.entries < first.tree.entries;
+    return is_better ? std::move(second) : std::move(first);
 }
 
 }  // namespace culvert::solver

@@ -29,8 +29,8 @@ bool worth_its_zeros(const Group& group) {
 template <class F>
 Indices form_groups(const EliminationTree& tree, HostVector<Group>& groups, F leads_pair) {
     const auto n = static_cast<Index>(tree.order.size());
-    Indices leaders(n);
-    std::iota(leaders.begin(), leaders.end(), 0);
+    Indices homes(n);
+    std::iota(homes.begin(), homes.end(), 0);
     for (Index j = 0; j < n; ++j) groups[j] = {1, tree.counts[j], tree.counts[j]};
 
     // First the chains that add no zeros at all.
@@ -38,22 +38,22 @@ Indices form_groups(const EliminationTree& tree, HostVector<Group>& groups, F le
         const Index parent = tree.parents[j];
         if (parent == -1 || groups[parent].pivots > 1 || tree.counts[j] != tree.counts[parent] + 1) continue;
         groups[parent] = joined(groups[j], groups[parent]);
-        leaders[j] = parent;
+        homes[j] = parent;
     }
     const auto flatten = [&] {
-        for (Index j = n - 1; j >= 0; --j) leaders[j] = leaders[leaders[j]];
+        for (Index j = n - 1; j >= 0; --j) homes[j] = homes[homes[j]];
     };
     flatten();
     for (Index j = 0; j < n; ++j) {
-        if (leaders[j] != j || tree.parents[j] == -1) continue;
-        const Index parent = leaders[tree.parents[j]];
+        if (homes[j] != j || tree.parents[j] == -1) continue;
+        const Index parent = homes[tree.parents[j]];
         const Group both = joined(groups[j], groups[parent]);
         if (!worth_its_zeros(both) && !leads_pair(j)) continue;
         groups[parent] = both;
-        leaders[j] = parent;
+        homes[j] = parent;
     }
     flatten();
-    return leaders;
+    return homes;
 }
 
 // Replaces the smaller of some groups by new ones that collect them, and lists what each of those has.
@@ -77,15 +77,13 @@ void collect(std::vector<Index>& children, Index parent_size, size_t most, HostV
 
 }  // namespace
 
-Supernodes::Supernodes(const EliminationTree& tree, const Indices& partners, Index most_children)
+Supernodes::Supernodes(const EliminationTree& tree, const Indices& leaders, Index most_children)
     : positions(tree.order.size()) {
     const auto n = static_cast<Index>(tree.order.size());
-    const auto partner_of = [&](Index j) { return partners.empty() ? -1 : partners[tree.order[j]]; };
-    const auto leads_pair = [&](Index j) {
-        return partner_of(j) >= 0 && tree.parents[j] != -1 && tree.order[tree.parents[j]] == partner_of(j);
-    };
+    const auto leader_of = [&](Index j) { return leaders.empty() || j < 0 ? -1 : leaders[tree.order[j]]; };
+    const auto leads_pair = [&](Index j) { return leader_of(tree.parents[j]) == tree.order[j]; };
     HostVector<Group> groups(n);
-    const Indices leaders = form_groups(tree, groups, leads_pair);
+    const Indices homes = form_groups(tree, groups, leads_pair);
 
     // At first a position is counted within its group. The first of a pair waits for the second.
     Indices filled(n, 0);
@@ -95,10 +93,10 @@ Supernodes::Supernodes(const EliminationTree& tree, const Indices& partners, Ind
             waits[tree.order[j]] = true;
             continue;
         }
-        Index& next = filled[leaders[j]];
-        if (partner_of(j) >= 0 && waits[partner_of(j)]) {
+        Index& next = filled[homes[j]];
+        if (leader_of(j) >= 0 && waits[leader_of(j)]) {
             next += next % pivot_block == pivot_block - 1 ? 1 : 0;
-            positions[partner_of(j)] = next++;
+            positions[leader_of(j)] = next++;
         }
         positions[tree.order[j]] = next++;
     }
@@ -106,18 +104,18 @@ Supernodes::Supernodes(const EliminationTree& tree, const Indices& partners, Ind
     std::vector<Index> queue;
     int64_t count = 0;
     for (Index j = 0; j < n; ++j) {
-        if (leaders[j] != j) continue;
+        if (homes[j] != j) continue;
         groups[j].size += filled[j] - std::exchange(groups[j].pivots, filled[j]);
         first_columns[j] = static_cast<Index>(count);
         count = narrow(count + filled[j], "the number of pivots");
         if (tree.parents[j] == -1) queue.push_back(j);
     }
     order.assign(count, -1);
-    for (Index j = 0; j < n; ++j) order[positions[tree.order[j]] += first_columns[leaders[j]]] = tree.order[j];
+    for (Index j = 0; j < n; ++j) order[positions[tree.order[j]] += first_columns[homes[j]]] = tree.order[j];
 
     const Pattern below = sparse::group_by_row(n, n, [&](auto emit) {
         for (Index j = 0; j < n; ++j) {
-            if (leaders[j] == j && tree.parents[j] != -1) emit(leaders[tree.parents[j]], j);
+            if (homes[j] == j && tree.parents[j] != -1) emit(homes[tree.parents[j]], j);
         }
     });
     std::vector<std::vector<Index>> collected;

@@ -7,10 +7,10 @@ namespace culvert::solver {
 
 /// An elimination tree's columns, grouped into fronts.
 struct Supernodes {
-    /// `partners` is empty, or has for each vertex -1 or the one that must share its block of pivots. The two were
-    /// neighbours in the tree's graph and in its order. Where a front would have too many children, fronts without
-    /// pivots collect some of them.
-    explicit Supernodes(const EliminationTree& tree, const Indices& partners = {}, Index most_children = INT32_MAX);
+    /// `leaders` is empty, or has for each vertex -1 or one that must come just before it, in the same block of pivots.
+    /// The two were neighbours in the tree's graph and in its order. Where a front would have too many children, fronts
+    /// without pivots collect some of them.
+    explicit Supernodes(const EliminationTree& tree, const Indices& leaders = {}, Index most_children = INT32_MAX);
 
     /// Makes the two lists. Only then is the size of a front without pivots exact.
     void list_columns(const Pattern& graph);
@@ -21,7 +21,7 @@ struct Supernodes {
     std::vector<Supernode> fronts;
     std::vector<Index> level_starts;  // From the roots down, and then the number of fronts.
 
-    /// The vertex of each column, or -1 for one that only keeps partners in one block. A front's pivots are
+    /// The vertex of each column, or -1 for one that only keeps a pair in one block. A front's pivots are
     /// consecutive.
     Indices order;
     Indices positions;  // The column of each vertex.

@@ -71,7 +71,7 @@ struct Warps {
 
     // Those who have long to wait leave the count's line of the cache to the others.
     static uint32_t await(uint32_t* count, uint32_t least) {
-        for (uint32_t seen = 0;; __nanosleep(least - seen > 1 ? 200 : 20)) {
+        for (uint32_t seen = 0;; __nanosleep(min(least - seen - 1, 4U) * 250 + 20)) {
             asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
             if (seen >= least) return seen;
         }

@@ -33,7 +33,7 @@ Levels levels_of(Operation& op, const Pattern& pattern, const View& values) {
     return levels;
 }
 
-std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool needs_all) {
+std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool is_general) {
     const Lines sizes = sizes_of(op, values);
     Lines bounds(pattern.rows);
     const auto usable_size = [&](Index i, Index j) {
@@ -52,14 +52,22 @@ std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const
         weak.push_back(i);
         for (const Index j : pattern.row(i)) links.add(j, usable_size(i, j) * usable_size(j, i));
         links.end_row();
-        if (needs_all && links.row(links.rows() - 1).empty()) return std::nullopt;
+        if (is_general && links.row(links.rows() - 1).empty()) return std::nullopt;
     }
     if (weak.empty()) return Pivots{};
     Pivots pivots{.leaders = pair_rows(links, weak)};
     for (const Index i : weak) {
-        if (pivots.leaders[i] >= 0) is_weak[i] = is_weak[pivots.leaders[i]] = 0;
+        const Index leader = pivots.leaders[i];
+        if (leader < 0) continue;
+        if (is_general && is_weak[leader] != 0) {
+            while (std::ssize(pivots.rows) < pattern.rows)
+                pivots.rows.push_back(static_cast<Index>(pivots.rows.size()));
+            std::swap(pivots.rows[i], pivots.rows[leader]);
+            pivots.leaders[i] = -1;
+        }
+        is_weak[i] = is_weak[leader] = 0;
     }
-    if (needs_all && std::ranges::count(is_weak, 1) > 0) return std::nullopt;
+    if (is_general && std::ranges::count(is_weak, 1) > 0) return std::nullopt;
     return pivots;
 }
 

@@ -10,8 +10,9 @@ namespace culvert::solver {
 /// The values are a vector on the device. Each of these waits.
 Levels levels_of(Operation& op, const Pattern& pattern, const View& values);
 
-/// Gives a partner to each row whose diagonal is weak. With `needs_all` it gives nothing unless every one finds one.
-std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool needs_all);
+/// Gives a partner to each row whose diagonal is weak. For LU it gives nothing unless every one finds one, and two weak
+/// partners exchange their rows.
+std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool is_general);
 
 /// Puts on the diagonal the entries with the largest product. Refuses a matrix that its pattern makes singular.
 Pivots matched_pivots(Operation& op, const Pattern& pattern, const View& values);

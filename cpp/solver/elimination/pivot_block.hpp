@@ -13,11 +13,18 @@ namespace culvert::solver {
 
 template <class T>
 struct PivotMemory {
+    struct Searched {
+        BlockMatrix<T> m;
+        BlockMatrix<T> n;
+        T pivots[pivot_block];
+        Cell taken[pivot_block];
+    };
+
     BlockMatrix<T> a;
-    BlockMatrix<T> m;
-    BlockMatrix<T> n;
-    T pivots[pivot_block];
-    Cell taken[pivot_block];
+    union {
+        PlainBlock<T> plain;
+        Searched searched;
+    };
 };
 
 template <class T, class Team>
@@ -27,7 +34,9 @@ public:
         : team_(team),
           panels_(panels),
           front_(front),
-          s_(*team.template shared<PivotMemory<T>>()),
+          a_(team.template shared<PivotMemory<T>>()->a),
+          plain_(team.template shared<PivotMemory<T>>()->plain),
+          s_(team.template shared<PivotMemory<T>>()->searched),
           corner_(panels.column(front, 0, first) + first),
           first_(first),
           size_(least(pivot_block, front.pivots - first)),
@@ -39,7 +48,7 @@ public:
         order += front_.first_column + first_;
         load(order, shift);
         team_.sync();
-        if (eliminate_in_order(team_, size_, s_.a, s_.m, s_.n)) return store_plain(order, report);
+        if (eliminate_in_order(team_, panels_.mirror, size_, a_, plain_)) return store_plain(order, report);
         for (int j = team_.group; j < size_; j += team_.groups)
             for_own_rows([&](int i, int /*k*/) { s_.m[j][i] = s_.n[j][i] = convert<T>(i == j ? 1 : 0); });
         uint32_t odd = 0;
@@ -49,7 +58,7 @@ public:
             const int exchanges =
                 Team::count_bits(rows_ & (bit(at.row) - 1)) + Team::count_bits(columns_ & (bit(at.column) - 1));
             odd |= exchanges % 2 != 0 ? bit(step) : 0;
-            const T pivot = diagonal(s_.a[at.column][at.row]);
+            const T pivot = diagonal(a_[at.column][at.row]);
             if (team_.member == 0) {
                 s_.pivots[step] = pivot;
                 s_.taken[step] = at;
@@ -131,8 +140,8 @@ private:
                 for (int n = 0; n < batch; ++n) {
                     const int j = start + n * team_.groups;
                     if (j > i) continue;
-                    s_.a[i][j] = mirror(upper[n]);
-                    s_.a[j][i] = i > j ? lower[n] : is_filler ? convert<T>(1) : diagonal(lower[n]) + convert<T>(shift);
+                    a_[i][j] = mirror(upper[n]);
+                    a_[j][i] = i > j ? lower[n] : is_filler ? convert<T>(1) : diagonal(lower[n]) + convert<T>(shift);
                 }
             });
         }
@@ -141,11 +150,11 @@ private:
     Cell choose() {
         const uint32_t both = rows_ & columns_;
         const Cell next{first_of(both != 0 ? both : rows_), first_of(both != 0 ? both : columns_)};
-        const double bound = size_of_parts(diagonal(s_.a[next.column][next.row])) * (1 / fair_share);
+        const double bound = size_of_parts(diagonal(a_[next.column][next.row])) * (1 / fair_share);
         bool is_exceeded = bound == 0;
         for_own_rows([&](int i, int /*k*/) {
-            if (has(rows_, i) && size_of_parts(s_.a[next.column][i]) > bound) is_exceeded = true;
-            if (is_general() && has(columns_, i) && size_of_parts(s_.a[i][next.row]) > bound) is_exceeded = true;
+            if (has(rows_, i) && size_of_parts(a_[next.column][i]) > bound) is_exceeded = true;
+            if (is_general() && has(columns_, i) && size_of_parts(a_[i][next.row]) > bound) is_exceeded = true;
         });
         return Team::lanes_where(is_exceeded) != 0 ? search(next) : next;
     }
@@ -157,7 +166,7 @@ private:
             const int j = first_of(left);
             for_own_rows([&](int i, int /*k*/) {
                 if (!has(rows_, i) || (i < j && !is_general())) return;
-                const Largest entry{size_of_parts(i == j ? diagonal(s_.a[j][i]) : s_.a[j][i]), {i, j}};
+                const Largest entry{size_of_parts(i == j ? diagonal(a_[j][i]) : a_[j][i]), {i, j}};
                 if (entry.size > any.size) any = entry;
                 if (i == j && entry.size > on_diagonal.size) on_diagonal = entry;
             });
@@ -165,24 +174,19 @@ private:
         any = Team::lane_combined(any, [](const Largest& x, const Largest& y) { return Largest::of(x, y); });
         on_diagonal =
             Team::lane_combined(on_diagonal, [](const Largest& x, const Largest& y) { return Largest::of(x, y); });
-        if (!is_general() && on_diagonal.size < diagonal_share * any.size) return join(any.at.column, any.at.row);
+        if (!is_general() && on_diagonal.size < diagonal_share * any.size) return joined(any.at.column, any.at.row);
         team_.sync();
         return is_general() ? any.at : on_diagonal.at;
     }
 
-    // Adds a multiple of one line to another, whose diagonal then has at least twice the entry that they share. Only
-    // its column is read again.
-    Cell join(int line, int added) {
-        const T shared = s_.a[line][added];
-        const T both = diagonal(s_.a[line][line] + s_.a[added][added]);
-        T factor = panels_.mirror == Mirror::hermitian ? conjugate(shared) / magnitude(shared) : convert<T>(1);
-        if (real_part(wide(both) * conjugate(wide(factor * shared))) < 0) factor = -factor;
+    // Of the line that gains, only the column is read again.
+    Cell joined(int line, int added) {
+        const Join<T> join(panels_.mirror, a_[line][line], a_[added][added], a_[line][added]);
         team_.sync();
         for_own_rows([&](int i, int /*k*/) {
             if (team_.group != 0) return;
-            s_.a[line][i] =
-                i == line ? both + factor * (shared + shared) : s_.a[line][i] + mirror(factor) * s_.a[added][i];
-            s_.m[i][line] += factor * s_.m[i][added];
+            a_[line][i] = i == line ? join.pivot : a_[line][i] + mirror(join.factor) * a_[added][i];
+            s_.m[i][line] += join.factor * s_.m[i][added];
         });
         mixed_ |= bit(added);
         team_.sync();
@@ -195,8 +199,8 @@ private:
         T down[per_lane];    // NOLINT(*-member-init)
         T across[per_lane];  // NOLINT(*-member-init)
         for_own_rows([&](int i, int k) {
-            down[k] = has(rows_, i) ? s_.a[at.column][i] * inverse : T{};
-            across[k] = is_general() && has(columns_, i) ? s_.a[i][at.row] * inverse : T{};
+            down[k] = has(rows_, i) ? a_[at.column][i] * inverse : T{};
+            across[k] = is_general() && has(columns_, i) ? a_[i][at.row] * inverse : T{};
         });
         // One thread is quicker for not testing each row.
         const auto subtract = [&](T* column, const T* multipliers, uint32_t active, T term) {
@@ -206,7 +210,7 @@ private:
         };
         for (int j = team_.group; j < size_; j += team_.groups) {
             if (has(columns_, j)) {
-                subtract(s_.a[j], down, rows_, is_general() ? s_.a[j][at.row] : mirror(s_.a[at.column][j]));
+                subtract(a_[j], down, rows_, is_general() ? a_[j][at.row] : mirror(a_[at.column][j]));
             } else if (is_general()) {
                 subtract(s_.n[j], across, columns_, s_.n[j][at.column]);
             }
@@ -233,12 +237,11 @@ private:
             T* n = stored(0, j);
             T* m = stored(panels_.other(0), j);
             for_own_rows([&](int i, int /*k*/) {
-                const T unit = convert<T>(i == j ? 1 : 0);
-                m[i] = i > j ? mirror(s_.m[j][i]) : unit;
-                if (is_general()) n[i] = i > j ? s_.m[i][j] : unit;
+                m[i] = mirror(plain_.of_m(i, j));
+                if (is_general()) n[i] = plain_.of_n(i, j);
             });
         }
-        store_pivots(order, 0, report, [&](int step) { return Taken{diagonal(s_.m[step][step]), step}; });
+        store_pivots(order, 0, report, [&](int step) { return Taken{diagonal(plain_.w[step][step]), step}; });
     }
 
     template <class F>
@@ -263,7 +266,9 @@ private:
     const Team& team_;
     const Panels<T>& panels_;
     const EliminationFront& front_;
-    PivotMemory<T>& s_;
+    BlockMatrix<T>& a_;
+    PlainBlock<T>& plain_;
+    typename PivotMemory<T>::Searched& s_;
     T* corner_;
     int first_;
     int size_;

@@ -147,7 +147,7 @@ EliminationPlan::EliminationPlan(Operation& op, const Pattern& matrix, Wanted wa
         pivots.rows.empty() ? symmetric_graph(matrix) : symmetric_graph(with_rows(matrix, pivots.rows));
     // Padding and scratch about double the factors.
     const OrderingCosts costs{pace.multiplications_per_second / halves(), pace.is_host ? 0 : 1e-6,
-                              static_cast<double>(budget.bytes) / (2 * pair_bytes)};
+                              static_cast<double>(budget.bytes) / (2 * pair_bytes), pace.is_host};
     const Ordered ordered = order_pivots(graph, pivots, wanted.ordering, costs, watchers);
     choice = ordered.choice;
     const auto require_room = [&](double bytes) {

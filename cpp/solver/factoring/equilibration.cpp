@@ -1,6 +1,6 @@
 #include "solver/factoring/equilibration.hpp"
 
-#include <limits>
+#include <atomic>
 #include <numeric>
 
 #include "solver/ordering/matching.hpp"
@@ -47,32 +47,48 @@ Lines level_along_forest(const Levels& a) {
     return exponents;
 }
 
+// Sets a factor for each row that makes its sum 1, and returns whether the last ones nearly did.
+bool normalise_rows(const Levels& sizes, const Lines& columns, Lines& rows) {
+    std::atomic<bool> has_moved = false;
+    sizes.for_each_row([&](int64_t i) {
+        double sum = 0;
+        for (const auto [j, size] : sizes.row(i)) sum += size * columns[j];
+        if (sum == 0) return;
+        if (!has_moved.load(std::memory_order_relaxed) && !(std::fabs(sum * rows[i] - 1) < 0.02)) has_moved = true;
+        rows[i] = 1 / sum;
+    });
+    return !has_moved;
+}
+
 // A matching leaves many other entries at 1 too. Sinkhorn's iteration lowers those, by making every line's sum 1.
 void even_out_sums(Levels a, Scaling& scaling) {
-    for (int64_t i = 0; i < a.rows(); ++i) {
+    a.for_each_row([&](int64_t i) {
         for (auto& [j, level] : std::span(a.entries).subspan(a.offsets[i], a.row(i).size()))
             level = static_cast<float>(std::exp2(level + scaling.rows[i] + scaling.columns[j]));
-    }
+    });
+    const Levels mirror = a.transposed();
     Lines rows(a.rows(), 1.0);
     Lines columns(a.columns, 1.0);
-    bool settled = false;
-    for (int sweep = 0; sweep < most_sweeps && !settled; ++sweep) {
-        Lines sums(a.columns, 0.0);
-        for (int64_t i = 0; i < a.rows(); ++i) {
-            double sum = 0;
-            for (const auto [j, size] : a.row(i)) sum += size * columns[j];
-            if (sum > 0) rows[i] = 1 / sum;
-            for (const auto [j, size] : a.row(i)) sums[j] += size * rows[i];
-        }
-        settled = true;
-        for (int64_t j = 0; j < a.columns; ++j) {
-            if (sums[j] == 0) continue;
-            settled = settled && std::fabs(sums[j] * columns[j] - 1) < 0.02;
-            columns[j] = 1 / sums[j];
-        }
+    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+        normalise_rows(a, columns, rows);
+        if (normalise_rows(mirror, rows, columns)) break;
     }
-    for (int64_t i = 0; i < a.rows(); ++i) scaling.rows[i] += std::log2(rows[i]);
-    for (int64_t j = 0; j < a.columns; ++j) scaling.columns[j] += std::log2(columns[j]);
+    a.for_each_row([&](int64_t i) { scaling.rows[i] += std::log2(rows[i]); });
+    mirror.for_each_row([&](int64_t j) { scaling.columns[j] += std::log2(columns[j]); });
+}
+
+// Sets an exponent for each row that makes the mean of its levels 0, and returns whether the last ones nearly did.
+bool centre_rows(const Levels& a, const Lines& columns, Lines& rows) {
+    std::atomic<bool> has_moved = false;
+    a.for_each_row([&](int64_t i) {
+        if (a.row(i).empty()) return;
+        double sum = 0;
+        for (const auto [j, level] : a.row(i)) sum += level + columns[j];
+        const double exponent = -sum / static_cast<double>(a.row(i).size());
+        if (!has_moved.load(std::memory_order_relaxed) && std::fabs(exponent - rows[i]) >= 0.01) has_moved = true;
+        rows[i] = exponent;
+    });
+    return !has_moved;
 }
 
 }  // namespace
@@ -86,26 +102,11 @@ std::optional<Scaling> matched_scaling(const Levels& levels, const Lines& start)
 }
 
 Scaling geometric_scaling(const Levels& levels) {
-    Scaling scaling{Lines(levels.rows()), level_along_forest(levels)};
+    Scaling scaling{Lines(levels.rows(), 0.0), level_along_forest(levels)};
+    const Levels mirror = levels.transposed();
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
-        Lines sums(levels.columns, 0.0);
-        Lines counts(levels.columns, 0.0);
-        for (int64_t i = 0; i < levels.rows(); ++i) {
-            double mean = 0;
-            for (const auto [j, level] : levels.row(i))
-                mean += (level + scaling.columns[j]) / static_cast<double>(levels.row(i).size());
-            for (const auto [j, level] : levels.row(i)) {
-                sums[j] += level + scaling.columns[j] - mean;
-                ++counts[j];
-            }
-        }
-        double moved = 0;
-        for (int64_t j = 0; j < levels.columns; ++j) {
-            const double mean = sums[j] / std::max(counts[j], 1.0);
-            scaling.columns[j] -= mean;
-            moved = std::max(moved, std::fabs(mean));
-        }
-        if (moved < 0.01) break;
+        centre_rows(levels, scaling.columns, scaling.rows);
+        if (centre_rows(mirror, scaling.rows, scaling.columns)) break;
     }
     level_maxima(levels, scaling);
     return rounded(std::move(scaling));

@@ -268,9 +268,13 @@ private:
     // The first is blind to the caller's units, and the second stays near them.
     std::vector<Scaling> matched_scalings() {
         const Levels levels = problem_.levels();
+        std::array<std::optional<Scaling>, 2> found;
+        parallel_ranges(2, levels.entries.size() > 32768 ? 1 : 2, [&](int64_t begin, int64_t end) {
+            if (begin == 0) found[0] = matched_scaling(levels, geometric_scaling(levels).columns);
+            if (end == 2) found[1] = matched_scaling(levels, Lines(columns_, 0.0));
+        });
         std::vector<Scaling> made;
-        for (const Lines& start : {geometric_scaling(levels).columns, Lines(columns_, 0.0)}) {
-            std::optional<Scaling> scaling = matched_scaling(levels, start);
+        for (std::optional<Scaling>& scaling : found) {
             if (!scaling) break;
             if (method_ == CULVERT_METHOD_LDL) {
                 std::ranges::transform(scaling->rows, scaling->columns, scaling->rows.begin(),

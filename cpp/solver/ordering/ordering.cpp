@@ -10,9 +10,6 @@
 namespace culvert::solver {
 namespace {
 
-// The first choice of an ordering counts on so many.
-constexpr double expected_factorizations = 12;
-
 // The orderings' times, fitted to meshes on 2 and on 16 cores. Both merge the unknowns that share a pattern.
 struct Efforts {
     explicit Efforts(const Pattern& graph) {
@@ -52,7 +49,7 @@ double guessed_multiplications(const Pattern& graph) {
             }
         }
     }
-    return 8 * widest * widest * widest;
+    return 16 * widest * widest * widest;
 }
 
 Indices natural_order(Index count) {
@@ -90,7 +87,8 @@ Ordered choose_order(const Pattern& graph, int32_t ordering, const OrderingCosts
     const auto repaid_after = [&](double effort, double seconds) { return std::max(0.05, 2 * effort) / seconds; };
     const auto fits = [&](const Ordered& made) { return made.tree.entries <= costs.affordable_entries; };
     const double guess = guessed_multiplications(graph) / costs.multiplications_per_second;
-    const bool starts_dissected = repaid_after(efforts.dissection - efforts.amd, guess) < expected_factorizations;
+    // Those who take a matrix to a GPU seldom factor it only once.
+    const bool starts_dissected = repaid_after(efforts.dissection - efforts.amd, guess) < (costs.is_host ? 2 : 24);
     Ordered first = ordered_by(starts_dissected ? CULVERT_ORDERING_DISSECTION : CULVERT_ORDERING_AMD);
 
     // Where a graph has no small separators, AMD may be the better.

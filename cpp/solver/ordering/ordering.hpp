@@ -33,6 +33,7 @@ struct OrderingCosts {
     double multiplications_per_second;
     double seconds_per_dependent_column;  // Over a factorization and the solves that check it.
     double affordable_entries;
+    bool is_host;
 };
 
 /// Orders a graph. tree_for(order) gives the shape of the factors in an order, and may run on any thread.

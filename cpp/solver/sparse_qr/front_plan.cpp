@@ -25,7 +25,7 @@ FrontPlan::FrontPlan(Operation& op, const Pattern& matrix, Type type, int32_t or
     if (ordering != CULVERT_ORDERING_NONE) graph = column_graph(matrix, budget);
     // Padding and scratch about double the factor.
     const OrderingCosts costs{tuning.multiplications_per_second, tuning.seconds_per_dependent_column,
-                              static_cast<double>(budget.bytes) / (2 * element)};
+                              static_cast<double>(budget.bytes) / (2 * element), op.device().is_host()};
     const Ordered ordered = choose_order(graph, ordering, costs, watchers, [&](const Indices& candidate) {
         return EliminationTree(star_graph(matrix, candidate), candidate);
     });

@@ -69,8 +69,9 @@ if(CULVERT_JAVA)
   set_tests_properties(java_virtual_threads PROPERTIES
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${java_25_folder} DISABLED $<NOT:$<BOOL:${JAVA_25}>>)
   add_subdirectory(spark)
-  # It fails on a result that differs from the peer's, and never on a time.
+  # These fail on a wrong result, and never on a time.
   add_test(NAME small_sweep COMMAND ${stage}/run.sh bench sweep --seed=2 --cases=72 --most-bytes=100000)
+  add_test(NAME small_direct_solves COMMAND ${stage}/run.sh bench direct --seed=2 --each=1 --share=0.004)
 endif()
 if(TARGET raw_sources)
   add_subdirectory(raw)

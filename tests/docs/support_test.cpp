@@ -175,16 +175,16 @@ std::map<std::string, Attempts> Support::attempts() {
          {[&] { get(culvert_solver_inverse, stream, matrix()); },
           [&] { get(culvert_solver_svd_values, stream, matrix()); },
           [&] { get(culvert_solver_eigh_values, stream, matrix(), nullptr); }}},
-        {"Dense Cholesky, LU and QR",
+        {"Dense Cholesky, LDLᵀ, LU and QR",
          {[&] { solve_dense(CULVERT_METHOD_CHOLESKY); }, [&] { solve_dense(CULVERT_METHOD_LU); },
-          [&] { solve_dense(CULVERT_METHOD_QR); }}},
+          [&] { solve_dense(CULVERT_METHOD_LDL); }, [&] { solve_dense(CULVERT_METHOD_QR); }}},
         {"Sparse algebra",
          {[&] { get(culvert_sparse_multiply, stream, sparse_matrix(), CULVERT_FORM_PLAIN, vector()); },
           [&] { get(culvert_sparse_multiply_sparse, stream, sparse_matrix(), sparse_matrix()); },
           [&] { get(culvert_sparse_transpose, stream, sparse_matrix()); }}},
-        {"Sparse Cholesky and QR",
-         {[&] { solve_sparse(CULVERT_METHOD_CHOLESKY); }, [&] { solve_sparse(CULVERT_METHOD_QR); }}},
-        {"Sparse LU", {[&] { solve_sparse(CULVERT_METHOD_LU); }}},
+        {"Sparse Cholesky, LDLᵀ, LU and QR",
+         {[&] { solve_sparse(CULVERT_METHOD_CHOLESKY); }, [&] { solve_sparse(CULVERT_METHOD_LDL); },
+          [&] { solve_sparse(CULVERT_METHOD_LU); }, [&] { solve_sparse(CULVERT_METHOD_QR); }}},
         {"Iterative solvers and preconditioners",
          {[&] { iterate(CULVERT_ITERATION_CG, CULVERT_PRECONDITIONER_IC0); },
           [&] { iterate(CULVERT_ITERATION_BICGSTAB, CULVERT_PRECONDITIONER_JACOBI); },
@@ -239,7 +239,7 @@ TEST_P(Support, each_row_of_the_table_is_true) {
                 continue;
             }
             EXPECT_STREQ(culvert_status_name(status), supported ? "CULVERT_OK" : "CULVERT_UNSUPPORTED") << message;
-            EXPECT_EQ(ran_on, cell == "On the CPU" ? get(culvert_device_find, "cpu") : device);
+            EXPECT_EQ(ran_on, device);
         }
         untried.erase(feature);
     }

@@ -252,6 +252,7 @@ TEST_P(Libraries, sparse_algebra) {
 }
 
 TEST_P(Libraries, sparse_cholesky) { solve_sparse(CULVERT_METHOD_CHOLESKY, CULVERT_ORDERING_AMD); }
+TEST_P(Libraries, sparse_ldl) { solve_sparse(CULVERT_METHOD_LDL, CULVERT_ORDERING_DISSECTION); }
 TEST_P(Libraries, sparse_lu) { solve_sparse(CULVERT_METHOD_LU, CULVERT_ORDERING_AUTO); }
 TEST_P(Libraries, sparse_qr) { solve_sparse(CULVERT_METHOD_QR, CULVERT_ORDERING_RCM); }
 TEST_P(Libraries, bicgstab) { iterate(CULVERT_ITERATION_BICGSTAB, CULVERT_PRECONDITIONER_JACOBI); }

@@ -104,7 +104,7 @@ matrix complex 'coordinate complex general' '1 1 1' '1 1 0 2'
 matrix singular 'array real general' '2 2' 1 2 2 4
 matrix comma 'coordinate real general' '1 1 1' '1 1 1,5'
 matrix huge 'coordinate real general' '2000000000 2000000000 1' '1 1 1'
-expect 0 "method: lu.*ran on: cpu.*norm: 5\.00000000000000" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" "--out=$work/x.gz"
+expect 0 "method: (lu|ldl).*norm: 5\.00000000000000" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" "--out=$work/x.gz"
 expect 0 "entries: 4.*method: qr${n}ordering: none.*norm: 0\.41666666666666" solve "-F=$work/x.gz" -R=qr --dense
 expect 0 "$tiny${n}norm: 0\.500000000000000" solve "-F=$work/complex" -P=metis
 expect 0 "ordering: dissect.*$tiny" solve -P=dissect
@@ -128,6 +128,10 @@ expect 0 "method: bicgstab${n}preconditioner: jacobi$n.*$small${n}norm: 42508\.2
 expect 0 "method: gmres${n}preconditioner: ilu0$n.*$small${n}norm: 42508\.29" solve -R=gmres --precond=ilu0
 expect 0 "steps: 2$n.*norm: (5\.0000000|4\.9999999)" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" -R=gmres
 expect 0 "norm: 0\.(5000000|4999999)" solve "-F=$work/complex" -R=bicgstab
+# Its ordering takes long enough to be seen.
+awk 'BEGIN { n = 400; print "%%MatrixMarket matrix coordinate real symmetric"; print n * n, n * n, 3 * n * n - n - 1
+  for (i = 1; i <= n * n; i++) { print i, i, 5; if (i > 1) print i, i - 1, -1; if (i > n) print i, i - n, -1 } }' >"$work/long.mtx"
+TERMINAL=1 expect 0 'ordering, [0-9]+%.*method: ldl' solve "-F=$work/long.mtx" -R=ldl -P=metis
 TERMINAL=1 expect 0 'step 64, residual [0-9.]+e[-+][0-9]+.*step 128, .*steps: 18' solve -R=cg
 expect 1 "${n}steps: [0-9]+${n}residual: [0-9.]+e[-+][0-9]+$" solve "-F=$work/singular" -R=gmres
 expect 1 'row 1' solve "-F=$work/hollow" -R=gmres --precond=jacobi
@@ -301,7 +305,7 @@ elif [[ $language == java ]]; then
 fi
 
 if [[ -d $data/matrices ]]; then
-  for method in chol lu qr; do
+  for method in chol ldl lu qr; do
     for ordering in symrcm symamd none; do
       expect 0 "$laplacian${n}method: $method${n}ordering: $ordering$n.*$tiny${n}norm: 42508\.2937032" \
         solve "-F=$data/matrices/lap2D_5pt_n100.mtx" "-R=$method" "-P=$ordering"

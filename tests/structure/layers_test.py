@@ -14,7 +14,7 @@ HOMES = {
     r"elf\.h": "backends/cuda/programs|os",  # A cubin is an ELF file on every system.
     r"CL/.*": "backends/opencl",
     r"oneapi/.*": "backends/cpu",
-    r"Eigen/.*": "solver",
+    r"Eigen/.*": "solver/ordering",
     r"dlpack/.*": "array",
     r"(zlib|miniz)\.h": "io",
     r"fast_float/.*": "io|operations/formula",

@@ -46,7 +46,8 @@ public final class Direct {
         double refactor = medianOf(gpu, () -> gpu.solver().refactor(a, kept));
         double solve = medianOf(gpu, () -> gpu.solver().solve(kept, b, x));
         gpu.writeNpy(x, Path.of(stem + ".x.npy"));
-        return first + " " + refactor + " " + solve + " " + kept.entries() + " " + kept.method() + " " + kept.ordering() + " " + kept.analyses();
+        return first + " " + refactor + " " + solve + " " + kept.entries() + " " + kept.method() + " " + kept.ordering()
+                + " " + kept.analyses();
     }
 
     private static double secondsOf(DeviceContext gpu, Runnable work) {
@@ -58,6 +59,9 @@ public final class Direct {
     }
 
     private static double medianOf(DeviceContext gpu, Runnable work) {
-        return DoubleStream.generate(() -> secondsOf(gpu, work)).limit(LATER_RUNS).sorted().toArray()[LATER_RUNS / 2];
+        return DoubleStream.generate(() -> secondsOf(gpu, work))
+                .limit(LATER_RUNS)
+                .sorted()
+                .toArray()[LATER_RUNS / 2];
     }
 }

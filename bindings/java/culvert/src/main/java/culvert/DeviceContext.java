@@ -96,8 +96,8 @@ public final class DeviceContext extends DeviceStream {
     }
 
     /**
-     * The same, with a listener that a thread of its own calls ten times a second while there is such work. It is never called once the watch
-     * is closed.
+     * The same, with a listener that a thread of its own calls ten times a second while there is such work. It is never
+     * called once the watch is closed.
      */
     public DeviceWatch watch(Consumer<WorkProgress> listener) {
         Objects.requireNonNull(listener, "listener");

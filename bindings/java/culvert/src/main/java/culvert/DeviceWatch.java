@@ -26,8 +26,8 @@ public final class DeviceWatch extends DeviceResource {
     }
 
     /**
-     * Stops the work under way, and any that starts until this is closed. Each such call throws with the status {@link
-     * ErrorStatus#CANCELLED}, and leaves every object as it was.
+     * Stops the work under way, and any that starts until this is closed. Each such call throws with the status
+     * {@link ErrorStatus#CANCELLED}, and leaves every object as it was.
      */
     public void cancel() {
         check(RuntimeApi.watchCancel(handle), this, null);

@@ -119,15 +119,18 @@ public final class Sparse extends SparseForwarders {
     }
 
     /**
-     * Makes one matrix of a grid of others, and waits. A null block is all zeros, and each row and column of the grid needs one that is not
-     * null, to give its size.
+     * Makes one matrix of a grid of others, and waits. A null block is all zeros, and each row and column of the grid
+     * needs one that is not null, to give its size.
      */
     public SparseMatrix fromBlocks(SparseMatrix[][] grid) {
         int width = grid.length > 0 ? grid[0].length : 0;
         if (Arrays.stream(grid).anyMatch(row -> row.length != width)) {
             throw new IllegalArgumentException("the rows of the grid differ in length; give null for a block of zeros");
         }
-        long[] blocks = Arrays.stream(grid).flatMap(Arrays::stream).mapToLong(block -> block != null ? block.handle : 0).toArray();
+        long[] blocks = Arrays.stream(grid)
+                .flatMap(Arrays::stream)
+                .mapToLong(block -> block != null ? block.handle : 0)
+                .toArray();
         long made = Calls.newHandle(out -> SparseApi.fromBlocks(on.stream, blocks, width, out));
         Reference.reachabilityFence(grid);
         return new SparseMatrix(made, on.context());

@@ -49,7 +49,7 @@ class AlgebraTest extends OnDevice {
                         new SolverOptions().ordering(SparseOrdering.RCM).refinementSteps(0));
         assertEquals(SolverMethod.LU, f.method());
         assertEquals(SparseOrdering.RCM, f.ordering());
-        assertEquals(Device.find("cpu"), f.ranOn());
+        assertEquals(device, f.ranOn());
         assertEquals(1, f.reciprocalCondition(), 1e-6);
         DeviceArray b = gpu.ones(ElementType.COMPLEX64, 2);
         gpu.solver().solve(f, b, b);

@@ -30,7 +30,16 @@ public final class Solve {
             + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
             + " -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
-            "auto", SolverMethod.AUTO, "chol", SolverMethod.CHOLESKY, "ldl", SolverMethod.LDL, "lu", SolverMethod.LU, "qr", SolverMethod.QR);
+            "auto",
+            SolverMethod.AUTO,
+            "chol",
+            SolverMethod.CHOLESKY,
+            "ldl",
+            SolverMethod.LDL,
+            "lu",
+            SolverMethod.LU,
+            "qr",
+            SolverMethod.QR);
     private static final Map<String, SparseOrdering> ORDERINGS = Map.of(
             "auto", SparseOrdering.AUTO,
             "none", SparseOrdering.NONE,
@@ -135,8 +144,8 @@ public final class Solve {
         Factorization factors;
         try (watch) {
             factors = dense
-                ? gpu.solver().factor(full, METHODS.get(method), options)
-                : gpu.solver().factor(a, METHODS.get(method), options);
+                    ? gpu.solver().factor(full, METHODS.get(method), options)
+                    : gpu.solver().factor(a, METHODS.get(method), options);
         } finally {
             System.err.print(watch != null ? "\r\033[K" : "");
         }

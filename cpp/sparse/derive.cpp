@@ -10,10 +10,6 @@ Csr from_dense(Stream& stream, const Block& dense) {
     op.require_live("a new sparse matrix");
     require_matrix(op.read(dense, "dense"), "dense");
     require_field(dense.type, "dense");
-    return from_dense(op, dense);
-}
-
-Csr from_dense(Operation& op, const View& dense) {
     require_affordable(op.budget(), dense.rows(), dense.columns(), 0, dense.type);
     return dispatch(dense.type, [&]<class T>() {
         const Strided<T> first_row{dense.data<T>(), dense.strides[1], dense.conjugated};

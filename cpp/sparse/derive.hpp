@@ -10,8 +10,7 @@ Csr add(Stream& stream, const Scalar& alpha, const Csr& a, const Scalar& beta, c
 Csr multiply(Stream& stream, const Csr& a, const Csr& b);
 Csr transpose(Stream& stream, const Csr& a, bool conjugated);
 
-// The same for arguments that are declared and checked.
-Csr from_dense(Operation& op, const View& dense);
+/// For matrices that are declared and checked.
 Csr multiply(Operation& op, const Csr& a, const Csr& b);
 
 /// A form of a matrix, which shares with it whatever is unchanged. It waits only to transpose.

@@ -237,7 +237,9 @@ TEST_P(CheckedSolves, a_solve_that_fails_its_check_replaces_the_factors) {
     const Options once{{CULVERT_OPTION_REFINEMENT_STEPS, 1}};
     for (const Way way : factored) {
         EXPECT_TRUE(gives(attempt(way, CULVERT_FLOAT32, a, a * y, CULVERT_METHOD_CHOLESKY, once), y, 2e-6));
-        EXPECT_EQ(reason(), "Cholesky was unstable for a right-hand side, so QR took its place");
+        // The probes of sparse factors see it sooner.
+        EXPECT_EQ(reason(), way == Way::dense ? "Cholesky was unstable for a right-hand side, so QR took its place"
+                                              : "Cholesky lost accuracy on this matrix");
         EXPECT_TRUE(gives(culvert_solver_solve(stream, factors, put(CULVERT_FLOAT32, a * y), nullptr, &x), y, 2e-6));
     }
 }

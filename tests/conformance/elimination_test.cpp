@@ -181,6 +181,26 @@ TEST_P(Elimination, every_method_gives_the_determinant_and_solves_with_the_trans
     }
 }
 
+// The pivots that suited a heavy diagonal grow a millionfold without it, which two steps of refinement make up for.
+TEST_P(Elimination, poor_pivots_spoil_neither_the_determinant_nor_a_solve_with_one_step) {
+    for (int turn = 0; turn < 6; ++turn) {
+        const int64_t side = 2 * between(5, 9);
+        Triplets links{side * side, side * side};
+        for (const auto& [u, v] : grid(side, side)) add_pair(links, u, v, draw(CULVERT_FLOAT64), Mirroring::symmetric);
+        Triplets heavy = links;
+        Triplets light = links;
+        for (int64_t i = 0; i < links.rows; ++i) {
+            heavy.add(i, i, i % 3 == 0 ? -8 : 8);
+            light.add(i, i, draw(CULVERT_FLOAT64) * std::ldexp(1.0L, -16 - 2 * turn));
+        }
+        ok(attempt(CULVERT_FLOAT64, heavy, CULVERT_METHOD_AUTO, 0, turn % 2 == 0 ? 1 : 4));
+        ok(culvert_solver_refactor_sparse(stream, sparse(CULVERT_FLOAT64, light), factors));
+        expect_determinant(determinant_of(light), 1e-9);
+        EXPECT_LT(backward_error(CULVERT_FLOAT64, light), 32);
+        EXPECT_EQ(property(CULVERT_FACTORIZATION_METHOD), CULVERT_METHOD_LDL);
+    }
+}
+
 TEST_P(Elimination, what_factors_cannot_tell_is_refused) {
     int64_t count = 0;
     culvert_scalar sign{};

@@ -247,7 +247,7 @@ TEST_P(SparseAlgebra, an_automatic_refactoring_chooses_again_and_another_pattern
     culvert_factorization factors =
         get(culvert_solver_factor_sparse, stream, of({{2, 1}, {1, 2}}), CULVERT_METHOD_AUTO, nullptr);
     ok(culvert_solver_refactor_sparse(stream, of({{1, 3}, {3, 1}}), factors));
-    EXPECT_EQ(property(factors, CULVERT_FACTORIZATION_METHOD), CULVERT_METHOD_LU);
+    EXPECT_EQ(property(factors, CULVERT_FACTORIZATION_METHOD), CULVERT_METHOD_LDL);
     EXPECT_TRUE(close_to(read(get(culvert_solver_solve, stream, factors, ones(CULVERT_FLOAT64, 2), nullptr)),
                          {0.25, 0.25}, 1e-15));
 

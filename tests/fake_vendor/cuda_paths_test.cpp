@@ -21,6 +21,7 @@ protected:
                                                                                     culvert_discard);
         stream = get(culvert_context_stream, own.get());
         culvert_sparse a = sparse(CULVERT_FLOAT64, Triplets::laplacian(3));
+        fake_fill_downloads(9 * sizeof(double));
         culvert_array b = create(CULVERT_FLOAT64, {9});
         ok(culvert_array_fill(stream, culvert_real(1), b));
         culvert_array dense = get(culvert_sparse_to_dense, stream, a);
@@ -29,6 +30,7 @@ protected:
               get(culvert_solver_factor_sparse, stream, a, CULVERT_METHOD_CHOLESKY, nullptr)}) {
             ok(culvert_blas_axpy(stream, culvert_real(1), get(culvert_solver_solve, stream, factors, b, nullptr), b));
         }
+        fake_fill_downloads(0);
         get(culvert_blas_gemm, stream, dense, dense, nullptr);
         get(culvert_sparse_multiply, stream, a, CULVERT_FORM_TRANSPOSED, b);
         for (const culvert_generator kind : {CULVERT_GENERATOR_PHILOX, CULVERT_GENERATOR_XORWOW}) {
@@ -86,6 +88,7 @@ TEST_P(Cuda, streams_wait_only_for_conflicting_uses) {
 }
 
 TEST_P(Cuda, every_kernel_of_the_solvers_compiles) {
+    fake_fill_downloads(4 * sizeof(double));
     for (const culvert_type type : {CULVERT_FLOAT32, CULVERT_COMPLEX128}) {
         for (const culvert_method method : {CULVERT_METHOD_CHOLESKY, CULVERT_METHOD_QR}) {
             culvert_factorization factors = nullptr;
@@ -95,6 +98,7 @@ TEST_P(Cuda, every_kernel_of_the_solvers_compiles) {
                 << culvert_error_message();
         }
     }
+    fake_fill_downloads(0);
 }
 
 TEST_P(Cuda, jobs_with_and_without_totals_compile) {

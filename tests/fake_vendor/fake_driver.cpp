@@ -112,6 +112,8 @@ int answer(T* output, T value) {
     return 0;
 }
 
+std::atomic<size_t> filled_bytes = 0;
+
 }  // namespace
 
 int fake::on_host(const char* name, const std::function<void()>& effect) {
@@ -150,9 +152,6 @@ int fake::release(const char* name, void* resource) {
         effect;                             \
         return discovery(#name);            \
     }
-#define COPIES_WITH_HOST(name)                                                                          \
-    DOES(name, (void* target, const void* source, size_t bytes, void* stream), outside_capture(stream); \
-         std::memcpy(target, source, bytes))
 #define HINTS(name)                                                          \
     int name() {                                                             \
         return is_lesser() ? invalid_device : fake::on_device(#name, [] {}); \
@@ -162,6 +161,7 @@ int fake::release(const char* name, void* resource) {
 extern "C" {
 
 void fake_set_totals(int64_t first, int64_t second) { totals().set(first, second); }
+void fake_fill_downloads(int64_t bytes) { filled_bytes = bytes; }
 void fake_poison() { poisoned = true; }
 void fake_fault_in_queued_work() { callback_status = illegal_address; }
 int64_t fake_unloads() { return unloads; }
@@ -245,8 +245,10 @@ DOES(cuMemsetD8Async, (void* target, unsigned char value, size_t bytes), std::me
 DOES(cuMemcpyAsync, (void* target, const void* source, size_t bytes), std::memcpy(target, source, bytes))
 DOES(cuMemcpyPeerAsync, (void* target, void*, const void* source, void*, size_t bytes),
      std::memcpy(target, source, bytes))
-COPIES_WITH_HOST(cuMemcpyHtoDAsync_v2)
-COPIES_WITH_HOST(cuMemcpyDtoHAsync_v2)
+DOES(cuMemcpyHtoDAsync_v2, (void* target, const void* source, size_t bytes, void* stream), outside_capture(stream);
+     std::memcpy(target, source, bytes))
+DOES(cuMemcpyDtoHAsync_v2, (void* target, const void* source, size_t bytes, void* stream), outside_capture(stream);
+     bytes == filled_bytes ? std::memset(target, 0x3f, bytes) : std::memcpy(target, source, bytes))
 
 MAKES(cuStreamCreate)
 RELEASES(cuStreamDestroy_v2)

@@ -13,6 +13,9 @@ constexpr int64_t fake_small_number = 0x3f3f3f3f3f3f3f3f;
 /* Kernels do nothing, but from now on a total that one sends to the host starts with these two words. */
 void fake_set_totals(int64_t first, int64_t second);
 
+/* From now on a download of so many bytes comes back as new memory, as if a kernel had filled it. */
+void fake_fill_downloads(int64_t bytes);
+
 /* From now on every call on the device fails, as after a kernel's fault. */
 void fake_poison(void);
 

@@ -18,6 +18,7 @@ protected:
     culvert_sparse laplacian() { return sparse(CULVERT_FLOAT64, Triplets::laplacian(2)); }
 
     void solve_sparse(culvert_method method, int ordering) {
+        fake_fill_downloads(4 * sizeof(double));
         sweep([&] {
             const Options options{{CULVERT_OPTION_ORDERING, ordering}};
             culvert_sparse a = laplacian();

@@ -20,8 +20,14 @@ culvert_sparse unit_matrix(const Scene& scene) {
                CULVERT_FLOAT64, &value, sizeof value, nullptr);
 }
 
-culvert_factorization unit_factors(const Scene& scene) {
-    return get(culvert_solver_factor_sparse, scene.stream, unit_matrix(scene), CULVERT_METHOD_LU, nullptr);
+culvert_factorization unit_factors(Scene& scene) {
+    culvert_factorization factors = nullptr;
+    culvert_sparse a = unit_matrix(scene);
+    if (culvert_solver_factor_sparse(scene.stream, a, CULVERT_METHOD_LU, nullptr, &factors) == CULVERT_OK)
+        return factors;
+    // The fake driver runs no kernel, so there a sparse matrix seems to have only zeros.
+    auto* dense = array_of(CULVERT_FLOAT64, {1, 1}).make(scene).as<culvert_array>();
+    return get(culvert_solver_factor_dense, scene.stream, dense, CULVERT_METHOD_LU, nullptr);
 }
 
 void* dlpack_tensor(Scene& scene) {

@@ -15,6 +15,7 @@ HOMES = {
     r"CL/.*": "backends/opencl",
     r"oneapi/.*": "backends/cpu",
     r"Eigen/.*": "solver/ordering",
+    r"immintrin\.h": "solver/elimination",
     r"dlpack/.*": "array",
     r"(zlib|miniz)\.h": "io",
     r"fast_float/.*": "io|operations/formula",

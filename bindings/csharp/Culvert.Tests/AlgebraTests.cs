@@ -38,7 +38,7 @@ internal sealed class AlgebraTests : OnDevice
     {
         SparseMatrix a = Gpu.Sparse.FromCoo<Complex64>(2, 2, [0L, 1L], [0L, 1L], [new(0, 2), 4]);
         Factorization f = Gpu.Solver.Factor(a, options: new() { Ordering = SparseOrdering.Rcm, RefinementSteps = 0 });
-        Equal((SolverMethod.Lu, SparseOrdering.Rcm, Gpu.Device.Id, 1.0), (f.Method, f.Ordering, f.RanOn.Id, f.ReciprocalCondition));
+        Equal((SolverMethod.Ldl, SparseOrdering.Rcm, Gpu.Device.Id, 0.5), (f.Method, f.Ordering, f.RanOn.Id, f.ReciprocalCondition));
         DeviceArray<Complex64> b = Gpu.Ones<Complex64>(2);
         Gpu.Solver.Solve(f, b, b);
         Same([new(0, -0.5f), 0.25f], b.ToArray());

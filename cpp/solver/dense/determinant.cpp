@@ -42,7 +42,7 @@ Determinant determinant_of(Operation& op, const View& a) {
     const bool is_even = spread(plain.rows) + spread(plain.columns) <= even_spread;
     if (first.least_pivot > (is_even ? std::sqrt(epsilon(a.type)) : 0x1p-6)) return first.determinant;
     const Levels levels = levels_of(op, a);
-    const std::optional<Scaling> matched = matched_scaling(levels, geometric_scaling(levels).columns);
+    const std::optional<Scaling> matched = matched_scaling(levels, geometric_scaling(levels).columns, Watchers(op));
     return matched ? multiply_pivots(op, a, *matched).determinant : Determinant{a.type, {0, 0}};
 }
 

@@ -6,9 +6,9 @@
 #include "compute/job.hpp"
 #include "solver/backend.hpp"
 #include "solver/dense/substitution_jobs.hpp"
+#include "solver/dense/survey.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/reflections.hpp"
-#include "solver/survey.hpp"
 
 namespace culvert::solver {
 namespace {

@@ -7,9 +7,9 @@
 #include "solver/dense/decompositions.hpp"
 #include "solver/dense/elimination.hpp"
 #include "solver/dense/scaled_copy.hpp"
+#include "solver/dense/survey.hpp"
 #include "solver/dense_checks.hpp"
 #include "solver/reflections.hpp"
-#include "solver/survey.hpp"
 
 namespace culvert::solver {
 namespace {

@@ -33,7 +33,8 @@ Levels levels_of(Operation& op, const Pattern& pattern, const View& values) {
     return levels;
 }
 
-std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool is_general) {
+std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const View& values, bool is_general,
+                                    const Watchers& watchers) {
     const Lines sizes = sizes_of(op, values);
     Lines bounds(pattern.rows);
     const auto usable_size = [&](Index i, Index j) {
@@ -55,7 +56,7 @@ std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const
         if (is_general && links.row(links.rows() - 1).empty()) return std::nullopt;
     }
     if (weak.empty()) return Pivots{};
-    Pivots pivots{.leaders = pair_rows(links, weak)};
+    Pivots pivots{.leaders = pair_rows(links, weak, watchers)};
     for (const Index i : weak) {
         const Index leader = pivots.leaders[i];
         if (leader < 0) continue;
@@ -71,11 +72,11 @@ std::optional<Pivots> paired_pivots(Operation& op, const Pattern& pattern, const
     return pivots;
 }
 
-Pivots matched_pivots(Operation& op, const Pattern& pattern, const View& values) {
+Pivots matched_pivots(Operation& op, const Pattern& pattern, const View& values, const Watchers& watchers) {
     const Levels levels = levels_of(op, pattern, values);
     Scaling scaling{Lines(pattern.rows), Lines(pattern.columns, 0.0)};
     level_maxima(levels, scaling);
-    Matched matched = match_rows(levels, scaling);
+    Matched matched = match_rows(levels, scaling, watchers);
     if (matched.impossible >= 0) {
         fail_at(matched.impossible, CULVERT_SINGULAR, "the matrix is singular: its pattern leaves no pivot for row ",
                 matched.impossible);

@@ -17,6 +17,17 @@ enum class Care : uint8_t { none, paired, matched, rehearsed };
 
 Position position_of(Lowest noted) { return {noted.number() >> 32, noted.number() & INT32_MAX}; }
 
+// For work that can be done without.
+template <class F>
+void if_room_allows(F work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        if (error.status != CULVERT_OVER_BUDGET && error.status != CULVERT_OUT_OF_MEMORY) throw;
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    }
+}
+
 class SparseProblem final : public Problem {
 public:
     SparseProblem(Operation& op, const sparse::Csr& a, Analysis& analysis)
@@ -149,10 +160,23 @@ private:
     std::optional<Pivots> next_pivots(culvert_method method) {
         const bool is_general = method == CULVERT_METHOD_LU;
         care_ = static_cast<Care>(static_cast<int>(care_) + 1);
-        if (care_ == Care::paired) return paired_pivots(op_, pattern(), scaled_.values, is_general);
-        if (care_ == Care::rehearsed)
-            return rehearse(op_, *kept_for(method).plan, scaled_, mirror_for(method), watchers_);
-        return is_general ? std::optional(matched_pivots(op_, pattern(), scaled_.values)) : std::nullopt;
+        if (care_ == Care::paired) return paired_pivots(op_, pattern(), scaled_.values, is_general, watchers_);
+        if (care_ == Care::rehearsed) return rehearsed_pivots(method);
+        return is_general ? std::optional(matched_pivots(op_, pattern(), scaled_.values, watchers_)) : std::nullopt;
+    }
+
+    // Pivots that are put off pile up along a tall tree, and dissection's is low. No later plan could move to it
+    // either.
+    Pivots rehearsed_pivots(culvert_method method) {
+        std::shared_ptr<const EliminationPlan>& plan = kept_for(method).plan;
+        const bool is_first = plan->pivots.order.empty() && plan->choice.ordering == CULVERT_ORDERING_AMD;
+        if (is_first && analysis_.wanted_ordering == CULVERT_ORDERING_AUTO) {
+            if_room_allows([&] {
+                const auto dissected = make_plan(method, CULVERT_ORDERING_DISSECTION, plan->pivots);
+                if (dissected->panel_size < 3 * plan->panel_size) plan = dissected;
+            });
+        }
+        return rehearse(op_, *plan, scaled_, mirror_for(method), watchers_);
     }
 
     std::shared_ptr<const EliminationPlan> make_plan(culvert_method method, int32_t ordering, const Pivots& pivots) {
@@ -205,19 +229,15 @@ private:
         if (!kept.plan) keep(kept, analysis_.wanted_ordering, make);
         if (--kept.uses_until_second_look > 0) return use(kept.plan);
         kept.uses_until_second_look = INFINITY;
-        try {
+        std::unique_ptr<Factors> factors;
+        if_room_allows([&] {
             const std::shared_ptr<const Plan> second = make(CULVERT_ORDERING_DISSECTION);
             ++analysis_.count;
-            if (second->choice.seconds < kept.plan->choice.seconds) {
-                std::unique_ptr<Factors> factors = use(second);
-                kept.plan = second;
-                return factors;
-            }
-        } catch (const Error& error) {
-            if (error.status != CULVERT_OVER_BUDGET && error.status != CULVERT_OUT_OF_MEMORY) throw;
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the first plan still serves.
-        }
-        return use(kept.plan);
+            if (second->choice.seconds >= kept.plan->choice.seconds) return;
+            factors = use(second);
+            kept.plan = second;
+        });
+        return factors ? std::move(factors) : use(kept.plan);
     }
 
     Operation& op_;

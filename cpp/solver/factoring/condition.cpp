@@ -24,6 +24,11 @@ constexpr double least_gain = 64;
 // The probes' part along any one direction is seldom under its inverse.
 constexpr double luck = 8;
 
+// Whether refinement brings an error, in epsilons, down to rounding, if each step leaves a share of it.
+bool can_mend(double error, double share, const Examined& matrix) {
+    return least_gain * share <= 1 && error * std::pow(share, matrix.refinement_steps) <= rounding_level(1);
+}
+
 template <class T>
 double one_norm(std::span<const T> x) {
     double sum = 0;
@@ -56,7 +61,7 @@ public:
         if (!std::isfinite(inverse_norm)) return {is_last_resort ? Verdict::singular : Verdict::unstable, 0};
         const double reciprocal = 1 / matrix_.one_norm / inverse_norm;
         const double epsilons = reciprocal / epsilon_v<T>;
-        const bool mendable = matrix_.will_be_refined && least_gain * error_ <= epsilons;
+        const bool mendable = can_mend(error_, error_ / epsilons, matrix_);
         if (!(error_ <= rounding_level(rows_)) && !mendable) return {Verdict::unstable, reciprocal};
         if (epsilons < 1 && !is_regular_in_two_norm(epsilons)) return {Verdict::singular, reciprocal};
         if (epsilons > doubtful_condition + 4 * error_ || recovers_weakest()) return {Verdict::sound, reciprocal};
@@ -213,16 +218,18 @@ std::optional<double> vouch_for(Operation& op, const View& a, const Factors& fac
     return is_plain ? std::optional(1 / (luck * terms)) : std::nullopt;
 }
 
-// These residuals are exact, so they need no allowance for the rounding of the factors. They also show what each step
-// of refinement gains.
+// These residuals are exact, so they need no allowance for the rounding of the factors.
 std::optional<double> vouch_for(const ProbeSizes& probes, const Examined& matrix) {
     const auto [terms, residuals] = probes;
-    const double unit = epsilon(matrix.type);
-    const double noise_length = std::sqrt(static_cast<double>(probe_count * matrix.shape[0]));
-    const bool is_stable = residuals <= rounding_level(1) * unit * terms ||
-                           (matrix.will_be_refined && residuals <= std::cbrt(unit) * noise_length);
-    const bool is_plain = is_stable && terms > 0 && luck * (residuals + 2 * unit * terms) < 1;
-    return is_plain ? std::optional(1 / (luck * terms)) : std::nullopt;
+    const bool is_plain = terms > 0 && luck * (residuals + 2 * epsilon(matrix.type) * terms) < 1;
+    return is_plain && !are_unstable(probes, matrix) ? std::optional(1 / (luck * terms)) : std::nullopt;
+}
+
+// The residuals also show about what each step of refinement leaves.
+bool are_unstable(const ProbeSizes& probes, const Examined& matrix) {
+    const double error = probes.residuals / (epsilon(matrix.type) * probes.terms);
+    const double share = probes.residuals / std::sqrt(static_cast<double>(probe_count * matrix.shape[0]));
+    return !(error <= rounding_level(matrix.shape[0])) && !can_mend(error, least_gain * share, matrix);
 }
 
 }  // namespace culvert::solver

@@ -21,7 +21,7 @@ struct Examined {
     Shape shape;
     culvert_method method;
     double one_norm;
-    bool will_be_refined;
+    int64_t refinement_steps;
 };
 
 /// Judges the factors of a problem's scaled matrix. The condition is estimated in the 1-norm, by the method of Hager
@@ -37,5 +37,8 @@ std::optional<double> vouch_for(Operation& op, const View& a, const Factors& fac
 
 /// The same for a square sparse matrix, from its probes. The norm in `matrix` is not needed.
 std::optional<double> vouch_for(const ProbeSizes& probes, const Examined& matrix);
+
+/// Whether probes show factors to be too poor to use. They see growth in a few rows, which the 1-norm waters down.
+bool are_unstable(const ProbeSizes& probes, const Examined& matrix);
 
 }  // namespace culvert::solver

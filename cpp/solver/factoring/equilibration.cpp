@@ -93,10 +93,10 @@ bool centre_rows(const Levels& a, const Lines& columns, Lines& rows) {
 
 }  // namespace
 
-std::optional<Scaling> matched_scaling(const Levels& levels, const Lines& start) {
+std::optional<Scaling> matched_scaling(const Levels& levels, const Lines& start, const Watchers& watchers) {
     Scaling scaling{Lines(levels.rows()), start};
     level_maxima(levels, scaling);
-    if (match_rows(levels, scaling).impossible >= 0) return std::nullopt;
+    if (match_rows(levels, scaling, watchers).impossible >= 0) return std::nullopt;
     even_out_sums(levels, scaling);
     return rounded(std::move(scaling));
 }

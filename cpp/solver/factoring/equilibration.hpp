@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "runtime/watch.hpp"
 #include "solver/levels.hpp"
 #include "solver/scaling.hpp"
 
@@ -16,6 +17,6 @@ Scaling geometric_scaling(const Levels& levels);
 /// For a square matrix: brings to about 1 the entries, one in each row and column, that have the largest product, and
 /// all others below that. Many scalings do, and it finds one near the given exponents of the columns. There is none if
 /// the pattern alone makes the matrix singular.
-std::optional<Scaling> matched_scaling(const Levels& levels, const Lines& start);
+std::optional<Scaling> matched_scaling(const Levels& levels, const Lines& start, const Watchers& watchers);
 
 }  // namespace culvert::solver

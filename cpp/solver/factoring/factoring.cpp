@@ -84,7 +84,7 @@ private:
         result_.exponents = std::move(made->exponents);
         result_.factors = std::move(made->factors);
         result_.method = last.method;
-        const Verdict verdict = judge(vouch_for(made->probes, examined(0)), last.least_condition);
+        const Verdict verdict = judge(made->probes, last.least_condition);
         if (verdict != Verdict::sound || result_.reciprocal_condition <= last.least_condition) {
             result_.factors = nullptr;
             result_.method = asked;
@@ -128,20 +128,23 @@ private:
     double one_norm() { return one_norm_ ? *one_norm_ : one_norm_.emplace(norm_of(op_, scaled_, CULVERT_NORM_ONE)); }
 
     [[nodiscard]] Examined examined(double norm) const {
-        return {result_.type, result_.shape, result_.method, norm, result_.refinement_steps > 0};
+        return {result_.type, result_.shape, result_.method, norm, result_.refinement_steps};
     }
 
     // A rough measure of the reciprocal condition will do if it is above some level.
     Verdict examine_factors(double plain) {
-        std::optional<double> bound;
-        if (const auto* dense = std::get_if<Block>(&scaled_)) {
-            if (result_.refinement_steps > 0 && rows_ >= columns_ && plain < 1)
-                bound = vouch_for(op_, *dense, *result_.factors, result_.method);
-        } else if (result_.method != CULVERT_METHOD_QR && plain < 1) {
-            if (const auto probes = problem_.probe(*result_.factors)) bound = vouch_for(*probes, examined(0));
-            plain = std::min(plain, ample_sparse_bound(result_.type));
-        }
-        return judge(bound, plain);
+        const auto* dense = std::get_if<Block>(&scaled_);
+        if (dense != nullptr && result_.refinement_steps > 0 && rows_ >= columns_ && plain < 1)
+            return judge(vouch_for(op_, *dense, *result_.factors, result_.method), plain);
+        const auto probes = result_.method != CULVERT_METHOD_QR ? problem_.probe(*result_.factors) : std::nullopt;
+        if (!probes) return judge(std::nullopt, plain);
+        return judge(*probes, plain < 1 ? std::min(plain, ample_sparse_bound(result_.type)) : infinity);
+    }
+
+    // Poor factors can still prove a matrix singular.
+    Verdict judge(const ProbeSizes& probes, double plain) {
+        const Verdict verdict = judge(vouch_for(probes, examined(0)), plain);
+        return verdict == Verdict::sound && are_unstable(probes, examined(0)) ? Verdict::unstable : verdict;
     }
 
     Verdict judge(std::optional<double> bound, double plain) {
@@ -212,7 +215,11 @@ private:
         if (method_ == CULVERT_METHOD_QR) return first;
         if (!first) {
             first = refusal_of({CULVERT_SINGULAR}, [&] {
-                while (verdict == Verdict::unstable && problem_.pivot_more_safely(method_)) factor_and_examine();
+                while (verdict == Verdict::unstable) {
+                    result_.factors = nullptr;
+                    if (!problem_.pivot_more_safely(method_)) return;
+                    factor_and_examine();
+                }
             });
         }
         if (verdict != Verdict::unstable) return first;
@@ -268,10 +275,11 @@ private:
     // The first is blind to the caller's units, and the second stays near them.
     std::vector<Scaling> matched_scalings() {
         const Levels levels = problem_.levels();
+        const Watchers watchers(op_);
         std::array<std::optional<Scaling>, 2> found;
         parallel_ranges(2, levels.entries.size() > 32768 ? 1 : 2, [&](int64_t begin, int64_t end) {
-            if (begin == 0) found[0] = matched_scaling(levels, geometric_scaling(levels).columns);
-            if (end == 2) found[1] = matched_scaling(levels, Lines(columns_, 0.0));
+            if (begin == 0) found[0] = matched_scaling(levels, geometric_scaling(levels).columns, watchers);
+            if (end == 2) found[1] = matched_scaling(levels, Lines(columns_, 0.0), watchers);
         });
         std::vector<Scaling> made;
         for (std::optional<Scaling>& scaling : found) {
@@ -428,7 +436,7 @@ std::unique_ptr<Factored> factor(Operation& op, const sparse::Csr& a, Analysis& 
 double reciprocal_condition(Operation& op, const Factored& f) {
     if (!f.is_rough) return f.reciprocal_condition;
     const double norm = f.matrix ? norm_of(op, *f.matrix, CULVERT_NORM_ONE) : f.one_norm;
-    return estimate_reciprocal_condition(op, *f.factors, {f.type, f.shape, f.method, norm, true});
+    return estimate_reciprocal_condition(op, *f.factors, {f.type, f.shape, f.method, norm, f.refinement_steps});
 }
 
 std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method) {

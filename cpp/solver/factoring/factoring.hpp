@@ -55,6 +55,9 @@ std::unique_ptr<Factored> adjoint_of(Operation& op, const Factored& f);
 /// The estimate in the 1-norm, which takes a few solves if the factors have only a rough one. They are declared.
 double reciprocal_condition(Operation& op, const Factored& f);
 
+/// Of a square matrix. Factors that need refinement to be accurate cannot give it, and others are then made for it.
+Determinant determinant_of(Operation& op, const Factored& f);
+
 /// Factors by another method the matrix that was kept for refinement.
 std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culvert_method method);
 

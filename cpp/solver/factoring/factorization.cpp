@@ -1,11 +1,13 @@
 #include "solver/factoring/factorization.hpp"
 
+#include <numeric>
+
 #include "base/enumeration.hpp"
+#include "compute/elementwise.hpp"
 #include "runtime/device_registry.hpp"
 #include "runtime/watch.hpp"
-#include "solver/dense_checks.hpp"
 #include "solver/sparse_checks.hpp"
-#include "sparse/derive.hpp"
+#include "sparse/assembler.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -14,6 +16,18 @@ const Shape& matrix_shape(const View& a) {
     require_matrix(a, "a");
     require_field(a.type, "a");
     return a.shape;
+}
+
+sparse::Csr with_every_entry(Operation& op, const View& a) {
+    sparse::require_affordable(op.budget(), a.rows(), a.columns(), a.size(), a.type);
+    const auto n = static_cast<Index>(a.rows());
+    Indices offsets(n + 1);
+    Indices indices(a.size());
+    for (Index i = 0; i <= n; ++i) offsets[i] = i * n;
+    for (Index i = 0; i < n; ++i) std::iota(indices.begin() + offsets[i], indices.begin() + offsets[i + 1], 0);
+    const Block values = clone(op, a);
+    return {a.shape, to_device(op, std::move(offsets)), to_device(op, std::move(indices)),
+            values.as(values.reshape({a.size()})), n};
 }
 
 void declare(Operation& op, const Factored& f) {
@@ -73,7 +87,7 @@ void Factorization::refactor(Stream& stream, const Block& a) {
     }
     // The vendors' LDLᵀ has no Hermitian form, and the sparse method treats a dense matrix as one front.
     Analysis analysis{.wanted_ordering = CULVERT_ORDERING_NONE};
-    current_ = factor(op, sparse::from_dense(op, a), analysis, method_, refinement_steps_, nullptr);
+    current_ = factor(op, with_every_entry(op, a), analysis, method_, refinement_steps_, nullptr);
 }
 
 void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
@@ -150,14 +164,10 @@ double Factorization::reciprocal_condition() {
 Determinant Factorization::determinant() const {
     require(shape_[0] == shape_[1], "the matrix is ", shape_, ", but only a square one has a determinant");
     const std::shared_ptr<const Factored> factored = current();
-    if (!factored->factors) return {type_};
     Stream side = side_stream();
     Operation op(side);
     declare(op, *factored);
-    Determinant found = factored->factors->determinant(op);
-    const Expression exponents = Expression(factored->exponents.rows) + factored->exponents.columns;
-    found.exponent -= static_cast<int64_t>(reduce_to_host(op, Reducer::sum, exponents, Type::float64));
-    return found;
+    return determinant_of(op, *factored);
 }
 
 std::pair<int64_t, int64_t> Factorization::inertia() const {

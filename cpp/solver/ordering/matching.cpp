@@ -12,8 +12,9 @@ constexpr double level_rounding = 1e-4;
 // and each matched one is 1.
 class Matching {
 public:
-    Matching(const Levels& a, Scaling& scaling)
-        : a_(a),
+    Matching(const Levels& a, Scaling& scaling, const Watchers& watchers)
+        : watchers_(watchers),
+          a_(a),
           scaling_(scaling),
           row_of_(a.columns, -1),
           column_of_(a.rows(), -1),
@@ -51,6 +52,7 @@ private:
     }
 
     bool augment(int32_t start) {
+        watchers_.report(CULVERT_STAGE_PIVOTING, start / static_cast<double>(a_.rows()));
         using Reached = std::pair<double, int32_t>;
         std::priority_queue<Reached, std::vector<Reached>, std::greater<>> frontier;
         Reached free{infinity, -1};
@@ -91,6 +93,7 @@ private:
         return true;
     }
 
+    const Watchers& watchers_;
     const Levels& a_;
     Scaling& scaling_;
     Indices row_of_;
@@ -120,13 +123,15 @@ void level_maxima(const Levels& a, Scaling& scaling) {
     std::ranges::transform(tops, scaling.columns.begin(), [](double top) { return top > -infinity ? -top : 0; });
 }
 
-Matched match_rows(const Levels& a, Scaling& scaling) { return Matching(a, scaling).run(); }
+Matched match_rows(const Levels& a, Scaling& scaling, const Watchers& watchers) {
+    return Matching(a, scaling, watchers).run();
+}
 
 // Each weak row is matched to a column. Those links form paths, which end in a strong row, and cycles.
-Indices pair_rows(const Levels& links, const Indices& weak) {
+Indices pair_rows(const Levels& links, const Indices& weak, const Watchers& watchers) {
     Scaling scaling{Lines(links.rows()), Lines(links.columns, 0.0)};
     level_rows(links, scaling);
-    const Indices columns = Matching(links, scaling).run_as_far_as_possible();
+    const Indices columns = Matching(links, scaling, watchers).run_as_far_as_possible();
     Indices next(links.columns, -1);
     std::vector<bool> is_followed(links.columns);
     for (size_t i = 0; i < weak.size(); ++i) {

@@ -1,6 +1,7 @@
 // Matchings of rows to columns whose entries have the largest product.
 #pragma once
 
+#include "runtime/watch.hpp"
 #include "solver/levels.hpp"
 #include "solver/ordering/graph.hpp"
 #include "solver/scaling.hpp"
@@ -16,10 +17,10 @@ struct Matched {
 };
 
 /// For a square matrix, in a scaling with no entry above 1. That becomes one in which each matched entry is 1.
-Matched match_rows(const Levels& a, Scaling& scaling);
+Matched match_rows(const Levels& a, Scaling& scaling, const Watchers& watchers);
 
 /// For each row of a square matrix, -1 or another that goes before it, to form a 2×2 pivot. Only the rows in `weak`
 /// need one, and `links` has the entries that each of those could use, none of them on the diagonal.
-Indices pair_rows(const Levels& links, const Indices& weak);
+Indices pair_rows(const Levels& links, const Indices& weak, const Watchers& watchers);
 
 }  // namespace culvert::solver

@@ -47,10 +47,10 @@ class AlgebraTest extends OnDevice {
                         a,
                         SolverMethod.AUTO,
                         new SolverOptions().ordering(SparseOrdering.RCM).refinementSteps(0));
-        assertEquals(SolverMethod.LU, f.method());
+        assertEquals(SolverMethod.LDL, f.method());
         assertEquals(SparseOrdering.RCM, f.ordering());
         assertEquals(device, f.ranOn());
-        assertEquals(1, f.reciprocalCondition(), 1e-6);
+        assertEquals(0.5, f.reciprocalCondition(), 1e-6);
         DeviceArray b = gpu.ones(ElementType.COMPLEX64, 2);
         gpu.solver().solve(f, b, b);
         assertArrayEquals(new float[] {0, -0.5f, 0.25f, 0}, b.toFloatArray(), 1e-7f);

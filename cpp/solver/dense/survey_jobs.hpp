@@ -5,7 +5,7 @@
 
 namespace culvert::solver {
 
-inline constexpr const char* survey_jobs = "solver/survey_jobs.hpp";
+inline constexpr const char* survey_jobs = "solver/dense/survey_jobs.hpp";
 
 /// An item is a row. `diagonal` and `roots` are null for a matrix that is not square.
 template <class T>

@@ -1,8 +1,8 @@
-#include "solver/survey.hpp"
+#include "solver/dense/survey.hpp"
 
 #include "compute/job.hpp"
+#include "solver/dense/survey_jobs.hpp"
 #include "solver/dense_checks.hpp"
-#include "solver/survey_jobs.hpp"
 
 namespace culvert::solver {
 

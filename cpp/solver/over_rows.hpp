@@ -19,7 +19,7 @@ struct OverRows {
     using Sum = typename Work::Sum;
 
     struct Shared {
-        Sum sums[threads / 32];
+        Sum sums[threads / 32];  // NOLINT(*-c-arrays): NVRTC has no std::array.
         bool has_long_rows;
     };
 

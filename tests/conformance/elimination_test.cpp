@@ -311,6 +311,17 @@ TEST_P(Elimination, lu_stays_within_the_budget_that_admits_it) {
     EXPECT_LT(backward_error(CULVERT_FLOAT64, a), 4);
 }
 
+TEST_P(Elimination, the_budget_counts_the_lists_that_outweigh_small_factors) {
+    Triplets a{200000, 200000};
+    for (int64_t i = 0; i < a.rows; ++i) a.add(i, i, 2);
+    for (const culvert_method method : {CULVERT_METHOD_CHOLESKY, CULVERT_METHOD_LDL, CULVERT_METHOD_LU}) {
+        ok(culvert_context_set_memory_budget(context, 64 << 20));
+        EXPECT_FAILS(attempt(CULVERT_FLOAT64, a, method), CULVERT_OVER_BUDGET, "factors");
+        ok(culvert_context_set_memory_budget(context, 160 << 20));
+        ok(attempt(CULVERT_FLOAT64, a, method));
+    }
+}
+
 TEST_P(Elimination, a_watch_follows_each_stage_and_stops_it_with_the_old_factors_kept) {
     const Triplets a = adjacency(100, 101);
     culvert_sparse stored = sparse(CULVERT_FLOAT64, a);

@@ -122,8 +122,8 @@ struct FactorFronts {
         constexpr int batch = 4;
         const int32_t* slots = relative + child.columns_at + child.pivots;
         for (int64_t start = first + team.member; start < end; start += batch * team.members) {
-            T* targets[batch];  // NOLINT(*-member-init)
-            T sums[batch];      // NOLINT(*-member-init)
+            T* targets[batch];  // NOLINT(*-member-init, *-c-arrays)
+            T sums[batch];      // NOLINT(*-member-init, *-c-arrays)
             CULVERT_UNROLL
             for (int n = 0; n < batch; ++n) {
                 const int64_t e = start + n * team.members < end ? start + n * team.members : start;

@@ -12,9 +12,9 @@ template <class R>
 [[gnu::target("avx2,fma")]] void multiply_in_vectors(int depth, const R* a, const R* b, Patch<R>& sums) {
     using Vector [[gnu::vector_size(32)]] = R;
     constexpr int lanes = 32 / sizeof(R);
-    Vector kept[4][3]{};
+    Vector kept[4][3]{};  // NOLINT(*-c-arrays): a template argument loses its attributes.
     for (int k = 0; k < depth; ++k, a += 3 * lanes, b += 4) {
-        Vector left[3];
+        Vector left[3];  // NOLINT(*-c-arrays)
 #pragma GCC unroll 3
         for (int v = 0; v < 3; ++v) memcpy(&left[v], a + v * lanes, sizeof(Vector));
 #pragma GCC unroll 12

@@ -9,6 +9,7 @@
 #include "solver/elimination/plain_order.hpp"
 #include "solver/scaling_jobs.hpp"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array.
 namespace culvert::solver {
 
 template <class T>
@@ -280,3 +281,4 @@ private:
 };
 
 }  // namespace culvert::solver
+// NOLINTEND(modernize-avoid-c-arrays)

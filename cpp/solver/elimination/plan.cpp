@@ -11,6 +11,10 @@ namespace {
 // A front adds its children one after another, which takes time and loses precision.
 constexpr Index most_children = 32;
 
+// What planning and checking hold at their peak, as measured. A front's records are on both the host and the device.
+constexpr int64_t bytes_per_unknown = 256;
+constexpr int64_t bytes_per_front = 320;
+
 Ordered order_pivots(const Pattern& graph, const Pivots& pivots, int32_t ordering, const OrderingCosts& costs,
                      const Watchers& watchers) {
     const auto tree_for = [&](const Indices& order) { return EliminationTree(graph, order); };
@@ -145,16 +149,19 @@ EliminationPlan::EliminationPlan(Operation& op, const Pattern& matrix, Wanted wa
     const auto pair_bytes = static_cast<double>(halves() * size_of(wanted.type));
     const Pattern graph =
         pivots.rows.empty() ? symmetric_graph(matrix) : symmetric_graph(with_rows(matrix, pivots.rows));
+    // The scaled matrix, the pattern and its graph; and each unknown's share of the orders, scalings and probes.
+    const auto beside = static_cast<double>((size_of(wanted.type) + sizeof(Index)) * matrix.entries() +
+                                            sizeof(Index) * graph.entries() + bytes_per_unknown * matrix.rows);
     // Padding and scratch about double the factors.
     const OrderingCosts costs{pace.multiplications_per_second / halves(), pace.is_host ? 0 : 1e-6,
-                              static_cast<double>(budget.bytes) / (2 * pair_bytes), pace.is_host};
+                              (static_cast<double>(budget.bytes) - beside) / (2 * pair_bytes), pace.is_host};
     const Ordered ordered = order_pivots(graph, pivots, wanted.ordering, costs, watchers);
     choice = ordered.choice;
     const auto require_room = [&](double bytes) {
         budget.require(bytes, "the ", is_general ? "LU " : "", "factors, with ",
                        halves() * static_cast<int64_t>(ordered.tree.entries), " entries in this ordering,");
     };
-    require_room(ordered.tree.entries * pair_bytes);
+    require_room(ordered.tree.entries * pair_bytes + beside);
 
     watchers.report(CULVERT_STAGE_ORDERING, 1);
     Supernodes supernodes(ordered.tree, pivots.leaders, most_children);
@@ -163,8 +170,9 @@ EliminationPlan::EliminationPlan(Operation& op, const Pattern& matrix, Wanted wa
     Layout layout(supernodes);
     const auto bytes = [&] {
         const int64_t lists = (4 * sizeof(Index) + size_of(wanted.type)) * supernodes.total_columns +
-                              sizeof(int64_t) * matrix.entries() + 128 * layout.fronts.size();
-        return static_cast<double>(layout.panel_size + layout.scratch_size) * pair_bytes + static_cast<double>(lists);
+                              sizeof(int64_t) * matrix.entries() + bytes_per_front * layout.fronts.size();
+        return static_cast<double>(layout.panel_size + layout.scratch_size) * pair_bytes + static_cast<double>(lists) +
+               beside;
     };
     // Fewer stages leave a GPU idle less often.
     layout.place_remainders(std::max<int64_t>(pace.is_host ? 0 : layout.panel_size / 2, 1 << 18));

@@ -22,7 +22,7 @@ struct EliminationPlan {
     };
 
     /// The matrix is square. Refuses factors past the budget.
-    EliminationPlan(Operation& op, const Pattern& matrix, Wanted wanted, Pivots pivots, const Watchers& watchers);
+    EliminationPlan(Operation& op, const Pattern& matrix, Wanted wanted, Pivots given, const Watchers& watchers);
 
     [[nodiscard]] int halves() const { return is_general ? 2 : 1; }
 

@@ -4,6 +4,7 @@
 #include "compute/unroll.hpp"
 #include "solver/elimination/steps.hpp"
 
+// NOLINTBEGIN(modernize-avoid-c-arrays): NVRTC has no std::array.
 namespace culvert::solver {
 
 inline constexpr int warp_tile = 64;
@@ -150,3 +151,4 @@ void multiply_tile(const Team& team, const Tile<T>& tile) {
 #endif
 
 }  // namespace culvert::solver
+// NOLINTEND(modernize-avoid-c-arrays)

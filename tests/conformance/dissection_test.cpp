@@ -118,7 +118,7 @@ TEST_P(Dissection, graphs_of_loose_pieces_trees_hubs_and_cliques_are_ordered_wel
 TEST_P(Dissection, the_automatic_ordering_takes_it_where_amd_would_pass_the_budget) {
     const Triplets a = matrix_of(mesh(24, 24, 24, false), int64_t{24} * 24 * 24, 1, false);
     culvert_sparse stored = sparse(CULVERT_FLOAT64, a);
-    ok(culvert_context_set_memory_budget(context, 24 << 20));
+    ok(culvert_context_set_memory_budget(context, 29 << 20));
     const Options by_amd{{CULVERT_OPTION_ORDERING, CULVERT_ORDERING_AMD}};
     EXPECT_FAILS(culvert_solver_factor_sparse(stream, stored, CULVERT_METHOD_CHOLESKY, by_amd, &factors),
                  CULVERT_OVER_BUDGET, "budget");

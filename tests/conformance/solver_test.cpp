@@ -275,13 +275,13 @@ TEST_P(Solver, bad_arguments_are_refused_and_leave_the_factorization_usable) {
 
 TEST_P(Solver, factors_past_the_budget_are_refused) {
     const Triplets grid = Triplets::laplacian(100);
-    ok(culvert_context_set_memory_budget(context, 7 << 20));
+    ok(culvert_context_set_memory_budget(context, 9 << 20));
     for (const culvert_method method : methods) {
         EXPECT_FAILS(attempt(CULVERT_FLOAT64, grid, method, CULVERT_ORDERING_NONE), CULVERT_OVER_BUDGET,
                      "entries in this ordering");
     }
-    EXPECT_FAILS(attempt(CULVERT_FLOAT64, Triplets::laplacian(32), CULVERT_METHOD_LU, dense), CULVERT_OVER_BUDGET,
-                 "1024×1024");
+    EXPECT_FAILS(attempt(CULVERT_FLOAT64, Triplets::laplacian(40), CULVERT_METHOD_LU, dense), CULVERT_OVER_BUDGET,
+                 "1600×1600");
     expect_solves(CULVERT_FLOAT64, grid, CULVERT_METHOD_AUTO, CULVERT_ORDERING_AUTO, 1, 1000);
 }
 

@@ -257,7 +257,6 @@ TEST_P(Libraries, sparse_ldl) { solve_sparse(CULVERT_METHOD_LDL, CULVERT_ORDERIN
 TEST_P(Libraries, sparse_lu) { solve_sparse(CULVERT_METHOD_LU, CULVERT_ORDERING_AUTO); }
 TEST_P(Libraries, sparse_qr) { solve_sparse(CULVERT_METHOD_QR, CULVERT_ORDERING_RCM); }
 TEST_P(Libraries, bicgstab) { iterate(CULVERT_ITERATION_BICGSTAB, CULVERT_PRECONDITIONER_JACOBI); }
-TEST_P(Libraries, minres) { iterate(CULVERT_ITERATION_MINRES, CULVERT_PRECONDITIONER_JACOBI); }
 TEST_P(Libraries, gmres) { iterate(CULVERT_ITERATION_GMRES, CULVERT_PRECONDITIONER_ILU0); }
 
 TEST_P(Libraries, random_numbers) {

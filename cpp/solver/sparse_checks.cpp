@@ -15,13 +15,13 @@ double largest_value(Operation& op, const sparse::Csr& a) {
     return survey.largest;
 }
 
-void require_hermitian(Operation& op, const sparse::Csr& a, const char* remedy) {
+void require_hermitian(Operation& op, const sparse::Csr& a, culvert_status status, const char* remedy) {
     const First first = dispatch(a.type(), [&]<class T>() {
         return total_of(op, a.rows(), sparse::FindAsymmetry<T>{a.as_rows<T>(), symmetry_tolerance(a.type())});
     });
     if (!first.found()) return;
     const Position at{first.index >> 32, first.index & INT32_MAX};
-    fail_at(at.row, CULVERT_NOT_POSITIVE_DEFINITE, describe_asymmetry(a.type(), at), "; ", remedy);
+    fail_at(at.row, status, describe_asymmetry(a.type(), at), "; ", remedy);
 }
 
 void require_same_pattern(Operation& op, const sparse::Csr& kept, const sparse::Csr& a, const char* owner) {

@@ -13,11 +13,11 @@
 static const char usage[] =
     "solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] "
     "[--dense]\n"
-    "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] "
+    "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] "
     "[--tol=1e-8]";
 
 /* In the order of their enumerations. The iterative methods follow the direct ones, and the preconditioners none. */
-static const char* const methods[] = {"auto", "chol", "lu", "qr", "ldl", "cg", "bicgstab", "gmres", NULL};
+static const char* const methods[] = {"auto", "chol", "lu", "qr", "ldl", "cg", "bicgstab", "gmres", "minres", NULL};
 static const char* const orderings[] = {"auto", "none", "symrcm", "symamd", "metis", "dissect", NULL};
 static const char* const preconditioners[] = {"none", "jacobi", "ic0", "ilu0", NULL};
 enum { first_iterative = 5 };

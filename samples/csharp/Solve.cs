@@ -9,13 +9,13 @@ internal sealed class Solve
 {
     private const string Forms = """
         solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]
-               solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]
+               solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]
         """;
 
     // In the order of their enumerations.
     private static readonly string[] Methods = ["auto", "chol", "lu", "qr", "ldl"];
     private static readonly string[] Orderings = ["auto", "none", "symrcm", "symamd", "metis", "dissect"];
-    private static readonly string[] Iterations = ["cg", "bicgstab", "gmres"];
+    private static readonly string[] Iterations = ["cg", "bicgstab", "gmres", "minres"];
     private static readonly string[] Preconditioners = ["jacobi", "ic0", "ilu0"];
 
     private string? file;

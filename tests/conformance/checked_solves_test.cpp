@@ -431,7 +431,7 @@ TEST_P(CheckedSolves, iterations_find_the_interior_behind_a_penalty) {
             for (int64_t i = 0; i < a.rows; ++i) {
                 if (on_edge(i)) b(i, 0) = edge * (a(i, i) = 1e30L);
             }
-            for (culvert_iteration method = CULVERT_ITERATION_CG; method <= CULVERT_ITERATION_GMRES; ++method) {
+            for (culvert_iteration method = CULVERT_ITERATION_CG; method <= CULVERT_ITERATION_MINRES; ++method) {
                 for (int kind = -1; kind <= CULVERT_PRECONDITIONER_ILU0; ++kind) {
                     EXPECT_TRUE(gives(iterate(method, type, a, b, kind), y, is_single(type) ? 3e-3 : 3e-7))
                         << culvert_type_name(type) << " edge " << edge << " method " << method << " kind " << kind;
@@ -444,8 +444,8 @@ TEST_P(CheckedSolves, iterations_find_the_interior_behind_a_penalty) {
 TEST_P(CheckedSolves, iterations_solve_systems_with_scaled_rows) {
     for_many_cases(24, [&](culvert_type type) {
         const int64_t n = std::array{2, 9, 60}[below(3)];
-        const culvert_iteration method = below(3);
-        const bool hermitian = method == CULVERT_ITERATION_CG;
+        const culvert_iteration method = below(4);
+        const bool hermitian = method == CULVERT_ITERATION_CG || method == CULVERT_ITERATION_MINRES;
         const Dense tame = well_conditioned(type, n, hermitian);
         const Sizes rows = units(n, std::array{2, 4, 12, 24}[below(4)]);
         const Dense a = scaled(rows, tame, hermitian ? rows : Sizes{});

@@ -6,7 +6,12 @@
 namespace {
 
 constexpr int no_preconditioner = -1;
-constexpr std::array iterative_methods{CULVERT_ITERATION_CG, CULVERT_ITERATION_BICGSTAB, CULVERT_ITERATION_GMRES};
+constexpr std::array iterative_methods{CULVERT_ITERATION_CG, CULVERT_ITERATION_BICGSTAB, CULVERT_ITERATION_GMRES,
+                                       CULVERT_ITERATION_MINRES};
+
+bool needs_symmetry(culvert_iteration method) {
+    return method == CULVERT_ITERATION_CG || method == CULVERT_ITERATION_MINRES;
+}
 
 using Report = std::function<bool(int64_t, double)>;
 
@@ -67,6 +72,11 @@ protected:
         return a;
     }
 
+    Numbers nonzero(culvert_type type, int64_t n) {
+        const Numbers drawn = random(type, n);
+        return length(drawn) > 0 ? drawn : Numbers(n, 1);
+    }
+
     culvert_sparse of(const std::vector<std::vector<long double>>& rows) {
         return sparse(CULVERT_FLOAT64, Triplets::from_rows(rows));
     }
@@ -78,10 +88,10 @@ TEST_P(Iterative, every_method_meets_its_tolerance_with_every_preconditioner) {
         for (int kind = no_preconditioner; kind <= CULVERT_PRECONDITIONER_ILU0; ++kind) {
             SCOPED_TRACE(testing::Message() << "method " << method << " preconditioner " << kind);
             for_many_cases(3, [&](culvert_type type) {
-                const bool hermitian = method == CULVERT_ITERATION_CG || kind == CULVERT_PRECONDITIONER_IC0;
+                const bool hermitian = needs_symmetry(method) || kind == CULVERT_PRECONDITIONER_IC0;
                 const Triplets a =
                     system(type, std::array{1, 2, 9, 70, 1500}[below(5)], below(2) == 0 ? 2 : 20, hermitian);
-                const Numbers b = random(type, a.rows);
+                const Numbers b = nonzero(type, a.rows);
                 const double tolerance = 512 * epsilon(type);
                 const Options options{{CULVERT_OPTION_RESTART, 3 + below(20)}};
                 ok(culvert_options_set_real(options, CULVERT_OPTION_TOLERANCE, tolerance));
@@ -108,6 +118,60 @@ TEST_P(Iterative, the_steps_are_those_of_the_textbook_methods) {
         EXPECT_EQ(iterate(method, stored, b, x).steps, 3);
         EXPECT_EQ(iterate(method, stored, b, x, precondition(stored, CULVERT_PRECONDITIONER_JACOBI)).steps, 1);
     }
+}
+
+TEST_P(Iterative, minres_solves_indefinite_systems_in_any_units) {
+    for_many_cases(12, [&](culvert_type type) {
+        const int64_t n = std::array{1, 2, 9, 70, 1500}[below(5)];
+        Triplets a = system(type, n, below(2) == 0 ? 2 : 20, true);
+        const int64_t range = below(2) == 0 ? 1 : 12;
+        std::vector<long double> units(n);
+        for (long double& unit : units) unit = std::ldexp(1.0L, static_cast<int>(below(range)));
+        const long double size = std::ldexp(1.0L, static_cast<int>(below(61)) - 30);
+        for (size_t e = 0; e < a.values.size(); ++e) {
+            const int64_t i = a.row_indices[e];
+            const int64_t j = a.column_indices[e];
+            a.values[e] *= (i == j && i % 3 == 0 ? -size : size) * units[i] * units[j];
+        }
+        const Numbers b = nonzero(type, n);
+        const double tolerance = (range > 1 ? 0x1p16 : 512) * epsilon(type);
+        const Options options{};
+        ok(culvert_options_set_real(options, CULVERT_OPTION_TOLERANCE, tolerance));
+        culvert_sparse stored = sparse(type, a);
+        culvert_array x = blank(type, {n});
+        const int kind = range > 1 || below(2) == 0 ? CULVERT_PRECONDITIONER_JACOBI : no_preconditioner;
+        const Outcome outcome =
+            iterate(CULVERT_ITERATION_MINRES, stored, put(type, b), x, precondition(stored, kind), options);
+        ASSERT_EQ(outcome.status, CULVERT_OK) << culvert_error_message();
+        EXPECT_LE(true_residual(a, b, x), tolerance);
+        EXPECT_LE(outcome.steps, 300);
+    });
+}
+
+TEST_P(Iterative, minres_has_the_residuals_of_gmres_without_restarts_on_a_saddle_point) {
+    Triplets a = Triplets::laplacian(8);
+    for (int64_t k = 0; k < 20; ++k) {
+        for (const int64_t j : {3 * k, 3 * k + 2}) {
+            a.add(64 + k, j, 1 + j % 2);
+            a.add(j, 64 + k, 1 + j % 2);
+        }
+    }
+    a.rows = a.columns = 84;
+    culvert_sparse stored = sparse(CULVERT_FLOAT64, a);
+    culvert_array b = put(CULVERT_FLOAT64, random(CULVERT_FLOAT64, a.rows));
+    const auto residuals = [&](culvert_iteration method) {
+        Numbers seen;
+        const auto note = [&](int64_t /*steps*/, double residual) {
+            seen.emplace_back(residual);
+            return true;
+        };
+        ok(iterate(method, stored, b, blank(CULVERT_FLOAT64, {a.rows}), nullptr, Options{{CULVERT_OPTION_RESTART, 84}},
+                   note)
+               .status);
+        seen.resize(20);
+        return seen;
+    };
+    EXPECT_TRUE(close_to(residuals(CULVERT_ITERATION_MINRES), residuals(CULVERT_ITERATION_GMRES), 1e-9));
 }
 
 TEST_P(Iterative, incomplete_factors_match_a_plain_elimination) {
@@ -146,8 +210,8 @@ TEST_P(Iterative, scaling_a_or_b_only_scales_x) {
         const Triplets grid = Triplets::laplacian(9);
         const Dense b = matrix(type, grid.rows, 1);
         for (const culvert_iteration method : iterative_methods) {
-            const int kind = std::array<int, 3>{CULVERT_PRECONDITIONER_JACOBI, CULVERT_PRECONDITIONER_ILU0,
-                                                no_preconditioner}[method];
+            const int kind = std::array<int, 4>{CULVERT_PRECONDITIONER_JACOBI, CULVERT_PRECONDITIONER_ILU0,
+                                                no_preconditioner, CULVERT_PRECONDITIONER_ILU0}[method];
             std::optional<std::pair<int64_t, Dense>> first;
             for (const auto& [of_a, of_b] :
                  {std::pair{1.0L, 1.0L}, {far, 1}, {-1 / far, 1}, {1, far}, {1 / far, 1 / far}}) {
@@ -182,7 +246,7 @@ TEST_P(Iterative, a_zero_b_an_empty_system_and_a_good_guess_take_no_step) {
         EXPECT_TRUE(zero.status == CULVERT_OK && zero.steps == 0 && zero.residual == 0);
         EXPECT_EQ(read(x), Numbers(2, 0));
         culvert_sparse empty = sparse(CULVERT_FLOAT64, {0, 0});
-        ok(iterate(method, empty, ones(CULVERT_FLOAT64, 0), ones(CULVERT_FLOAT64, 0), precondition(empty, method))
+        ok(iterate(method, empty, ones(CULVERT_FLOAT64, 0), ones(CULVERT_FLOAT64, 0), precondition(empty, method % 3))
                .status);
     }
 }
@@ -217,6 +281,12 @@ TEST_P(Iterative, matrices_that_do_not_suit_a_method_are_named_as_such) {
     EXPECT_FAILS(iterate(CULVERT_ITERATION_CG, turn, b, x).status, CULVERT_NOT_POSITIVE_DEFINITE, "not symmetric");
     EXPECT_FAILS(iterate(CULVERT_ITERATION_CG, of({{1, 0}, {0, -1}}), b, x).status, CULVERT_NOT_CONVERGED,
                  "not definite");
+    EXPECT_FAILS(iterate(CULVERT_ITERATION_MINRES, turn, b, x).status, CULVERT_INVALID_ARGUMENT, "not symmetric");
+    culvert_sparse saddle = of({{1, 2}, {2, 1}});
+    EXPECT_FAILS(
+        iterate(CULVERT_ITERATION_MINRES, of({{1, 0}, {0, 3}}), b, x, precondition(saddle, CULVERT_PRECONDITIONER_ILU0))
+            .status,
+        CULVERT_NOT_CONVERGED, "because the preconditioner is not definite");
     EXPECT_FAILS(iterate(CULVERT_ITERATION_BICGSTAB, turn, b, x).status, CULVERT_NOT_CONVERGED, "breaks down");
     EXPECT_FAILS(iterate(CULVERT_ITERATION_GMRES, turn, b, x, nullptr, Options{{CULVERT_OPTION_RESTART, 1}}).status,
                  CULVERT_NOT_CONVERGED, "stalled");
@@ -338,7 +408,7 @@ TEST_P(Iterative, bad_arguments_are_refused_and_leave_x_alone) {
     EXPECT_FAILS(iterate(cg, of({{1, 2}}), b, x).status, invalid, "square");
     EXPECT_FAILS(iterate(cg, a, b, x, precondition(of({{1}}), CULVERT_PRECONDITIONER_JACOBI)).status, invalid,
                  "the preconditioner has 1");
-    EXPECT_FAILS(iterate(3, a, b, x).status, invalid, "names no iterative method");
+    EXPECT_FAILS(iterate(4, a, b, x).status, invalid, "names no iterative method");
     EXPECT_TRUE(std::isnan(culvert_error_residual()));
     EXPECT_EQ(read(x), (Numbers{7, 8}));
 }
@@ -346,16 +416,16 @@ TEST_P(Iterative, bad_arguments_are_refused_and_leave_x_alone) {
 TEST_P(Iterative, the_public_matrices_are_solved_by_the_methods_that_suit_them_and_no_other_lies) {
     if (data_folder().empty()) GTEST_SKIP() << "the public data is absent; set CULVERT_DATA";
     // For each method, the preconditioners with which it must converge: none, Jacobi, IC(0), ILU(0).
-    const std::map<std::string, std::array<std::string, 3>> suited{
-        {"494_bus.mtx", {"njcl", "cl", ""}},
-        {"bcsstk01.mtx", {"njcl", "jcl", "cl"}},
-        {"gr_900_900_crg.mtx", {"njcl", "njcl", "njcl"}},
-        {"lap2D_5pt_n100.mtx", {"njcl", "njcl", "njcl"}},
-        {"lap2D_5pt_n32.mtx", {"", "njl", "njl"}},
-        {"lap3D_7pt_n20.mtx", {"njcl", "njcl", "njcl"}},
-        {"mhd1280b.mtx", {"jcl", "cl", "cl"}},
-        {"orsirr_1.mtx", {"", "jl", "jl"}},
-        {"young1c.mtx", {"", "nj", ""}},
+    const std::map<std::string, std::array<std::string, 4>> suited{
+        {"494_bus.mtx", {"njcl", "cl", "", "njcl"}},
+        {"bcsstk01.mtx", {"njcl", "jcl", "cl", "njcl"}},
+        {"gr_900_900_crg.mtx", {"njcl", "njcl", "njcl", "njcl"}},
+        {"lap2D_5pt_n100.mtx", {"njcl", "njcl", "njcl", "njcl"}},
+        {"lap2D_5pt_n32.mtx", {"", "njl", "njl", ""}},
+        {"lap3D_7pt_n20.mtx", {"njcl", "njcl", "njcl", "njcl"}},
+        {"mhd1280b.mtx", {"jcl", "cl", "cl", "jcl"}},
+        {"orsirr_1.mtx", {"", "jl", "jl", ""}},
+        {"young1c.mtx", {"", "nj", "", ""}},
     };
     for (const auto& row : read_table(data_folder() / "matrices/expected.tsv")) {
         if (row.at("kind") == "rectangular") continue;
@@ -379,9 +449,9 @@ TEST_P(Iterative, the_public_matrices_are_solved_by_the_methods_that_suit_them_a
                 const Outcome outcome = iterate(method, a, ones(type, entries.rows), x, made,
                                                 Options{{CULVERT_OPTION_STEP_LIMIT, must ? 3000 : 300}});
                 EXPECT_TRUE(outcome.status == CULVERT_OK || !must) << culvert_error_message();
-                if (outcome.status == CULVERT_NOT_POSITIVE_DEFINITE && method == CULVERT_ITERATION_CG &&
-                    row.at("symmetry") == "general")
-                    continue;
+                const culvert_status refusal =
+                    method == CULVERT_ITERATION_CG ? CULVERT_NOT_POSITIVE_DEFINITE : CULVERT_INVALID_ARGUMENT;
+                if (outcome.status == refusal && needs_symmetry(method) && row.at("symmetry") == "general") continue;
                 const double residual = true_residual(entries, b, x);
                 EXPECT_EQ(outcome.status, outcome.residual <= 1e-8 ? CULVERT_OK : CULVERT_NOT_CONVERGED);
                 EXPECT_NEAR(outcome.residual, residual, 1e-10 + 1e-3 * residual);

@@ -125,6 +125,7 @@ small='residual: [0-9.]+e-(09|1[0-9])'
 expect 0 "^device: $device$n$laplacian${n}method: cg${n}preconditioner: none${n}steps: 18[0-9]$n$small${n}norm: 42508\.29[0-9]{8}${n}time: [0-9.]+ s$" solve -R=cg
 expect 0 "preconditioner: ic0${n}steps: [0-9]{2}${n}residual: [0-9.]+e-1[1-9]$n" solve -R=cg --precond=ic0 --tol=1e-10
 expect 0 "method: bicgstab${n}preconditioner: jacobi$n.*$small${n}norm: 42508\.29" solve -R=bicgstab --precond=jacobi
+expect 0 "method: minres${n}preconditioner: ic0$n.*$small${n}norm: 42508\.29" solve -R=minres --precond=ic0
 expect 0 "method: gmres${n}preconditioner: ilu0$n.*$small${n}norm: 42508\.29" solve -R=gmres --precond=ilu0
 expect 0 "steps: 2$n.*norm: (5\.0000000|4\.9999999)" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" -R=gmres
 expect 0 "norm: 0\.(5000000|4999999)" solve "-F=$work/complex" -R=bicgstab

@@ -22,6 +22,7 @@ internal sealed class IterationTests : OnDevice
         [
             solver.Cg(a, b), solver.Bicgstab(a, b), solver.Gmres(a, b), solver.Gmres(a, b, Tight with { Restart = 2 }),
             solver.Cg(a, b, Vector(9, 9, 9)), solver.Bicgstab(a, b, Vector(9, 9, 9)), solver.Gmres(a, b, Vector(9, 9, 9)),
+            solver.Minres(a, b), solver.Minres(a, b, Vector(9, 9, 9)),
         ];
         foreach (IterationResult<double> result in results)
         {

@@ -13,6 +13,14 @@ public sealed partial class Solver
     public IterationResult<T> Cg<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Cg, a, b, x, options, cancellationToken);
 
+    /// <summary>Iterates by MINRES, for a symmetric or Hermitian matrix that need not be definite.</summary>
+    public IterationResult<T> Minres<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Minres, a, b, options, cancellationToken);
+
+    /// <summary>Iterates by MINRES, into a given x.</summary>
+    public IterationResult<T> Minres<T>(SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
+        CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Minres, a, b, x, options, cancellationToken);
+
     /// <summary>Iterates by BiCGSTAB.</summary>
     public IterationResult<T> Bicgstab<T>(SparseMatrix a, DeviceArray<T> b, IterationOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged => Iterate(IterativeMethod.Bicgstab, a, b, options, cancellationToken);

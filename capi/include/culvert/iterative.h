@@ -21,7 +21,9 @@ enum culvert_iteration_value {
     /** BiCGSTAB, for any square matrix. A step takes two products. */
     CULVERT_ITERATION_BICGSTAB = 1,
     /** Restarted GMRES, for any square matrix. The residual that it minimises never grows. */
-    CULVERT_ITERATION_GMRES = 2
+    CULVERT_ITERATION_GMRES = 2,
+    /** MINRES, for a symmetric or Hermitian matrix that need not be definite. It holds few vectors. */
+    CULVERT_ITERATION_MINRES = 3
 };
 
 /*

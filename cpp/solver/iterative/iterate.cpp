@@ -27,7 +27,7 @@ struct Settings {
         progress_steps = options.within(CULVERT_OPTION_PROGRESS_STEPS, "progress steps", 1, INT64_MAX, 1);
     }
 
-    [[nodiscard]] const char* name() const { return std::array{"CG", "BiCGSTAB", "GMRES"}.at(method); }
+    [[nodiscard]] const char* name() const { return std::array{"CG", "BiCGSTAB", "GMRES", "MINRES"}.at(method); }
 
     culvert_iteration method;
     double tolerance;
@@ -133,7 +133,7 @@ private:
                                       x_.data<T>(),
                                       method_->residual().data<T>(),
                                       system_.weights_or_null<T>(),
-                                      settings_.method != CULVERT_ITERATION_CG};
+                                      !needs_symmetry(settings_.method)};
             run_job(op, b_.size(), Stored<TrueResidual<T>>{job, sums_.data<Lengths>()});
         });
         download(op, sums_, {&now_, sizeof now_});
@@ -161,7 +161,11 @@ private:
         });
         idle_cycles_ = now_.weighted < (1 - least_gain) * best_length_ ? 0 : idle_cycles_ + 1;
         if (!went_on) return Error(CULVERT_CANCELLED, "was cancelled");
-        if (pace_.halt == Halt::indefinite) return give_up("because the matrix or the preconditioner is not definite");
+        if (pace_.halt == Halt::indefinite) {
+            return give_up(settings_.method == CULVERT_ITERATION_CG
+                               ? "because the matrix or the preconditioner is not definite"
+                               : "because the preconditioner is not definite");
+        }
         if (pace_.halt == Halt::diverged) return give_up("but diverged");
         return std::nullopt;
     }
@@ -232,7 +236,11 @@ Convergence iterate(Stream& stream, culvert_iteration method, const sparse::Csr&
         if (preconditioner != nullptr) preconditioner->require_suits(op, a.type(), a.rows(), "a");
         if (approximation) approximation->declare(op);
         const Balanced balanced = balance(op, a);
-        if (method == CULVERT_ITERATION_CG) require_hermitian(op, balanced, "use BiCGSTAB or GMRES");
+        if (needs_symmetry(method)) {
+            require_hermitian(op, balanced,
+                              method == CULVERT_ITERATION_CG ? CULVERT_NOT_POSITIVE_DEFINITE : CULVERT_INVALID_ARGUMENT,
+                              "use BiCGSTAB or GMRES");
+        }
         if (settings.warm) largest_finite(op, x, "the starting guess in x");
         const double largest = largest_finite(op, b, "b");
         if (largest == 0) {

@@ -2,6 +2,7 @@
 
 #include "blas/backend.hpp"
 #include "compute/job.hpp"
+#include "solver/iterative/minres_jobs.hpp"
 #include "sparse/algebra.hpp"
 
 namespace culvert::solver {
@@ -80,6 +81,62 @@ private:
     }
 
     const Real<T>* weights_;
+};
+
+// Each recurrence has a pair of vectors, which take turns as its last.
+template <class T>
+class Minres final : public Method<T> {
+public:
+    Minres(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, const Real<T>* weights)
+        : Method<T>(op, a, preconditioner, preconditioner != nullptr ? z + 2 : z),
+          weights_(weights),
+          scalars_(op.allocate(Type::uint8, {sizeof(MinresScalars)})) {}
+
+    void declare(Operation& op) const override {
+        Krylov::declare(op);
+        op.write(scalars_, "the method's scalars");
+    }
+
+    void begin(Operation& op, double length, double goal) override {
+        this->start(op, length, goal);
+        clear(op, scalars_);
+        clear(op, this->vectors_.slice(1, d, v + 2));
+        copy(op, this->vector(r), this->vector(v));
+        extend(op, nullptr, 0);
+    }
+
+    void step(Operation& op, int64_t number) override {
+        const int64_t now = number % 2;
+        const int64_t next = 1 - now;
+        this->run(op, MinresProduct<T>{job(), this->multiplied(op, image(now), q)});
+        extend(op, at(q), next);
+        this->run(op, MinresUpdate<T>{job(), at(image(now)), at(v + next), at(w + now), at(w + next), at(d), at(r),
+                                      weights_});
+    }
+
+    void add_correction(Operation& op, int64_t /*steps*/, const View& x) override {
+        evaluate(op, Expression(x) + this->vector(d), x);
+    }
+
+private:
+    enum : uint8_t { r, q, d, w, v = w + 2, z = v + 2 };
+    using Method<T>::at;
+
+    [[nodiscard]] MinresJob<T> job() const { return {Method<T>::job(), scalars_.data<MinresScalars>()}; }
+    [[nodiscard]] int64_t image(int64_t turn) const { return (this->preconditioner_ != nullptr ? z : v) + turn; }
+
+    // Makes the next Lanczos vector, unless it is the first, and then its image and its length.
+    void extend(Operation& op, const T* product, int64_t turn) const {
+        MinresLanczos<T> lanczos{job(), product, at(v + 1 - turn), at(v + turn), this->jacobi(), nullptr};
+        if (this->substitutes() && product != nullptr) this->run(op, lanczos);
+        if (this->substitutes()) lanczos.q = nullptr;
+        this->substitute(op, v + turn, image(turn));
+        lanczos.z = at(image(turn));
+        this->run(op, lanczos);
+    }
+
+    const Real<T>* weights_;
+    Block scalars_;
 };
 
 template <class T>
@@ -222,6 +279,8 @@ std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, con
     return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Krylov> {
         if (method == CULVERT_ITERATION_CG)
             return std::make_unique<Cg<T>>(op, a, preconditioner, system.weights_or_null<T>());
+        if (method == CULVERT_ITERATION_MINRES)
+            return std::make_unique<Minres<T>>(op, a, preconditioner, system.weights_or_null<T>());
         if (method == CULVERT_ITERATION_BICGSTAB) return std::make_unique<Bicgstab<T>>(op, a, preconditioner);
         return std::make_unique<Gmres<T>>(op, a, preconditioner, std::min(restart, a.rows()));
     });

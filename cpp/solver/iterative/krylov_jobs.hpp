@@ -48,6 +48,12 @@ Wide<T> inner(T x, T y) {
     return conjugate(wide(x)) * wide(y);
 }
 
+/// A row's share of the residual's squared length. `weights` may be null.
+template <class T>
+double weighted_square(T residual, const Real<T>* weights, int64_t i) {
+    return weights != nullptr ? square(wide(residual) * wide(weights[i])) : square(residual);
+}
+
 /// y = A x. With no rows, a library has computed it already.
 template <class T>
 struct Multiplied {
@@ -82,7 +88,8 @@ struct Lengths {
     double scaled;    // Of the residual with each row divided by its largest entry in A.
     double rounding;  // Of the sizes of the residual's terms, divided likewise.
     double weighted;  // Of the residual as the method measures it.
-    double balanced;  // For CG on uneven rows: of the residual with each row divided by the root of its diagonal.
+    double balanced;  // For CG and MINRES on uneven rows: of the residual with each row divided by the root of its
+                      // diagonal.
 
     friend Lengths operator+(Lengths a, Lengths b) {
         return {a.plain + b.plain, a.scaled + b.scaled, a.rounding + b.rounding, a.weighted + b.weighted,
@@ -181,7 +188,7 @@ struct CgResidual : KrylovJob<T> {
         T residual = r[i];
         if (q != nullptr) r[i] = residual -= convert<T>(this->state->alpha) * q[i];
         return {z != nullptr ? real_part(inner(residual, jacobi(i, z == r ? residual : z[i]))) : 0,
-                weights != nullptr ? square(wide(residual) * wide(weights[i])) : square(residual)};
+                weighted_square(residual, weights, i)};
     }
 
     void finish(Total sums) const {

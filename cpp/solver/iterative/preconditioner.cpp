@@ -99,7 +99,7 @@ void Preconditioner::compute(Operation& op, const sparse::Csr& a) {
 
 void Preconditioner::factor(Operation& op, const sparse::Csr& a, const View& diagonal, Approximation& made) const {
     const bool hermitian = kind_ == CULVERT_PRECONDITIONER_IC0;
-    if (hermitian) require_hermitian(op, a, "use ILU(0)");
+    if (hermitian) require_hermitian(op, a, CULVERT_NOT_POSITIVE_DEFINITE, "use ILU(0)");
     const sparse::Csr factors = pattern_.with_values(clone(op, a.values));
     const First bad = dispatch(type_, [&]<class T>() {
         // The rows of the first level have nothing to eliminate.

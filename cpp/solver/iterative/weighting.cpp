@@ -33,7 +33,7 @@ WeightedSystem weigh_rows(Operation& op, culvert_iteration method, const Balance
     const auto own =
         std::make_shared<Approximation>(preconditioner ? *preconditioner : Approximation{0, inverse_diagonal});
     WeightedSystem system{a, own, weights, plain_exponent + scaled_exponent};
-    if (method == CULVERT_ITERATION_CG) return system;
+    if (needs_symmetry(method)) return system;
 
     system.matrix.values = op.allocate(type, a.values.shape);
     dispatch(type, [&]<class T>() {

@@ -4,6 +4,10 @@
 
 namespace culvert::solver {
 
+inline bool needs_symmetry(culvert_iteration method) {
+    return method == CULVERT_ITERATION_CG || method == CULVERT_ITERATION_MINRES;
+}
+
 /// A system as an iterative method sees it. Its residual must be small both as it is and with the rows scaled. Where
 /// the rows are of very different sizes, the method minimises a weighted length that is small only if both are.
 struct WeightedSystem {
@@ -12,7 +16,7 @@ struct WeightedSystem {
         return weights.owner ? weights.data<Real<T>>() : nullptr;
     }
 
-    /// The weights are in its rows, except for CG, which needs its symmetry.
+    /// The weights are in its rows, unless the method needs its symmetry.
     sparse::Csr matrix;
     std::shared_ptr<const Approximation> preconditioner;
     Block weights;

@@ -114,6 +114,26 @@ public final class Solver extends SolverForwarders {
         return iterate(IterativeMethod.CG, a, b, x, options);
     }
 
+    /** {@link #iterate} by MINRES, for a symmetric or Hermitian matrix that need not be definite. */
+    public IterationResult minres(SparseMatrix a, DeviceArray b) {
+        return minres(a, b, IterationOptions.DEFAULTS);
+    }
+
+    /** {@link #iterate} by MINRES, with options. */
+    public IterationResult minres(SparseMatrix a, DeviceArray b, IterationOptions options) {
+        return iterate(IterativeMethod.MINRES, a, b, options);
+    }
+
+    /** {@link #minres(SparseMatrix, DeviceArray)} into a given {@code x}. */
+    public IterationResult minres(SparseMatrix a, DeviceArray b, DeviceArray x) {
+        return minres(a, b, x, IterationOptions.DEFAULTS);
+    }
+
+    /** {@link #iterate} by MINRES, into a given {@code x}. */
+    public IterationResult minres(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
+        return iterate(IterativeMethod.MINRES, a, b, x, options);
+    }
+
     /** {@link #iterate} by BiCGSTAB. */
     public IterationResult bicgstab(SparseMatrix a, DeviceArray b) {
         return bicgstab(a, b, IterationOptions.DEFAULTS);

@@ -26,7 +26,9 @@ class IterationTest extends OnDevice {
                 solver.gmres(a, b, tight.restart(2)),
                 solver.cg(a, b, vector(9, 9, 9), tight),
                 solver.bicgstab(a, b, vector(9, 9, 9), tight),
-                solver.gmres(a, b, vector(9, 9, 9), tight));
+                solver.gmres(a, b, vector(9, 9, 9), tight),
+                solver.minres(a, b),
+                solver.minres(a, b, vector(9, 9, 9)));
         for (IterationResult result : results) {
             assertHolds(result.x(), 1, 2, 3);
             assertTrue(result.steps() > 0 && result.residual() <= 1e-8);

@@ -28,7 +28,7 @@ public final class Solve {
     private static final String USAGE = "solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
             + " [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]\n"
             + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
-            + " -R=cg|bicgstab|gmres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
+            + " -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
             "auto",
             SolverMethod.AUTO,
@@ -47,8 +47,15 @@ public final class Solve {
             "symamd", SparseOrdering.AMD,
             "metis", SparseOrdering.METIS,
             "dissect", SparseOrdering.DISSECTION);
-    private static final Map<String, IterativeMethod> ITERATIONS =
-            Map.of("cg", IterativeMethod.CG, "bicgstab", IterativeMethod.BICGSTAB, "gmres", IterativeMethod.GMRES);
+    private static final Map<String, IterativeMethod> ITERATIONS = Map.of(
+            "cg",
+            IterativeMethod.CG,
+            "bicgstab",
+            IterativeMethod.BICGSTAB,
+            "gmres",
+            IterativeMethod.GMRES,
+            "minres",
+            IterativeMethod.MINRES);
     private static final Map<String, PreconditionerKind> PRECONDITIONERS =
             Map.of("jacobi", PreconditionerKind.JACOBI, "ic0", PreconditionerKind.IC0, "ilu0", PreconditionerKind.ILU0);
 

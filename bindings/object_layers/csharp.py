@@ -17,6 +17,7 @@ TYPES = {
     "axes": "IReadOnlyList<long>",
     "text": "string",
     "texts": "IReadOnlyList<string>",
+    "array": "DeviceArray",
 }
 TYPED = (Kind.ARRAY, Kind.ARRAYS, Kind.SCALAR)
 # A type argument cannot follow from another, so a method that makes a real array has an overload for each of these.

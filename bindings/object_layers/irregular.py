@@ -27,6 +27,8 @@ BOTH = {
     # These results hold numbers beside an array.
     "culvert_solver_iterate",
     "culvert_solver_least_squares",
+    # An operator is an object of the language, and has a handle only for the length of a call.
+    "culvert_solver_operator",
     # The seed comes first, so that the kind can be left out.
     "culvert_random_create",
     # The bounds are integers, and never on the device.

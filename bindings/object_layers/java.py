@@ -16,6 +16,7 @@ TYPES = {
     "axes": "long...",
     "text": "String",
     "texts": "String...",
+    "array": "DeviceArray",
 }
 IMPORTS = {
     r"\b(\w+Api|Scalar)[.:]": "culvert.flat",

@@ -16,7 +16,7 @@ HANDLES = {
     "culvert_random": "DeviceRandom",
 }
 NUMBERS = {"int32_t": "int32", "int64_t": "int64", "uint64_t": "uint64", "double": "real", "culvert_bool": "bool"}
-OPTION_TYPES = {"bool", "int32", "int64", "real", "axes", "texts"}
+OPTION_TYPES = {"bool", "int32", "int64", "real", "axes", "texts", "array"}
 # As CulvertException chooses them. Any other status is a plain CulvertException.
 EXCEPTIONS = {
     "CULVERT_OUT_OF_MEMORY": "DeviceOutOfMemoryException",

@@ -107,6 +107,8 @@
 %callback_of(culvert_callback, "global::System.Action<int>", Call)
 %callback_of(culvert_result_callback, "global::System.Action<int, Scalar>", CallWithResult)
 
+%callback_of(culvert_apply, "ApplyCallback", CallApply)
+
 %callback_of(culvert_progress, "ProgressCallback", CallProgress)
 %typemap(csin, pre="    var $csinput_relay = ProgressRelay.Of($csinput);", post="      $csinput_relay?.Rethrow();")
   (culvert_progress callback, void* user, culvert_release release) "Marshalling.CallProgress, Marshalling.Release, Marshalling.Keep($csinput_relay)"

@@ -34,6 +34,7 @@
 %handle(culvert_program)
 %handle(culvert_kernel)
 %handle(culvert_watch)
+%handle(culvert_operator)
 
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),

@@ -218,3 +218,13 @@
     $2 = progress.bind(jenv, $input);
   }
 }
+
+%passed(%arg((culvert_apply callback, void* user, culvert_release release)), "jobject", "ApplyCallback")
+%typemap(in) (culvert_apply callback, void* user, culvert_release release) {
+  if ($input != nullptr) {
+    $2 = glue::Apply::create(jenv, $input);
+    if ($2 == nullptr) return $null;
+    $1 = glue::Apply::call;
+    $3 = glue::Apply::release;
+  }
+}

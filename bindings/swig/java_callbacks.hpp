@@ -140,6 +140,28 @@ private:
     jthrowable thrown_ = nullptr;
 };
 
+/// An ApplyCallback, which runs on the thread that called a solver. What it throws stays pending, and so reaches that
+/// caller, since the solver returns at once.
+class Apply : public UserData<Apply> {
+public:
+    Apply(JNIEnv* env, jobject callback)
+        : callback_(env, callback), apply_(env->GetMethodID(env->GetObjectClass(callback), "apply", "(JJZ)Z")) {}
+
+    static culvert_bool call(void* user, culvert_array x, culvert_array y, culvert_bool adjoint) {
+        const Apply& self = *static_cast<Apply*>(user);
+        JNIEnv* env = self.callback_.attach();
+        if (env == nullptr) return 0;
+        const jboolean goes_on =
+            env->CallBooleanMethod(self.callback_.object(), self.apply_, reinterpret_cast<jlong>(x),
+                                   reinterpret_cast<jlong>(y), adjoint != 0 ? JNI_TRUE : JNI_FALSE);
+        return env->ExceptionCheck() == JNI_FALSE ? goes_on : 0;
+    }
+
+private:
+    Kept callback_;
+    jmethodID apply_;
+};
+
 /// A region for an asynchronous download.
 class Lasting : public UserData<Lasting> {
 public:

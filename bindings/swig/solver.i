@@ -7,3 +7,4 @@
 %include "culvert/dense.h"
 %include "culvert/linalg.h"
 %include "culvert/iterative.h"
+%include "culvert/spectrum.h"

@@ -1,6 +1,6 @@
 #include "callback.hpp"
+#include "operators.hpp"
 #include "solver/iterative/iterate.hpp"
-#include "sparse.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -11,21 +11,41 @@ Pinned<solver::Preconditioner> use(culvert_preconditioner handle) { return {bits
 
 }  // namespace
 
-culvert_status culvert_solver_iterate(culvert_stream stream, culvert_iteration method, culvert_sparse a,
-                                      culvert_array b, culvert_preconditioner preconditioner, culvert_options options,
+culvert_status culvert_solver_operator(culvert_stream stream, culvert_type type, int64_t rows, int64_t columns,
+                                       culvert_bool has_adjoint, culvert_apply callback, void* user,
+                                       culvert_release release, culvert_operator* made) {
+    return guard(library::solver, __func__, [&] {
+        const UserData held = hold(user, release);
+        require(callback != nullptr, "callback is null");
+        const auto apply = [callback, held](Handle x, Handle y, bool adjoint) {
+            return callback(held.get(), std::bit_cast<culvert_array>(x), std::bit_cast<culvert_array>(y),
+                            adjoint ? 1 : 0) != 0;
+        };
+        write(made, [&] {
+            return use(stream)->adopt(
+                std::make_shared<solver::Callback>(to_type(type, "type"), rows, columns, has_adjoint != 0, apply));
+        });
+    });
+}
+
+culvert_status culvert_operator_close(culvert_operator made) {
+    return guard(library::solver, __func__,
+                 [&] { close(*Pinned<solver::Callback>(bits(made), "operator"), "operator"); });
+}
+
+culvert_status culvert_solver_iterate(culvert_stream stream, culvert_iteration method, culvert_handle a,
+                                      culvert_array b, culvert_handle preconditioner, culvert_options options,
                                       culvert_progress callback, void* user, culvert_release release, culvert_array x,
                                       int64_t* steps, double* residual) {
     return guard(library::solver, __func__, [&] {
         const UserData held = hold(user, release);
         require_address(steps);
         require_address(residual);
-        std::optional<Pinned<solver::Preconditioner>> pinned;
-        if (preconditioner != nullptr) pinned.emplace(bits(preconditioner), "preconditioner");
         solver::Progress progress;
         if (callback != nullptr)
             progress = [&](int64_t done, double estimate) { return callback(user, done, estimate) != 0; };
         const solver::Convergence reached =
-            solver::iterate(*use(stream), method, *use(a, "a"), *use(b, "b"), pinned ? &**pinned : nullptr,
+            solver::iterate(*use(stream), method, use_operator(a, "a"), *use(b, "b"), use_inverse(preconditioner),
                             use(options), progress, *use(x, "x"));
         *steps = reached.steps;
         *residual = reached.residual;
@@ -37,6 +57,15 @@ culvert_status culvert_solver_preconditioner(culvert_stream stream, culvert_spar
     return give(library::solver, __func__, preconditioner, [&] {
         const auto on = use(stream);
         return on->adopt(std::make_shared<solver::Preconditioner>(*on, *use(a, "a"), kind, use(options)));
+    });
+}
+
+culvert_status culvert_solver_as_preconditioner(culvert_stream stream, culvert_factorization factorization,
+                                                culvert_preconditioner* preconditioner) {
+    return give(library::solver, __func__, preconditioner, [&] {
+        const auto on = use(stream);
+        const Pinned<solver::Factorization> factors(bits(factorization), "factorization");
+        return on->adopt(std::make_shared<solver::Preconditioner>(*on, *factors));
     });
 }
 
@@ -68,4 +97,17 @@ culvert_status culvert_preconditioner_device(culvert_preconditioner precondition
 culvert_status culvert_preconditioner_integer(culvert_preconditioner preconditioner, culvert_preconditioner_key key,
                                               int64_t* value) {
     return give(library::solver, __func__, value, [&] { return use(preconditioner)->integer(key); });
+}
+
+culvert_status culvert_preconditioner_level(culvert_preconditioner preconditioner, int32_t level, int64_t* rows,
+                                            int64_t* entries) {
+    return guard(library::solver, __func__, [&] {
+        require_address(rows);
+        require_address(entries);
+        std::tie(*rows, *entries) = use(preconditioner)->level(level);
+    });
+}
+
+culvert_status culvert_preconditioner_complexity(culvert_preconditioner preconditioner, double* value) {
+    return give(library::solver, __func__, value, [&] { return use(preconditioner)->complexity(); });
 }

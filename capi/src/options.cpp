@@ -27,6 +27,11 @@ culvert_status culvert_options_add_text(culvert_options options, culvert_option 
                  [&] { Pinned<SharedOptions>(bits(options), "options")->add(key, use(text, "text")); });
 }
 
+culvert_status culvert_options_set_array(culvert_options options, culvert_option key, culvert_array array) {
+    return guard(library::runtime, __func__,
+                 [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, Options::Named{bits(array)}); });
+}
+
 culvert_status culvert_options_close(culvert_options options) {
     return guard(library::runtime, __func__,
                  [&] { close(*Pinned<SharedOptions>(bits(options), "options"), "options"); });

@@ -2,6 +2,7 @@
 
 #include "array/transfer.hpp"
 #include "compute/elementwise.hpp"
+#include "handles/handles.hpp"
 
 namespace culvert {
 
@@ -21,6 +22,11 @@ Handle Array::add_view(const View& view) {
     const std::shared_ptr<Object> root = is_view_ ? Object::owner() : shared_from_this();
     if (!root) fail(CULVERT_INVALID_HANDLE, "array is closed");
     return publish(std::make_shared<Array>(Block(view, Block::owner), true), root.get());
+}
+
+Block array_option(const Options& options, culvert_option key, const char* name) {
+    const Handle handle = options.array(key, name);
+    return handle != 0 ? Block(*handles::Pinned<Array>(handle, name)) : Block();
 }
 
 std::vector<Handle> adopt_all(const Stream& stream, std::span<const Block> blocks) {

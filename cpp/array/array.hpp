@@ -34,6 +34,9 @@ inline Handle adopt(const Stream& stream, Block block) {
 /// The same for several, of which none stays if one fails.
 std::vector<Handle> adopt_all(const Stream& stream, std::span<const Block> blocks);
 
+/// The array that an option names, or an empty block.
+Block array_option(const Options& options, culvert_option key, const char* name);
+
 namespace arrays {
 
 Block create(Stream& stream, Type type, const Shape& shape, const Options& options);

@@ -86,6 +86,10 @@ constexpr Type bits_type(Type type) {
 /// The complex type of a floating-point type's precision.
 constexpr Type complex_of(Type type) { return real_type(type) == Type::float64 ? Type::complex128 : Type::complex64; }
 
+/// A field type in double precision, or in single.
+constexpr Type double_of(Type type) { return is_complex(type) ? Type::complex128 : Type::float64; }
+constexpr Type single_of(Type type) { return is_complex(type) ? Type::complex64 : Type::float32; }
+
 constexpr bool is_half(Type type) { return type == Type::float16 || type == Type::bfloat16; }
 
 /// The type that sums of a floating-point type are kept in.

@@ -54,7 +54,7 @@ const char* kind_name(culvert_kind kind) {
                                "a lease",         "a preconditioner",
                                "a generator",     "a program",
                                "a kernel",        "an expression, which has no memory until it is evaluated",
-                               "a watch"};
+                               "a watch",         "an operator"};
     return names.at(static_cast<size_t>(kind));
 }
 

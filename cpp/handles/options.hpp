@@ -18,7 +18,13 @@ namespace culvert {
 class Options {
 public:
     using Texts = std::vector<std::string>;
-    using Value = std::variant<int64_t, double, Shape, Texts>;
+
+    /// An object that may be closed by the time that it is read.
+    struct Named {
+        Handle handle;
+    };
+
+    using Value = std::variant<int64_t, double, Shape, Texts, Named>;
 
     void set(culvert_option key, const Value& value) { values_[key] = value; }
 
@@ -100,6 +106,14 @@ public:
         if (found == values_.end()) return {};
         require(std::holds_alternative<Texts>(found->second), "the ", name, " option must be a list of texts");
         return std::get<Texts>(found->second);
+    }
+
+    /// Zero if it is not set.
+    [[nodiscard]] Handle array(culvert_option key, const char* name) const {
+        const auto found = values_.find(key);
+        if (found == values_.end()) return 0;
+        require(std::holds_alternative<Named>(found->second), "the ", name, " option must be an array");
+        return std::get<Named>(found->second).handle;
     }
 
 private:

@@ -128,7 +128,7 @@ void Reducing::run_variance(Operation& op, const View& result) const {
         const Reducer reducer = reduction_ == CULVERT_REDUCTION_STD ? Reducer::deviation : Reducer::variance;
         return reduce_spread(op, reducer, values_.cast(Type::float64), correction_, result);
     }
-    const Expression wide = values_.cast(is_complex(values_.type()) ? Type::complex128 : Type::float64);
+    const Expression wide = values_.cast(double_of(values_.type()));
     const Block mean = partial(op, Reducer::mean, wide, wide.type());
     const Expression deviation = wide - mean;
     const Block squares =
@@ -146,7 +146,7 @@ void Reducing::run_skipping_nan(Operation& op, const View& result) const {
     if (reducer == Reducer::sum) return reduce(op, reducer, terms, result, Author::user);
     const Block counts = partial(op, Reducer::sum, is_nan.then(Opcode::logical_not), Type::int64);
     if (reducer == Reducer::mean) {
-        const Expression wide = terms.cast(is_complex(terms.type()) ? Type::complex128 : Type::float64);
+        const Expression wide = terms.cast(double_of(terms.type()));
         const Block sums = partial(op, Reducer::sum, wide, wide.type());
         return evaluate(op, Expression(sums) / counts, result);
     }

@@ -60,6 +60,25 @@ void Operation::notify(Continuation then) {
     });
 }
 
+void Operation::step_aside(const std::function<void()>& work, const Block& result) {
+    const std::vector<Access> accesses = queue_.accesses;
+    submit();
+    ticket_ = 0;
+    shared_ = false;
+    queue_.device.leave();
+    queue_.mutex.unlock();
+    const std::exception_ptr failure = failure_of(work);
+    queue_.mutex.lock();
+    queue_.device.enter();
+    if (failure) std::rethrow_exception(failure);
+    queue_.device.alive();
+    require_live("work that has callbacks");
+    queue_.accesses = accesses;
+    read(result, "the result");
+    start();
+    queue_.accesses = accesses;
+}
+
 Element Operation::collect() {
     const Element element = queue().collect();
     queue_.alarms.heed(ticket_);

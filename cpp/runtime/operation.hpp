@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cfloat>
+#include <functional>
 #include <mutex>
 #include <span>
 
@@ -23,11 +24,7 @@ public:
     Operation(const Operation&) = delete;
     Operation& operator=(const Operation&) = delete;
 
-    ~Operation() {
-        if (ticket_ == 0) return;
-        if (shared_) leave_marker();
-        queue_.timeline.submit(ticket_);
-    }
+    ~Operation() { submit(); }
 
     const View& read(const Block& array, const char* name) { return declare(array, name, false); }
     const View& write(const Block& array, const char* name) { return declare(array, name, true); }
@@ -105,6 +102,10 @@ public:
     /// it.
     void notify(Continuation then);
 
+    /// Ends this turn, so that a program's own code may use the stream, and then starts another with the same arrays.
+    /// What that code writes to `result`, on any stream, comes before the new turn's work.
+    void step_aside(const std::function<void()>& work, const Block& result);
+
     [[nodiscard]] Stream& stream() const { return stream_; }
 
 private:
@@ -125,6 +126,12 @@ private:
     void start() {
         ticket_ = queue_.timeline.issue();
         if (!queue_.accesses.empty()) pass_gate();
+    }
+
+    void submit() noexcept {
+        if (ticket_ == 0) return;
+        if (shared_) leave_marker();
+        queue_.timeline.submit(ticket_);
     }
 
     Coefficient read_any(const Scalar& scalar, Type type, const char* name);

@@ -2,26 +2,23 @@
 
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
-#include "solver/symmetry.hpp"
 #include "sparse/jobs.hpp"
 
 namespace culvert::solver {
 
-double largest_value(Operation& op, const sparse::Csr& a) {
-    const sparse::Survey survey =
-        dispatch(a.type(), [&]<class T>() { return total_of(op, a.rows(), sparse::SurveyRows<T>{a.as_rows<T>()}); });
-    if (survey.bad.found())
-        fail_at(survey.bad.index, CULVERT_INVALID_ARGUMENT, "a has NaN or infinity in row ", survey.bad.index);
-    return survey.largest;
+std::optional<Position> find_asymmetry(Operation& op, const sparse::Csr& a, Type rounded) {
+    const int bits =
+        op.device().is_host() ? 0 : std::min<int>(std::bit_width<uint64_t>(a.entries() / (a.rows() + 1) / 4), 5);
+    const First first = dispatch(a.type(), [&]<class T>() {
+        return total_of(op, a.rows() << bits,
+                        sparse::FindAsymmetry<T>{a.as_rows<T>(), symmetry_tolerance(rounded), bits});
+    });
+    return first.found() ? std::optional(Position{first.index >> 32, first.index & INT32_MAX}) : std::nullopt;
 }
 
 void require_hermitian(Operation& op, const sparse::Csr& a, culvert_status status, const char* remedy) {
-    const First first = dispatch(a.type(), [&]<class T>() {
-        return total_of(op, a.rows(), sparse::FindAsymmetry<T>{a.as_rows<T>(), symmetry_tolerance(a.type())});
-    });
-    if (!first.found()) return;
-    const Position at{first.index >> 32, first.index & INT32_MAX};
-    fail_at(at.row, status, describe_asymmetry(a.type(), at), "; ", remedy);
+    if (const std::optional<Position> at = find_asymmetry(op, a, a.type()))
+        fail_at(at->row, status, describe_asymmetry(a.type(), *at), "; ", remedy);
 }
 
 void require_same_pattern(Operation& op, const sparse::Csr& kept, const sparse::Csr& a, const char* owner) {

@@ -143,40 +143,19 @@ struct CountProducts {
     int64_t operator()(int64_t e) const { return right_offsets[left_indices[e] + 1] - right_offsets[left_indices[e]]; }
 };
 
-/// A Total: the largest magnitude, and the first row that holds NaN or infinity.
-struct Survey {
-    double largest = 0;
-    First bad;
-
-    friend Survey operator+(Survey a, Survey b) { return {larger(a.largest, b.largest), a.bad + b.bad}; }
-};
-
-template <class T>
-struct SurveyRows {
-    static constexpr const char* header = jobs;
-    using Total = Survey;
-    Rows<T> a;
-
-    Survey operator()(int64_t i) const {
-        Survey row;
-        for (Index e = a.begin(i); e < a.end(i); ++e) {
-            const double size = larger<double>(fabs(real_part(a.values[e])), fabs(imaginary_part(a.values[e])));
-            row = row + Survey{size, First::where(!is_finite(a.values[e]), i)};
-        }
-        return row;
-    }
-};
-
 /// Finds an entry that differs from the conjugate of its mirror image, and gives its row and column in 32 bits each.
+/// Two to some number of items share a row.
 template <class T>
 struct FindAsymmetry {
     static constexpr const char* header = jobs;
     using Total = First;
     Rows<T> a;
     double tolerance;  // Relative to the two diagonal entries, so that scaling rows and columns alike changes nothing.
+    int lane_bits;
 
-    First operator()(int64_t i) const {
-        for (Index e = a.begin(i); e < a.end(i); ++e) {
+    First operator()(int64_t item) const {
+        const int64_t i = item >> lane_bits;
+        for (int64_t e = a.begin(i) + item - (i << lane_bits); e < a.end(i); e += 1 << lane_bits) {
             const Index j = a.indices[e];
             const T gap = a.values[e] - conjugate(a.at(j, i));
             if (gap == T{}) continue;

@@ -1,86 +1,10 @@
-#include <functional>
 #include <thread>
 
-#include "algebra.hpp"
+#include "iteration.hpp"
 
 namespace {
 
-constexpr int no_preconditioner = -1;
-constexpr std::array iterative_methods{CULVERT_ITERATION_CG, CULVERT_ITERATION_BICGSTAB, CULVERT_ITERATION_GMRES,
-                                       CULVERT_ITERATION_MINRES};
-
-bool needs_symmetry(culvert_iteration method) {
-    return method == CULVERT_ITERATION_CG || method == CULVERT_ITERATION_MINRES;
-}
-
-using Report = std::function<bool(int64_t, double)>;
-
-class Iterative : public Algebra {
-protected:
-    struct Outcome {
-        culvert_status status;
-        int64_t steps;
-        double residual;
-    };
-
-    Outcome iterate(culvert_iteration method, culvert_sparse a, culvert_array b, culvert_array x,
-                    culvert_preconditioner preconditioner = nullptr, culvert_options options = nullptr,
-                    Report report = nullptr) {
-        const auto call = [](void* user, int64_t steps, double residual) -> culvert_bool {
-            return (*static_cast<Report*>(user))(steps, residual) ? 1 : 0;
-        };
-        Outcome outcome{};
-        outcome.status = culvert_solver_iterate(stream, method, a, b, preconditioner, options, report ? +call : nullptr,
-                                                &report, nullptr, x, &outcome.steps, &outcome.residual);
-        return outcome.status == CULVERT_OK
-                   ? outcome
-                   : Outcome{outcome.status, culvert_error_position(), culvert_error_residual()};
-    }
-
-    culvert_preconditioner precondition(culvert_sparse a, int kind) {
-        return kind == no_preconditioner ? nullptr : get(culvert_solver_preconditioner, stream, a, kind, nullptr);
-    }
-
-    double true_residual(const Triplets& a, const Numbers& b, culvert_array x) {
-        const Dense gap = Dense(a.rows, 1, b) + Number(-1) * Dense(a.rows, 1, a.times(read(x)));
-        return static_cast<double>(length(gap.values) / length(b));
-    }
-
-    Triplets entries_of(culvert_sparse a) {
-        std::array<culvert_array, 3> parts{};
-        ok(culvert_sparse_to_coo(stream, a, &parts[0], &parts[1], &parts[2]));
-        Triplets found{get(culvert_sparse_integer, a, CULVERT_SPARSE_ROWS),
-                       get(culvert_sparse_integer, a, CULVERT_SPARSE_COLUMNS)};
-        const Numbers rows = read(parts[0]);
-        const Numbers columns = read(parts[1]);
-        for (size_t e = 0; const Number& value : read(parts[2])) {
-            found.add(static_cast<int64_t>(rows[e].real()), static_cast<int64_t>(columns[e].real()), value);
-            ++e;
-        }
-        return found;
-    }
-
-    // Diagonally dominant, with rows of very different sizes only on the diagonal.
-    Triplets system(culvert_type type, int64_t n, int64_t per_row, bool hermitian) {
-        Triplets a = scattered(type, n, n, n * per_row);
-        const Triplets mirrored = a.adjoint();
-        for (size_t e = 0; hermitian && e < mirrored.values.size(); ++e)
-            a.add(mirrored.row_indices[e], mirrored.column_indices[e], mirrored.values[e]);
-        std::vector<long double> sums(n, 1);
-        for (size_t e = 0; e < a.values.size(); ++e) sums[a.row_indices[e]] += std::ceil(std::abs(a.values[e]));
-        for (int64_t i = 0; i < n; ++i) a.add(i, i, sums[i] + i % 7);
-        return a;
-    }
-
-    Numbers nonzero(culvert_type type, int64_t n) {
-        const Numbers drawn = random(type, n);
-        return length(drawn) > 0 ? drawn : Numbers(n, 1);
-    }
-
-    culvert_sparse of(const std::vector<std::vector<long double>>& rows) {
-        return sparse(CULVERT_FLOAT64, Triplets::from_rows(rows));
-    }
-};
+class Iterative : public Iterating {};
 ON_EVERY_DEVICE(Iterative);
 
 TEST_P(Iterative, every_method_meets_its_tolerance_with_every_preconditioner) {
@@ -408,7 +332,7 @@ TEST_P(Iterative, bad_arguments_are_refused_and_leave_x_alone) {
     EXPECT_FAILS(iterate(cg, of({{1, 2}}), b, x).status, invalid, "square");
     EXPECT_FAILS(iterate(cg, a, b, x, precondition(of({{1}}), CULVERT_PRECONDITIONER_JACOBI)).status, invalid,
                  "the preconditioner has 1");
-    EXPECT_FAILS(iterate(4, a, b, x).status, invalid, "names no iterative method");
+    EXPECT_FAILS(iterate(6, a, b, x).status, invalid, "names no iterative method");
     EXPECT_TRUE(std::isnan(culvert_error_residual()));
     EXPECT_EQ(read(x), (Numbers{7, 8}));
 }

@@ -188,7 +188,18 @@ std::map<std::string, Attempts> Support::attempts() {
         {"Iterative solvers and preconditioners",
          {[&] { iterate(CULVERT_ITERATION_CG, CULVERT_PRECONDITIONER_IC0); },
           [&] { iterate(CULVERT_ITERATION_BICGSTAB, CULVERT_PRECONDITIONER_JACOBI); },
-          [&] { iterate(CULVERT_ITERATION_GMRES, CULVERT_PRECONDITIONER_ILU0); }}},
+          [&] { iterate(CULVERT_ITERATION_GMRES, CULVERT_PRECONDITIONER_ILU0); },
+          [&] { iterate(CULVERT_ITERATION_MINRES, CULVERT_PRECONDITIONER_AMG); }}},
+        {"A few eigenvalues and singular values",
+         {[&] {
+              std::array<culvert_array, 3> made{};
+              get(culvert_solver_eigsh, stream, sparse_matrix(), nullptr, 1, CULVERT_SPECTRUM_LARGEST, nullptr, nullptr,
+                  &made[0], &made[1], &made[2]);
+          },
+          [&] {
+              std::array<culvert_array, 4> made{};
+              get(culvert_solver_svds, stream, sparse_matrix(), 1, nullptr, &made[0], &made[1], &made[2], &made[3]);
+          }}},
         {"Philox", {[&] { draw(CULVERT_GENERATOR_PHILOX); }}},
         {"XORWOW, MRG32k3a and Sobol",
          {[&] { draw(CULVERT_GENERATOR_XORWOW); }, [&] { draw(CULVERT_GENERATOR_MRG32K3A); },

@@ -29,6 +29,7 @@ protected:
     }
 
     void iterate(culvert_iteration method, culvert_preconditioner_kind kind) {
+        fake_fill_downloads(sizeof(double));
         sweep([&] {
             culvert_sparse a = laplacian();
             culvert_array x = vector(4);
@@ -36,9 +37,8 @@ protected:
             double residual = 0;
             // Steps are counted on the device, so the fake would never end its first.
             const Options options{{CULVERT_OPTION_STEP_LIMIT, on("cuda") ? 0 : 3}};
-            fake_set_totals(none_found, none_found);
+            fake_set_totals(none_found, fake_small_number);
             culvert_preconditioner preconditioner = get(culvert_solver_preconditioner, stream, a, kind, nullptr);
-            fake_set_totals(fake_small_number, none_found);
             const culvert_status status = culvert_solver_iterate(stream, method, a, vector(4), preconditioner, options,
                                                                  nullptr, nullptr, nullptr, x, &steps, &residual);
             if (!on("cuda") || status != CULVERT_NOT_CONVERGED) ok(status);
@@ -258,6 +258,28 @@ TEST_P(Libraries, sparse_lu) { solve_sparse(CULVERT_METHOD_LU, CULVERT_ORDERING_
 TEST_P(Libraries, sparse_qr) { solve_sparse(CULVERT_METHOD_QR, CULVERT_ORDERING_RCM); }
 TEST_P(Libraries, bicgstab) { iterate(CULVERT_ITERATION_BICGSTAB, CULVERT_PRECONDITIONER_JACOBI); }
 TEST_P(Libraries, gmres) { iterate(CULVERT_ITERATION_GMRES, CULVERT_PRECONDITIONER_ILU0); }
+
+// What these do next depends on what their kernels found, so the fake cannot follow them.
+class Searches : public Libraries {};
+ON_DEVICES(Searches, std::vector<std::string>{"cpu"});
+
+TEST_P(Searches, multigrid) {
+    const Triplets grid = Triplets::laplacian(10);
+    sweep([&] {
+        culvert_preconditioner m = get(culvert_solver_preconditioner, stream, sparse(CULVERT_FLOAT64, grid),
+                                       CULVERT_PRECONDITIONER_AMG, nullptr);
+        return read(get(culvert_solver_precondition, stream, m, vector(grid.rows)));
+    });
+}
+
+TEST_P(Searches, eigenvalues) {
+    sweep([&] {
+        std::array<culvert_array, 3> found{};
+        get(culvert_solver_eigsh, stream, sparse(CULVERT_FLOAT64, Triplets::laplacian(2)), nullptr, 1,
+            CULVERT_SPECTRUM_LARGEST, nullptr, nullptr, &found[0], &found[1], &found[2]);
+        return read(found[0]);
+    });
+}
 
 TEST_P(Libraries, random_numbers) {
     sweep([&] {

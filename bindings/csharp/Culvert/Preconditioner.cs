@@ -19,5 +19,17 @@ public sealed class Preconditioner : DeviceResource
     /// <summary>How it approximates the matrix.</summary>
     public PreconditionerKind Kind => (PreconditionerKind)Property(SolverApi.CULVERT_PRECONDITIONER_KIND);
 
+    /// <summary>Its levels, from the matrix itself to the coarsest. Only AMG has more than one.</summary>
+    public IReadOnlyList<PreconditionerLevel> Levels => [.. Enumerable.Range(0, (int)Property(SolverApi.CULVERT_PRECONDITIONER_LEVELS)).Select(Level)];
+
+    /// <summary>The entries of all levels over those of the first, which is about what a cycle costs.</summary>
+    public double Complexity => Calls.Get<double>((out value) => SolverApi.PreconditionerComplexity(Handle, out value));
+
+    private PreconditionerLevel Level(int number)
+    {
+        Calls.Check(SolverApi.PreconditionerLevel(Handle, number, out long rows, out long entries), this);
+        return new(rows, entries);
+    }
+
     private long Property(int key) => Calls.Get<long>((out value) => SolverApi.PreconditionerInteger(Handle, key, out value));
 }

@@ -40,7 +40,9 @@ enum culvert_kind_value {
     /** Expressions. */
     CULVERT_KIND_EXPRESSION = 15,
     /** Watches. */
-    CULVERT_KIND_WATCH = 16
+    CULVERT_KIND_WATCH = 16,
+    /** Operators. */
+    CULVERT_KIND_OPERATOR = 17
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */

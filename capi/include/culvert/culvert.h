@@ -34,6 +34,7 @@
 #include "solver.h"
 #include "sorting.h"
 #include "sparse.h"
+#include "spectrum.h"
 #include "statistics.h"
 
 #endif

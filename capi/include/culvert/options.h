@@ -6,7 +6,7 @@
 
 /*
  * Each library's header lists its keys, with the type of each in brackets. A bool is the integer 0 or 1. Axes are set
- * by culvert_options_set_integers, and texts by culvert_options_add_text.
+ * by culvert_options_set_integers, texts by culvert_options_add_text, and an array by culvert_options_set_array.
  */
 typedef int32_t culvert_option;
 
@@ -25,6 +25,9 @@ CULVERT_API culvert_status culvert_options_set_real(culvert_options options, cul
 
 /** Adds a text to an option that is a list of them, such as a compiler's flags. */
 CULVERT_API culvert_status culvert_options_add_text(culvert_options options, culvert_option key, const char* text);
+
+/** Sets an option that is an array. The options do not keep it open, and the operation that reads it checks it. */
+CULVERT_API culvert_status culvert_options_set_array(culvert_options options, culvert_option key, culvert_array array);
 
 /** Closes a set of options. */
 CULVERT_API culvert_status culvert_options_close(culvert_options options);

@@ -29,6 +29,7 @@ typedef struct culvert_random_handle* culvert_random;
 typedef struct culvert_program_handle* culvert_program;
 typedef struct culvert_kernel_handle* culvert_kernel;
 typedef struct culvert_watch_handle* culvert_watch;
+typedef struct culvert_operator_handle* culvert_operator;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -75,7 +76,7 @@ enum culvert_status_value {
     CULVERT_INTERNAL_ERROR = 14,
     /** An iteration did not reach its tolerance. */
     CULVERT_NOT_CONVERGED = 15,
-    /** A progress callback or a watch stopped the work. */
+    /** A callback or a watch stopped the work. */
     CULVERT_CANCELLED = 16
 };
 
@@ -149,6 +150,12 @@ typedef void (*culvert_release)(void* user);
  * Its user data is released before the call that passed it returns.
  */
 typedef culvert_bool (*culvert_progress)(void* user, int64_t steps, double residual);
+
+/*
+ * Writes to the vector y an operator, or its adjoint, times the vector x. It runs on the calling thread, may call
+ * Culvert on any stream, and need not wait. Both arrays are closed when it returns. It returns false to stop the work.
+ */
+typedef culvert_bool (*culvert_apply)(void* user, culvert_array x, culvert_array y, culvert_bool adjoint);
 
 #ifndef SWIG
 static inline culvert_scalar culvert_real(double value) {

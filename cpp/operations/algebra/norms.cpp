@@ -16,7 +16,7 @@ void write_norm(Operation& op, const Expression& x, double order, const View& re
         reduce(op, reducer, terms, totals);
         return totals;
     };
-    const Expression wide = x.cast(is_complex(x.type()) ? Type::complex128 : Type::float64);
+    const Expression wide = x.cast(double_of(x.type()));
     const Expression size = abs(wide);
     const Reducer extreme = order > 0 ? Reducer::maximum : Reducer::minimum;
     if (std::isinf(order)) return reduce(op, extreme, size, result);

@@ -74,7 +74,7 @@ void determinants(Stream& stream, const Block& a, const Options& options, Result
         return;
     }
     stack.run(
-        Stack::room(is_complex(a.type) ? Type::complex128 : Type::float64, {shape}),
+        Stack::room(double_of(a.type), {shape}),
         [&]<class T>(const StackJob<T>& job) {
             return StackedDeterminant<T>{job, Stack::grids<T>(values), Stack::grids<Real<T>>(logarithms)};
         },

@@ -30,6 +30,8 @@ sparse::Csr with_every_entry(Operation& op, const View& a) {
             values.as(values.reshape({a.size()})), n};
 }
 
+}  // namespace
+
 void declare(Operation& op, const Factored& f) {
     if (f.factors) {
         f.factors->declare(op);
@@ -43,8 +45,6 @@ void declare(Operation& op, const Factored& f) {
                          : std::get<sparse::Csr>(*f.matrix).read(op, "factorization");
     }
 }
-
-}  // namespace
 
 Factorization::Factorization(Stream& stream, Type type, const Shape& shape, culvert_method method,
                              const Options& options)

@@ -8,6 +8,9 @@
 
 namespace culvert::solver {
 
+/// Declares the memory that a solve uses.
+void declare(Operation& op, const Factored& f);
+
 /// The factorization that users hold. A solve takes the factors of the moment, so it may run beside a refactoring.
 class Factorization final : public Object {
 public:

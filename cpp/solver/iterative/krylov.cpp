@@ -1,9 +1,9 @@
 #include "solver/iterative/krylov.hpp"
 
 #include "blas/backend.hpp"
+#include "compute/elementwise.hpp"
 #include "compute/job.hpp"
 #include "solver/iterative/minres_jobs.hpp"
-#include "sparse/algebra.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -26,22 +26,19 @@ protected:
     [[nodiscard]] KrylovJob<T> job() const { return {state_.data<Recurrence<T>>()}; }
     [[nodiscard]] T* at(int64_t index) const { return vectors_.data<T>() + index * vectors_.strides[1]; }
 
-    void run(Operation& op, const auto& step) const { run_job(op, a_.rows(), step); }
+    void run(Operation& op, const auto& step) const { run_job(op, vectors_.rows(), step); }
 
-    [[nodiscard]] bool substitutes() const { return preconditioner_ != nullptr && preconditioner_->lower; }
-
-    [[nodiscard]] Jacobi<T> jacobi() const {
-        return {preconditioner_ != nullptr && !substitutes() ? preconditioner_->inverse_diagonal.data<T>() : nullptr};
-    }
+    [[nodiscard]] bool substitutes() const { return preconditioner_ != nullptr && !diagonal_.owner; }
+    [[nodiscard]] Jacobi<T> jacobi() const { return {diagonal_.owner ? diagonal_.data<T>() : nullptr}; }
 
     /// Applies a preconditioner that no job can apply in passing.
     void substitute(Operation& op, int64_t from, int64_t to) const {
-        if (preconditioner_ != nullptr && preconditioner_->lower) preconditioner_->apply(op, vector(from), vector(to));
+        if (preconditioner_ != nullptr && substitutes()) preconditioner_->apply(op, columns(from), columns(to));
     }
 
     Multiplied<T> multiplied(Operation& op, int64_t from, int64_t to) const {
-        if (a_.has_short_rows()) return {a_.as_rows<T>(), at(from), at(to)};
-        sparse::multiply(op, a_, vector(from), vector(to));
+        if (multiplies_in_passing()) return {a_.as_sparse()->template as_rows<T>(), at(from), at(to)};
+        a_.apply(op, columns(from), columns(to));
         return {{}, at(from), at(to)};
     }
 };
@@ -49,8 +46,8 @@ protected:
 template <class T>
 class Cg final : public Method<T> {
 public:
-    Cg(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, const Real<T>* weights)
-        : Method<T>(op, a, preconditioner, count), weights_(weights) {}
+    Cg(Operation& op, const WeightedSystem& system)
+        : Method<T>(op, system, count), weights_(system.weights_or_null<T>()) {}
 
     void begin(Operation& op, double length, double goal) override {
         this->start(op, length, goal);
@@ -87,9 +84,9 @@ private:
 template <class T>
 class Minres final : public Method<T> {
 public:
-    Minres(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, const Real<T>* weights)
-        : Method<T>(op, a, preconditioner, preconditioner != nullptr ? z + 2 : z),
-          weights_(weights),
+    Minres(Operation& op, const WeightedSystem& system)
+        : Method<T>(op, system, system.preconditioner ? z + 2 : z),
+          weights_(system.weights_or_null<T>()),
           scalars_(op.allocate(Type::uint8, {sizeof(MinresScalars)})) {}
 
     void declare(Operation& op) const override {
@@ -142,8 +139,8 @@ private:
 template <class T>
 class Bicgstab final : public Method<T> {
 public:
-    Bicgstab(Operation& op, const sparse::Csr& a, const Approximation* preconditioner)
-        : Method<T>(op, a, preconditioner, preconditioner != nullptr ? count : p_image) {}
+    Bicgstab(Operation& op, const WeightedSystem& system)
+        : Method<T>(op, system, system.preconditioner ? count : p_image) {}
 
     void begin(Operation& op, double length, double goal) override {
         this->start(op, length, goal);
@@ -173,14 +170,16 @@ private:
     using Method<T>::at, Method<T>::job;
 };
 
-// The basis starts where the residual does, and two spare vectors follow it.
+// The basis starts where the residual does, and two spare vectors follow it. The flexible form then has the image of
+// each basis vector under the preconditioner.
 template <class T>
 class Gmres final : public Method<T> {
 public:
-    Gmres(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, int64_t restart)
-        : Method<T>(op, a, preconditioner, restart + 3),
+    Gmres(Operation& op, const WeightedSystem& system, int64_t restart, bool is_flexible)
+        : Method<T>(op, system, (is_flexible ? 2 : 1) * restart + 3),
           restart_(restart),
-          small_(op.allocate(a.type(), {restart + 1, restart + count}, Layout::column_major)) {}
+          is_flexible_(is_flexible),
+          small_(op.allocate(system.a.type, {restart + 1, restart + count}, Layout::column_major)) {}
 
     void declare(Operation& op) const override {
         Krylov::declare(op);
@@ -188,7 +187,9 @@ public:
     }
 
     [[nodiscard]] int64_t longest_cycle() const override { return restart_; }
-    [[nodiscard]] int64_t burst(const Operation& op) const override { return std::min<int64_t>(Krylov::burst(op), 4); }
+    [[nodiscard]] int64_t burst(const Operation& op, double left) const override {
+        return std::min<int64_t>(Krylov::burst(op, left), 4);
+    }
 
     void begin(Operation& op, double length, double goal) override {
         this->start(op, length, goal);
@@ -199,7 +200,8 @@ public:
     // Classical Gram-Schmidt, twice: as sound as the modified form, in four passes over the basis in place of 2j.
     void step(Operation& op, int64_t j) override {
         const View w = this->vector(j + 1);
-        sparse::multiply(op, this->a_, preconditioned(op, this->vector(j)), w);
+        this->a_.apply(op, this->columns(preconditioned(op, j, restart_ + (is_flexible_ ? 3 + j : 2))),
+                       this->columns(j + 1));
         const View basis = this->vectors_.slice(1, 0, j + 1);
         const View column = list(count + j, j + 1);
         for (const View& weights : {column, list(correction, j + 1)}) {
@@ -217,9 +219,10 @@ public:
         const View triangle = small_.slice(0, 0, steps).slice(1, count, count + steps);
         op.backend<blas::Routines>().trsm({blas::Side::left, blas::Triangle::upper, blas::Transpose::none}, triangle,
                                           list(g, steps));
-        const View sum = this->vector(restart_ + 1);
-        multiply(op, 1, this->vectors_.slice(1, 0, steps), list(g, steps), 0, sum);
-        evaluate(op, Expression(x) + preconditioned(op, sum), x);
+        const int64_t first = is_flexible_ ? restart_ + 3 : 0;
+        const int64_t sum = restart_ + 1;
+        multiply(op, 1, this->vectors_.slice(1, first, first + steps), list(g, steps), 0, this->vector(sum));
+        evaluate(op, Expression(x) + this->vector(is_flexible_ ? sum : preconditioned(op, sum, sum + 1)), x);
     }
 
 private:
@@ -228,10 +231,11 @@ private:
 
     [[nodiscard]] View list(int64_t index, int64_t length) const { return small_.index(1, index).slice(0, 0, length); }
 
-    View preconditioned(Operation& op, const View& x) const {
-        if (this->preconditioner_ == nullptr) return x;
-        this->preconditioner_->apply(op, x, this->vector(restart_ + 2));
-        return this->vector(restart_ + 2);
+    // Returns which vector holds the image.
+    int64_t preconditioned(Operation& op, int64_t from, int64_t to) const {
+        if (this->preconditioner_ == nullptr) return from;
+        this->preconditioner_->apply(op, this->columns(from), this->columns(to));
+        return to;
     }
 
     static void multiply(Operation& op, double alpha, const View& a, const View& x, double beta, const View& y) {
@@ -239,50 +243,56 @@ private:
     }
 
     int64_t restart_;
+    bool is_flexible_;
     Block small_;
 };
 
 }  // namespace
 
-Krylov::Krylov(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, int64_t vectors)
-    : a_(a), preconditioner_(preconditioner) {
-    op.budget().require(static_cast<double>(vectors * a.rows() * size_of(a.type())), "the method's ", vectors,
-                        " vectors");
-    const Block rows = op.allocate(a.type(), {vectors, a.rows()}, Layout::pitched);
+Krylov::Krylov(Operation& op, const WeightedSystem& system, int64_t vectors)
+    : a_(system.a), sides_(std::ssize(system.b_exponents)), preconditioner_(system.preconditioner.get()) {
+    const int64_t length = a_.rows() * sides_;
+    op.budget().require(static_cast<double>(vectors) * static_cast<double>(length * size_of(a_.type)), "the method's ",
+                        vectors * sides_, " vectors");
+    const Block rows = op.allocate(a_.type, {vectors, length}, Layout::pitched);
     vectors_ = {rows.transpose(), rows.owner};
     state_ = op.allocate(Type::uint8, {sizeof(Recurrence<Complex<double>>)});
+    if (const Block* diagonal = preconditioner_ != nullptr ? preconditioner_->diagonal() : nullptr)
+        diagonal_ = sides_ == 1 ? *diagonal : clone(op, diagonal->expand(1).repeated({a_.rows(), sides_}));
 }
 
 void Krylov::declare(Operation& op) const {
-    a_.read(op, "a");
+    a_.declare(op, "a");
     if (preconditioner_ != nullptr) preconditioner_->declare(op);
+    if (diagonal_.owner) op.read(diagonal_, "preconditioner");
     op.write(vectors_, "the method's vectors");
     op.write(state_, "the method's state");
 }
 
-// A look costs the host nothing, and a library's routines would run on after a halt.
-int64_t Krylov::burst(const Operation& op) const {
-    if (op.device().is_host() || (preconditioner_ != nullptr && preconditioner_->lower)) return 1;
-    return a_.has_short_rows() ? 32 : 8;
+// A look costs the host nothing. Only the method's own jobs stop after a halt, and all other work would run on.
+int64_t Krylov::burst(const Operation& op, double left) const {
+    if (op.device().is_host() || a_.calls_back() || (preconditioner_ != nullptr && preconditioner_->traits.is_slow))
+        return 1;
+    if (multiplies_in_passing() && (preconditioner_ == nullptr || diagonal_.owner)) return 32;
+    return static_cast<int64_t>(std::clamp(0.7 * left, 1.0, 32.0));
 }
 
-Pace Krylov::pace(Operation& op) const {
-    Pace pace{};
+Headway Krylov::pace(Operation& op) const {
+    Headway pace{};
     download(op, state_.slice(0, 0, sizeof pace), {&pace, sizeof pace});
     return pace;
 }
 
 std::unique_ptr<Krylov> make_krylov(Operation& op, culvert_iteration method, const WeightedSystem& system,
                                     int64_t restart) {
-    const sparse::Csr& a = system.matrix;
     const Approximation* preconditioner = system.preconditioner.get();
-    return dispatch(a.type(), [&]<class T>() -> std::unique_ptr<Krylov> {
-        if (method == CULVERT_ITERATION_CG)
-            return std::make_unique<Cg<T>>(op, a, preconditioner, system.weights_or_null<T>());
-        if (method == CULVERT_ITERATION_MINRES)
-            return std::make_unique<Minres<T>>(op, a, preconditioner, system.weights_or_null<T>());
-        if (method == CULVERT_ITERATION_BICGSTAB) return std::make_unique<Bicgstab<T>>(op, a, preconditioner);
-        return std::make_unique<Gmres<T>>(op, a, preconditioner, std::min(restart, a.rows()));
+    const bool is_flexible =
+        preconditioner != nullptr && (method == CULVERT_ITERATION_FGMRES || !preconditioner->traits.is_linear);
+    return dispatch(system.a.type, [&]<class T>() -> std::unique_ptr<Krylov> {
+        if (method == CULVERT_ITERATION_CG) return std::make_unique<Cg<T>>(op, system);
+        if (method == CULVERT_ITERATION_MINRES) return std::make_unique<Minres<T>>(op, system);
+        if (method == CULVERT_ITERATION_BICGSTAB) return std::make_unique<Bicgstab<T>>(op, system);
+        return std::make_unique<Gmres<T>>(op, system, std::min(restart, system.a.rows()), is_flexible);
     });
 }
 

@@ -9,8 +9,8 @@ namespace culvert::solver {
 /// d with A d close to r.
 class Krylov {
 public:
-    /// `preconditioner` may be null. The method needs that many vectors of its own.
-    Krylov(Operation& op, const sparse::Csr& a, const Approximation* preconditioner, int64_t vectors);
+    /// The method needs that many vectors of its own.
+    Krylov(Operation& op, const WeightedSystem& system, int64_t vectors);
     Krylov(const Krylov&) = delete;
     Krylov& operator=(const Krylov&) = delete;
     virtual ~Krylov() = default;
@@ -19,7 +19,7 @@ public:
     virtual void declare(Operation& op) const;
 
     /// Where the caller leaves r before a cycle.
-    [[nodiscard]] View residual() const { return vector(0); }
+    [[nodiscard]] View residual() const { return columns(0); }
 
     /// The cycle halts once the residual's length is down to the goal.
     virtual void begin(Operation& op, double length, double goal) = 0;
@@ -27,17 +27,27 @@ public:
     virtual void add_correction(Operation& op, int64_t steps, const View& x) = 0;
     [[nodiscard]] virtual int64_t longest_cycle() const { return INT32_MAX; }
 
-    /// How many steps are worth queueing before a look at the pace.
-    [[nodiscard]] virtual int64_t burst(const Operation& op) const;
+    /// How many steps are worth queueing before another look at the pace. `left` is about how many the cycle still
+    /// needs.
+    [[nodiscard]] virtual int64_t burst(const Operation& op, double left) const;
 
     /// Waits.
-    Pace pace(Operation& op) const;
+    Headway pace(Operation& op) const;
 
 protected:
     [[nodiscard]] View vector(int64_t index) const { return vectors_.index(1, index); }
 
-    sparse::Csr a_;
+    [[nodiscard]] View columns(int64_t index) const { return vector(index).reshape({a_.rows(), sides_}); }
+
+    /// Whether a job can multiply by the matrix in passing.
+    [[nodiscard]] bool multiplies_in_passing() const {
+        return sides_ == 1 && a_.as_sparse() != nullptr && a_.as_sparse()->has_short_rows();
+    }
+
+    Operator a_;
+    int64_t sides_;
     const Approximation* preconditioner_;
+    Block diagonal_;  // Of a preconditioner that is one, for each side.
     Block vectors_;
     Block state_;
 };

@@ -1,6 +1,7 @@
 // The steps of the iterative methods. Each job is one pass over the vectors that also forms the sums which the next
 // one needs. The scalars stay on the device, in double precision, and once a method halts its jobs do nothing. So the
-// host can queue many steps before it looks. An item is a row.
+// host can queue many steps before it looks. An item is a row. Several right-hand sides are solved as one long vector,
+// with the elements of a row side by side, so that they share the scalars and each pass over the matrix.
 #pragma once
 
 #include "solver/iterative/weighting_jobs.hpp"
@@ -10,7 +11,7 @@ namespace culvert::solver {
 enum class Halt : int32_t { none, met, breakdown, indefinite, diverged };
 
 /// What the host reads of a cycle.
-struct Pace {
+struct Headway {
     double residual;  // The method's own estimate of its length.
     int32_t steps;
     Halt halt;
@@ -18,7 +19,7 @@ struct Pace {
 
 template <class T>
 struct Recurrence {
-    Pace pace;
+    Headway pace;
     double goal;
     double ceiling;
     Wide<T> alpha;
@@ -54,7 +55,7 @@ double weighted_square(T residual, const Real<T>* weights, int64_t i) {
     return weights != nullptr ? square(wide(residual) * wide(weights[i])) : square(residual);
 }
 
-/// y = A x. With no rows, a library has computed it already.
+/// y = A x. With no rows, it has been computed already.
 template <class T>
 struct Multiplied {
     sparse::Rows<T> rows;
@@ -97,26 +98,34 @@ struct Lengths {
     }
 };
 
-/// r = b - A x, rounded once, and its lengths. `weights` may be null.
+/// r = b - A x, rounded once, and its lengths, for one of several sides that lie in columns. With no rows, r holds A x.
+/// `weights` may be null.
 template <class T>
 struct TrueResidual {
     static constexpr const char* header = KrylovJob<T>::header;
     using Total = Lengths;
     sparse::Rows<T> a;
+    int64_t sides;
     const T* b;
-    const T* x;
+    const T* x;  // Null for zeros.
     T* r;
     const Real<T>* weights;
     bool stores_weighted;
 
     Lengths operator()(int64_t i) const {
-        RowResidual<T> row(b[i]);
-        for (sparse::Index e = a.begin(i); e < a.end(i); ++e) row.subtract(a.values[e], x[a.indices[e]]);
-        const double largest = row_size(a, i);
+        RowResidual<T> row(b[i * sides]);
+        double largest = 1;
+        if (a.offsets != nullptr) {
+            for (sparse::Index e = a.begin(i); x != nullptr && e < a.end(i); ++e)
+                row.subtract(a.values[e], x[a.indices[e] * sides]);
+            largest = row_size(a, i);
+        } else if (x != nullptr) {
+            row.subtract(convert<T>(1), r[i * sides]);
+        }
         const double unit = largest > 0 ? 1 / largest : 0;
         const Wide<T> residual = row.value();
         const Wide<T> weighted = weights != nullptr ? residual * wide(weights[i]) : residual;
-        r[i] = convert<T>(stores_weighted ? weighted : residual);
+        r[i * sides] = convert<T>(stores_weighted ? weighted : residual);
         const double diagonal = weights != nullptr && !stores_weighted ? size_of_parts(a.at(i, i)) : 0;
         return {square(residual), square(residual * unit), square(row.size() * unit), square(weighted),
                 diagonal > 0 ? square(residual / sqrt(diagonal)) : 0};

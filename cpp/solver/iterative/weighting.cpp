@@ -1,16 +1,21 @@
 #include "solver/iterative/weighting.hpp"
 
+#include "compute/elementwise.hpp"
 #include "compute/job.hpp"
 #include "solver/iterative/weighting_jobs.hpp"
+#include "solver/preconditioners/forms.hpp"
 
 namespace culvert::solver {
 
-WeightedSystem weigh_rows(Operation& op, culvert_iteration method, const Balanced& a, const View& b, double largest,
-                          std::shared_ptr<const Approximation> preconditioner) {
-    const Type type = a.type();
-    const int plain_exponent = balancing_exponent(largest, type);
-    if (!a.is_uneven) return {a, std::move(preconditioner), {}, plain_exponent};
+WeightedSystem weigh_rows(Operation& op, culvert_iteration method, const System& given, const Sides& sides) {
+    const Type type = given.a.type;
+    WeightedSystem system{given.a, given.preconditioner};
+    for (const double largest : sides.largest) system.b_exponents.push_back(balancing_exponent(largest, type));
+    if (!given.is_uneven) return system;
 
+    const sparse::Csr& a = *given.a.as_sparse();
+    const View b = sides.b.index(1, 0);
+    const int plain_exponent = system.b_exponents[0];
     const Block units = op.allocate(real_type(type), b.shape);
     const Block inverse_diagonal = op.allocate(type, b.shape);
     const double poor_pivots = dispatch(type, [&]<class T>() {
@@ -30,20 +35,21 @@ WeightedSystem weigh_rows(Operation& op, culvert_iteration method, const Balance
     const Block weights = op.allocate(units.type, b.shape);
     evaluate(op, maximum(units, std::ldexp(1.0, balancing_length(sizes) - scaled_exponent)), weights);
 
-    const auto own =
-        std::make_shared<Approximation>(preconditioner ? *preconditioner : Approximation{0, inverse_diagonal});
-    WeightedSystem system{a, own, weights, plain_exponent + scaled_exponent};
+    system.weights = weights;
+    system.b_exponents[0] += scaled_exponent;
+    if (!system.preconditioner) system.preconditioner = by_diagonal(inverse_diagonal);
     if (needs_symmetry(method)) return system;
 
-    system.matrix.values = op.allocate(type, a.values.shape);
+    const Block values = op.allocate(type, a.values.shape);
     dispatch(type, [&]<class T>() {
-        run_job(op, a.rows(), WeighRows<T>{a.as_rows<T>(), weights.data<Real<T>>(), system.matrix.values.data<T>()});
+        run_job(op, a.rows(), WeighRows<T>{a.as_rows<T>(), weights.data<Real<T>>(), values.data<T>()});
     });
-    if (own->lower) {
-        own->row_weights = weights;
+    system.a = Operator(a.with_values(values));
+    if (const Block* diagonal = system.preconditioner->diagonal()) {
+        evaluate(op, Expression(*diagonal) / weights, inverse_diagonal);
+        system.preconditioner = by_diagonal(inverse_diagonal);
     } else {
-        evaluate(op, Expression(own->inverse_diagonal) / weights, inverse_diagonal);
-        own->inverse_diagonal = inverse_diagonal;
+        system.preconditioner = adapted(system.preconditioner, type, 0, weights);
     }
     return system;
 }

@@ -1,4 +1,4 @@
-// The jobs that find the sizes of a sparse matrix's rows, and weigh them. An item is a row.
+// The jobs that weigh a sparse matrix's rows. An item is a row.
 #pragma once
 
 #include "solver/residual_jobs.hpp"
@@ -13,22 +13,6 @@ double row_size(const sparse::Rows<T>& a, int64_t i) {
     for (sparse::Index e = a.begin(i); e < a.end(i); ++e) largest = larger(largest, size_of_parts(a.values[e]));
     return largest;
 }
-
-/// Finds the size of the lightest row that is not zero.
-template <class T>
-struct FindLightestRow {
-    static constexpr const char* header = weighting_jobs;
-
-    struct Total {
-        double size;
-
-        friend Total operator+(Total a, Total b) { return b.size == 0 || (a.size > 0 && a.size < b.size) ? a : b; }
-    };
-
-    sparse::Rows<T> a;
-
-    Total operator()(int64_t i) const { return {row_size(a, i)}; }
-};
 
 /// Writes the power of two that brings each row to about 1, and the inverse of the diagonal. It counts the rows where
 /// that is a poor pivot, by a test that no scaling of rows or columns changes.

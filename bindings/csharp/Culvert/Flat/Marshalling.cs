@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -9,6 +10,12 @@ namespace Culvert.Flat;
 /// <summary>The C# side of the type maps.</summary>
 internal static unsafe class Marshalling
 {
+    /// <summary>What an operator's callback threw, until the call that it stopped has returned.</summary>
+    [ThreadStatic]
+    private static ExceptionDispatchInfo? thrown;
+
+    internal static nint CallApply => (nint)(delegate* unmanaged<nint, nint, nint, int, int>)&InvokeApply;
+
     internal static nint Call => (nint)(delegate* unmanaged<nint, int, void>)&Invoke;
 
     internal static nint CallWithResult => (nint)(delegate* unmanaged<nint, int, Scalar, void>)&InvokeWithResult;
@@ -17,8 +24,7 @@ internal static unsafe class Marshalling
 
     internal static nint Release => (nint)(delegate* unmanaged<nint, void>)&Free;
 
-    internal static int Checked(int library, int status) =>
-        status != RuntimeApi.CULVERT_OK && RuntimeApi.ExceptionsGet(library) ? throw CulvertException.LastError() : status;
+    internal static int Checked(int library, int status) => status != RuntimeApi.CULVERT_OK ? Failed(library, status) : status;
 
     internal static byte[]? Encode(string? text) =>
         text is null ? null
@@ -28,6 +34,26 @@ internal static unsafe class Marshalling
     internal static string Decode(byte* text) => Marshal.PtrToStringUTF8((nint)text) ?? "";
 
     internal static nint Keep(object? callback) => callback is null ? 0 : GCHandle.ToIntPtr(GCHandle.Alloc(callback));
+
+    private static int Failed(int library, int status)
+    {
+        Interlocked.Exchange(ref thrown, null)?.Throw();
+        return RuntimeApi.ExceptionsGet(library) ? throw CulvertException.LastError() : status;
+    }
+
+    [UnmanagedCallersOnly]
+    private static int InvokeApply(nint user, nint x, nint y, int adjoint)
+    {
+        try
+        {
+            return ((ApplyCallback)GCHandle.FromIntPtr(user).Target!)(x, y, adjoint != 0) ? 1 : 0;
+        }
+        catch (Exception failure)
+        {
+            thrown = ExceptionDispatchInfo.Capture(failure);
+            return 0;
+        }
+    }
 
     [UnmanagedCallersOnly]
     private static void Invoke(nint user, int status) => Contain(() => ((Action<int>)GCHandle.FromIntPtr(user).Target!)(status));

@@ -125,6 +125,15 @@ struct Warps {
         return value;
     }
 
+    /// A barrier that tells every member whether the condition holds for any.
+    static bool any(bool condition) { return __syncthreads_or(condition) != 0; }
+
+    /// Adds to a count in shared memory, and gives what it held.
+    static int32_t count_shared(int32_t* count) { return atomicAdd(count, 1); }
+
+    /// Sets a word of shared memory that is -1, and gives what it held.
+    static int32_t claim_shared(int32_t* word, int32_t value) { return atomicCAS(word, -1, value); }
+
     static int count_bits(uint64_t bits) { return __popcll(bits); }
 
 private:

@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
  * Memory on a device, with an element type, a shape and strides. A view shares its array's memory. It closes with the
  * array, and with the scope that was innermost on the thread that made it. Indices start at 0, and -1 is the last.
  */
-public final class DeviceArray extends ArrayOperand implements Coefficient {
+public final class DeviceArray extends ArrayOperand implements Coefficient, LinearOperator {
     /** The scope that a view also closes with, which must stay reachable. */
     volatile DeviceResource tiedTo;
 

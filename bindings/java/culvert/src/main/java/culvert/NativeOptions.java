@@ -5,6 +5,7 @@ import static culvert.Calls.check;
 import culvert.flat.RuntimeApi;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** An immutable set of options. Its first use makes a native one, so that later calls with it allocate nothing. */
 final class NativeOptions {
@@ -31,6 +32,10 @@ final class NativeOptions {
 
     NativeOptions with(int key, String[] texts) {
         return changed(key, texts.clone());
+    }
+
+    NativeOptions with(int key, DeviceArray array) {
+        return changed(key, Objects.requireNonNull(array));
     }
 
     NativeOptions withReal(int key, double value) {
@@ -65,6 +70,9 @@ final class NativeOptions {
                 check(RuntimeApi.optionsAddText(options, key, text));
             }
             return RuntimeApi.CULVERT_OK;
+        }
+        if (value instanceof DeviceArray array) {
+            return RuntimeApi.optionsSetArray(options, key, array.handle);
         }
         if (value instanceof long[] axes) {
             return RuntimeApi.optionsSetIntegers(options, key, axes);

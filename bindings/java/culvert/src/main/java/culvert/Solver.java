@@ -10,7 +10,7 @@ import culvert.flat.SolverApi;
  * solve with a factorization or a preconditioner wait. Factoring throws {@link SingularException} if the estimated
  * reciprocal condition after scaling is below the type's epsilon.
  */
-public final class Solver extends SolverForwarders {
+public final class Solver extends IterativeSolver {
     Solver(DeviceStream on) {
         super(on);
     }
@@ -90,132 +90,6 @@ public final class Solver extends SolverForwarders {
         Scalar[] sign = new Scalar[1];
         double logarithm = Calls.real(out -> SolverApi.logDeterminant(on.stream, a.handle, sign, out));
         return new LogDeterminant(ComplexNumber.of(sign[0]), logarithm);
-    }
-
-    /** {@link #iterate} by conjugate gradients, for a symmetric or Hermitian definite matrix. */
-    public IterationResult cg(SparseMatrix a, DeviceArray b) {
-        return cg(a, b, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by conjugate gradients, for a symmetric or Hermitian definite matrix, with options. */
-    public IterationResult cg(SparseMatrix a, DeviceArray b, IterationOptions options) {
-        return iterate(IterativeMethod.CG, a, b, options);
-    }
-
-    /** {@link #cg(SparseMatrix, DeviceArray)} into a given {@code x}. */
-    public IterationResult cg(SparseMatrix a, DeviceArray b, DeviceArray x) {
-        return cg(a, b, x, IterationOptions.DEFAULTS);
-    }
-
-    /**
-     * {@link #iterate} by conjugate gradients, for a symmetric or Hermitian definite matrix, into a given {@code x}.
-     */
-    public IterationResult cg(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        return iterate(IterativeMethod.CG, a, b, x, options);
-    }
-
-    /** {@link #iterate} by MINRES, for a symmetric or Hermitian matrix that need not be definite. */
-    public IterationResult minres(SparseMatrix a, DeviceArray b) {
-        return minres(a, b, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by MINRES, with options. */
-    public IterationResult minres(SparseMatrix a, DeviceArray b, IterationOptions options) {
-        return iterate(IterativeMethod.MINRES, a, b, options);
-    }
-
-    /** {@link #minres(SparseMatrix, DeviceArray)} into a given {@code x}. */
-    public IterationResult minres(SparseMatrix a, DeviceArray b, DeviceArray x) {
-        return minres(a, b, x, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by MINRES, into a given {@code x}. */
-    public IterationResult minres(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        return iterate(IterativeMethod.MINRES, a, b, x, options);
-    }
-
-    /** {@link #iterate} by BiCGSTAB. */
-    public IterationResult bicgstab(SparseMatrix a, DeviceArray b) {
-        return bicgstab(a, b, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by BiCGSTAB, with options. */
-    public IterationResult bicgstab(SparseMatrix a, DeviceArray b, IterationOptions options) {
-        return iterate(IterativeMethod.BICGSTAB, a, b, options);
-    }
-
-    /** {@link #bicgstab(SparseMatrix, DeviceArray)} into a given {@code x}. */
-    public IterationResult bicgstab(SparseMatrix a, DeviceArray b, DeviceArray x) {
-        return bicgstab(a, b, x, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by BiCGSTAB, into a given {@code x}. */
-    public IterationResult bicgstab(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        return iterate(IterativeMethod.BICGSTAB, a, b, x, options);
-    }
-
-    /** {@link #iterate} by restarted GMRES. */
-    public IterationResult gmres(SparseMatrix a, DeviceArray b) {
-        return gmres(a, b, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by restarted GMRES, with options. */
-    public IterationResult gmres(SparseMatrix a, DeviceArray b, IterationOptions options) {
-        return iterate(IterativeMethod.GMRES, a, b, options);
-    }
-
-    /** {@link #gmres(SparseMatrix, DeviceArray)} into a given {@code x}. */
-    public IterationResult gmres(SparseMatrix a, DeviceArray b, DeviceArray x) {
-        return gmres(a, b, x, IterationOptions.DEFAULTS);
-    }
-
-    /** {@link #iterate} by restarted GMRES, into a given {@code x}. */
-    public IterationResult gmres(SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        return iterate(IterativeMethod.GMRES, a, b, x, options);
-    }
-
-    /**
-     * Makes the solution of a x = b for a vector {@code b}. Unless the true relative residual meets the tolerance, it
-     * throws {@link NotConvergedException}, which has the last iterate.
-     */
-    public IterationResult iterate(IterativeMethod method, SparseMatrix a, DeviceArray b, IterationOptions options) {
-        // A warm start reads x.
-        DeviceArray x = on.zeros(b.type(), b.shape());
-        try {
-            IterationResult result = iterate(method, a, b, x, options);
-            return new IterationResult(x, result.steps(), result.residual(), true);
-        } catch (Throwable failure) {
-            if (!(failure instanceof NotConvergedException stopped && stopped.lastIterate() == x)) {
-                x.close();
-            }
-            throw failure;
-        }
-    }
-
-    /**
-     * Writes the solution of a x = b for a vector {@code b} to a given {@code x}, which for a warm start holds the
-     * first guess.
-     */
-    public IterationResult iterate(
-            IterativeMethod method, SparseMatrix a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        long preconditioner = options.preconditioner != null ? options.preconditioner.handle : 0;
-        long[] steps = new long[1];
-        try {
-            double residual = Calls.real(out -> SolverApi.iterate(
-                    on.stream,
-                    method.code,
-                    a.handle,
-                    b.handle,
-                    preconditioner,
-                    options.values.handle(),
-                    options.progress,
-                    x.handle,
-                    steps,
-                    out));
-            return new IterationResult(x, steps[0], residual, false);
-        } catch (NotConvergedException failure) {
-            throw failure.leaving(x);
-        }
     }
 
     private Scalar determinantScalar(DeviceArray a) {

@@ -3,7 +3,7 @@ package culvert;
 import culvert.flat.SparseApi;
 
 /** A sparse matrix on a device. {@link Sparse} makes and uses it. */
-public final class SparseMatrix extends DeviceResource {
+public final class SparseMatrix extends DeviceResource implements LinearOperator {
     SparseMatrix(long handle, DeviceContext owner) {
         super(handle, owner);
     }

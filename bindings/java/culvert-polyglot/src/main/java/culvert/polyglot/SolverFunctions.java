@@ -107,7 +107,8 @@ final class SolverFunctions {
             };
         }
         // A solve that gives up would otherwise leave its last iterate to the garbage collector.
-        DeviceArray x = work.temporary(work.gpu().allocate(b.type(), b.shape()));
+        long[] shape = b.rank() == 2 ? new long[] {a.columns(), b.extent(1)} : new long[] {a.columns()};
+        DeviceArray x = work.temporary(work.gpu().allocate(b.type(), shape));
         IterationResult result = solver.iterate(method, a, b, x, options);
         return GuestRecord.of(
                 "an iterative solution",

@@ -13,13 +13,13 @@
 static const char usage[] =
     "solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] "
     "[--dense]\n"
-    "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] "
+    "       solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0|amg] "
     "[--tol=1e-8]";
 
 /* In the order of their enumerations. The iterative methods follow the direct ones, and the preconditioners none. */
 static const char* const methods[] = {"auto", "chol", "lu", "qr", "ldl", "cg", "bicgstab", "gmres", "minres", NULL};
 static const char* const orderings[] = {"auto", "none", "symrcm", "symamd", "metis", "dissect", NULL};
-static const char* const preconditioners[] = {"none", "jacobi", "ic0", "ilu0", NULL};
+static const char* const preconditioners[] = {"none", "jacobi", "ic0", "ilu0", "amg", NULL};
 enum { first_iterative = 5 };
 
 typedef struct {
@@ -172,35 +172,22 @@ static double iterate(culvert_stream stream, const settings* given, culvert_spar
         culvert_solver_preconditioner(stream, a, given->preconditioner - 1, NULL, &preconditioner);
     /* From here on the solver's failures come back as a status, without the error handler. */
     culvert_exceptions_set(CULVERT_LIBRARY_SOLVER, false);
-    int64_t sides = 0;
-    int64_t most_steps = 0;
-    double largest_residual = 0;
-    culvert_array_extent(b, 1, &sides);
-    for (int64_t j = 0; j < sides; ++j) {
-        culvert_array b_column = NULL;
-        culvert_array x_column = NULL;
-        int64_t steps = 0;
-        double residual = 0;
-        culvert_array_index(b, 1, j, &b_column);
-        culvert_array_index(x, 1, j, &x_column);
-        const culvert_status status =
-            culvert_solver_iterate(stream, given->method - first_iterative, a, b_column, preconditioner, options,
-                                   progress, NULL, NULL, x_column, &steps, &residual);
-        if (progress) fputs("\r\033[K", stderr);
-        if (status == CULVERT_NOT_CONVERGED) {
-            fprintf(stderr, "%s\nsteps: %" PRId64 "\nresidual: %.3e\n", culvert_error_message(),
-                    culvert_error_position(), culvert_error_residual());
-            exit(1);
-        }
-        if (status != CULVERT_OK) stop(NULL, status);
-        if (steps > most_steps) most_steps = steps;
-        if (residual > largest_residual) largest_residual = residual;
+    int64_t steps = 0;
+    double residual = 0;
+    const culvert_status status = culvert_solver_iterate(stream, given->method - first_iterative, a, b, preconditioner,
+                                                         options, progress, NULL, NULL, x, &steps, &residual);
+    if (progress) fputs("\r\033[K", stderr);
+    if (status == CULVERT_NOT_CONVERGED) {
+        fprintf(stderr, "%s\nsteps: %" PRId64 "\nresidual: %.3e\n", culvert_error_message(), culvert_error_position(),
+                culvert_error_residual());
+        exit(1);
     }
+    if (status != CULVERT_OK) stop(NULL, status);
     const double elapsed = seconds() - start;
     culvert_options_close(options);
 
     printf("method: %s\npreconditioner: %s\n", methods[given->method], preconditioners[given->preconditioner]);
-    printf("steps: %" PRId64 "\nresidual: %.3e\n", most_steps, largest_residual);
+    printf("steps: %" PRId64 "\nresidual: %.3e\n", steps, residual);
     return elapsed;
 }
 

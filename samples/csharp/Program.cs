@@ -26,6 +26,8 @@ try
         ["group-by"] => GroupBy.Run(),
         ["value-at-risk"] => ValueAtRisk.Run(),
         ["spectral-filter"] => SpectralFilter.Run(),
+        ["clusters"] => Clusters.Run(),
+        ["modes", .. var files] => Modes.Run(files),
         ["pagerank"] => Pagerank.Run(),
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };

@@ -9,14 +9,14 @@ internal sealed class Solve
 {
     private const string Forms = """
         solve [-F=FILE] [--rhs=FILE] [--out=FILE] [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]
-               solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]
+               solve [-F=FILE] [--rhs=FILE] [--out=FILE] -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0|amg] [--tol=1e-8]
         """;
 
     // In the order of their enumerations.
     private static readonly string[] Methods = ["auto", "chol", "lu", "qr", "ldl"];
     private static readonly string[] Orderings = ["auto", "none", "symrcm", "symamd", "metis", "dissect"];
     private static readonly string[] Iterations = ["cg", "bicgstab", "gmres", "minres"];
-    private static readonly string[] Preconditioners = ["jacobi", "ic0", "ilu0"];
+    private static readonly string[] Preconditioners = ["jacobi", "ic0", "ilu0", "amg"];
 
     private string? file;
     private string? rhs;
@@ -133,7 +133,7 @@ internal sealed class Solve
         return clock.Elapsed;
     }
 
-    /// <summary>Of several right-hand sides, it prints the most steps and the largest relative residual.</summary>
+    /// <summary>Of several right-hand sides, it prints the largest relative residual.</summary>
     private TimeSpan Iterate<T>(DeviceContext gpu, SparseMatrix a, DeviceArray<T> b, DeviceArray<T> x) where T : unmanaged
     {
         var clock = Stopwatch.StartNew();
@@ -145,14 +145,10 @@ internal sealed class Solve
             Progress = Console.IsErrorRedirected ? null : ShowProgress,
             ProgressSteps = 64,
         };
-        (long steps, double residual) = (0, 0);
+        IterationResult<T> result;
         try
         {
-            for (long j = 0; j < b.Extent(1); j++)
-            {
-                IterationResult<T> result = gpu.Solver.Iterate((IterativeMethod)Array.IndexOf(Iterations, method), a, b.Index(1, j), x.Index(1, j), options);
-                (steps, residual) = (Math.Max(steps, result.Steps), Math.Max(residual, result.Residual));
-            }
+            result = gpu.Solver.Iterate((IterativeMethod)Array.IndexOf(Iterations, method), a, b, x, options);
         }
         finally
         {
@@ -160,7 +156,7 @@ internal sealed class Solve
         }
         clock.Stop();
 
-        Console.WriteLine($"method: {method}\npreconditioner: {preconditioner ?? "none"}\nsteps: {steps}\nresidual: {residual:0.000e+00}");
+        Console.WriteLine($"method: {method}\npreconditioner: {preconditioner ?? "none"}\nsteps: {result.Steps}\nresidual: {result.Residual:0.000e+00}");
         return clock.Elapsed;
     }
 

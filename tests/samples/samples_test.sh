@@ -62,9 +62,10 @@ printed() {
   fi
 }
 
-# Usage: drawn FILE, which must be a whole PNG that is black at the origin and grey in its corner.
+# Usage: drawn FILE [BLACK GREY], which must be a whole PNG with such pixels at those places in its rows. By default they
+# are the Mandelbrot set's origin and corner.
 drawn() {
-  if python3 - "$1" <<'END'; then
+  if python3 - "$1" "${2:-$((384 * 1025 + 717))}" "${3:-1}" <<'END'; then
 import struct, sys, zlib
 data, chunks = open(sys.argv[1], "rb").read(), {}
 assert data[:8] == b"\x89PNG\r\n\x1a\n"
@@ -74,7 +75,7 @@ while data[8:]:
     chunks[data[12:16]], data = data[16:end], data[end - 4 :]
 rows = zlib.decompress(chunks[b"IDAT"])
 assert chunks[b"IHDR"] == struct.pack(">II5B", 1024, 768, 8, 0, 0, 0, 0) and b"IEND" in chunks
-assert rows[::1025] == bytes(768) and rows[384 * 1025 + 717] == 0 and rows[1] > 0
+assert rows[::1025] == bytes(768) and rows[int(sys.argv[2])] == 0 and rows[int(sys.argv[3])] > 0
 END
     passed=$((passed + 1))
   else
@@ -126,6 +127,7 @@ expect 0 "^device: $device$n$laplacian${n}method: cg${n}preconditioner: none${n}
 expect 0 "preconditioner: ic0${n}steps: [0-9]{2}${n}residual: [0-9.]+e-1[1-9]$n" solve -R=cg --precond=ic0 --tol=1e-10
 expect 0 "method: bicgstab${n}preconditioner: jacobi$n.*$small${n}norm: 42508\.29" solve -R=bicgstab --precond=jacobi
 expect 0 "method: minres${n}preconditioner: ic0$n.*$small${n}norm: 42508\.29" solve -R=minres --precond=ic0
+expect 0 "method: cg${n}preconditioner: amg${n}steps: [12][0-9]$n.*$small${n}norm: 42508\.29" solve -R=cg --precond=amg
 expect 0 "method: gmres${n}preconditioner: ilu0$n.*$small${n}norm: 42508\.29" solve -R=gmres --precond=ilu0
 expect 0 "steps: 2$n.*norm: (5\.0000000|4\.9999999)" solve "-F=$work/é 😀.mtx" "--rhs=$work/sides" -R=gmres
 expect 0 "norm: 0\.(5000000|4999999)" solve "-F=$work/complex" -R=bicgstab
@@ -140,7 +142,7 @@ expect 2 'cannot use -P or --dense with an iterative method' solve -R=cg --dense
 expect 2 'cannot use -P or --dense with an iterative method' solve -P=auto -R=gmres
 expect 2 'cannot use --precond or --tol with a direct method' solve --precond=none
 expect 2 'cannot use --precond or --tol with a direct method' solve -R=lu --tol=1e-6
-for flag in --precond=amg --tol=0 --tol=1e-8x --tol=1e999 --tol=NaN; do
+for flag in --precond=ssor --tol=0 --tol=1e-8x --tol=1e999 --tol=NaN; do
   expect 2 "cannot use $flag${n}usage: solve" solve -R=cg "$flag"
 done
 
@@ -164,6 +166,11 @@ if [[ $language != c ]]; then
   expect 0 "^value at risk: 4[56]\." value-at-risk
   expect 0 "^noise that is left: 0\.01" spectral-filter
   expect 0 "^share of the first tenth: 0\.28" pagerank
+  expect 0 "^eigenvalues: (0\.[0-9]+ ){5}1\.0000${n}share of nodes with their own community: (1\.0000|0\.99[0-9]+)$" clusters
+  # A beam of this size has 33.4 and 50.1 Hz. Coarse bricks are a little stiffer.
+  expect 0 "^10500 unknowns, [0-9]+ steps${n}mode 1: 3[34]\.[0-9] Hz${n}mode 2: 5[01]\.[0-9] Hz$n.*wrote " modes "$work/modes.png"
+  drawn "$work/modes.png" 1 $((96 * 1025 + 49))
+  expect 2 'usage: modes' modes --help
 fi
 if [[ -n $on_cuda || ${#kernel_devices[@]} -gt 0 ]]; then
   for id in "${CULVERT_DEVICE:-}" "${kernel_devices[@]}"; do

@@ -28,7 +28,7 @@ public final class Solve {
     private static final String USAGE = "solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
             + " [-R=auto|chol|ldl|lu|qr] [-P=auto|none|symrcm|symamd|metis|dissect] [--dense]\n"
             + "       solve [-F=FILE] [--rhs=FILE] [--out=FILE]"
-            + " -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0] [--tol=1e-8]";
+            + " -R=cg|bicgstab|gmres|minres [--precond=none|jacobi|ic0|ilu0|amg] [--tol=1e-8]";
     private static final Map<String, SolverMethod> METHODS = Map.of(
             "auto",
             SolverMethod.AUTO,
@@ -56,8 +56,15 @@ public final class Solve {
             IterativeMethod.GMRES,
             "minres",
             IterativeMethod.MINRES);
-    private static final Map<String, PreconditionerKind> PRECONDITIONERS =
-            Map.of("jacobi", PreconditionerKind.JACOBI, "ic0", PreconditionerKind.IC0, "ilu0", PreconditionerKind.ILU0);
+    private static final Map<String, PreconditionerKind> PRECONDITIONERS = Map.of(
+            "jacobi",
+            PreconditionerKind.JACOBI,
+            "ic0",
+            PreconditionerKind.IC0,
+            "ilu0",
+            PreconditionerKind.ILU0,
+            "amg",
+            PreconditionerKind.AMG);
 
     private Path file;
     private Path rhs;
@@ -179,22 +186,16 @@ public final class Solve {
         if (!preconditioner.equals("none")) {
             options = options.preconditioner(gpu.solver().preconditioner(a, PRECONDITIONERS.get(preconditioner)));
         }
-        long steps = 0;
-        double residual = 0;
+        IterationResult result;
         try {
-            for (long j = 0; j < b.extent(1); j++) {
-                IterationResult result =
-                        gpu.solver().iterate(ITERATIONS.get(method), a, b.index(1, j), x.index(1, j), options);
-                steps = Math.max(steps, result.steps());
-                residual = Math.max(residual, result.residual());
-            }
+            result = gpu.solver().iterate(ITERATIONS.get(method), a, b, x, options);
         } finally {
             System.err.print(watched ? "\r\033[K" : "");
         }
         double seconds = (System.nanoTime() - start) / 1e9;
 
         System.out.println("method: " + method + "\npreconditioner: " + preconditioner);
-        System.out.printf(Locale.ROOT, "steps: %d%nresidual: %.3e%n", steps, residual);
+        System.out.printf(Locale.ROOT, "steps: %d%nresidual: %.3e%n", result.steps(), result.residual());
         return seconds;
     }
 

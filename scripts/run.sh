@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 usage() {
-  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep|direct [OPTIONS]]" >&2
+  echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep|direct|iterative [OPTIONS]]" >&2
   echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
   echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
@@ -82,7 +82,7 @@ sample() {
   names=("${names[@]##*/sample-}")
   if [[ $1 != c && -f $here/samples.txt ]]; then
     mapfile -t names <"$here/samples.txt"
-    names+=(group-by kmeans logistic pagerank pool spectral-filter train value-at-risk)
+    names+=(clusters group-by kmeans logistic modes pagerank pool spectral-filter train value-at-risk)
   fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
@@ -167,6 +167,7 @@ contender() {
     ;;
   sweep) run_java culvert.bench.Sweep ;;
   direct) run_java culvert.bench.Direct ;;
+  iterative) run_java culvert.bench.Iterative ;;
   peers) exec python3 "$here/peers.py" "${@:2}" ;;
   esac
 }
@@ -189,7 +190,7 @@ test:1)
 run:*) sample "${@:2}" ;;
 test:*) suite "${@:2}" ;;
 bench:*)
-  [[ ! ${2:-} =~ ^(sweep|direct)$ ]] || exec python3 -B "$here/$2/$2.py" "${@:3}"
+  [[ ! ${2:-} =~ ^(sweep|direct|iterative)$ ]] || exec python3 -B "$here/$2/$2.py" "${@:3}"
   LANGUAGES=$(languages) exec "$here/bench.sh" "${@:2}"
   ;;
 contender:*) contender "${@:2}" ;;

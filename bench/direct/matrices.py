@@ -35,10 +35,10 @@ def laplacian(shape: list[int], weights: Callable[[int], Any] = np.ones) -> Matr
     return sum(g.T @ sp.diags(weights(g.shape[0])) @ g for g in gradients)
 
 
-def transport(random: Random, shape: list[int]) -> Matrix:
+def transport(random: Random, shape: list[int], least_upwind: float = 0.3) -> Matrix:
     """Diffusion in a swirling wind, by differences that are partly upwind."""
     a = laplacian(shape)
-    speed, upwind = 10 ** random.uniform(-0.5, 1), random.uniform(0.3, 1)
+    speed, upwind = 10 ** random.uniform(-0.5, 1), random.uniform(least_upwind, 1)
     for axis, n in enumerate(shape):
         across = np.indices(shape)[axis - 1].ravel() / shape[axis - 1]
         wind = speed * np.cos(random.uniform(2, 8) * across + random.uniform(0, 6))
@@ -56,10 +56,9 @@ def convection(random: Random, size: int, axes: int) -> Matrix:
     return transport(random, sides(random, size, axes))
 
 
-def elasticity(random: Random, size: int, axes: int) -> Matrix:
-    """Trilinear bricks, held at one face."""
-    shape = sides(random, size / axes, axes)
-    poisson = random.uniform(0.2, 0.45)
+def bricks(shape: list[int], poisson: float) -> Matrix:
+    """Trilinear elastic bricks with so many nodes along each axis, held at one face."""
+    axes = len(shape)
     lame = 2 * poisson / (1 - 2 * poisson)
 
     def integral(count: int, left: bool, right: bool) -> Matrix:
@@ -78,6 +77,10 @@ def elasticity(random: Random, size: int, axes: int) -> Matrix:
     )
     held = axes * math.prod(shape[1:])
     return ((a + a.T) / 2)[held:, held:]
+
+
+def elasticity(random: Random, size: int, axes: int) -> Matrix:
+    return bricks(sides(random, size / axes, axes), random.uniform(0.2, 0.45))
 
 
 def flow(random: Random, size: int, axes: int, viscous: Callable[[list[int]], Matrix]) -> Matrix:

@@ -28,8 +28,9 @@ culvert_status culvert_options_add_text(culvert_options options, culvert_option 
 }
 
 culvert_status culvert_options_set_array(culvert_options options, culvert_option key, culvert_array array) {
-    return guard(library::runtime, __func__,
-                 [&] { Pinned<SharedOptions>(bits(options), "options")->set(key, Options::Named{bits(array)}); });
+    return guard(library::runtime, __func__, [&] {
+        Pinned<SharedOptions>(bits(options), "options")->set(key, Options::Named{use(array, "array")->handle()});
+    });
 }
 
 culvert_status culvert_options_close(culvert_options options) {

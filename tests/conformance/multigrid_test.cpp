@@ -274,8 +274,10 @@ TEST_P(Multigrid, bad_options_a_small_budget_and_a_cancelled_watch_are_refused) 
     EXPECT_FAILS(with(CULVERT_OPTION_NEAR_NULL_SPACE, put(CULVERT_FLOAT64, Dense(900, 13))), invalid,
                  "1 to 12 columns");
     culvert_array closed = create(CULVERT_FLOAT64, {900});
+    const Options stale{};
+    ok(culvert_options_set_array(stale, CULVERT_OPTION_NEAR_NULL_SPACE, closed));
     ok(culvert_array_close(closed));
-    EXPECT_FAILS(with(CULVERT_OPTION_NEAR_NULL_SPACE, closed), CULVERT_INVALID_HANDLE, "near-null space is closed");
+    EXPECT_FAILS(make(stale), CULVERT_INVALID_HANDLE, "near-null space is closed");
     culvert_watch watch = get(culvert_watch_open, context);
     ok(culvert_watch_cancel(watch));
     EXPECT_FAILS(make(nullptr), CULVERT_CANCELLED, "cancelled");

@@ -89,7 +89,9 @@ Choices elements(culvert_device device, const Parameter& parameter) {
     }
     switch (parameter.role) {
         case Role::handle: return objects_of(device, parameter.type);
-        case Role::any_handle: return arrays();
+        case Role::any_handle:
+            if (parameter.name == "mass" || parameter.name == "preconditioner") return {constant("null", nullptr)};
+            return parameter.name == "a" ? Choices{array_of(CULVERT_FLOAT64, {1, 1})} : arrays();
         case Role::enumeration: return integers(parameter.values);
         case Role::integer: return parameter.name.ends_with("address") ? Choices{memory} : integers({1, 0, 8});
         case Role::length: return integers({1, 8, 0, 3, 2, longest_list});

@@ -10,24 +10,32 @@ internal readonly struct NativeOptions : IDisposable
 
     internal NativeOptions(params ReadOnlySpan<Setting> settings)
     {
-        foreach (Setting setting in settings)
+        try
         {
-            if (setting is not (_, null, null, null, null, null))
+            foreach (Setting setting in settings)
             {
-                Handle = Handle != 0 ? Handle : Calls.Get<nint>(RuntimeApi.OptionsCreate);
-                if (setting.Array is not null)
+                if (setting is not (_, null, null, null, null, null))
                 {
-                    (arrays ??= []).Add(setting.Array);
+                    Handle = Handle != 0 ? Handle : Calls.Get<nint>(RuntimeApi.OptionsCreate);
+                    if (setting.Array is not null)
+                    {
+                        (arrays ??= []).Add(setting.Array);
+                    }
+                    Calls.Check(setting switch
+                    {
+                        { Axes: { } axes } => SetIntegers(setting.Key, axes),
+                        { Texts: { } texts } => AddTexts(setting.Key, texts),
+                        { Array: { } array } => RuntimeApi.OptionsSetArray(Handle, setting.Key, array.Handle),
+                        { Real: double real } => RuntimeApi.OptionsSetReal(Handle, setting.Key, real),
+                        _ => RuntimeApi.OptionsSetInteger(Handle, setting.Key, setting.Integer!.Value),
+                    });
                 }
-                Calls.Check(setting switch
-                {
-                    { Axes: { } axes } => SetIntegers(setting.Key, axes),
-                    { Texts: { } texts } => AddTexts(setting.Key, texts),
-                    { Array: { } array } => RuntimeApi.OptionsSetArray(Handle, setting.Key, array.Handle),
-                    { Real: double real } => RuntimeApi.OptionsSetReal(Handle, setting.Key, real),
-                    _ => RuntimeApi.OptionsSetInteger(Handle, setting.Key, setting.Integer!.Value),
-                });
             }
+        }
+        catch
+        {
+            Dispose();
+            throw;
         }
     }
 

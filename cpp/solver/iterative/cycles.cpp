@@ -199,8 +199,9 @@ private:
                 for (int64_t step = done; step < done + burst; ++step) method_->step(op, step);
                 pace_ = method_->pace(op);
             });
+            if (pace_.steps <= done) break;
             steps_ = before + pace_.steps;
-            if (pace_.steps > done && !settings_.report(steps_, pace_.residual / whole_)) return false;
+            if (!settings_.report(steps_, pace_.residual / whole_)) return false;
         }
         return true;
     }

@@ -159,8 +159,9 @@ private:
                 for (int64_t burst = settings_.until_report(most, steps_); burst > 0; --burst) extend(op, false);
                 download(op, state_.slice(0, 0, sizeof pace), {&pace, sizeof pace});
             });
+            if (pace.steps <= done) break;
             steps_ = before + pace.steps;
-            goes_on = pace.steps == done || settings_.report(steps_, pace.residual / of_b_);
+            goes_on = settings_.report(steps_, pace.residual / of_b_);
         }
         best_length_ = std::min(best_length_, length_);
         best_normal_ = std::min(best_normal_, normal_);

@@ -55,6 +55,7 @@ void Callback::apply(Operation& op, const View& x, const View& y, bool adjoint) 
 Operator::Operator(const Block& a, const char* name) : type(a.type), shape(a.shape), form_(a) {
     require_matrix(a, name);
     require_field(a.type, name);
+    narrow(std::max(rows(), columns()), "a size of the matrix");
 }
 
 void Operator::declare(Operation& op, const char* name) const {

@@ -14,8 +14,10 @@ Block completed(Operation& op, const View& given) {
     const int64_t count = given.columns();
     Subspace space(op, given.type, given.rows(), count, [&](const View& x, const View& y) { copy(op, x, y); }, {});
     space.extend(clone(op, given));
-    for (uint64_t seed = 1; space.size() < count; ++seed)
+    for (uint64_t seed = 1; space.size() < count; ++seed) {
+        if (seed == 12) fail(CULVERT_NOT_CONVERGED, "the singular vectors could not be completed");
         space.extend(noise_like(op, given.type, {given.rows(), count - space.size()}, seed));
+    }
     return clone(op, space.vectors(0, count));
 }
 

@@ -39,7 +39,7 @@ if stale dotnet-runtime; then
   (
     cd "$work"/dotnet-runtime/dotnet/shared/*/*/
     rm -f ./*{Net.,Xml,Data,Security,VisualBasic,CSharp,Expressions,Parallel,Json,Regular,Brotli,ZipFile,Formats}* \
-      ./*{Dataflow,Drawing,Transactions,Metadata,Immutable,TypeConverter,AsyncEnumerable,DiagnosticSource}* \
+      ./*{Dataflow,Drawing,Transactions,TypeConverter,AsyncEnumerable,DiagnosticSource}* \
       libmscord* libclrgc* libcoreclrtraceptprovider.so createdump
   )
   pack dotnet-runtime 6

@@ -3,12 +3,13 @@
 import sys
 from pathlib import Path
 
-from . import csharp, csharp_arrays, headers, java, java_arrays, model
+from . import csharp, csharp_arrays, headers, java, java_arrays, java_views, model
 
 
 def main(header_folder: Path, swig_folder: Path, output: Path) -> None:
     api = model.describe(headers.read(header_folder, swig_folder))
-    in_java, in_csharp = [*java.files(api), *java_arrays.files(api)], [*csharp.files(api), *csharp_arrays.files(api)]
+    in_java = [*java.files(api), *java_arrays.files(api), *java_views.files()]
+    in_csharp = [*csharp.files(api), *csharp_arrays.files(api)]
     files = {output / "java/culvert" / f"{name}.java": text for name, text in in_java}
     files |= {output / "csharp" / f"{name}.g.cs": text for name, text in in_csharp}
 

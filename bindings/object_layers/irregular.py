@@ -33,6 +33,8 @@ BOTH = {
     "culvert_random_create",
     # The bounds are integers, and never on the device.
     "culvert_random_integers",
+    # Its result is the streams of a lambda's items.
+    "culvert_random_reserve",
 }
 # A complex sine goes with a plain cosine.
 HAND_WRITTEN_IN_JAVA = BOTH | {"culvert_blas_rot"}

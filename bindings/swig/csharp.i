@@ -108,6 +108,7 @@
 %callback_of(culvert_result_callback, "global::System.Action<int, Scalar>", CallWithResult)
 
 %callback_of(culvert_apply, "ApplyCallback", CallApply)
+%callback_of(culvert_piece, "PieceCallback", CallPiece)
 
 %callback_of(culvert_progress, "ProgressCallback", CallProgress)
 %typemap(csin, pre="    var $csinput_relay = ProgressRelay.Of($csinput);", post="      $csinput_relay?.Rethrow();")

@@ -35,6 +35,7 @@
 %handle(culvert_kernel)
 %handle(culvert_watch)
 %handle(culvert_operator)
+%handle(culvert_lambda)
 
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),
@@ -43,7 +44,7 @@
   (const int64_t* repetitions, size_t rank), (const int64_t* ranges, size_t count), (const int64_t* shifts, size_t count),
   (const int64_t* other_axes, size_t other_rank), (const int64_t* other_shape, size_t other_rank),
   (const int64_t* before, size_t before_count), (const int64_t* after, size_t after_count),
-  (const int64_t* offsets, size_t offset_count)
+  (const int64_t* offsets, size_t offset_count), (const int64_t* words, size_t count)
 };
 %apply (const culvert_array* a, size_t a_count) {
   (const culvert_array* b, size_t b_count), (const culvert_array* c, size_t c_count),

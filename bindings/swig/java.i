@@ -219,12 +219,17 @@
   }
 }
 
-%passed(%arg((culvert_apply callback, void* user, culvert_release release)), "jobject", "ApplyCallback")
-%typemap(in) (culvert_apply callback, void* user, culvert_release release) {
+%define %kept_callback(c_type, Name)
+%passed(%arg((c_type callback, void* user, culvert_release release)), "jobject", %str(Name##Callback))
+%typemap(in) (c_type callback, void* user, culvert_release release) {
   if ($input != nullptr) {
-    $2 = glue::Apply::create(jenv, $input);
+    $2 = glue::Name::create(jenv, $input);
     if ($2 == nullptr) return $null;
-    $1 = glue::Apply::call;
-    $3 = glue::Apply::release;
+    $1 = glue::Name::call;
+    $3 = glue::Name::release;
   }
 }
+%enddef
+
+%kept_callback(culvert_apply, Apply)
+%kept_callback(culvert_piece, Piece)

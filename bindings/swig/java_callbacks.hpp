@@ -162,6 +162,27 @@ private:
     jmethodID apply_;
 };
 
+/// A PieceCallback. What it throws on the launching thread, at the start or the end, stays pending for that caller.
+class Piece : public UserData<Piece> {
+public:
+    Piece(JNIEnv* env, jobject callback)
+        : callback_(env, callback), run_(env->GetMethodID(env->GetObjectClass(callback), "run", "(JJJ)Z")) {}
+
+    static culvert_bool call(void* user, int64_t piece, int64_t first, int64_t end) {
+        const Piece& self = *static_cast<Piece*>(user);
+        JNIEnv* env = self.callback_.attach();
+        if (env == nullptr) return 0;
+        const jboolean goes_on = env->CallBooleanMethod(self.callback_.object(), self.run_, piece, first, end);
+        if (env->ExceptionCheck() == JNI_FALSE) return goes_on;
+        if (piece >= 0) env->ExceptionClear();
+        return 0;
+    }
+
+private:
+    Kept callback_;
+    jmethodID run_;
+};
+
 /// A region for an asynchronous download.
 class Lasting : public UserData<Lasting> {
 public:

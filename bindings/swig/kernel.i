@@ -3,6 +3,7 @@
 %exceptions_switch(CULVERT_LIBRARY_KERNEL)
 %import "culvert/types.h"
 %include "culvert/kernel.h"
+%include "culvert/lambda.h"
 %include "culvert/map.h"
 %include "culvert/indexing.h"
 %include "culvert/sorting.h"

@@ -8,7 +8,7 @@ namespace culvert::capi {
 /// The arguments of a launch, with a pin on each array. It allocates nothing.
 class PinnedArguments {
 public:
-    PinnedArguments(const culvert_scalar* values, size_t count) : PinnedArguments(std::span(values, count)) {
+    PinnedArguments(const culvert_scalar* values, size_t count, const char* name = "argument ") : PinnedArguments(std::span(values, count)) {
         require(values != nullptr || count == 0, "arguments is null, but has a length of ", count);
         if (count > kernel::most_parameters)
             fail(CULVERT_UNSUPPORTED, count, " arguments are past the limit of ", kernel::most_parameters);
@@ -17,7 +17,7 @@ public:
             if (values[i].kind != CULVERT_SCALAR_ARRAY) continue;
             const Object* found = std::construct_at(&pins_[pinned_++].pin, bits(values[i].array))->get();
             if (found == nullptr || found->kind() != Array::object_kind)
-                handles::refuse(bits(values[i].array), found, Array::object_kind, text("argument ", i).c_str());
+                handles::refuse(bits(values[i].array), found, Array::object_kind, text(name, i).c_str());
             arrays_[i] = static_cast<const Array*>(found);
         }
     }

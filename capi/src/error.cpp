@@ -18,6 +18,7 @@ struct Record {
     std::string vendor_name;
     int64_t position = -1;
     double residual = std::numeric_limits<double>::quiet_NaN();
+    int32_t fault = 0;
 };
 
 struct Handler {
@@ -56,7 +57,7 @@ Record describe_exception(const char* function) noexcept {
             throw;
         } catch (Error& error) {
             result = {error.status,  0, "", "", error.vendor_code, std::move(error.vendor_name), error.position,
-                      error.residual};
+                      error.residual, error.fault};
             say(error.message);
         } catch (const std::bad_alloc&) {
             say("the host is out of memory");
@@ -127,6 +128,8 @@ int64_t culvert_error_position() { return record().position; }
 
 double culvert_error_residual() { return record().residual; }
 
+int32_t culvert_error_fault() { return record().fault; }
+
 const char* culvert_status_name(int32_t status) {
     static constexpr std::array names{"CULVERT_OK",
                                       "CULVERT_INVALID_ARGUMENT",
@@ -144,7 +147,8 @@ const char* culvert_status_name(int32_t status) {
                                       "CULVERT_VENDOR_ERROR",
                                       "CULVERT_INTERNAL_ERROR",
                                       "CULVERT_NOT_CONVERGED",
-                                      "CULVERT_CANCELLED"};
+                                      "CULVERT_CANCELLED",
+ "CULVERT_LAMBDA_FAILED"};
     return status >= 0 && status < std::ssize(names) ? names[status] : "an unknown status";
 }
 

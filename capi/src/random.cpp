@@ -35,6 +35,14 @@ culvert_status culvert_random_offset(culvert_stream stream, culvert_random rando
     return give(library::random, __func__, offset, [&] { return use(random)->offset(*use(stream)); });
 }
 
+culvert_status culvert_random_reserve(culvert_stream stream, culvert_random random, int64_t count,
+                                      culvert_array* first) {
+    return give(library::random, __func__, first, [&] {
+        const auto on = use(stream);
+        return adopt(*on, use(random)->reserve(*on, count));
+    });
+}
+
 culvert_status culvert_random_seek(culvert_stream stream, uint64_t offset, culvert_random random) {
     return guard(library::random, __func__, [&] { use(random)->seek(*use(stream), offset); });
 }

@@ -24,6 +24,7 @@ struct Error : std::exception {
     int32_t vendor_code = 0;
     std::string vendor_name;
     double residual = std::numeric_limits<double>::quiet_NaN();
+    int32_t fault = 0;  // Of a lambda.
 };
 
 template <class... Parts>

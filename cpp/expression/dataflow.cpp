@@ -13,6 +13,13 @@ Type result_type(Opcode opcode, Type operand) {
                                                                                                 : operand;
 }
 
+std::string call_text(const Instruction& instruction, const Invocation& invocation) {
+    std::string made = text(invocation.callee->name, "(v", instruction.operands[0]);
+    if (invocation.callee->operands > 1) made += text(", v", instruction.operands[1]);
+    for (const Ref capture : invocation.captures) made += text(", v", capture);
+    return made + ")";
+}
+
 }  // namespace
 
 Ref Dataflow::input(int index, Type type) { return add({.opcode = Opcode::input, .type = type, .index = index}); }
@@ -28,6 +35,17 @@ Ref Dataflow::literal(const Element& value, Type type) {
 Ref Dataflow::apply(Opcode opcode, Ref a, Ref b, Ref c) {
     const Ref last = arity(opcode) == 3 ? c : arity(opcode) == 2 ? b : a;
     return add({.opcode = opcode, .type = result_type(opcode, type(last)), .operands = {a, b, c}});
+}
+
+Ref Dataflow::call(const Call& call, Ref a, Ref b) {
+    Invocation invocation{call.callee, {}};
+    for (const auto& [value, type] : call.captures) invocation.captures.push_back(constant(value, type));
+    calls.push_back(std::move(invocation));
+    instructions.push_back({.opcode = Opcode::call,
+                            .type = computing_type(call.callee->result),
+                            .operands = {a, b, no_value},
+                            .index = static_cast<int32_t>(calls.size() - 1)});
+    return static_cast<Ref>(instructions.size() - 1);
 }
 
 Ref Dataflow::convert(Ref value, Type to) {
@@ -80,6 +98,8 @@ void Dataflow::prune() {
     for (size_t i = instructions.size(); i-- > 0;) {
         for (int k = 0; places[i] != no_value && k < arity(instructions[i].opcode); ++k)
             places[instructions[i].operands[k]] = 0;
+        if (places[i] == no_value || instructions[i].opcode != Opcode::call) continue;
+        for (const Ref capture : calls[instructions[i].index].captures) places[capture] = 0;
     }
     Ref count = 0;
     for (size_t i = 0; i < instructions.size(); ++i) {
@@ -93,6 +113,9 @@ void Dataflow::prune() {
         constants.push_back(kept.value);
     }
     instructions.resize(count);
+    for (Invocation& invocation : calls) {
+        for (Ref& capture : invocation.captures) capture = places[capture];
+    }
     result = places[result];
     for (Check& check : checks) check.condition = places[check.condition];
     for (Store& store : stores) store.value = places[store.value];
@@ -115,7 +138,16 @@ void Dataflow::append_key(std::string& key) const {
         if (instruction.opcode == Opcode::literal) put(instruction.value);
         if (instruction.opcode == Opcode::convert) put(static_cast<uint8_t>(instruction.through));
         for (int k = 0; k < arity(instruction.opcode); ++k) put(instruction.operands[k]);
+        if (instruction.opcode == Opcode::call) key += calls[instruction.index].callee->name;
     }
+}
+
+std::string Dataflow::callees() const {
+    std::string definitions;
+    for (const Invocation& invocation : calls) {
+        if (definitions.find(invocation.callee->name) == std::string::npos) definitions += invocation.callee->definition;
+    }
+    return definitions;
 }
 
 std::string Dataflow::statements(const Dialect& dialect) const {
@@ -128,7 +160,8 @@ std::string Dataflow::statements(const Dialect& dialect) const {
             last = type(instruction.operands[k]);
         }
         lines += text("    const ", dialect.type_name(instruction.type), " v", number++, " = ",
-                      dialect.value(instruction, last, operands), ";\n");
+                      instruction.opcode == Opcode::call ? call_text(instruction, calls[instruction.index])
+                                                         : dialect.value(instruction, last, operands), ";\n");
     }
     for (const auto& [condition, fault] : checks)
         lines += text("    ", dialect.check(text("v", condition), fault), "\n");

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "expression/call.hpp"
 #include "expression/opcode.hpp"
 #include "runtime/fault.hpp"
-#include "view/scalar.hpp"
 
 namespace culvert {
 
@@ -22,7 +22,7 @@ struct Instruction {
     Opcode opcode;
     Type type;  // Of its value: a computing type.
     std::array<Ref, 3> operands{no_value, no_value, no_value};
-    int32_t index = 0;       // Of an input, which is converted as it is read, or of a constant.
+    int32_t index = 0;       // Of an input, which is converted as it is read, or of a constant or a call.
     Type through = no_type;  // What a conversion rounds or saturates to.
     Element value{};         // Of a constant or a literal.
 };
@@ -39,6 +39,11 @@ struct Store {
     int32_t operand;
 };
 
+struct Invocation {
+    std::shared_ptr<const Callee> callee;
+    std::vector<Ref> captures;
+};
+
 struct Dataflow {
     // Each of these adds an instruction. One whose operands are all known is worked out at once.
     Ref input(int index, Type type);
@@ -46,6 +51,7 @@ struct Dataflow {
     Ref literal(const Element& value, Type type);
     Ref literal(double value, Type type) { return literal(Element::of(type, value), type); }
     Ref apply(Opcode opcode, Ref a, Ref b = no_value, Ref c = no_value);
+    Ref call(const Call& call, Ref a, Ref b);
 
     /// To any type, in whose computing type the result is held.
     Ref convert(Ref value, Type to);
@@ -81,7 +87,11 @@ struct Dataflow {
     /// The statements of a function that returns the result.
     [[nodiscard]] std::string statements(const Dialect& dialect) const;
 
+    /// The functions that those call. A kernel that has any must round each product and sum by itself.
+    [[nodiscard]] std::string callees() const;
+
     std::vector<Instruction> instructions;
+    std::vector<Invocation> calls;
     std::vector<Check> checks;
     std::vector<Store> stores;
     std::vector<Element> constants;

@@ -114,6 +114,13 @@ Expression Expression::cast(Type type) const {
     return Expression(std::move(node));
 }
 
+Expression Expression::passed_to(Call call, const Expression& second) const {
+    Node node = over(Opcode::call, {this, &second});
+    node.type = node.common = call.callee->result;
+    node.call = std::make_shared<const Call>(std::move(call));
+    return Expression(std::move(node));
+}
+
 Expression Expression::repeated(const Shape& shape) const {
     Node node = *node_;
     node.shape = shape;

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "expression/call.hpp"
 #include "expression/opcode.hpp"
-#include "view/scalar.hpp"
 
 namespace culvert {
 
@@ -63,6 +63,7 @@ struct Node {
 
     std::optional<View> input{};
     Element number{};  // Of a constant, in its type. For a whole power, the exponent as a uint64.
+    std::shared_ptr<const Call> call{};
 };
 
 /// A formula over views and numbers. Shapes are aligned at their last axes, and an extent of 1 repeats. Each operation
@@ -87,6 +88,9 @@ public:
 
     /// Converted as an array is, by rounding and saturating.
     [[nodiscard]] Expression cast(Type type) const;
+
+    /// A lambda of this and another, which have the types that it takes.
+    [[nodiscard]] Expression passed_to(Call call, const Expression& second) const;
 
     /// Repeated over a shape that it fits.
     [[nodiscard]] Expression repeated(const Shape& shape) const;

@@ -111,6 +111,9 @@ Lowerer::Value Lowerer::operation(const Node& node) {
     if (node.opcode == Opcode::convert) {
         made.ref = saturated(*node.operands[0], node.type);
         made.range = Interval::of(node.type);
+    } else if (node.opcode == Opcode::call) {
+        made.ref = flow_.call(*node.call, operand(node, 0).ref, operand(node, 1).ref);
+        made.range = Interval::of(node.type);
     } else if (is_integer(node.type)) {
         integer(node, made);
         return made;

@@ -31,6 +31,8 @@ enum class Opcode : uint8_t {
     both,
     either,
     with_faults,  // Values, and for each the number of the Fault that spoiled it, or 0.
+
+    call,  // Both have this. With one operand, the second is the first again.
 };
 #undef CULVERT_LIST_OPCODE
 

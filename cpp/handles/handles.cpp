@@ -54,7 +54,8 @@ const char* kind_name(culvert_kind kind) {
                                "a lease",         "a preconditioner",
                                "a generator",     "a program",
                                "a kernel",        "an expression, which has no memory until it is evaluated",
-                               "a watch",         "an operator"};
+                               "a watch",         "an operator",
+ "a lambda"};
     return names.at(static_cast<size_t>(kind));
 }
 

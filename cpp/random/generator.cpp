@@ -195,6 +195,16 @@ void Generator::fill_from_philox(Operation& op, const Distribution& distribution
     }
 }
 
+Block Generator::reserve(Stream& stream, int64_t count) {
+    Operation op(stream);
+    if (sequence_) fail(CULVERT_UNSUPPORTED, "a lambda cannot compute the values of ", name(), "; use Philox");
+    declare(op);
+    require(count >= 0, "count is ", count, "; it cannot be negative");
+    Block first = clone(op, state_);
+    run_job(op, 1, Move{state_.data<uint64_t>(), static_cast<uint64_t>(count), false});
+    return first;
+}
+
 uint64_t Generator::offset(Stream& stream) {
     Operation op(stream);
     declare(op);

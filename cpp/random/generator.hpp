@@ -18,6 +18,9 @@ public:
     void integers(Stream& stream, const culvert_scalar& lowest, const culvert_scalar& highest, const Block& array);
     void bits(Stream& stream, const Block& array);
 
+    /// Moves the offset past so many values, and gives what it was.
+    Block reserve(Stream& stream, int64_t count);
+
     uint64_t offset(Stream& stream);
     void seek(Stream& stream, uint64_t offset);
 

@@ -1,6 +1,6 @@
 #include "runtime/alarms.hpp"
 
-#include "runtime/fault.hpp"
+#include "runtime/fault_sites.hpp"
 #include "runtime/operation.hpp"
 
 namespace culvert {
@@ -23,16 +23,17 @@ std::string describe(Fault fault, int64_t detail) {
         case Fault::stray_index:
             return text("take was given the index ", detail, std::abs(detail) == largest_detail ? " or beyond" : "",
                         ", which is outside its axis");
+        case Fault::lambda:
         case Fault::none: break;
     }
     return "work on the device failed a check";
 }
 
 // On a queue of its own and past the gate, because the word's queue may have moved on to long work.
-int64_t value_of(const Block& word) {
+Report value_of(const Block& word) {
     Device& device = word.buffer->device();
-    int64_t value = 0;
-    if (device.is_host()) return std::atomic_ref(*word.data<int64_t>()).load(std::memory_order_relaxed);
+    Report value{};
+    if (device.is_host()) return {std::atomic_ref(*word.data<int64_t>()).load(std::memory_order_relaxed)};
     Stream aside(nullptr, device.lease_queue(), true);
     Operation op(aside);
     op.queue().download(word, {&value, sizeof value});
@@ -81,11 +82,12 @@ void Alarms::copy_from(Alarms& other, uint64_t their_ticket, uint64_t ticket) {
 }
 
 void Alarms::read_up_to(uint64_t ticket) {
-    int64_t first = 0;
+    Report first{};
     bool at_once = false;
     for (const auto& word : words_up_to(ticket)) {
-        const int64_t value = value_of(*word);
-        if (first == 0) first = value;
+        const Report report = value_of(*word);
+        const int64_t value = report[0];
+        if (first[0] == 0) first = report;
         if (value != 0) word->reported = true;
         at_once = word->buffer->device().is_host();
         const std::scoped_lock lock(mutex_);
@@ -94,9 +96,10 @@ void Alarms::read_up_to(uint64_t ticket) {
                       [&](const Alarm& alarm) { return alarm.word == word && (value != 0 || alarm.last <= ticket); });
         any_ = !alarms_.empty();
     }
-    if (first == 0) return;
-    fail(CULVERT_INVALID_ARGUMENT, at_once ? "" : "in work that was queued earlier, ",
-         describe(static_cast<Fault>(first & 0xff), first >> 8));
+    if (first[0] == 0) return;
+    const auto fault = static_cast<Fault>(first[0] & 0xff);
+    if (fault == Fault::lambda) fault_sites::raise(first);
+    fail(CULVERT_INVALID_ARGUMENT, at_once ? "" : "in work that was queued earlier, ", describe(fault, first[0] >> 8));
 }
 
 void Alarms::forget() noexcept {

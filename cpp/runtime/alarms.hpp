@@ -1,5 +1,5 @@
 // Some mistakes, such as a division by zero, show only in the values on a device. Work that looks for them gets an
-// alarm: a word in the device's memory, which it sounds as fault.hpp describes. The host reads it at its next wait.
+// alarm: words in the device's memory, which it sounds as fault.hpp describes. The host reads it at its next wait.
 #pragma once
 
 #include <atomic>

@@ -14,14 +14,18 @@ enum class Fault : uint8_t {
     outside_uint64,
     result_too_large,
     stray_index,  // Its detail is the index.
+    lambda,       // The rest of the alarm has its report, which runtime/fault_sites.hpp reads.
 };
 
-inline constexpr int fault_count = static_cast<int>(Fault::stray_index) + 1;
+/// The number of those that a formula can have.
+inline constexpr int fault_count = static_cast<int>(Fault::lambda);
+
+inline constexpr int alarm_words = 32;
 
 /// A detail beyond this in size is reported as this.
 inline constexpr int64_t largest_detail = (int64_t{1} << 55) - 1;
 
-/// An alarm is one word, so that threads which race to sound it leave one whole report.
+/// A report is an alarm's first word, so that threads which race to sound it leave one whole report.
 constexpr int64_t alarm_word(Fault fault, int64_t detail = 0) {
     const int64_t kept = detail > largest_detail ? largest_detail : detail < -largest_detail ? -largest_detail : detail;
     return kept * 256 + static_cast<int64_t>(fault);

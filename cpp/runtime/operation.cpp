@@ -2,6 +2,7 @@
 
 #include "runtime/aliases.hpp"
 #include "runtime/capture.hpp"
+#include "runtime/fault.hpp"
 #include "runtime/gate.hpp"
 
 namespace culvert {
@@ -94,7 +95,7 @@ void Operation::synchronize() {
 
 Block Operation::alarm() {
     const auto cleared = [&] {
-        Block word = allocate(Type::int64, {});
+        Block word = allocate(Type::int64, {alarm_words});
         queue_.clear(word);
         return word;
     };

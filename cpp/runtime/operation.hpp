@@ -87,7 +87,7 @@ public:
     /// Waits for all the work queued so far.
     void synchronize();
 
-    /// The word in which this operation's work reports a Fault. Hold it until that work is queued.
+    /// The words in which this operation's work reports a Fault. Hold it until that work is queued.
     Block alarm();
 
     /// Comes before any value leaves for the host. If earlier work may yet report a Fault, it waits and throws that.

@@ -58,6 +58,17 @@ public abstract partial class ArrayOperand : DeviceResource
         return new(Create((out made) => KernelApi.SlidingWindows(on.StreamHandle, Handle, length, axis, out made)), on);
     }
 
+    /// <summary>
+    /// A lambda of each value, which is first cast to the type that the lambda names, as in <c>(float v) => v * v</c>. On a GPU it is part of
+    /// the expression's one kernel.
+    /// </summary>
+    public ArrayExpression Map<TValue, TResult>(Func<TValue, TResult> function) where TValue : unmanaged where TResult : unmanaged =>
+        Worker.Map<TValue, TValue, TResult>(function, this, null);
+
+    /// <summary>The same of two values, whose shapes must fit together.</summary>
+    public ArrayExpression Map<TValue, TOther, TResult>(ArrayOperand other, Func<TValue, TOther, TResult> function)
+        where TValue : unmanaged where TOther : unmanaged where TResult : unmanaged => Worker.Map<TValue, TOther, TResult>(function, this, other);
+
     /// <summary>Makes a new row-major array of the values, in one pass.</summary>
     public DeviceArray Eval()
     {

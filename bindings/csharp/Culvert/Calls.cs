@@ -27,7 +27,7 @@ internal static class Calls
         GC.KeepAlive(sixth);
         if (status != RuntimeApi.CULVERT_OK)
         {
-            throw CulvertException.LastError();
+            throw CulvertException.LastFailure();
         }
     }
 

@@ -38,4 +38,7 @@ public class CulvertException : Exception
         ErrorStatus.NotConverged or ErrorStatus.Cancelled => new NotConvergedException(),
         _ => new CulvertException(),
     };
+
+    /// <summary>The same, but where an item of a lambda has failed, the exception that C# gives for that.</summary>
+    public static Exception LastFailure() => LambdaFailures.Of(LastError());
 }

@@ -57,6 +57,16 @@ public sealed partial class DeviceArray<T> : DeviceArray where T : unmanaged
     /// <inheritdoc/>
     public override DeviceArray<T> Conjugate() => View((out view) => RuntimeApi.ArrayConjugate(Handle, out view));
 
+    /// <summary>Views its elements, for a lambda.</summary>
+    public DeviceView<T> View() => new(this, false);
+
+    /// <summary>A lambda of each element, which on a GPU is part of an expression's one kernel.</summary>
+    public ArrayExpression Map<TResult>(Func<T, TResult> function) where TResult : unmanaged => Map<T, TResult>(function);
+
+    /// <summary>The same of the elements of two arrays, whose shapes must fit together.</summary>
+    public ArrayExpression Map<TOther, TResult>(DeviceArray<TOther> other, Func<T, TOther, TResult> function) where TOther : unmanaged where TResult : unmanaged =>
+        Map<T, TOther, TResult>(other, function);
+
     /// <summary>Views each position of an axis.</summary>
     public DeviceArray<T>[] Unstack(int axis = 0) => [.. Enumerable.Range(0, checked((int)Extent(axis))).Select(at => Index(axis, at))];
 

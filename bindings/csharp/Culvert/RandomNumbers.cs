@@ -58,4 +58,13 @@ public sealed partial class RandomNumbers
 
     private DeviceArray<T> Filled<T>(long[] shape, Action<DeviceArray<T>> fill) where T : unmanaged =>
         DeviceStream.Initialized(on.Allocate<T>(shape), fill, (work, array) => work(array));
+
+    /// <summary>Sets a Philox generator's next values aside for a lambda: at most so many draws for each of so many items.</summary>
+    public RandomStreams Streams(DeviceRandom generator, long items, int draws)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(items);
+        ArgumentOutOfRangeException.ThrowIfNegative(draws);
+        nint first = Calls.Create((out made) => RandomApi.Reserve(on.StreamHandle, generator.Handle, checked(items * draws), out made));
+        return new(new(first, on.Context), generator.Seed, items, draws);
+    }
 }

@@ -46,6 +46,9 @@ public sealed class StructArray<T> : IDisposable where T : unmanaged
     /// <summary>The structs as an argument of a kernel.</summary>
     public static implicit operator KernelArgument(StructArray<T> structs) => structs.Bytes;
 
+    /// <summary>Views the structs, for a lambda.</summary>
+    public DeviceView<T> View() => new(Bytes, true);
+
     /// <summary>Views a field or an automatic property of each struct. One of a struct inside it has a name such as "Position.X".</summary>
     public DeviceArray<TField> Field<TField>(string name) where TField : unmanaged
     {

@@ -19,7 +19,7 @@ internal static class Tasks
             }
             else
             {
-                source.SetException(CulvertException.LastError());
+                source.SetException(CulvertException.LastFailure());
             }
         }
         Calls.Check(call(Complete), call);

@@ -10,6 +10,13 @@
   <name>Culvert</name>
 
   <dependencies>
+    <!-- The jar carries a renamed copy, so users need none and may have their own. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-console-standalone</artifactId>
@@ -62,7 +69,47 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>--add-reads=culvert=ALL-UNNAMED</arg>
+            <!-- Otherwise the first launch of a lambda spends most of its time on linking each `+` of strings. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>culvert.bytecode.asm</shadedPattern>
+                </relocation>
+              </relocations>
+              <!-- The plug-in leaves out every module's descriptor, and this puts Culvert's back. -->
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>module-info.class</resource>
+                  <file>${project.build.outputDirectory}/module-info.class</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <excludeArtifactIds>asm</excludeArtifactIds>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -5,9 +5,9 @@
 #include "types.h"
 
 /*
- * A kind of object. A context owns all but devices, options, leases and kernels.
+ * A kind of object. A context owns all but devices, options, leases, kernels and lambdas.
  * @named ResourceKind
- * @omit CULVERT_KIND_DEVICE CULVERT_KIND_OPTIONS CULVERT_KIND_LEASE CULVERT_KIND_KERNEL
+ * @omit CULVERT_KIND_DEVICE CULVERT_KIND_OPTIONS CULVERT_KIND_LEASE CULVERT_KIND_KERNEL CULVERT_KIND_LAMBDA
  */
 typedef int32_t culvert_kind;
 enum culvert_kind_value {
@@ -42,7 +42,8 @@ enum culvert_kind_value {
     /** Watches. */
     CULVERT_KIND_WATCH = 16,
     /** Operators. */
-    CULVERT_KIND_OPERATOR = 17
+    CULVERT_KIND_OPERATOR = 17,
+    CULVERT_KIND_LAMBDA = 18
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */

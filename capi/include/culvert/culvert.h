@@ -24,6 +24,7 @@
 #include "io.h"
 #include "iterative.h"
 #include "kernel.h"
+#include "lambda.h"
 #include "linalg.h"
 #include "map.h"
 #include "products.h"

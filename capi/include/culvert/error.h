@@ -58,6 +58,9 @@ CULVERT_API int64_t culvert_error_position(void);
 /** The true relative residual at which an iterative solver gave up or was cancelled. After other failures it is NaN. */
 CULVERT_API double culvert_error_residual(void);
 
+/** After CULVERT_LAMBDA_FAILED, a culvert_lambda_fault_value or the number of a `throw`. Otherwise it is 0. */
+CULVERT_API int32_t culvert_error_fault(void);
+
 /** The name of a status, such as CULVERT_SINGULAR. The text stays valid for good. */
 CULVERT_API const char* culvert_status_name(int32_t status);
 

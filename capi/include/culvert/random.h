@@ -82,6 +82,13 @@ CULVERT_API culvert_status culvert_random_offset(culvert_stream stream, culvert_
 /** Moves a generator to an offset, in elements, for the fills queued from now on. */
 CULVERT_API culvert_status culvert_random_seek(culvert_stream stream, uint64_t offset, culvert_random random);
 
+/**
+ * Sets so many values of a Philox generator aside, for work that computes them itself. It moves the offset as a fill
+ * would, and makes a uint64 array with no axes that holds the offset of the first.
+ */
+CULVERT_API culvert_status culvert_random_reserve(culvert_stream stream, culvert_random random, int64_t count,
+                                                  culvert_array* first);
+
 /** Fills a floating-point or complex array with values uniform on (0, 1]. Complex parts are drawn independently. */
 CULVERT_API culvert_status culvert_random_uniform(culvert_stream stream, culvert_random random, culvert_array array);
 

@@ -30,6 +30,7 @@ typedef struct culvert_program_handle* culvert_program;
 typedef struct culvert_kernel_handle* culvert_kernel;
 typedef struct culvert_watch_handle* culvert_watch;
 typedef struct culvert_operator_handle* culvert_operator;
+typedef struct culvert_lambda_handle* culvert_lambda;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -77,7 +78,9 @@ enum culvert_status_value {
     /** An iteration did not reach its tolerance. */
     CULVERT_NOT_CONVERGED = 15,
     /** A callback or a watch stopped the work. */
-    CULVERT_CANCELLED = 16
+    CULVERT_CANCELLED = 16,
+    /** An item of a lambda failed a check, or threw. Java and C# give their own exception in its place. */
+    CULVERT_LAMBDA_FAILED = 17
 };
 
 /*

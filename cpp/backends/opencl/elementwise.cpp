@@ -93,7 +93,8 @@ private:
     static std::string word(int index) { return text("w.at[", index, "]"); }
 
     [[nodiscard]] std::string prelude() const {
-        return text(embedded_text("backends/opencl/scalar_functions.cl"), "typedef ", name_of(plan_.type()),
+        return text(embedded_text("backends/opencl/scalar_functions.cl"),
+                    plan_.program.calls.empty() ? "" : embedded_text(callee_prelude), plan_.program.callees(), "typedef ", name_of(plan_.type()),
                     " Value;\n", "typedef struct { Value value; long term; } Total;\n");
     }
 

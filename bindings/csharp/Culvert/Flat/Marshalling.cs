@@ -10,11 +10,13 @@ namespace Culvert.Flat;
 /// <summary>The C# side of the type maps.</summary>
 internal static unsafe class Marshalling
 {
-    /// <summary>What an operator's callback threw, until the call that it stopped has returned.</summary>
+    /// <summary>What an operator's or a lambda's callback threw, until the call that it stopped has returned.</summary>
     [ThreadStatic]
     private static ExceptionDispatchInfo? thrown;
 
     internal static nint CallApply => (nint)(delegate* unmanaged<nint, nint, nint, int, int>)&InvokeApply;
+
+    internal static nint CallPiece => (nint)(delegate* unmanaged<nint, long, long, long, int>)&InvokePiece;
 
     internal static nint Call => (nint)(delegate* unmanaged<nint, int, void>)&Invoke;
 
@@ -38,7 +40,7 @@ internal static unsafe class Marshalling
     private static int Failed(int library, int status)
     {
         Interlocked.Exchange(ref thrown, null)?.Throw();
-        return RuntimeApi.ExceptionsGet(library) ? throw CulvertException.LastError() : status;
+        return RuntimeApi.ExceptionsGet(library) ? throw CulvertException.LastFailure() : status;
     }
 
     [UnmanagedCallersOnly]
@@ -51,6 +53,20 @@ internal static unsafe class Marshalling
         catch (Exception failure)
         {
             thrown = ExceptionDispatchInfo.Capture(failure);
+            return 0;
+        }
+    }
+
+    [UnmanagedCallersOnly]
+    private static int InvokePiece(nint user, long piece, long first, long end)
+    {
+        try
+        {
+            return ((PieceCallback)GCHandle.FromIntPtr(user).Target!)(piece, first, end) ? 1 : 0;
+        }
+        catch (Exception failure)
+        {
+            thrown = piece < 0 ? ExceptionDispatchInfo.Capture(failure) : null;
             return 0;
         }
     }

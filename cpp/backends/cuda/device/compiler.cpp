@@ -19,18 +19,19 @@ std::string Compiler::identity() const {
     return headers + Compilation::identity(capability());
 }
 
-std::string Compiler::compile(const std::string& source) const {
-    const kernel::Record key{identity(), source};
+std::string Compiler::compile(const std::string& source, bool contracts) const {
+    const std::string rounding = contracts ? "--fmad=true" : "--fmad=false";
+    const kernel::Record key{identity(), source, rounding};
     if (const auto found = kernel::cache::find(key); found && found->size() == 1) return found->front();
     const std::span<const Header> headers = embedded_headers();
     std::string binary =
-        Compilation({"culvert.cu", source, {headers.begin(), headers.end()}, {"-default-device"}}, capability())
+        Compilation({"culvert.cu", source, {headers.begin(), headers.end()}, {"-default-device", rounding}}, capability())
             .binary();
     kernel::cache::store(key, {binary});
     return binary;
 }
 
-CUfunction Compiler::kernel(std::string_view key, const std::function<std::string()>& source) {
+CUfunction Compiler::kernel(std::string_view key, const std::function<std::string()>& source, bool contracts) {
     std::unique_lock lock(mutex_);
     const auto found = kernels_.find(key);
     Slot& slot = found != kernels_.end() ? found->second : kernels_[std::string(key)];
@@ -39,7 +40,7 @@ CUfunction Compiler::kernel(std::string_view key, const std::function<std::strin
     const std::scoped_lock building(slot.building);
     if (slot.function == nullptr) {
         Owned<CUmodule, CUDA(cuModuleUnload)> module;
-        CUDA(cuModuleLoadData)(module.out(), compile(source()).data());
+        CUDA(cuModuleLoadData)(module.out(), compile(source(), contracts).data());
         CUDA(cuModuleGetFunction)(&slot.function, module, "entry");
         // It stays loaded for good.
         *module.out() = nullptr;

@@ -14,8 +14,9 @@ public:
     explicit Compiler(CudaDevice& device) : device_(device) {}
 
     /// The function named `entry` in a source. Every function in it is device code, with no need to say so. The key
-    /// stands for the source, which is made only if the kernel is new.
-    CUfunction kernel(std::string_view key, const std::function<std::string()>& source);
+    /// stands for the source, which is made only if the kernel is new. If it `contracts`, `a * b + c` may be rounded
+    /// once.
+    CUfunction kernel(std::string_view key, const std::function<std::string()>& source, bool contracts = true);
 
     /// Ten times the major part, plus the minor part.
     [[nodiscard]] int capability() const;
@@ -29,7 +30,7 @@ private:
         CUfunction function = nullptr;
     };
 
-    [[nodiscard]] std::string compile(const std::string& source) const;
+    [[nodiscard]] std::string compile(const std::string& source, bool contracts) const;
 
     CudaDevice& device_;
     std::mutex mutex_;

@@ -122,7 +122,9 @@ std::string formula_source(const Evaluation& plan, const Walk& walk) {
     }
     const bool reduces = walk.kind == Walk::Kind::reduce;
     return text(
-        "#include \"backends/cuda/kernels/", reduces ? "reductions" : "maps", ".cuh\"\n", "using namespace culvert;\n",
+        "#include \"backends/cuda/kernels/", reduces ? "reductions" : "maps", ".cuh\"\n",
+        plan.program.calls.empty() ? "" : text("#include \"", callee_prelude, "\"\n", plan.program.callees()),
+        "using namespace culvert;\n",
         "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
         "  using Output = ", facts(plan.output.type).source_name, ";\n", "  static constexpr int kept = ", plan.kept,
         ", rank = ", plan.shape.rank(), ", batch = ", walk.batch, ";\n",

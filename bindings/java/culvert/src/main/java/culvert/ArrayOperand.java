@@ -71,6 +71,49 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
         return expression(on, out -> KernelApi.slidingWindows(on.stream, handle, length, axis, out));
     }
 
+    /**
+     * A lambda of each value, which on a GPU is part of the expression's one kernel. It computes in doubles. The result
+     * keeps a floating-point type, and is float64 for any other.
+     */
+    public ArrayExpression map(DeviceLambda.DoubleMap function) {
+        return keepingPrecision(LambdaLaunches.map(worker(), LambdaForm.DOUBLE_MAP, ElementType.FLOAT64, function, this), this);
+    }
+
+    /** The same of two values, whose shapes must fit together. */
+    public ArrayExpression map(ArrayOperand other, DeviceLambda.DoubleOperator function) {
+        return keepingPrecision(LambdaLaunches.map(worker(), LambdaForm.DOUBLE_ZIP, ElementType.FLOAT64, function, this, other), other);
+    }
+
+    /** A lambda of each value, which is first cast to float32. */
+    public ArrayExpression mapFloat(DeviceLambda.FloatMap function) {
+        return LambdaLaunches.map(worker(), LambdaForm.FLOAT_MAP, ElementType.FLOAT32, function, this);
+    }
+
+    /** The same of two values, whose shapes must fit together. */
+    public ArrayExpression mapFloat(ArrayOperand other, DeviceLambda.FloatOperator function) {
+        return LambdaLaunches.map(worker(), LambdaForm.FLOAT_ZIP, ElementType.FLOAT32, function, this, other);
+    }
+
+    /** A lambda of each value, which is first cast to int32. */
+    public ArrayExpression mapInt(DeviceLambda.IntMap function) {
+        return LambdaLaunches.map(worker(), LambdaForm.INT_MAP, ElementType.INT32, function, this);
+    }
+
+    /** The same of two values, whose shapes must fit together. */
+    public ArrayExpression mapInt(ArrayOperand other, DeviceLambda.IntOperator function) {
+        return LambdaLaunches.map(worker(), LambdaForm.INT_ZIP, ElementType.INT32, function, this, other);
+    }
+
+    /** A lambda of each value, which is first cast to int64. */
+    public ArrayExpression mapLong(DeviceLambda.LongMap function) {
+        return LambdaLaunches.map(worker(), LambdaForm.LONG_MAP, ElementType.INT64, function, this);
+    }
+
+    /** The same of two values, whose shapes must fit together. */
+    public ArrayExpression mapLong(ArrayOperand other, DeviceLambda.LongOperator function) {
+        return LambdaLaunches.map(worker(), LambdaForm.LONG_ZIP, ElementType.INT64, function, this, other);
+    }
+
     /** Makes a new row-major array of the values, in one pass. */
     public DeviceArray eval() {
         DeviceContext on = worker();
@@ -165,6 +208,17 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
 
     static ArrayExpression expression(DeviceContext on, ToIntFunction<long[]> call) {
         return new ArrayExpression(Calls.newHandle(call), on);
+    }
+
+    private ArrayExpression keepingPrecision(ArrayExpression doubles, ArrayOperand other) {
+        ElementType type = type();
+        boolean isNarrow = type == ElementType.FLOAT32 || type == ElementType.FLOAT16 || type == ElementType.BFLOAT16;
+        if (!isNarrow || other.type() != type) {
+            return doubles;
+        }
+        try (doubles) {
+            return doubles.cast(type);
+        }
     }
 
     private Scalar onlyElement() {

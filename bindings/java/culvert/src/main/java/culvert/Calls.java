@@ -15,7 +15,7 @@ final class Calls {
 
     static void check(int status) {
         if (status != RuntimeApi.CULVERT_OK) {
-            throw CulvertException.lastError();
+            throw CulvertException.lastFailure();
         }
     }
 

@@ -32,6 +32,14 @@ public class CulvertException extends RuntimeException {
         };
     }
 
+    /**
+     * The same, but where an item of a lambda has failed, the exception that Java gives for that. An {@link Error} of a
+     * lambda's is thrown.
+     */
+    public static RuntimeException lastFailure() {
+        return LambdaFailures.unchecked(LambdaFailures.last());
+    }
+
     /** The kind of failure. */
     public ErrorStatus status() {
         return status;

@@ -53,6 +53,46 @@ public final class DeviceArray extends ArrayOperand implements Coefficient, Line
                 .toArray();
     }
 
+    /** Views its float32 elements, for a lambda. */
+    public FloatView floats() {
+        return new FloatView(this);
+    }
+
+    /** Views its float64 elements, for a lambda. */
+    public DoubleView doubles() {
+        return new DoubleView(this);
+    }
+
+    /** Views its int32 or uint32 elements, for a lambda. */
+    public IntView ints() {
+        return new IntView(this);
+    }
+
+    /** Views its int64 or uint64 elements, for a lambda. */
+    public LongView longs() {
+        return new LongView(this);
+    }
+
+    /** Views its int16 or uint16 elements, for a lambda. */
+    public ShortView shorts() {
+        return new ShortView(this);
+    }
+
+    /** Views its uint16 elements, for a lambda. */
+    public CharView chars() {
+        return new CharView(this);
+    }
+
+    /** Views its int8 or uint8 elements, for a lambda. */
+    public ByteView byteView() {
+        return new ByteView(this);
+    }
+
+    /** Views its bool elements, for a lambda. */
+    public BooleanView booleans() {
+        return new BooleanView(this);
+    }
+
     /** Views a part of each of the first axes, as NumPy's brackets do. */
     public DeviceArray get(Slice... slices) {
         return view(out -> RuntimeApi.arraySubscript(handle, Slice.ranges(slices), out));

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * An in-order queue of work on one device. What it makes belongs to its context. Work on different streams overlaps,
  * unless it touches the same memory: then Culvert orders it. An output may overlap an input.
  */
-public sealed class DeviceStream extends StreamFiles permits DeviceContext {
+public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
     private final Blas blas = new Blas(this);
     private final Sparse sparse = new Sparse(this);
     private final Solver solver = new Solver(this);

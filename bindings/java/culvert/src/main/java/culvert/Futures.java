@@ -22,12 +22,13 @@ final class Futures {
         CompletableFuture<T> future = new CompletableFuture<>();
         ScalarCallback callback = (status, result) -> {
             // The error record is this thread's.
-            CulvertException failure = status == RuntimeApi.CULVERT_OK ? null : CulvertException.lastError();
+            Throwable failure = status == RuntimeApi.CULVERT_OK ? null : LambdaFailures.last();
             ForkJoinPool.commonPool().execute(() -> {
+                if (failure != null) {
+                    future.completeExceptionally(failure);
+                    return;
+                }
                 try {
-                    if (failure != null) {
-                        throw failure;
-                    }
                     future.complete(value.apply(result));
                 } catch (RuntimeException | Error thrown) {
                     future.completeExceptionally(thrown);

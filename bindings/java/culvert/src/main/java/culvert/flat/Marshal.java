@@ -9,7 +9,7 @@ final class Marshal {
 
     static int checked(int library, int status) {
         if (status != RuntimeApi.CULVERT_OK && RuntimeApi.exceptionsGet(library)) {
-            throw CulvertException.lastError();
+            throw CulvertException.lastFailure();
         }
         return status;
     }

@@ -1,0 +1,232 @@
+// What the kernels of users' lambdas are built from, in text that is both OpenCL C and CUDA C++. A function's name ends
+// in the type of its operands.
+#ifdef __CUDACC_RTC__
+typedef long long i64;
+typedef unsigned long long u64;
+#define FUNCTION static __device__ __forceinline__
+#define GLOBAL
+#define SHARED
+#define SHARED_ARRAY __shared__
+#define RESTRICT __restrict__
+#define HAS_F64
+#define BLOCK(axis) (axis == 0 ? blockIdx.x : axis == 1 ? blockIdx.y : blockIdx.z)
+#define WIDTH(axis) (axis == 0 ? blockDim.x : axis == 1 ? blockDim.y : blockDim.z)
+#define THREAD(axis) (axis == 0 ? threadIdx.x : axis == 1 ? threadIdx.y : threadIdx.z)
+#define BARRIER() __syncthreads()
+#define LANES 32
+#define LANE_MASK(size) (THREAD(0) / 32 < (size) / 32 ? ~0u : (1u << (size) % 32) - 1)
+#define FROM_LATER(value, lanes, size) __shfl_down_sync(LANE_MASK(size), value, lanes)
+#define FROM_EARLIER(value, lanes, size) __shfl_up_sync(LANE_MASK(size), value, lanes)
+#define same_bits_f32 __float_as_int
+#define same_bits_f64 __double_as_longlong
+#define same_bits_i32 __int_as_float
+#define same_bits_i64 __longlong_as_double
+#define count_ones_i32 __popc
+#define count_ones_i64 __popcll
+#define leading_zeros_i32 __clz
+#define leading_zeros_i64 __clzll
+#define high_product_i32(a, b) (i32)__umulhi(a, b)
+#define high_product_i64(a, b) (i64)__umul64hi(a, b)
+#define atomic_bits_add atomicAdd
+#define atomic_bits_bit_and atomicAnd
+#define atomic_bits_bit_or atomicOr
+#define atomic_bits_bit_xor atomicXor
+#define atomic_bits_minimum atomicMin
+#define atomic_bits_maximum atomicMax
+#define atomic_bits_choose atomicExch
+#define atomic_bits_equal atomicCAS
+// The GPU's own sum flushes subnormal numbers, which cannot matter beside a term of this size.
+#define ADD_AT_ONCE(place, value) if (sizeof(value) == 8 || !(fabs(value) < 0x1p-100f)) return atomicAdd(place, value);
+#else
+#pragma OPENCL FP_CONTRACT OFF
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define HAS_F64
+#endif
+typedef long i64;
+typedef ulong u64;
+#define FUNCTION static inline
+#define GLOBAL global
+#define SHARED local
+#define SHARED_ARRAY local
+#define RESTRICT restrict
+#define BLOCK(axis) (u32)get_group_id(axis)
+#define WIDTH(axis) (u32)get_local_size(axis)
+#define THREAD(axis) (u32)get_local_id(axis)
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define LANES 1
+#define FROM_LATER(value, lanes, size) (value)
+#define FROM_EARLIER(value, lanes, size) (value)
+#define same_bits_f32 as_int
+#define same_bits_f64 as_long
+#define same_bits_i32 as_float
+#define same_bits_i64 as_double
+#define count_ones_i32 popcount
+#define count_ones_i64 (i32)popcount
+#define leading_zeros_i32 clz
+#define leading_zeros_i64 (i32)clz
+#define high_product_i32(a, b) (i32)mul_hi((u32)(a), (u32)(b))
+#define high_product_i64(a, b) (i64)mul_hi((u64)(a), (u64)(b))
+#define atomic_bits_add atom_add
+#define atomic_bits_bit_and atom_and
+#define atomic_bits_bit_or atom_or
+#define atomic_bits_bit_xor atom_xor
+#define atomic_bits_minimum atom_min
+#define atomic_bits_maximum atom_max
+#define atomic_bits_choose atom_xchg
+#define atomic_bits_equal atom_cmpxchg
+#define ADD_AT_ONCE(place, value)
+#endif
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef float f32;
+
+// In C a signed overflow is undefined, and so are a long shift and the lowest integer divided by -1.
+#define INTEGERS(T, U, bits) \
+    FUNCTION T add_##T(T a, T b) { return (T)((U)a + (U)b); } \
+    FUNCTION T subtract_##T(T a, T b) { return (T)((U)a - (U)b); } \
+    FUNCTION T multiply_##T(T a, T b) { return (T)((U)a * (U)b); } \
+    FUNCTION T negate_##T(T a) { return (T)(0 - (U)a); } \
+    FUNCTION T divide_##T(T a, T b) { return b == -1 ? negate_##T(a) : a / b; } \
+    FUNCTION T modulo_##T(T a, T b) { return b == -1 ? 0 : a % b; } \
+    FUNCTION T divide_unsigned_##T(T a, T b) { return (T)((U)a / (U)b); } \
+    FUNCTION T modulo_unsigned_##T(T a, T b) { return (T)((U)a % (U)b); } \
+    FUNCTION T shift_left_##T(T a, i32 b) { return (T)((U)a << (b & (bits - 1))); } \
+    FUNCTION T shift_right_##T(T a, i32 b) { return a >> (b & (bits - 1)); } \
+    FUNCTION T shift_unsigned_##T(T a, i32 b) { return (T)((U)a >> (b & (bits - 1))); } \
+    FUNCTION i32 below_##T(T a, T b) { return (U)a < (U)b; } \
+    FUNCTION i32 not_above_##T(T a, T b) { return (U)a <= (U)b; } \
+    FUNCTION i32 add_overflows_##T(T a, T b) { return ((a ^ add_##T(a, b)) & (b ^ add_##T(a, b))) < 0; } \
+    FUNCTION i32 add_carries_##T(T a, T b) { return (U)a + (U)b < (U)a; } \
+    FUNCTION i32 subtract_overflows_##T(T a, T b) { return ((a ^ b) & (a ^ subtract_##T(a, b))) < 0; } \
+    FUNCTION i32 multiply_carries_##T(T a, T b) { return high_product_##T(a, b) != 0; } \
+    FUNCTION i32 multiply_overflows_##T(T a, T b) { \
+        const U high = (U)high_product_##T(a, b) - (U)(a < 0 ? b : 0) - (U)(b < 0 ? a : 0); \
+        return (T)high != multiply_##T(a, b) >> (bits - 1); \
+    } \
+    FUNCTION i32 divide_overflows_##T(T a, T b) { return b == -1 && (U)a == (U)1 << (bits - 1); } \
+    FUNCTION i32 trailing_zeros_##T(T a) { return count_ones_##T(~a & subtract_##T(a, 1)); } \
+    FUNCTION T minimum_##T(T a, T b) { return a < b ? a : b; } \
+    FUNCTION T maximum_##T(T a, T b) { return a > b ? a : b; } \
+    COLLECTIVES(T)
+
+// A conversion saturates, and a NaN gives 0.
+#define SATURATING(T, F, lowest, end) \
+    FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : a <= (F)lowest ? (T)lowest : a >= end ? (T)~(T)lowest : (T)a; }
+
+// What is left unchanged is not written, which spares a crowd that offers a maximum most of its exchanges.
+#define ATOMIC(name, T, I, U, SPACE, space, shortcut) \
+    FUNCTION T atomic_##name##_##space##_##T(SPACE T* place, T value) { \
+        shortcut \
+        for (U seen = *(volatile SPACE U*)place;;) { \
+            const U old = seen, next = (U)same_bits_##T(name##_##T(same_bits_##I((I)old), value)); \
+            if (next == old || (seen = atomic_bits_equal((SPACE U*)place, old, next)) == old) return same_bits_##I((I)old); \
+        } \
+    }
+
+#define ATOMICS(T, I, U, SPACE, space) \
+    ATOMIC(add, T, I, U, SPACE, space, ADD_AT_ONCE(place, value)) \
+    ATOMIC(minimum, T, I, U, SPACE, space, ) \
+    ATOMIC(maximum, T, I, U, SPACE, space, )
+
+// A minimum keeps a NaN, and puts -0 below 0.
+#define REALS(T, I, U) \
+    FUNCTION T add_##T(T a, T b) { return a + b; } \
+    FUNCTION T minimum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) | same_bits_##T(b)) : a < b || a != a ? a : b; } \
+    FUNCTION T maximum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) & same_bits_##T(b)) : a > b || a != a ? a : b; } \
+    FUNCTION T strict_pow_##T(T a, T b) { return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b); } \
+    SATURATING(i32, T, (-2147483647 - 1), 0x1p31f) \
+    SATURATING(u32, T, 0, 0x1p32f) \
+    SATURATING(i64, T, (-9223372036854775807 - 1), 0x1p63f) \
+    SATURATING(u64, T, 0, 0x1p64f) \
+    ATOMICS(T, I, U, GLOBAL, view) \
+    ATOMICS(T, I, U, SHARED, shared) \
+    COLLECTIVES(T)
+
+// All the threads of a group call these together. `room` has a word for each set of lanes, and one more.
+#define COLLECT(name, T) \
+    FUNCTION T collect_##name##_##T(T value, u32 size, SHARED i64* room) { \
+        for (u32 lanes = 1; lanes < LANES; lanes *= 2) { \
+            const T other = FROM_LATER(value, lanes, size); \
+            if (THREAD(0) + lanes < size) value = name##_##T(value, other); \
+        } \
+        SHARED T* parts = (SHARED T*)room; \
+        if (THREAD(0) % LANES == 0) parts[THREAD(0) / LANES] = value; \
+        BARRIER(); \
+        for (u32 part = 1; THREAD(0) == 0 && part * LANES < size; ++part) value = name##_##T(value, parts[part]); \
+        return from_first_##T(value, room); \
+    }
+
+#define COLLECTIVES(T) \
+    FUNCTION T from_first_##T(T value, SHARED i64* room) { \
+        if (THREAD(0) == 0) *(SHARED T*)room = value; \
+        BARRIER(); \
+        value = *(SHARED T*)room; \
+        BARRIER(); \
+        return value; \
+    } \
+    COLLECT(add, T) COLLECT(minimum, T) COLLECT(maximum, T)
+
+INTEGERS(i32, u32, 32)
+INTEGERS(i64, u64, 64)
+REALS(f32, i32, u32)
+#ifdef HAS_F64
+typedef double f64;
+REALS(f64, i64, u64)
+#endif
+
+FUNCTION i32 prefix_sums(SHARED i32* values, i32 count, u32 size, SHARED i64* room) {
+    const i32 each = (count + size - 1) / size;
+    const i32 first = minimum_i32(THREAD(0) * each, count);
+    const i32 end = minimum_i32(first + each, count);
+    u32 own = 0;
+    for (i32 k = first; k < end; ++k) own += values[k];
+    u32 sum = own;
+    for (u32 lanes = 1; lanes < LANES; lanes *= 2) {
+        const u32 other = FROM_EARLIER(sum, lanes, size);
+        if (THREAD(0) % LANES >= lanes) sum += other;
+    }
+    const u32 parts = (size + LANES - 1) / LANES;
+    if (THREAD(0) % LANES == LANES - 1 || THREAD(0) == size - 1) room[THREAD(0) / LANES + 1] = sum;
+    BARRIER();
+    if (THREAD(0) == 0) {
+        room[0] = 0;
+        for (u32 part = 0; part < parts; ++part) room[part + 1] += room[part];
+    }
+    BARRIER();
+    const i32 total = (i32)room[parts];
+    sum += (u32)room[THREAD(0) / LANES] - own;
+    for (i32 k = first; k < end; ++k) {
+        const u32 value = values[k];
+        values[k] = (i32)sum;
+        sum += value;
+    }
+    BARRIER();
+    return total;
+}
+
+// A barrier, which also tells whether any thread of the group has failed.
+#ifdef __CUDACC_RTC__
+#define any_failed(failed, room) __syncthreads_or(failed)
+#else
+FUNCTION i32 any_failed(i32 failed, SHARED i64* room) { return collect_maximum_i32(failed, WIDTH(0), room); }
+#endif
+
+// As runtime/fault_sites.hpp describes. `details` has the index, the length, the item of a phase, and that of the launch
+// along each axis.
+FUNCTION void report(GLOBAL u64* alarm, u64 claim, u64 item, i32 site, const i64* details) {
+    const u64 owner = atomic_bits_equal(alarm, (u64)0, claim);
+    const u64 rank = ~item << 20;
+    if ((owner != 0 && owner != claim) || atomic_bits_maximum(alarm + 1, rank | site) > rank + 0xfffff) return;
+#pragma unroll
+    for (int k = 0; k < 24; ++k) atomic_bits_maximum(alarm + 2 + k, rank | (details[k / 4] >> k % 4 * 16 & 0xffff));
+}
+
+#define FAIL(number, index, length, label) { site = number; stray = index; extent = length; goto label; }

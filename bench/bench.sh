@@ -8,10 +8,11 @@ output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
   lenet/{1,10000} launch expression map reduce cache jcuda/{call,upload,download}
-  sample/{kmeans,logistic,group-by,value-at-risk,spectral-filter,pagerank})
+  sample/{kmeans,logistic,group-by,value-at-risk,spectral-filter,pagerank}
+  lambda/{axpy,stencil,mandelbrot,nbody,black-scholes,tiled-product,histogram,launch,first})
 close_cases='call|scal|launch|cpu-gemm|jcuda/call'
 contenders="baseline openblas peers $LANGUAGES javacpp"
-export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data}
+export CULVERT_DATA=${CULVERT_DATA:-$here/../../../../shared/data} BENCH_KERNELS=$here/lambdas.cu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -62,6 +63,19 @@ sample_case() {
     { print name, $1, $3 * 1e6 }'
 }
 
+# Usage: lambda_case NAME LANGUAGE. Each has a process of its own, so that the JIT has seen no other loop. The first launch
+# is timed three times with an empty cache, and three with what that leaves.
+lambda_case() {
+  local round step
+  [[ $1 == lambda/first ]] || { "$here/run.sh" contender "$2" - "$1" && return; }
+  for round in 1 2 3; do
+    for step in cold warm; do
+      CULVERT_CACHE_DIR=$work/first-$2-$round CUDA_CACHE_DISABLE=1 "$here/run.sh" contender "$2" - "$1/$step" >>"$work/$2.$step"
+    done
+  done
+  for step in cold warm; do middle_row <"$work/$2.$step"; done
+}
+
 # A name selects itself and every case below it: solve stands for solve/300 and solve/1000.
 cases=()
 for wanted in "${@:-}"; do
@@ -76,9 +90,9 @@ if [[ ${cases[*]} == *lenet/* && ! (-d $CULVERT_DATA/lenet && -d $CULVERT_DATA/m
   echo "skipped: lenet, whose weights and images are absent; set CULVERT_DATA" >&2
   leave_out 'lenet/.*'
 fi
-if [[ ${cases[*]} =~ launch|cache|jcuda && $("$here/run.sh" run c info) != *'default device: cuda'* ]]; then
-  echo "skipped: launch, cache and jcuda, which need a cuda device" >&2
-  leave_out 'launch|cache|jcuda/.*'
+if [[ ${cases[*]} =~ launch|first|cache|jcuda && $("$here/run.sh" run c info) != *'default device: cuda'* ]]; then
+  echo "skipped: the launches, cache and jcuda, which need a cuda device" >&2
+  leave_out 'launch|cache|jcuda/.*|lambda/(launch|first)'
 fi
 [[ ${#cases[@]} -gt 0 ]] || exit 0
 
@@ -91,7 +105,12 @@ if [[ " ${cases[*]} " == *' cache '* ]]; then
   leave_out cache
 fi
 for name in "${cases[@]}"; do [[ $name != sample/* ]] || sample_case "$name" >>"$output"; done
-leave_out 'sample/.*'
+for name in "${cases[@]}"; do
+  for language in $LANGUAGES; do
+    [[ $name != lambda/* || $language == c ]] || lambda_case "$name" "$language" >>"$output"
+  done
+done
+leave_out '(sample|lambda)/.*'
 mapfile -t close < <(printf '%s\n' "${cases[@]}" | grep -Ex "$close_cases")
 [[ ${#close[@]} == 0 ]] || in_turns "${close[@]}" >>"$output"
 leave_out "$close_cases"

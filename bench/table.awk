@@ -1,5 +1,5 @@
 # Prints a benchmark TSV as a table. Rows are compared with their case's baseline or, failing that, its first peer.
-BEGIN { FS = "\t"; row = "%-18s %-10s %12s  %s\n"; printf row, "case", "contender", "median", "speed" }
+BEGIN { FS = "\t"; row = "%-28s %-10s %12s  %s\n"; printf row, "case", "contender", "median", "speed" }
 
 function readable(ns) {
     if (ns >= 1e9) return sprintf("%.2f s", ns / 1e9)

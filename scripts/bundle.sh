@@ -59,7 +59,7 @@ END
 fi
 
 cp -a "$build/stage" "$work/culvert"
-rm -rf "$work"/culvert/{truffle,graaljs}
+rm -rf "$work"/culvert/{truffle,graaljs,lambdas/java25,lambdas/*.java,lambdas/*.cs}
 # Only the benchmarks need this peer.
 mkdir -p "$work/javacpp/java"
 mv "$work"/culvert/java/{cuda,javacpp}*.jar "$work/javacpp/java/"

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep|direct|iterative [OPTIONS]]" >&2
   echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
-  echo "        java-raw, csharp-raw, docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
+  echo "        java-raw, csharp-raw, lambdas (with DEVICE...), docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
   exit 2
 }
 
@@ -73,6 +73,7 @@ all_suites() {
     fi
     [[ $language != java ]] || echo polyglot
   done
+  [[ ! -d $here/lambdas ]] || echo lambdas
   echo interop numpy docs
 }
 
@@ -82,7 +83,8 @@ sample() {
   names=("${names[@]##*/sample-}")
   if [[ $1 != c && -f $here/samples.txt ]]; then
     mapfile -t names <"$here/samples.txt"
-    names+=(clusters group-by kmeans logistic modes pagerank pool spectral-filter train value-at-risk)
+    names+=(black-scholes clusters group-by histogram kmeans logistic modes nbody pagerank pool spectral-filter
+      tiled-product train value-at-risk)
   fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
@@ -140,6 +142,21 @@ suite() {
     run_junit culvert.polyglot "${@:2}"
     ;;
   csharp) exec dotnet "$here/csharp/Culvert.Tests.dll" "${@:2}" ;;
+  lambdas)
+    [[ $# -gt 1 ]] || set -- "$1" "$("$here/bin/sample-info" | sed -n 's/^default device: \([a-z0-9:]*\).*/\1/p')"
+    (suite java-lambdas "${@:2}") && (suite csharp-lambdas Debug all "${@:2}") && suite csharp-lambdas Release all "${@:2}"
+    ;;
+  java-lambdas)
+    # Only Java 25 loads the class files of every release.
+    if [[ -d $here/lambdas/java25 && $(java -version 2>&1) == *'version "25'* ]]; then
+      class_path+=":$here/lambdas/java25"
+    else
+      echo "skipped: the class files of Java 18 to 25, whose lambdas run as those of 17"
+    fi
+    class_path+=":$here/lambdas/java17"
+    run_java DrawnLambdas "${@:2}"
+    ;;
+  csharp-lambdas) exec dotnet "$here/lambdas/$2.dll" "${@:3}" ;;
   docs) exec "$here/docs/docs_test.sh" "${@:2}" ;;
   interop) exec python3 "$here/interop_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;
   numpy) exec python3 -B "$here/numpy_test.py" "$here/lib/libculvert.so.1" "${@:2}" ;;

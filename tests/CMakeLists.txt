@@ -79,6 +79,7 @@ endif()
 
 if(CULVERT_JAVA AND CULVERT_CSHARP)
   add_subdirectory(api)
+  add_subdirectory(lambdas)
 endif()
 if(CULVERT_PACKAGES)
   add_subdirectory(packages)

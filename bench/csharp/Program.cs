@@ -19,6 +19,7 @@ foreach (string name in args[1..])
         case "expression": KernelCases.Expression(gpu); break;
         case "map": KernelCases.Map(gpu); break;
         case "reduce": KernelCases.Reduce(gpu); break;
+        case "lambda": new LambdaCases(gpu, name).Run(); break;
         case "cache": KernelCases.Cache(gpu, name); break;
         case "upload" or "download": MemoryCases.Transfer(gpu, name); break;
 #if RAW_BINDINGS

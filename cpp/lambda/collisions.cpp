@@ -96,11 +96,23 @@ private:
             load.storages != store.storages || size_of(store.through) < 4)
             return false;
         for (int k = 0; k <= load.indices; ++k) {
-            if (program_.same[load.operands[k]] != program_.same[store.operands[k]]) return false;
+            if (!are_equal(load.operands[k], store.operands[k], 0)) return false;
         }
         const auto writes = [&](Id between) { return program_[between].action == Action::store || program_[between].action == Action::atomic; };
         return load.block == store.block &&
                std::none_of(std::ranges::find(block.steps, id), std::ranges::find(block.steps, store_id), writes);
+    }
+
+    // Java spells an index out twice, with any reading that it needs.
+    [[nodiscard]] bool are_equal(Id first, Id second, int depth) const {
+        if (program_.same[first] == program_.same[second]) return true;
+        const Step& a = program_[first];
+        const Step& b = program_[second];
+        const auto kind = [](const Step& step) { return std::tie(step.action, step.op, step.through, step.number, step.storages, step.leaf); };
+        const bool repeats = a.action == Action::compute || a.action == Action::convert ||
+                             (a.action == Action::load && std::ranges::none_of(a.storages, [&](int storage) { return program_.storages[storage].written; }));
+        return repeats && depth < 10 && kind(a) == kind(b) &&
+               std::ranges::equal(a.operands, b.operands, [&](Id x, Id y) { return are_equal(x, y, depth + 1); });
     }
 
     bool may_collide(const Step& store) {

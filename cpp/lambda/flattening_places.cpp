@@ -271,6 +271,7 @@ Value Flattener::element(Value memory, const std::vector<Value>& indices) {
         check(Action::check_index, {integer(index), extent(memory, is_view && indices.size() == 1 ? flat : axis++)},
               is_view ? CULVERT_FAULT_VIEW_INDEX : CULVERT_FAULT_ARRAY_INDEX);
     }
+    for (const int candidate : memory.path) program_.storages[candidate].index_counts |= 1U << indices.size();
     memory.parts.insert(memory.parts.end(), indices.begin(), indices.end());
     if (is_view || std::ssize(indices) == left) memory.kind = Kind::element;
     return memory;

@@ -83,7 +83,6 @@ void prune(Program& program) {
             Storage& storage = program.storages[place];
             storage.used = true;
             storage.written |= step.action == Action::store || step.action == Action::atomic;
-            storage.index_counts |= step.indices > 0 ? 1U << step.indices : 0;
             if (storage.where < 0) storage.where = step.where;
         }
     }

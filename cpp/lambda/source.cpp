@@ -106,7 +106,7 @@ private:
         const auto fetch = [&](const char* from) {
             return each_result(program_, [&](size_t k, Type type) {
                 const std::string word = text(from, " * ", count, " + ", k, "]");
-                return text("t", k, " = ", is_floating(type) ? text("same_bits_", size_of(type) == 4 ? "i32" : "i64", "(", word, ")") : word, "; ");
+                return text("t", k, " = ", is_floating(type) ? text(size_of(type) == 4 ? "same_bits_i32((i32)" : "same_bits_i64(", word, ")") : word, "; ");
             });
         };
         const auto leave = [&](const char* to) {

@@ -55,7 +55,7 @@ def build_csharp():
     source.write_text("\n".join(["using System; using System.Numerics; using Culvert;", "partial class DrawnLambdas {", *lines, "}"]))
     root = Path(os.environ["DOTNET_ROOT"])
     libraries = [stage / "csharp/Culvert.dll", *max(root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*")).glob("*.dll")]
-    shutil.copy(libraries[0], output)
+    (output / "Culvert.dll").symlink_to(os.path.relpath(libraries[0], output))
     for build, flag in ("Debug", "-optimize-"), ("Release", "-optimize+"):
         flags = ["-nologo", "-warn:0", "-debug:portable", flag, f"-out:{output}/{build}.dll", *(f"-r:{it}" for it in libraries)]
         run(root / "dotnet", max(root.glob("sdk/*/Roslyn/bincore/csc.dll")), *flags, here / "DrawnLambdas.cs", source)

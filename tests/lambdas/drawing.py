@@ -145,8 +145,8 @@ class Drawing:
         if records := self.visible("record"):
             options.append(lambda: (self.pick(records)[0] + self.pick([".a()", ".b()", ".sum()"] if self.is_java else [".A", ".B", ".Sum()"]), ""))
         if depth > 0 and (arrays := self.visible("array")):
-            name, of = self.pick(arrays)
-            options.append(lambda: (f"{name}[{self.index(4, depth)}]", of))
+            name, own = self.pick(arrays)
+            options.append(lambda: (f"{name}[{self.index(4, depth)}]", own))
         if self.has_views:
             of = self.pick([*WORDS, *REALS])
             options.append(lambda: (self.element(f"{of}s", "i"), of))

@@ -165,6 +165,10 @@ if [[ $language != c ]]; then
   expect 0 "^best mean sale: 999\.(49|50)" group-by
   expect 0 "^value at risk: 4[56]\." value-at-risk
   expect 0 "^noise that is left: 0\.01" spectral-filter
+  expect 0 "^mean speed: 0\.005" nbody
+  expect 0 "^by the formula: 10\.45${n}by simulation: 10\.4[2-8]$" black-scholes
+  expect 0 "^largest difference: 0\.000" tiled-product
+  expect 0 "^share within one deviation: 0\.68[23]" histogram
   expect 0 "^share of the first tenth: 0\.28" pagerank
   expect 0 "^eigenvalues: (0\.[0-9]+ ){5}1\.0000${n}share of nodes with their own community: (1\.0000|0\.99[0-9]+)$" clusters
   # A beam of this size has 33.4 and 50.1 Hz. Coarse bricks are a little stiffer.

@@ -1,4 +1,4 @@
-// Runs every public method of every OnDevice class in a namespace. The build has no package feed, and so no test framework.
+// Runs every public method of every OnDevice class in a namespace, or of one class. The build has no package feed, and so no test framework.
 using System.Reflection;
 using Culvert.Tests;
 
@@ -8,7 +8,8 @@ if (args is [ProcessTests.Flag, string program])
 }
 string space = args.FirstOrDefault("Culvert.Tests");
 int passed = 0, failed = 0, skipped = 0;
-foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract && type.Namespace == space))
+foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract && 
+    (type.Namespace == space || type.FullName == space)))
 {
     foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly))
     {

@@ -70,13 +70,18 @@
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <arg>--add-reads=culvert=ALL-UNNAMED</arg>
-            <!-- Otherwise the first launch of a lambda spends most of its time on linking each `+` of strings. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=culvert=ALL-UNNAMED</arg>
+                <!-- Otherwise the first launch of a lambda spends most of its time on linking each `+` of strings. -->
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

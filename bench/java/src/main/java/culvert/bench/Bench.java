@@ -27,6 +27,7 @@ public final class Bench {
                     case "expression" -> KernelCases.expression(gpu);
                     case "map" -> KernelCases.map(gpu);
                     case "reduce" -> KernelCases.reduce(gpu);
+                    case "lambda" -> new LambdaCases(gpu, name).run();
                     case "cache" -> KernelCases.cache(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
                     case "jcuda" -> raw(name);

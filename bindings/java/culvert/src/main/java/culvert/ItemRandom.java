@@ -40,7 +40,8 @@ public final class ItemRandom {
 
     /** Any int. */
     public int nextInt() {
-        return (int) word(high01, high23, draw(0, false));
+        int lane = draw(0, false);
+        return (int) word(high01, high23, lane);
     }
 
     /** Any long. */

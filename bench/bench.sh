@@ -67,7 +67,10 @@ sample_case() {
 # is timed three times with an empty cache, and three with what that leaves.
 lambda_case() {
   local round step
-  [[ $1 == lambda/first ]] || { "$here/run.sh" contender "$2" - "$1" && return; }
+  if [[ $1 != lambda/first ]]; then
+    "$here/run.sh" contender "$2" - "$1"
+    return
+  fi
   for round in 1 2 3; do
     for step in cold warm; do
       CULVERT_CACHE_DIR=$work/first-$2-$round CUDA_CACHE_DISABLE=1 "$here/run.sh" contender "$2" - "$1/$step" >>"$work/$2.$step"

@@ -38,7 +38,7 @@ if stale dotnet-runtime; then
   cp -RL "$DOTNET_ROOT/shared/Microsoft.NETCore.App" "$work/dotnet-runtime/dotnet/shared/"
   (
     cd "$work"/dotnet-runtime/dotnet/shared/*/*/
-    rm -f ./*{Net.,Xml,Data,Security,VisualBasic,CSharp,Expressions,Parallel,Json,Regular,Brotli,ZipFile,Formats}* \
+    rm -f ./*{Net.,Xml,Data,Security,VisualBasic,CSharp,Expressions,Linq.Parallel,Json,Regular,Brotli,ZipFile,Formats}* \
       ./*{Dataflow,Drawing,Transactions,TypeConverter,AsyncEnumerable,DiagnosticSource}* \
       libmscord* libclrgc* libcoreclrtraceptprovider.so createdump
   )

@@ -201,7 +201,7 @@
                 <configuration>
                   <doclint>all,-missing</doclint>
                   <detectOfflineLinks>false</detectOfflineLinks>
-                  <excludePackageNames>culvert.loader</excludePackageNames>
+                  <excludePackageNames>culvert.loader,culvert.bytecode</excludePackageNames>
                   <stylesheetfile>${project.basedir}/../../../packaging/javadoc.css</stylesheetfile>
                   <nohelp>true</nohelp>
                   <noindex>true</noindex>

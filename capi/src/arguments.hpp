@@ -8,7 +8,8 @@ namespace culvert::capi {
 /// The arguments of a launch, with a pin on each array. It allocates nothing.
 class PinnedArguments {
 public:
-    PinnedArguments(const culvert_scalar* values, size_t count, const char* name = "argument ") : PinnedArguments(std::span(values, count)) {
+    PinnedArguments(const culvert_scalar* values, size_t count, const char* name = "argument ")
+        : PinnedArguments(std::span(values, count)) {
         require(values != nullptr || count == 0, "arguments is null, but has a length of ", count);
         if (count > kernel::most_parameters)
             fail(CULVERT_UNSUPPORTED, count, " arguments are past the limit of ", kernel::most_parameters);

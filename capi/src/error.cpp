@@ -56,8 +56,9 @@ Record describe_exception(const char* function) noexcept {
         try {
             throw;
         } catch (Error& error) {
-            result = {error.status,  0, "", "", error.vendor_code, std::move(error.vendor_name), error.position,
-                      error.residual, error.fault};
+            result = {
+                error.status,   0,          "", "", error.vendor_code, std::move(error.vendor_name), error.position,
+                error.residual, error.fault};
             say(error.message);
         } catch (const std::bad_alloc&) {
             say("the host is out of memory");
@@ -148,7 +149,7 @@ const char* culvert_status_name(int32_t status) {
                                       "CULVERT_INTERNAL_ERROR",
                                       "CULVERT_NOT_CONVERGED",
                                       "CULVERT_CANCELLED",
- "CULVERT_LAMBDA_FAILED"};
+                                      "CULVERT_LAMBDA_FAILED"};
     return status >= 0 && status < std::ssize(names) ? names[status] : "an unknown status";
 }
 

@@ -26,12 +26,13 @@ lambda::Piece piece_of(culvert_piece callback, void* user, culvert_release relea
     };
 }
 
-void launch_lambda(culvert_stream stream, culvert_lambda handle, std::span<const int64_t> words, const lambda::Piece& piece,
-                   std::optional<std::span<int64_t>> results) {
+void launch_lambda(culvert_stream stream, culvert_lambda handle, std::span<const int64_t> words,
+                   const lambda::Piece& piece, std::optional<std::span<int64_t>> results) {
     const auto own = use(handle);
     const std::span<const int> places = own->array_words(words.size());
     std::array<culvert_scalar, lambda::most_views> arrays;  // NOLINT(*-member-init)
-    for (size_t k = 0; k < places.size(); ++k) arrays[k] = culvert_on_device(std::bit_cast<culvert_array>(words[places[k]]));
+    for (size_t k = 0; k < places.size(); ++k)
+        arrays[k] = culvert_on_device(std::bit_cast<culvert_array>(words[places[k]]));
     const PinnedArguments pinned(arrays.data(), places.size(), "the array of the lambda's view ");
     own->launch(*capi::use(stream), {words, (*pinned).arrays}, piece, results);
 }
@@ -52,7 +53,8 @@ culvert_status culvert_lambda_captures(culvert_lambda lambda, const char** text)
 }
 
 culvert_status culvert_lambda_source(culvert_stream stream, culvert_lambda lambda, const char** text) {
-    return give(library::kernel, __func__, text, [&] { return lend(use(lambda)->source(use(stream)->queue().device)); });
+    return give(library::kernel, __func__, text,
+                [&] { return lend(use(lambda)->source(use(stream)->queue().device)); });
 }
 
 culvert_status culvert_lambda_launch(culvert_stream stream, culvert_lambda lambda, const int64_t* words, size_t count,
@@ -77,13 +79,15 @@ culvert_status culvert_lambda_fuse(culvert_stream stream, culvert_lambda lambda,
                                    culvert_array* expression) {
     return give(library::kernel, __func__, expression, [&] {
         const auto on = use(stream);
-        std::optional<operations::Operand> made = use(lambda)->fuse(
-            *on, words_of(words, count), [](int64_t word) { return operand(std::bit_cast<culvert_array>(word), "an operand"); });
+        std::optional<operations::Operand> made = use(lambda)->fuse(*on, words_of(words, count), [](int64_t word) {
+            return operand(std::bit_cast<culvert_array>(word), "an operand");
+        });
         return made ? on->adopt(std::make_shared<operations::Deferred>(std::move(*made))) : Handle{0};
     });
 }
 
-culvert_status culvert_lambda_memory(culvert_array array, int64_t offset, int64_t length, void** address, size_t* bytes) {
+culvert_status culvert_lambda_memory(culvert_array array, int64_t offset, int64_t length, void** address,
+                                     size_t* bytes) {
     return give(library::kernel, __func__, bytes, [&] {
         const std::span<std::byte> memory = lambda::memory_of(*use(array, "array"), offset, length);
         require_address(address);

@@ -145,7 +145,8 @@ void Dataflow::append_key(std::string& key) const {
 std::string Dataflow::callees() const {
     std::string definitions;
     for (const Invocation& invocation : calls) {
-        if (definitions.find(invocation.callee->name) == std::string::npos) definitions += invocation.callee->definition;
+        if (definitions.find(invocation.callee->name) == std::string::npos)
+            definitions += invocation.callee->definition;
     }
     return definitions;
 }
@@ -161,7 +162,8 @@ std::string Dataflow::statements(const Dialect& dialect) const {
         }
         lines += text("    const ", dialect.type_name(instruction.type), " v", number++, " = ",
                       instruction.opcode == Opcode::call ? call_text(instruction, calls[instruction.index])
-                                                         : dialect.value(instruction, last, operands), ";\n");
+                                                         : dialect.value(instruction, last, operands),
+                      ";\n");
     }
     for (const auto& [condition, fault] : checks)
         lines += text("    ", dialect.check(text("v", condition), fault), "\n");

@@ -55,7 +55,7 @@ const char* kind_name(culvert_kind kind) {
                                "a generator",     "a program",
                                "a kernel",        "an expression, which has no memory until it is evaluated",
                                "a watch",         "an operator",
- "a lambda"};
+                               "a lambda"};
     return names.at(static_cast<size_t>(kind));
 }
 

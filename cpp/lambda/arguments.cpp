@@ -21,10 +21,12 @@ struct Elements {
             unit = storage.bytes;
         }
         bool is_aligned = true;
-        for (int axis = 0; is_rows && axis < rank; ++axis) is_aligned &= array.shape[axis] < 2 || array.strides[axis] % unit == 0;
+        for (int axis = 0; is_rows && axis < rank; ++axis)
+            is_aligned &= array.shape[axis] < 2 || array.strides[axis] % unit == 0;
         const auto start = reinterpret_cast<uintptr_t>(array.data());
         for (const Leaf& leaf : storage.leaves) is_aligned &= (start & (size_of(leaf.type) - 1)) == 0;
-        require(is_aligned, "the view at ", where, " is of an array whose elements are not aligned; copy the array first");
+        require(is_aligned, "the view at ", where,
+                " is of an array whose elements are not aligned; copy the array first");
     }
 
     [[nodiscard]] int64_t stride(int axis) const { return array.shape[axis] > 1 ? array.strides[axis] / unit : 1; }
@@ -54,7 +56,8 @@ Signature::Signature(const Program& program) : program_(program) {
         if (facts.word >= 0 && facts.field >= 0 && is_type(facts.type)) add({SlotKind::capture, capture});
     }
     for (int storage = 0; storage < std::ssize(program.storages); ++storage) {
-        if (program.storages[storage].used && program.storages[storage].space == Storage::Space::view) add_view(storage);
+        if (program.storages[storage].used && program.storages[storage].space == Storage::Space::view)
+            add_view(storage);
     }
     if (program.reduces()) {
         for (const SlotKind kind : {SlotKind::each, SlotKind::terms, SlotKind::partials, SlotKind::totals}) add({kind});
@@ -79,7 +82,8 @@ void Signature::add_view(int storage) {
     add({SlotKind::memory, storage});
     add({SlotKind::offset, storage});
     for (const Step& step : program_.steps) {
-        if (step.action == Action::extent && step.storages[0] == storage) add({SlotKind::extent, storage, static_cast<int>(step.number)});
+        if (step.action == Action::extent && step.storages[0] == storage)
+            add({SlotKind::extent, storage, static_cast<int>(step.number)});
     }
     for (int indices = 1; indices <= max_rank; ++indices) {
         for (int axis = 0; axis < indices && (program_.storages[storage].index_counts >> indices & 1) != 0; ++axis)
@@ -129,7 +133,8 @@ void Signature::bind(const Words& words, Arguments& arguments) const {
                 arguments.are_apart = !aliases::meet(*array.buffer, array.range(), *earlier.buffer, earlier.range());
         }
     }
-    std::fill(arguments.values.begin() + static_cast<std::ptrdiff_t>(place), arguments.values.begin() + std::ssize(slots), 0);
+    std::fill(arguments.values.begin() + static_cast<std::ptrdiff_t>(place),
+              arguments.values.begin() + std::ssize(slots), 0);
 }
 
 // Gives the place after its slots.
@@ -144,9 +149,11 @@ size_t Signature::bind_view(size_t place, const Storage& storage, const View& ar
     arguments.is_narrow &= range.end - range.begin <= INT32_MAX * storage.bytes;
     arguments.values[place++] = 0;
     arguments.values[place++] = array.offset / (storage.is_plain() ? storage.bytes : 1);
-    for (; place < slots.size() && (slots[place].kind == SlotKind::extent || slots[place].kind == SlotKind::stride); ++place) {
+    for (; place < slots.size() && (slots[place].kind == SlotKind::extent || slots[place].kind == SlotKind::stride);
+         ++place) {
         const auto [kind, subject, axis] = slots[place];
-        if (axis >= elements.rank) fail(CULVERT_INVALID_ARGUMENT, "the view at ", where, " has no axis ", axis, "; its shape is ", shape());
+        if (axis >= elements.rank)
+            fail(CULVERT_INVALID_ARGUMENT, "the view at ", where, " has no axis ", axis, "; its shape is ", shape());
         int64_t& value = arguments.values[place];
         if (kind == SlotKind::extent) {
             value = axis == flat ? array.size() / elements.unit : array.shape[axis];
@@ -154,7 +161,8 @@ size_t Signature::bind_view(size_t place, const Storage& storage, const View& ar
         } else if (const std::optional<int64_t> stride = axis == flat ? elements.step() : elements.stride(axis)) {
             value = *stride;
         } else {
-            fail(CULVERT_INVALID_ARGUMENT, "the view at ", where, " is used with one index, but its elements of shape ", shape(),
+            fail(CULVERT_INVALID_ARGUMENT, "the view at ", where, " is used with one index, but its elements of shape ",
+                 shape(),
                  " are not evenly spaced in row-major order; use an index for each axis, or copy the array first");
         }
     }

@@ -128,7 +128,9 @@ private:
                 if (!op) fail(CULVERT_INVALID_ARGUMENT, "the lambda's program has an unknown operation");
                 order.arguments.at(i++) = static_cast<int64_t>(*op);
             } else {
-                order.arguments.at(i++) = kind == 's' ? rest_as_text() : order.code == Code::constant ? number() : count(0, INT32_MAX);
+                order.arguments.at(i++) = kind == 's'                    ? rest_as_text()
+                                          : order.code == Code::constant ? number()
+                                                                         : count(0, INT32_MAX);
             }
         }
         made_.procedures.back().orders.push_back(order);
@@ -140,9 +142,9 @@ private:
         };
         require_among(made_.body, made_.procedures);
         if (made_.form == Form::sum || made_.form == Form::reduce) require_among(made_.combine, made_.procedures);
-        require_sound(made_.form == Form::map ? made_.operands.size() == 1 || made_.operands.size() == 2
-                                              : made_.operands.empty(),
-                      "only a map has operands, and it has one or two");
+        require_sound(
+            made_.form == Form::map ? made_.operands.size() == 1 || made_.operands.size() == 2 : made_.operands.empty(),
+            "only a map has operands, and it has one or two");
         for (Procedure& procedure : made_.procedures) {
             std::map<int64_t, int64_t> labels;
             for (int64_t place = 0; const Order& order : procedure.orders) {

@@ -38,7 +38,8 @@ culvert_language language_for(const Device& device) {
 
 std::string source_heading() { return text("#include \"", callee_prelude, "\"\n\n"); }
 
-Build::Build(Stream& stream, const Program& program, const Signature& signature, const Proofs& proofs, const Arguments& first)
+Build::Build(Stream& stream, const Program& program, const Signature& signature, const Proofs& proofs,
+             const Arguments& first)
     : program_(program),
       signature_(signature),
       assumptions_(proofs.for_launches_like(first)),
@@ -50,11 +51,14 @@ Build::Build(Stream& stream, const Program& program, const Signature& signature,
       quick_{kernel_text(program, signature, assumptions_, language_, "quick")},
       general_{kernel_text(program, signature, proofs.for_any_launch(), language_, "general")} {
     const Device& device = stream.queue().device;
-    if (language_ == CULVERT_LANGUAGE_OPENCL && device.integer(CULVERT_DEVICE_FLOAT64_ABILITIES) == 0 && computes_in_float64(program))
+    if (language_ == CULVERT_LANGUAGE_OPENCL && device.integer(CULVERT_DEVICE_FLOAT64_ABILITIES) == 0 &&
+        computes_in_float64(program))
         fail(CULVERT_UNSUPPORTED, device, " cannot compute in float64");
-    source = text(source_heading(), "// For a launch whose counts, extents and captures prove that the checks left out cannot fail.\n",
+    source = text(source_heading(),
+                  "// For a launch whose counts, extents and captures prove that the checks left out cannot fail.\n",
                   quick_.text.code, "\n// For any launch.\n", general_.text.code);
-    const kernel::Recipe recipe{language_, "lambda", source, "", {{callee_prelude, embedded_text(callee_prelude)}}, flags_for(device)};
+    const kernel::Recipe recipe{
+        language_, "lambda", source, "", {{callee_prelude, embedded_text(callee_prelude)}}, flags_for(device)};
     Stream aside = Stream::aside(stream.shared_context());
     Operation op(aside);
     const std::shared_ptr<kernel::Module> module = op.backend<kernel::Routines>().build(recipe);
@@ -64,7 +68,8 @@ Build::Build(Stream& stream, const Program& program, const Signature& signature,
         own.function = module->function(listing);
         const int64_t needed = program.reduces() ? reducing_block(language_) : program.group_size;
         if (needed > own.function->most_threads)
-            fail(CULVERT_UNSUPPORTED, "the lambda needs groups of ", needed, ", past the limit of ", own.function->most_threads, " that it has on ", device);
+            fail(CULVERT_UNSUPPORTED, "the lambda needs groups of ", needed, ", past the limit of ",
+                 own.function->most_threads, " that it has on ", device);
     }
 }
 
@@ -77,7 +82,8 @@ const Build::Kernel& Build::start(Operation& op, Arguments& arguments, Own& own)
     return chosen;
 }
 
-void Build::run(Operation& op, const Kernel& chosen, const kernel::Geometry& geometry, const Arguments& arguments, const Own& own) const {
+void Build::run(Operation& op, const Kernel& chosen, const kernel::Geometry& geometry, const Arguments& arguments,
+                const Own& own) const {
     static constexpr int64_t null = 0;
     std::array<kernel::Argument, most_slots> passed;  // NOLINT(*-member-init)
     std::vector<View> wholes;  // OpenCL can pass only some parts of a buffer, so it gets all of it, and an offset.
@@ -94,7 +100,8 @@ void Build::run(Operation& op, const Kernel& chosen, const kernel::Geometry& geo
                             : kind == Slot::Kind::totals   ? own.totals
                                                            : nullptr;
         if (kind == Slot::Kind::memory && language_ == CULVERT_LANGUAGE_OPENCL)
-            array = &wholes.emplace_back(View{.buffer = array->buffer, .shape = {array->buffer->bytes()}, .strides = {1}});
+            array =
+                &wholes.emplace_back(View{.buffer = array->buffer, .shape = {array->buffer->bytes()}, .strides = {1}});
         const int64_t* value = kind == Slot::Kind::partials ? &null : &arguments.values[place];
         passed[count++] = {array, array == nullptr ? value : nullptr, size, false, 1};
     }
@@ -108,7 +115,8 @@ kernel::Extents Build::block_for(const kernel::Extents& items, const kernel::Fun
     left = std::min(left, static_cast<int64_t>(std::bit_floor<uint64_t>(function.most_threads)));
     kernel::Extents block{1, 1, 1};
     const auto grow = [&](size_t axis, int64_t most) {
-        for (; left > 1 && block[axis] < std::min({items[axis], most, function.largest_block[axis] / 2 + 1}); left /= 2) block[axis] *= 2;
+        for (; left > 1 && block[axis] < std::min({items[axis], most, function.largest_block[axis] / 2 + 1}); left /= 2)
+            block[axis] *= 2;
     };
     if (program_.axes == 1) return {left, 1, 1};
     grow(0, 64);
@@ -125,14 +133,16 @@ void Build::launch(Operation& op, Arguments& arguments) const {
     kernel::Extents blocks{1, 1, 1};
     for (int axis = 0; axis <= last; ++axis) blocks[last - axis] = arguments.values[axis];
     const kernel::Extents block = block_for(blocks, *chosen.function);
-    for (size_t along = 0; along < 3 && program_.form != Form::groups; ++along) blocks[along] = divide_up(blocks[along], block[along]);
+    for (size_t along = 0; along < 3 && program_.form != Form::groups; ++along)
+        blocks[along] = divide_up(blocks[along], block[along]);
     if (origins_ < 0) return run(op, chosen, {blocks, block, 0}, arguments, own);
     kernel::Extents origin{};
     for (origin[2] = 0; origin[2] < blocks[2]; origin[2] += largest_grid[2]) {
         for (origin[1] = 0; origin[1] < blocks[1]; origin[1] += largest_grid[1]) {
             for (origin[0] = 0; origin[0] < blocks[0]; origin[0] += largest_grid[0]) {
                 kernel::Geometry part{{}, block, 0};
-                for (size_t along = 0; along < 3; ++along) part.grid[along] = std::min(largest_grid[along], blocks[along] - origin[along]);
+                for (size_t along = 0; along < 3; ++along)
+                    part.grid[along] = std::min(largest_grid[along], blocks[along] - origin[along]);
                 for (int axis = 0; axis <= last; ++axis) arguments.values[origins_ + axis] = origin[last - axis];
                 run(op, chosen, part, arguments, own);
             }
@@ -151,7 +161,9 @@ void Build::reduce(Operation& op, Arguments& arguments, std::span<int64_t> resul
     const int64_t full_grid = processors_ * blocks_each * (program_.form == Form::sum ? 1 : 1024);
     std::array<Block, 2> totals;
     for (int64_t terms = arguments.items, blocks = 0; blocks != 1; terms = blocks) {
-        int64_t each = std::max(divide_up(terms, threads * full_grid), program_.form == Form::sum ? 1 : std::min(ordered_run, divide_up(terms, threads * processors_)));
+        int64_t each =
+            std::max(divide_up(terms, threads * full_grid),
+                     program_.form == Form::sum ? 1 : std::min(ordered_run, divide_up(terms, threads * processors_)));
         if (blocks > 0) each = std::max(each, std::min(divide_up(terms, threads), 4 * ordered_run));
         own.partials = blocks > 0 ? &totals[0] : nullptr;
         blocks = divide_up(terms, threads * each);

@@ -14,7 +14,8 @@ std::string source_heading();
 class Build {
 public:
     /// `first` is the launch that the quicker kernel is made for.
-    Build(Stream& stream, const Program& program, const Signature& signature, const Proofs& proofs, const Arguments& first);
+    Build(Stream& stream, const Program& program, const Signature& signature, const Proofs& proofs,
+          const Arguments& first);
 
     /// These two take an operation whose work has not started. A reduction waits, and leaves its results.
     void launch(Operation& op, Arguments& arguments) const;
@@ -36,7 +37,8 @@ private:
     };
 
     const Kernel& start(Operation& op, Arguments& arguments, Own& own) const;
-    void run(Operation& op, const Kernel& chosen, const kernel::Geometry& geometry, const Arguments& arguments, const Own& own) const;
+    void run(Operation& op, const Kernel& chosen, const kernel::Geometry& geometry, const Arguments& arguments,
+             const Own& own) const;
     [[nodiscard]] kernel::Extents block_for(const kernel::Extents& items, const kernel::Function& function) const;
 
     const Program& program_;

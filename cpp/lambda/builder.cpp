@@ -41,7 +41,8 @@ Id Builder::add(Step step) {
 }
 
 Id Builder::given(Action action, Type type, int64_t number, std::vector<int> storages) {
-    const auto [entry, is_new] = given_.try_emplace({action, type, number, storages}, static_cast<Id>(program_.steps.size()));
+    const auto [entry, is_new] =
+        given_.try_emplace({action, type, number, storages}, static_cast<Id>(program_.steps.size()));
     if (is_new)
         program_.steps.push_back({.action = action, .type = type, .number = number, .storages = std::move(storages)});
     return entry->second;
@@ -53,7 +54,9 @@ Id Builder::phi(Type type, int of_block) {
 }
 
 Id Builder::real(double value, Type type) {
-    return constant(type == Type::float32 ? std::bit_cast<int32_t>(static_cast<float>(value)) : std::bit_cast<int64_t>(value), type);
+    return constant(
+        type == Type::float32 ? std::bit_cast<int32_t>(static_cast<float>(value)) : std::bit_cast<int64_t>(value),
+        type);
 }
 
 std::optional<double> Builder::known_real(Id id) const {
@@ -78,7 +81,8 @@ Id Builder::apply(Op op, std::vector<Id> operands) {
     Type result = facts.gives == OpFacts::Gives::integer ? Type::int32 : common;
     if (facts.gives == OpFacts::Gives::other) {
         const bool is_wide = size_of(common) == 8;
-        result = is_floating(common) ? (is_wide ? Type::int64 : Type::int32) : (is_wide ? Type::float64 : Type::float32);
+        result =
+            is_floating(common) ? (is_wide ? Type::int64 : Type::int32) : (is_wide ? Type::float64 : Type::float32);
         if (const auto bits = program_.known(operands[0])) return constant(*bits, result);
     }
     return add({.action = Action::compute, .type = result, .operands = std::move(operands), .op = op});
@@ -106,14 +110,16 @@ std::optional<Id> Builder::simplified(Op op, const std::vector<Id>& operands) {
 // Java has most functions only for doubles, where (float) Math.sin(x) is the way to write that of a float.
 std::optional<Id> Builder::in_single_precision(const Step& step) {
     const bool is_function = facts_of(step.op).gives == OpFacts::Gives::library || step.op == Op::strict_pow;
-    if (step.action != Action::compute || !is_function || step.op == Op::fma || step.op == Op::ldexp) return std::nullopt;
+    if (step.action != Action::compute || !is_function || step.op == Op::fma || step.op == Op::ldexp)
+        return std::nullopt;
     const Op op = step.op;
     std::vector<Id> operands = step.operands;
     for (Id& operand : operands) {
         const std::optional<double> number = known_real(operand);
         if (number && std::fabs(*number) <= FLT_MAX && static_cast<float>(*number) == *number) {
             operand = real(*number, Type::float32);
-        } else if (program_[operand].action == Action::convert && type(program_[operand].operands[0]) == Type::float32) {
+        } else if (program_[operand].action == Action::convert &&
+                   type(program_[operand].operands[0]) == Type::float32) {
             operand = program_[operand].operands[0];
         } else {
             return std::nullopt;
@@ -133,7 +139,11 @@ Id Builder::convert(Id value, Type through, bool is_unsigned) {
     if (from == Type::float64 && to == Type::float32) {
         if (const std::optional<Id> single = in_single_precision(program_[value])) return *single;
     }
-    return add({.action = Action::convert, .type = to, .operands = {value}, .number = is_unsigned ? 1 : 0, .through = through});
+    return add({.action = Action::convert,
+                .type = to,
+                .operands = {value},
+                .number = is_unsigned ? 1 : 0,
+                .through = through});
 }
 
 Id Builder::misfit(Id value, Type through, bool is_unsigned) {
@@ -142,8 +152,9 @@ Id Builder::misfit(Id value, Type through, bool is_unsigned) {
     if (is_floating(type(value))) {
         const Id whole = apply(Op::trunc, {value});
         const double end = std::ldexp(1.0, digits);
-        return apply(Op::bit_or, {apply(Op::below, {whole, real(culvert::is_unsigned(through) ? 0 : -end, type(value))}),
-                                  apply(Op::at_most, {real(end, type(value)), whole})});
+        return apply(Op::bit_or,
+                     {apply(Op::below, {whole, real(culvert::is_unsigned(through) ? 0 : -end, type(value))}),
+                      apply(Op::at_most, {real(end, type(value)), whole})});
     }
     const bool is_huge_if_negative = is_unsigned && type(value) == Type::int64;
     if (is_huge_if_negative && through == Type::uint64) return constant(0);

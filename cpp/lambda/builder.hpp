@@ -44,7 +44,9 @@ public:
 private:
     std::optional<Id> simplified(Op op, const std::vector<Id>& operands);
     std::optional<Id> in_single_precision(const Step& step);
-    [[nodiscard]] bool is_truth(Id id) const { return program_[id].action == Action::compute && is_test(program_[id].op); }
+    [[nodiscard]] bool is_truth(Id id) const {
+        return program_[id].action == Action::compute && is_test(program_[id].op);
+    }
     Id real(double value, Type type);
     [[nodiscard]] std::optional<double> known_real(Id id) const;
 

@@ -78,7 +78,9 @@ public:
             if (program_[id].action != Action::store) continue;
             const Id sum = program_[id].operands.back();
             const Step& sums = program_[sum];
-            if (sums.action != Action::compute || sums.block != program_[id].block || (sums.op != Op::add && sums.op != Op::subtract) || uses_[sum] > 1) continue;
+            if (sums.action != Action::compute || sums.block != program_[id].block ||
+                (sums.op != Op::add && sums.op != Op::subtract) || uses_[sum] > 1)
+                continue;
             for (size_t side = 0; side < (sums.op == Op::add ? 2 : 1); ++side) {
                 if (!reads_target(sums.operands[side], id, block) || !may_collide(program_[id])) continue;
                 std::erase(block.steps, sums.operands[side]);
@@ -98,7 +100,9 @@ private:
         for (int k = 0; k <= load.indices; ++k) {
             if (!are_equal(load.operands[k], store.operands[k], 0)) return false;
         }
-        const auto writes = [&](Id between) { return program_[between].action == Action::store || program_[between].action == Action::atomic; };
+        const auto writes = [&](Id between) {
+            return program_[between].action == Action::store || program_[between].action == Action::atomic;
+        };
         return load.block == store.block &&
                std::none_of(std::ranges::find(block.steps, id), std::ranges::find(block.steps, store_id), writes);
     }
@@ -108,9 +112,13 @@ private:
         if (program_.same[first] == program_.same[second]) return true;
         const Step& a = program_[first];
         const Step& b = program_[second];
-        const auto kind = [](const Step& step) { return std::tie(step.action, step.op, step.through, step.number, step.storages, step.leaf); };
+        const auto kind = [](const Step& step) {
+            return std::tie(step.action, step.op, step.through, step.number, step.storages, step.leaf);
+        };
         const bool repeats = a.action == Action::compute || a.action == Action::convert ||
-                             (a.action == Action::load && std::ranges::none_of(a.storages, [&](int storage) { return program_.storages[storage].written; }));
+                             (a.action == Action::load && std::ranges::none_of(a.storages, [&](int storage) {
+                                  return program_.storages[storage].written;
+                              }));
         return repeats && depth < 10 && kind(a) == kind(b) &&
                std::ranges::equal(a.operands, b.operands, [&](Id x, Id y) { return are_equal(x, y, depth + 1); });
     }
@@ -121,7 +129,8 @@ private:
         for (int k = 1; k <= store.indices; ++k) told |= traces_[store.operands[k]].kept;
         unsigned phase = 0;
         for (const Step& step : program_.steps) {
-            if (step.action == Action::within && step.phase == store.phase) phase = axes_from(most_axes, step.number / 4);
+            if (step.action == Action::within && step.phase == store.phase)
+                phase = axes_from(most_axes, step.number / 4);
         }
         const bool among_items = space == Storage::Space::view && (axes_from(0, program_.axes) & ~told) != 0;
         program_.items_collide |= among_items;

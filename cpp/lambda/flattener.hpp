@@ -32,7 +32,7 @@ private:
         Frame* caller;
         size_t base;  // Of its stack.
         int place = 0;
-        int where = -1;  // Of the call.
+        int where = -1;                                                 // Of the call.
         std::map<std::pair<int, int>, std::vector<Arrival>> waiting{};  // By rank, and then by part.
         std::map<int, std::optional<Arrival>> opened{};
     };

@@ -24,7 +24,8 @@ std::vector<int> parts_after(const std::vector<Order>& orders, int part) {
             next.push_back(place);
             break;
         }
-        if (code == Code::jump || code == Code::when || code == Code::unless) next.push_back(static_cast<int>(arguments[0]));
+        if (code == Code::jump || code == Code::when || code == Code::unless)
+            next.push_back(static_cast<int>(arguments[0]));
         if (ends_part(code)) break;
     }
     std::ranges::sort(next);
@@ -35,7 +36,10 @@ std::vector<int> parts_after(const std::vector<Order>& orders, int part) {
 
 Flattener::Flattener(Assembly assembly)
     : assembly_(std::move(assembly)),
-      program_{.form = assembly_.form, .axes = assembly_.axes, .group_size = assembly_.group_size, .index = assembly_.index} {
+      program_{.form = assembly_.form,
+               .axes = assembly_.axes,
+               .group_size = assembly_.group_size,
+               .index = assembly_.index} {
     program_.texts = std::move(assembly_.texts);
 }
 
@@ -56,7 +60,9 @@ void Flattener::start(Routine& routine) {
     state_ = {};
     is_in_body_ = &routine == &program_.body;
     routine.first = builder_.block = builder_.new_block();
-    builder_.where = text_number(program_.texts[assembly_.procedures[is_in_body_ || !program_.reduces() ? assembly_.body : assembly_.combine].name]);
+    builder_.where = text_number(
+        program_
+            .texts[assembly_.procedures[is_in_body_ || !program_.reduces() ? assembly_.body : assembly_.combine].name]);
 }
 
 void Flattener::finish(Routine& routine, bool gives) {
@@ -80,7 +86,8 @@ void Flattener::flatten_body() {
     };
     const int operands = static_cast<int>(assembly_.operands.size());
     for (int k = 0; k < operands; ++k) push(read(own_element(1 + k, assembly_.operands[k])));
-    const std::optional<Value> target = operands > 0 ? std::optional(own_element(1 + operands, assembly_.result)) : std::nullopt;
+    const std::optional<Value> target =
+        operands > 0 ? std::optional(own_element(1 + operands, assembly_.result)) : std::nullopt;
     if (program_.form == Form::groups) push(Value{Kind::group});
     for (int axis = 0; program_.form != Form::groups && !target && axis < program_.axes; ++axis) push(index(axis));
     const bool returns = invoke(assembly_.body);
@@ -91,7 +98,8 @@ void Flattener::flatten_body() {
 void Flattener::flatten_function() {
     const auto is_plain = [&](int type) {
         const auto stored = static_cast<Type>(type);
-        return assembly_.types[type].kind == Sort::Kind::number && (is_integer(stored) || working_type(stored) == stored);
+        return assembly_.types[type].kind == Sort::Kind::number &&
+               (is_integer(stored) || working_type(stored) == stored);
     };
     const bool gives_number = is_plain(assembly_.result) || assembly_.result == CULVERT_BOOL;
     const bool maps = program_.form == Form::map && gives_number && std::ranges::all_of(assembly_.operands, is_plain);
@@ -103,7 +111,8 @@ void Flattener::flatten_function() {
     for (const int type : maps ? assembly_.operands : std::vector(2, assembly_.result)) {
         const std::vector<Leaf> leaves = leaves_of(type);
         auto leaf = leaves.begin();
-        push(assemble(type, [&] { return builder_.given(Action::parameter, working_type(leaf++->type), parameters++); }));
+        push(assemble(type,
+                      [&] { return builder_.given(Action::parameter, working_type(leaf++->type), parameters++); }));
         if (maps) program_.operands.push_back(static_cast<Type>(type));
     }
     finish(program_.function, invoke(maps ? assembly_.body : assembly_.combine));
@@ -145,11 +154,13 @@ bool Flattener::invoke(int procedure) {
     const Procedure& callee = assembly_.procedures[procedure];
     for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
         if (frame->procedure == procedure)
-            refuse(text("use recursion, as ", program_.texts[callee.name], " does; write a loop, with a small array as its stack"));
+            refuse(text("use recursion, as ", program_.texts[callee.name],
+                        " does; write a loop, with a small array as its stack"));
     }
     if (++depth_ > deepest_calls) refuse(text("nest more than ", deepest_calls, " calls"));
-    require_sound(std::ssize(state_.stack) >= callee.parameters + static_cast<int64_t>(frame_ != nullptr ? frame_->base : 0),
-                  "a call lacks arguments");
+    require_sound(
+        std::ssize(state_.stack) >= callee.parameters + static_cast<int64_t>(frame_ != nullptr ? frame_->base : 0),
+        "a call lacks arguments");
     const std::tuple site = frame_ != nullptr ? std::tuple(frame_->number, frame_->place, procedure)
                                               : std::tuple(-1, is_in_body_ ? 0 : 1, procedure);
     Frame frame{procedure, frames_.try_emplace(site, static_cast<int>(frames_.size())).first->second, frame_,
@@ -193,7 +204,8 @@ void Flattener::open(int part, std::vector<Arrival> arrivals) {
     for (const Arrival& arrival : arrivals) here.admit(state_, arrival.state, text_number(mixed_values));
     builder_.block = builder_.new_block();
     here.loosen(state_, builder_, builder_.block);
-    for (const Arrival& arrival : arrivals) Junction::connect(program_, arrival.state, arrival.block, state_, builder_.block);
+    for (const Arrival& arrival : arrivals)
+        Junction::connect(program_, arrival.state, arrival.block, state_, builder_.block);
     if (here.is_revisited) opened = {state_, builder_.block};
 }
 
@@ -232,7 +244,9 @@ void Flattener::follow(int part) {
 bool Flattener::obey(const Order& order) {
     const auto [first, second] = order.arguments;
     const auto type = static_cast<Type>(first);
-    const auto require_number = [&] { require_sound(is_type(static_cast<culvert_type>(type)), "a type is no number's"); };
+    const auto require_number = [&] {
+        require_sound(is_type(static_cast<culvert_type>(type)), "a type is no number's");
+    };
     switch (order.code) {
         case Code::constant:
             require_number();
@@ -274,9 +288,11 @@ bool Flattener::obey(const Order& order) {
         case Code::object: return construct(order);
         case Code::closure: push(Value{Kind::closure, 0, static_cast<int>(first), pop(second)}); break;
         case Code::leave:
-            for (auto own = cells_.lower_bound({frame_->number, 0}); own != cells_.end() && own->first.first == frame_->number; ++own)
+            for (auto own = cells_.lower_bound({frame_->number, 0});
+                 own != cells_.end() && own->first.first == frame_->number; ++own)
                 state_.cells.erase(own->second);
-            go_to(static_cast<int>(assembly_.procedures[frame_->procedure].orders.size()), {std::move(state_), builder_.block});
+            go_to(static_cast<int>(assembly_.procedures[frame_->procedure].orders.size()),
+                  {std::move(state_), builder_.block});
             return false;
         case Code::raise: check(Action::check, {builder_.constant(1)}, static_cast<int32_t>(first)); return false;
         case Code::refuse: refuse(program_.texts[first]);
@@ -388,7 +404,8 @@ void Flattener::refuse(const std::string& what) const {
     std::string trail = where >= 0 ? " (at " + program_.texts[where] : "";
     for (const Frame* frame = frame_; frame != nullptr && frame->caller != nullptr; frame = frame->caller) {
         const bool is_in_source = frame->caller->caller != nullptr;
-        if (std::exchange(where, frame->where) != frame->where && is_in_source) trail += ", called at " + program_.texts[where];
+        if (std::exchange(where, frame->where) != frame->where && is_in_source)
+            trail += ", called at " + program_.texts[where];
     }
     fail(CULVERT_UNSUPPORTED, "a lambda cannot ", what, trail, trail.empty() ? "" : ")");
 }

@@ -28,8 +28,8 @@ void Flattener::obey_for_group(const Order& order) {
     if (order.code == Code::collect) {
         const auto op = static_cast<Op>(first);
         const auto type = static_cast<Type>(second);
-        require_sound((op == Op::add || op == Op::minimum || op == Op::maximum) && is_type(static_cast<culvert_type>(second)) &&
-                          working_type(type) == type,
+        require_sound((op == Op::add || op == Op::minimum || op == Op::maximum) &&
+                          is_type(static_cast<culvert_type>(second)) && working_type(type) == type,
                       "a group cannot collect in that way");
         return phase(1, std::pair(op, type));
     }
@@ -44,7 +44,8 @@ void Flattener::obey_for_group(const Order& order) {
     }
     const Value& array = expect(values[1], Kind::memory);
     const Storage& storage = program_.storages[array.path[0]];
-    if (array.path.size() > 1 || array.type != CULVERT_INT32 || storage.space != Storage::Space::shared || storage.extents.rank() > 1)
+    if (array.path.size() > 1 || array.type != CULVERT_INT32 || storage.space != Storage::Space::shared ||
+        storage.extents.rank() > 1)
         refuse("take prefix sums of anything but one array of ints that its group has made");
     push(builder_.add({.action = Action::prefix_sums, .storages = array.path}));
 }
@@ -55,13 +56,15 @@ void Flattener::phase(int axes, std::optional<std::pair<Op, Type>> total) {
     const Value body = expect(pop(), Kind::closure);
     std::vector<Id> counts;
     for (const Value& count : pop(axes))
-        counts.push_back(builder_.apply(Op::maximum, {builder_.convert(integer(count), Type::int32), builder_.constant(0)}));
+        counts.push_back(
+            builder_.apply(Op::maximum, {builder_.convert(integer(count), Type::int32), builder_.constant(0)}));
     expect(pop(), Kind::group);
     if (axes == 0) counts.push_back(builder_.constant(program_.group_size));
     Id items = builder_.convert(counts[0], Type::int64);
     for (size_t axis = 1; axis < counts.size(); ++axis) items = builder_.apply(Op::multiply, {items, counts[axis]});
     const int64_t known = program_.known(items).value_or(INT64_MAX);
-    const Type counter = known < 1 << 30 ? Type::int32 : Type::int64;
+    // It is compared as unsigned, so that it may pass the highest int.
+    const Type counter = counts.size() == 1 || known <= INT32_MAX ? Type::int32 : Type::int64;
     items = builder_.convert(items, counter);
 
     builder_.phase = phases_++;
@@ -86,26 +89,31 @@ void Flattener::phase(int axes, std::optional<std::pair<Op, Type>> total) {
         jump(head, {{item, start}, {sum, neutral}});
         builder_.block = head;
     }
-    const auto [inside, outside] = builder_.branch(builder_.apply(Op::less, {item, items}));
+    const auto [inside, outside] = builder_.branch(builder_.apply(Op::below, {item, items}));
     builder_.block = inside;
     program_.phase_items.resize(phases_);
     program_.phase_items.back() = item;
     std::vector<Value> arguments = body.parts;
     Id rest = item;
     for (size_t axis = counts.size(); axis-- > 0;) {
-        const Id own = builder_.convert(axis > 0 ? builder_.apply(Op::modulo_unsigned, {rest, counts[axis]}) : rest, Type::int32);
+        const Id own =
+            builder_.convert(axis > 0 ? builder_.apply(Op::modulo_unsigned, {rest, counts[axis]}) : rest, Type::int32);
         if (axis > 0) rest = builder_.apply(Op::divide_unsigned, {rest, counts[axis]});
         const int64_t place = static_cast<int64_t>(counts.size()) << 2 | static_cast<int64_t>(axis);
-        arguments.insert(arguments.begin() + std::ssize(body.parts),
-                         number(builder_.add({.action = Action::within, .operands = {own, counts[axis]}, .number = place})));
+        arguments.insert(
+            arguments.begin() + std::ssize(body.parts),
+            number(builder_.add({.action = Action::within, .operands = {own, counts[axis]}, .number = place})));
     }
-    require_sound(std::ssize(arguments) == assembly_.procedures[body.id].parameters, "a phase has the wrong parameters");
+    require_sound(std::ssize(arguments) == assembly_.procedures[body.id].parameters,
+                  "a phase has the wrong parameters");
     for (Value& argument : arguments) push(std::move(argument));
     const bool returns = invoke(body.id);
-    const Id next = returns && total ? builder_.apply(total->first, {sum, builder_.convert(step_of(pop()), type)}) : sum;
+    const Id next =
+        returns && total ? builder_.apply(total->first, {sum, builder_.convert(step_of(pop()), type)}) : sum;
 
     if (repeats) {
-        if (returns) jump(head, {{item, builder_.apply(Op::add, {item, builder_.constant(program_.group_size)})}, {sum, next}});
+        if (returns)
+            jump(head, {{item, builder_.apply(Op::add, {item, builder_.constant(program_.group_size)})}, {sum, next}});
         builder_.block = outside;
     } else {
         const int end = builder_.new_block();

@@ -10,7 +10,8 @@ constexpr size_t most_leaves = 256;
 
 void spoil_within(Value& value, Value::Kind kind, int id, int why) {
     const bool is_memory = value.kind == Value::Kind::memory || value.kind == Value::Kind::element;
-    if (kind == Value::Kind::cell ? value.kind == kind && value.id == id : is_memory && std::ranges::count(value.path, id) > 0)
+    if (kind == Value::Kind::cell ? value.kind == kind && value.id == id
+                                  : is_memory && std::ranges::count(value.path, id) > 0)
         value = {.id = why};
     for (Value& part : value.parts) spoil_within(part, kind, id, why);
 }
@@ -54,7 +55,8 @@ void Flattener::obey_for_place(const Order& order) {
         }
         case Code::extent: {
             const int64_t axis = program_.known(integer(pop())).value_or(-1);
-            if (axis < 0 || axis >= max_rank) refuse(text("ask for an extent, unless its axis is a constant from 0 to ", max_rank - 1));
+            if (axis < 0 || axis >= max_rank)
+                refuse(text("ask for an extent, unless its axis is a constant from 0 to ", max_rank - 1));
             return push(extent(pop(), static_cast<int>(axis)));
         }
         case Code::size: return push(extent(pop(), flat));
@@ -81,7 +83,8 @@ Value& Flattener::within_cell(const Value& place) {
 // Each `new` has one set of variables, so what it made before is gone.
 void Flattener::spoil(Kind kind, int id) {
     const int why = text_number(
-        "keep an array or an object from one round of a loop while it makes the next; make it before the loop, or use a record");
+        "keep an array or an object from one round of a loop while it makes the next; make it before the loop, or use "
+        "a record");
     for (auto& [cell, value] : state_.cells) spoil_within(value, kind, id, why);
     for (Value& value : state_.stack) spoil_within(value, kind, id, why);
     work_ += std::ssize(state_.cells);
@@ -107,7 +110,8 @@ Value Flattener::member(const Value& owner, int field) {
     require_sound(owner.type == facts.owner, "a record lacks a field");
     if (owner.kind == Kind::record) return owner.parts[facts.place];
     for (int before = 0; before < facts.place; ++before)
-        place.id += static_cast<int>(leaves_of(assembly_.fields[assembly_.types[owner.type].fields[before]].type).size());
+        place.id +=
+            static_cast<int>(leaves_of(assembly_.fields[assembly_.types[owner.type].fields[before]].type).size());
     place.type = facts.type;
     return place;
 }
@@ -130,7 +134,8 @@ Value Flattener::read(const Value& place, int depth) {
             return number(builder_.given(Action::capture, working_type(leaves_of(capture.type)[0].type), place.id));
         default: break;
     }
-    require_sound(depth < deepest_record && ++work_ < INT32_MAX && program_.captures.size() < 1 << 16, "a record is too deep");
+    require_sound(depth < deepest_record && ++work_ < INT32_MAX && program_.captures.size() < 1 << 16,
+                  "a record is too deep");
     Value record{Kind::record, capture.type};
     for (const int field : type.fields) record.parts.push_back(read(member(place, field), depth + 1));
     return record;
@@ -144,11 +149,14 @@ void Flattener::write(const Value& place, const Value& value) {
     }
     if (place.kind == Kind::cell) {
         if (builder_.phase >= 0 && groups_cells_.contains(place.id))
-            refuse("write to a variable of its group within a phase; write to an array of the group, or use the group's sum");
+            refuse(
+                "write to a variable of its group within a phase; write to an array of the group, or use the group's "
+                "sum");
         (place.path.empty() ? state_.cells[place.id] : within_cell(place)) = value;
         return;
     }
-    if (place.kind == Kind::memory) refuse("replace a row of an array; make the array with both of its lengths, and fill it");
+    if (place.kind == Kind::memory)
+        refuse("replace a row of an array; make the array with both of its lengths, and fill it");
     std::vector<Id> steps;
     take_apart(value, expect(place, Kind::element).type, steps);
     for (int leaf = place.id; const Id step : steps) {
@@ -162,7 +170,8 @@ Value Flattener::zero(int type, int depth) {
     const Sort& sort = assembly_.types[type];
     if (sort.kind == Sort::Kind::number) return number(builder_.constant(0, working_type(leaves_of(type)[0].type)));
     if (sort.kind == Sort::Kind::unusable) return {.id = sort.detail};
-    if (sort.kind != Sort::Kind::record) return {.id = text_number("use null; give the variable a value on every path")};
+    if (sort.kind != Sort::Kind::record)
+        return {.id = text_number("use null; give the variable a value on every path")};
     require_sound(depth < deepest_record && ++work_ < 1 << 25, "a record is too deep");
     Value record{Kind::record, type};
     for (const int field : sort.fields) record.parts.push_back(zero(assembly_.fields[field].type, depth + 1));
@@ -193,7 +202,8 @@ std::vector<Leaf> Flattener::leaves_of(int type) {
 Value Flattener::assemble(int type, const std::function<Id()>& next) {
     if (assembly_.types[type].kind == Sort::Kind::number) return number(next());
     Value record{Kind::record, type};
-    for (const int field : assembly_.types[type].fields) record.parts.push_back(assemble(assembly_.fields[field].type, next));
+    for (const int field : assembly_.types[type].fields)
+        record.parts.push_back(assemble(assembly_.fields[field].type, next));
     return record;
 }
 
@@ -204,7 +214,8 @@ void Flattener::take_apart(const Value& value, int type, std::vector<Id>& steps)
         return;
     }
     if (expect(value, Kind::record).type != type) refuse("give a record of another type than the reduction's");
-    for (size_t i = 0; i < sort.fields.size(); ++i) take_apart(value.parts[i], assembly_.fields[sort.fields[i]].type, steps);
+    for (size_t i = 0; i < sort.fields.size(); ++i)
+        take_apart(value.parts[i], assembly_.fields[sort.fields[i]].type, steps);
 }
 
 // A view's key is -1 and its capture.
@@ -227,12 +238,14 @@ Value Flattener::memory(int storage, int element) {
 
 Value Flattener::new_array(int element, const std::vector<Value>& extents) {
     const bool is_shared = program_.form == Form::groups && builder_.phase < 0;
-    const int made = storage({frame_->number, frame_->place}, is_shared ? Storage::Space::shared : Storage::Space::local, element);
+    const int made =
+        storage({frame_->number, frame_->place}, is_shared ? Storage::Space::shared : Storage::Space::local, element);
     require_sound(!extents.empty() && extents.size() <= max_rank, "an array has too many axes");
     Shape shape;
     for (const Value& extent : extents) {
         const int64_t length = program_.known(integer(extent)).value_or(-1);
-        if (length < 0) refuse("make an array unless its length is a constant; make one that is long enough for every item");
+        if (length < 0)
+            refuse("make an array unless its length is a constant; make one that is long enough for every item");
         if (length > 1 << 16 || shape.product() * length > 1 << 16) refuse("make so large an array; use a view");
         shape.insert(shape.rank(), length);
     }
@@ -279,8 +292,12 @@ Value Flattener::element(Value memory, const std::vector<Value>& indices) {
 
 Step Flattener::access(Action action, const Value& element, int leaf) {
     const Type stored = program_.storages[element.path[0]].leaves[leaf].type;
-    Step step{.action = action, .type = working_type(stored), .through = stored, .storages = element.path,
-              .indices = static_cast<int>(element.parts.size()) - 1, .leaf = leaf};
+    Step step{.action = action,
+              .type = working_type(stored),
+              .through = stored,
+              .storages = element.path,
+              .indices = static_cast<int>(element.parts.size()) - 1,
+              .leaf = leaf};
     for (const Value& part : element.parts) step.operands.push_back(part.id);
     return step;
 }
@@ -290,7 +307,8 @@ Id Flattener::atomic(Op op) {
     const Value place = pop();
     if (place.kind == Kind::captured || place.kind == Kind::cell)
         refuse("use an atomic operation on a variable; use it on an element of a view, or of a group's array");
-    require_sound(assembly_.types[expect(place, Kind::element).type].kind == Sort::Kind::number, "only a number can be atomic");
+    require_sound(assembly_.types[expect(place, Kind::element).type].kind == Sort::Kind::number,
+                  "only a number can be atomic");
     Step step = access(Action::atomic, place, place.id);
     const bool is_bitwise = op >= Op::bit_and && op <= Op::bit_xor;
     const bool orders = op == Op::minimum || op == Op::maximum;

@@ -43,7 +43,8 @@ Lambda::Lambda(std::string_view source)
       proofs_(program_, signature_),
       fusion_(fusion_of(program_, signature_, proofs_.for_any_launch())),
       shortest_piece_(shortest_piece_of(program_)) {
-    for (const int storage : signature_.views) array_words_.push_back(program_.captures[program_.storages[storage].capture].word);
+    for (const int storage : signature_.views)
+        array_words_.push_back(program_.captures[program_.storages[storage].capture].word);
 }
 
 std::string Lambda::captures() const {
@@ -51,7 +52,8 @@ std::string Lambda::captures() const {
     for (const Capture& capture : program_.captures) {
         if (capture.word < 0 || capture.field < 0) continue;
         std::string path;
-        for (const Capture* link = &capture; link != nullptr && link->field >= 0; link = link->parent >= 0 ? &program_.captures[link->parent] : nullptr)
+        for (const Capture* link = &capture; link != nullptr && link->field >= 0;
+             link = link->parent >= 0 ? &program_.captures[link->parent] : nullptr)
             path = text(" ", link->field, path);
         lines += text(capture.root, path, "\n");
     }
@@ -61,11 +63,13 @@ std::string Lambda::captures() const {
 std::string Lambda::source(const Device& device) {
     const std::scoped_lock lock(mutex_);
     if (const auto built = builds_.find(&device); built != builds_.end()) return built->second.source;
-    return source_heading() + kernel_text(program_, signature_, proofs_.for_any_launch(), language_for(device), "general").code;
+    return source_heading() +
+           kernel_text(program_, signature_, proofs_.for_any_launch(), language_for(device), "general").code;
 }
 
 std::span<const int> Lambda::array_words(size_t count) const {
-    require(count == static_cast<size_t>(program_.words), "there are ", count, " words, but the lambda takes ", program_.words);
+    require(count == static_cast<size_t>(program_.words), "there are ", count, " words, but the lambda takes ",
+            program_.words);
     return array_words_;
 }
 
@@ -75,9 +79,10 @@ const Build& Lambda::build_for(Stream& stream, const Arguments& arguments) {
 }
 
 void Lambda::launch(Stream& stream, const Words& words, const Piece& piece, std::optional<std::span<int64_t>> results) {
-    require(results.has_value() == program_.reduces(), results ? "the lambda is no reduction" : "the lambda is a reduction");
-    require(!results || results->size() == program_.results.size(), "there is room for ", results.value_or(std::span<int64_t>()).size(),
-            " words, but the result has ", program_.results.size());
+    require(results.has_value() == program_.reduces(),
+            results ? "the lambda is no reduction" : "the lambda is a reduction");
+    require(!results || results->size() == program_.results.size(), "there is room for ",
+            results.value_or(std::span<int64_t>()).size(), " words, but the result has ", program_.results.size());
     Arguments arguments;
     signature_.bind(words, arguments);
     const bool is_host = stream.queue().device.is_host();
@@ -88,7 +93,8 @@ void Lambda::launch(Stream& stream, const Words& words, const Piece& piece, std:
     if (results) op.require_live("a result for the host");
     for (size_t k = 0; k < signature_.views.size(); ++k) {
         const Block& array = *words.arrays[k];
-        program_.storages[signature_.views[k]].written ? op.write(array, "a view's array") : op.read(array, "a view's array");
+        program_.storages[signature_.views[k]].written ? op.write(array, "a view's array")
+                                                       : op.read(array, "a view's array");
     }
     if (arguments.items == 0) return;
     if (build == nullptr) return run_on_host(op, arguments.items, piece);
@@ -102,8 +108,8 @@ void Lambda::run_on_host(Operation& op, int64_t items, const Piece& piece) const
             if (!piece(number, first, end)) fail(CULVERT_CANCELLED, "the lambda's callback stopped the work");
         };
         run(CULVERT_PIECE_BEGIN, 0, divide_up(items, each));
-        const std::exception_ptr failure =
-            failure_of([&] { parallel_ranges(items, each, [&](int64_t first, int64_t end) { run(first / each, first, end); }); });
+        const std::exception_ptr failure = failure_of(
+            [&] { parallel_ranges(items, each, [&](int64_t first, int64_t end) { run(first / each, first, end); }); });
         run(CULVERT_PIECE_END, 0, 0);
         if (failure) std::rethrow_exception(failure);
     });
@@ -124,16 +130,20 @@ std::optional<operations::Operand> Lambda::fuse(Stream& stream, std::span<const 
     std::vector<operations::Operand> operands;
     for (const int64_t word : words.last(types.size() + 1).first(types.size())) operands.push_back(operand(word));
     return operations::Operand::build(stream, std::move(operands), [&](const std::vector<Expression>& parts) {
-        return parts.front().cast(types.front()).passed_to(call, parts.back().cast(types.back())).cast(program_.results[0].type);
+        return parts.front()
+            .cast(types.front())
+            .passed_to(call, parts.back().cast(types.back()))
+            .cast(program_.results[0].type);
     });
 }
 
 std::span<std::byte> memory_of(const View& array, int64_t offset, int64_t length) {
     require(array.buffer->device().is_host(), "array is on ", array.buffer->device(), "; it must be on the CPU");
     const ByteRange range = array.range();
-    require(offset >= 0 && length >= 0 && offset <= range.end - range.begin, "the stretch of ", length, " bytes at offset ", offset,
-            " does not start within the array's ", range.end - range.begin, " bytes");
-    return {array.buffer->address() + range.begin + offset, static_cast<size_t>(std::min(length, range.end - range.begin - offset))};
+    require(offset >= 0 && length >= 0 && offset <= range.end - range.begin, "the stretch of ", length,
+            " bytes at offset ", offset, " does not start within the array's ", range.end - range.begin, " bytes");
+    return {array.buffer->address() + range.begin + offset,
+            static_cast<size_t>(std::min(length, range.end - range.begin - offset))};
 }
 
 }  // namespace culvert::lambda

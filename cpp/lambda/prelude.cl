@@ -118,8 +118,11 @@ typedef float f32;
     COLLECTIVES(T)
 
 // A conversion saturates, and a NaN gives 0.
-#define SATURATING(T, F, lowest, end) \
-    FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : a <= (F)lowest ? (T)lowest : a >= end ? (T)~(T)lowest : (T)a; }
+#ifdef __CUDACC_RTC__
+#define SATURATING(T, F, cuda, opencl) FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : cuda##_rz(a); }
+#else
+#define SATURATING(T, F, cuda, opencl) FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : convert_##opencl##_sat(a); }
+#endif
 
 // What is left unchanged is not written, which spares a crowd that offers a maximum most of its exchanges.
 #define ATOMIC(name, T, I, U, SPACE, space, shortcut) \
@@ -137,15 +140,15 @@ typedef float f32;
     ATOMIC(maximum, T, I, U, SPACE, space, )
 
 // A minimum keeps a NaN, and puts -0 below 0.
-#define REALS(T, I, U) \
+#define REALS(T, I, U, name) \
     FUNCTION T add_##T(T a, T b) { return a + b; } \
     FUNCTION T minimum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) | same_bits_##T(b)) : a < b || a != a ? a : b; } \
     FUNCTION T maximum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) & same_bits_##T(b)) : a > b || a != a ? a : b; } \
     FUNCTION T strict_pow_##T(T a, T b) { return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b); } \
-    SATURATING(i32, T, (-2147483647 - 1), 0x1p31f) \
-    SATURATING(u32, T, 0, 0x1p32f) \
-    SATURATING(i64, T, (-9223372036854775807 - 1), 0x1p63f) \
-    SATURATING(u64, T, 0, 0x1p64f) \
+    SATURATING(i32, T, __##name##2int, int) \
+    SATURATING(u32, T, __##name##2uint, uint) \
+    SATURATING(i64, T, __##name##2ll, long) \
+    SATURATING(u64, T, __##name##2ull, ulong) \
     ATOMICS(T, I, U, GLOBAL, view) \
     ATOMICS(T, I, U, SHARED, shared) \
     COLLECTIVES(T)
@@ -176,10 +179,10 @@ typedef float f32;
 
 INTEGERS(i32, u32, 32)
 INTEGERS(i64, u64, 64)
-REALS(f32, i32, u32)
+REALS(f32, i32, u32, float)
 #ifdef HAS_F64
 typedef double f64;
-REALS(f64, i64, u64)
+REALS(f64, i64, u64, double)
 #endif
 
 FUNCTION i32 prefix_sums(SHARED i32* values, i32 count, u32 size, SHARED i64* room) {

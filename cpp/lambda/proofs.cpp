@@ -61,7 +61,11 @@ std::optional<RuleKind> rule_for(Op op) {
 class Prover {
 public:
     Prover(const Program& program, const Signature& signature, std::vector<Rule>& rules)
-        : program_(program), signature_(signature), rules_(rules), above_(dominators_of(program)), heads_(loop_heads(program)) {
+        : program_(program),
+          signature_(signature),
+          rules_(rules),
+          above_(dominators_of(program)),
+          heads_(loop_heads(program)) {
         for (int from = 0; const BasicBlock& block : program.blocks) {
             for (const auto& [phi, value] : block.moves) sources_.emplace(phi, std::pair(value, from));
             ++from;
@@ -92,7 +96,9 @@ private:
         return entry->second;
     }
 
-    int of(RuleKind kind, int a, int b, int64_t number = 0, Type type = Type::int64) { return rule({kind, type, {a, b, -1}, number}); }
+    int of(RuleKind kind, int a, int b, int64_t number = 0, Type type = Type::int64) {
+        return rule({kind, type, {a, b, -1}, number});
+    }
     int exactly(int64_t number) { return rule({.kind = RuleKind::exactly, .number = number}); }
     int any(Type type) { return rule({RuleKind::any, type}); }
     int below(int end) { return of(RuleKind::up_to, of(RuleKind::from, any(Type::int64), exactly(0)), end, -1); }
@@ -121,7 +127,9 @@ private:
 
     int unconditional(Id id, int block) {
         const Step& step = program_[id];
-        const auto argument = [&](Type type) { return rule({.kind = RuleKind::argument, .type = type, .number = signature_.place_of_given(step)}); };
+        const auto argument = [&](Type type) {
+            return rule({.kind = RuleKind::argument, .type = type, .number = signature_.place_of_given(step)});
+        };
         switch (step.action) {
             case Action::capture: return argument(step.type);
             case Action::extent: return argument(Type::int64);
@@ -133,7 +141,8 @@ private:
             case Action::convert: {
                 const Type kept = size_of(step.through) < 4 ? step.through : step.type;
                 if (is_floating(program_[step.operands[0]].type)) return any(kept);
-                return of(RuleKind::narrow, range(step.operands[0], block), -1, 0, step.number != 0 && kept == Type::int64 ? Type::uint32 : kept);
+                return of(RuleKind::narrow, range(step.operands[0], block), -1, 0,
+                          step.number != 0 && kept == Type::int64 ? Type::uint32 : kept);
             }
             case Action::compute:
                 if (step.op <= Op::multiply) sums_.insert(id);
@@ -147,17 +156,37 @@ private:
         const auto operand = [&](size_t k) { return range(step.operands[k], block); };
         const std::optional<RuleKind> kind = rule_for(op);
         if (is_floating(program_[step.operands[0]].type)) return is_test(op) ? below(exactly(2)) : any(step.type);
+        for (size_t k = 0; k < 2 && op == Op::add; ++k) {
+            const Step& item = program_[step.operands[k]];
+            const Id end = item.action == Action::within ? end_of(item.operands[1], step.operands[1 - k]) : -1;
+            if (end >= 0)
+                return rule({RuleKind::sum_below, step.type, {operand(1 - k), operand(k), range(end, block)}});
+        }
         if (op == Op::negate) return of(RuleKind::subtract, exactly(0), operand(0), 0, step.type);
         if (op == Op::choose) return of(RuleKind::either, operand(0), operand(1));
         if (op == Op::unequal) return of(RuleKind::subtract, exactly(1), of(RuleKind::equal, operand(0), operand(1)));
-        if (op == Op::divide_overflows) return of(RuleKind::bit_and, of(RuleKind::equal, operand(1), exactly(-1)), below(exactly(2)));
+        if (op == Op::divide_overflows)
+            return of(RuleKind::bit_and, of(RuleKind::equal, operand(1), exactly(-1)), below(exactly(2)));
         if (op == Op::shift_left) {
             const int64_t count = program_.known(step.operands[1]).value_or(-1);
-            return count >= 0 && count < 31 ? of(RuleKind::multiply, operand(0), exactly(1 << count), 0, step.type) : any(step.type);
+            return count >= 0 && count < 31 ? of(RuleKind::multiply, operand(0), exactly(1 << count), 0, step.type)
+                                            : any(step.type);
         }
         if (!kind) return is_test(op) ? below(exactly(2)) : any(step.type);
         const bool is_unsigned = op == Op::divide_unsigned || op == Op::modulo_unsigned || op == Op::shift_unsigned;
         return of(*kind, operand(0), operand(1), op == Op::less ? -1 : is_unsigned ? 1 : 0, step.type);
+    }
+
+    // Finds `end` in a phase's count such as min(stretch, end - start), which is how a group takes its part of an
+    // array.
+    [[nodiscard]] Id end_of(Id count, Id start, int depth = 0) const {
+        const Step& step = program_[count];
+        if (step.action != Action::compute || depth > 4) return -1;
+        if (step.op == Op::subtract) return is_same_number(step.operands[1], start) ? step.operands[0] : -1;
+        if (step.op == Op::maximum && program_.known(step.operands[1]) == 0)
+            return end_of(step.operands[0], start, depth + 1);
+        if (step.op != Op::minimum) return -1;
+        return std::max(end_of(step.operands[0], start, depth + 1), end_of(step.operands[1], start, depth + 1));
     }
 
     // While the range of a loop's variable is being found, only the conditions around its uses limit it.
@@ -176,7 +205,8 @@ private:
             const int64_t by = is_from_itself ? program_.known(step.operands.back()).value_or(0) : 0;
             if (is_from_itself && (step.op == Op::add || step.op == Op::subtract)) {
                 const int term = range(step.operands[1], from);
-                moves.emplace_back(range(value, from), step.op == Op::add ? term : of(RuleKind::subtract, exactly(0), term));
+                moves.emplace_back(range(value, from),
+                                   step.op == Op::add ? term : of(RuleKind::subtract, exactly(0), term));
             } else if (by > 0 && (step.op == Op::divide || step.op == Op::shift_right)) {
                 // It comes nearer to 0, and never passes that.
                 found = of(RuleKind::either, found, exactly(0));
@@ -203,7 +233,8 @@ private:
     int given(Id condition, bool holds, Id value, int known, int block, int depth = 0) {
         const Step& test = program_[condition];
         if (is_same_number(condition, value)) return holds ? of(RuleKind::except, known, exactly(0)) : exactly(0);
-        if (test.action != Action::compute || test.operands.size() != 2 || is_floating(program_[test.operands[0]].type)) return known;
+        if (test.action != Action::compute || test.operands.size() != 2 || is_floating(program_[test.operands[0]].type))
+            return known;
         const Id left = test.operands[0];
         const Id right = test.operands[1];
         if (test.op == (holds ? Op::bit_and : Op::bit_or) && depth < 4)
@@ -212,7 +243,8 @@ private:
         if (test.op < Op::less || test.op > Op::not_above || (!is_left && !is_same_number(right, value))) return known;
         const int other = range(is_left ? right : left, block);
         if (test.op == Op::equal || test.op == Op::unequal)
-            return holds == (test.op == Op::equal) ? of(RuleKind::from, of(RuleKind::up_to, known, other), other) : of(RuleKind::except, known, other);
+            return holds == (test.op == Op::equal) ? of(RuleKind::from, of(RuleKind::up_to, known, other), other)
+                                                   : of(RuleKind::except, known, other);
         const int64_t gap = (test.op == Op::less || test.op == Op::below) == holds ? 1 : 0;
         if (test.op >= Op::below) return is_left == holds ? of(RuleKind::under, known, other, -gap) : known;
         return is_left == holds ? of(RuleKind::up_to, known, other, -gap) : of(RuleKind::from, known, other, gap);
@@ -285,7 +317,8 @@ Assumptions Proofs::for_launches_like(const Arguments& arguments) const {
     for (int place = 0; const auto& [kind, storage, axis] : signature_.slots) {
         const int extent = signature_.place({Slot::Kind::extent, storage, axis});
         const bool is_last = signature_.place({Slot::Kind::stride, storage, axis + 1}) < 0 || axis == flat;
-        if (kind == Slot::Kind::stride && arguments.values[place] == 1 && (is_last || arguments.values[extent] > 1)) made.units.push_back(place);
+        if (kind == Slot::Kind::stride && arguments.values[place] == 1 && (is_last || arguments.values[extent] > 1))
+            made.units.push_back(place);
         ++place;
     }
     made.is_narrow = arguments.is_narrow;

@@ -38,7 +38,8 @@ void require_room(const Program& program, Storage::Space space, int64_t most, co
     int64_t bytes = 0;
     for (const Storage& storage : program.storages) {
         if (!storage.used || storage.space != space) continue;
-        for (const Leaf& leaf : storage.leaves) bytes += divide_up(storage.extents.product() * size_of(leaf.type), 8) * 8;
+        for (const Leaf& leaf : storage.leaves)
+            bytes += divide_up(storage.extents.product() * size_of(leaf.type), 8) * 8;
         if (bytes > most)
             fail(CULVERT_UNSUPPORTED, "a lambda cannot make more than ", most, " bytes of arrays for ", whose,
                  "; use a view (at ", program.texts[storage.where], ")");
@@ -67,7 +68,8 @@ void find_equals(Program& program) {
         for (const Id operand : step.operands) operands.push_back(program.same[operand]);
         const bool repeats = step.action == Action::compute || step.action == Action::convert;
         program.same.push_back(
-            repeats ? firsts.try_emplace({step.action, step.op, step.through, step.number, operands}, id).first->second : id);
+            repeats ? firsts.try_emplace({step.action, step.op, step.through, step.number, operands}, id).first->second
+                    : id);
         ++id;
     }
 }

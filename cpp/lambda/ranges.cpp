@@ -58,7 +58,9 @@ Range arithmetic(const Rule& rule, const Range& a, const Range& b) {
             return {0, std::min(a.low < 0 ? b.high : a.high, b.low < 0 ? a.high : b.high), false};
         case Rule::Kind::bit_or:
             if (a.low < 0 || b.low < 0) return any;
-            return {0, static_cast<int64_t>((uint64_t{1} << std::bit_width(static_cast<uint64_t>(a.high | b.high))) - 1), false};
+            return {0,
+                    static_cast<int64_t>((uint64_t{1} << std::bit_width(static_cast<uint64_t>(a.high | b.high))) - 1),
+                    false};
         default:
             if (b.low < 0 || b.high >= 8 * size_of(type)) return any;
             if (rule.number != 0 && a.low < 0) return b.low > 0 ? Range{0, any.high >> (b.low - 1), false} : any;
@@ -77,7 +79,9 @@ Range of_two(const Rule& rule, const Range& a, const Range& b) {
         case Rule::Kind::up_to: return {a.low, std::min(a.high, moved(b.high, rule.number)), a.wrapped};
         case Rule::Kind::from: return {std::max(a.low, moved(b.low, rule.number)), a.high, a.wrapped};
         case Rule::Kind::under:
-            return b.low < 0 ? a : Range{std::max<int64_t>(a.low, 0), std::min(a.high, moved(b.high, rule.number)), a.wrapped};
+            return b.low < 0
+                       ? a
+                       : Range{std::max<int64_t>(a.low, 0), std::min(a.high, moved(b.high, rule.number)), a.wrapped};
         case Rule::Kind::except:
             if (b.low != b.high) return a;
             return {moved(a.low, a.low == b.low ? 1 : 0), moved(a.high, a.high == b.low ? -1 : 0), a.wrapped};
@@ -87,7 +91,8 @@ Range of_two(const Rule& rule, const Range& a, const Range& b) {
 
 Range of_rule(const Rule& rule, const int64_t* arguments, const Range* ranges) {
     if (rule.kind == Rule::Kind::exactly) return {rule.number, rule.number, false};
-    if (rule.kind == Rule::Kind::argument && arguments != nullptr) return {arguments[rule.number], arguments[rule.number], false};
+    if (rule.kind == Rule::Kind::argument && arguments != nullptr)
+        return {arguments[rule.number], arguments[rule.number], false};
     if (rule.kind <= Rule::Kind::argument) return all_of(rule.type);
     const Range& a = ranges[rule.operands[0]];
     const Range& b = rule.operands[1] >= 0 ? ranges[rule.operands[1]] : a;
@@ -97,6 +102,13 @@ Range of_rule(const Rule& rule, const int64_t* arguments, const Range* ranges) {
                            : rule.kind == Rule::Kind::is_zero ? a.low == 0 && a.high == 0
                                                               : !a.wrapped;
         return truth(holds || a.is_empty(), holds || a.is_empty());
+    }
+    if (rule.kind == Rule::Kind::sum_below) {
+        const Range& end = ranges[rule.operands[2]];
+        if (a.is_empty() || b.is_empty()) return no_range;
+        const Range plain = sum(rule.type, a, b.low, b.high);
+        if (plain.wrapped || a.low < 0 || end.low < 0) return plain;
+        return {plain.low, std::min(plain.high, end.high - 1), false};
     }
     if (a.is_empty() || b.is_empty()) return a.is_empty() ? b : a;
     Range both{std::min(a.low, b.low), std::max(a.high, b.high), false};

@@ -48,6 +48,9 @@ struct Rule {
         // A variable that starts as the first and may become the second, which it reaches by adding the third.
         steps,
 
+        // The sum of the first two, where the second is below the third less the first.
+        sum_below,
+
         // Whether something is sure, as 1 or 0.
         is_inside,
         is_zero,

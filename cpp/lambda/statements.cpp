@@ -13,7 +13,8 @@ constexpr size_t longest_inlined = 60;
 
 template <class T>
 std::string real_literal(T value, int64_t bits) {
-    if (!std::isfinite(value)) return sizeof(T) == 4 ? text("same_bits_i32(", bits, ")") : text("same_bits_i64(", bits, ")");
+    if (!std::isfinite(value))
+        return sizeof(T) == 4 ? text("same_bits_i32(", bits, ")") : text("same_bits_i64(", bits, ")");
     std::array<char, 32> digits{};
     std::string made(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
     made += text(made.find_first_of(".e") == std::string::npos ? ".0" : "", sizeof(T) == 4 ? "f" : "");
@@ -25,7 +26,9 @@ std::string literal(const Step& step) {
     if (step.type == Type::float32) return real_literal(std::bit_cast<float>(static_cast<int32_t>(bits)), bits);
     if (step.type == Type::float64) return real_literal(std::bit_cast<double>(bits), bits);
     const bool is_lowest = bits == (step.type == Type::int32 ? INT32_MIN : INT64_MIN);
-    return text(step.type == Type::int64 ? "(i64)" : "", is_lowest ? text("(", bits + 1, " - 1)") : bits < 0 ? text("(", bits, ")") : text(bits));
+    return text(step.type == Type::int64 ? "(i64)" : "", is_lowest  ? text("(", bits + 1, " - 1)")
+                                                         : bits < 0 ? text("(", bits, ")")
+                                                                    : text(bits));
 }
 
 bool is_infix(const Step& step, Type operand, bool is_safe) {
@@ -38,7 +41,8 @@ std::string array_name(int storage, size_t leaf) { return text("a", storage, lea
 }  // namespace
 
 const char* spelling(Type type) {
-    constexpr std::array names{"i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "u16", "u16", "f32", "f64", "", "", "u8"};
+    constexpr std::array names{"i8",  "u8",  "i16", "u16", "i32", "u32", "i64", "u64",
+                               "u16", "u16", "f32", "f64", "",    "",    "u8"};
     return names.at(static_cast<size_t>(type) - 1);
 }
 
@@ -60,11 +64,13 @@ std::string name_of(const Slot& slot) {
 
 std::string harmless(std::string_view content) {
     std::string kept(content.substr(0, 100));
-    std::ranges::replace_if(kept, [](char c) { return !is_alphabetic(c) && !is_digit(c) && c != '.' && c != ':' && c != ' '; }, '_');
+    std::ranges::replace_if(
+        kept, [](char c) { return !is_alphabetic(c) && !is_digit(c) && c != '.' && c != ':' && c != ' '; }, '_');
     return kept;
 }
 
-Statements::Statements(const Program& program, const Signature& signature, const Assumptions& assumptions, const Routine& routine)
+Statements::Statements(const Program& program, const Signature& signature, const Assumptions& assumptions,
+                       const Routine& routine)
     : program_(program), signature_(signature), assumptions_(assumptions) {
     count_uses(routine);
     std::vector<int> roots;
@@ -92,7 +98,8 @@ void Statements::count_uses(const Routine& routine) {
         for (const BasicBlock::Move& move : block.moves) user_blocks_[move.value] = place;
         for (auto id = block.steps.rbegin(); id != block.steps.rend(); ++id) {
             const Step& step = program_[*id];
-            const bool is_gone = is_check(step.action) ? assumptions_.is_safe[*id] : is_pure(step.action) && uses_[*id] == 0;
+            const bool is_gone =
+                is_check(step.action) ? assumptions_.is_safe[*id] : is_pure(step.action) && uses_[*id] == 0;
             for (const Id operand : step.operands) {
                 if (is_gone) --uses_[operand];
                 if (!is_gone) user_blocks_[operand] = is_check(step.action) ? -1 : place;
@@ -105,7 +112,9 @@ void Statements::count_uses(const Routine& routine) {
     }
 }
 
-void Statements::line(const std::string& content) { code.append(4 * static_cast<size_t>(indent_), ' ').append(content) += '\n'; }
+void Statements::line(const std::string& content) {
+    code.append(4 * static_cast<size_t>(indent_), ' ').append(content) += '\n';
+}
 
 // The shorter side of a branch goes in braces, so that they never nest deeply.
 void Statements::write_tree(int block, int next) {
@@ -131,7 +140,8 @@ void Statements::write_jump(const BasicBlock& block, int next) {
     std::string writes;
     for (const auto& [phi, value] : block.moves) {
         variables_.insert(phi);
-        const bool waits = block.moves.size() > 1 && (inlined_.contains(value) || program_[value].action == Action::phi);
+        const bool waits =
+            block.moves.size() > 1 && (inlined_.contains(value) || program_[value].action == Action::phi);
         if (waits) reads += text("const ", spelling(program_[phi].type), " t", phi, " = ", expression(value), "; ");
         writes += text(writes.empty() ? "v" : " v", phi, " = ", waits ? text("t", phi) : expression(value), ";");
     }
@@ -159,7 +169,8 @@ void Statements::write_step(Id id) {
             const std::string value = step.action == Action::compute   ? computation(id)
                                       : step.action == Action::convert ? conversion(step)
                                                                        : expression(step.operands[0]);
-            if (uses_[id] > 1 || user_blocks_[id] != step.block || value.size() > longest_inlined) return define(id, value);
+            if (uses_[id] > 1 || user_blocks_[id] != step.block || value.size() > longest_inlined)
+                return define(id, value);
             inlined_[id] = value;
             return;
         }
@@ -172,10 +183,12 @@ void Statements::write_step(Id id) {
             return;
         case Action::end_phase: return end_phase(step);
         case Action::collect:
-            return define(id, text("collect_", facts_of(step.op).name, "_", spelling(step.type), "(", expression(step.operands[0]), ", ", room()));
+            return define(id, text("collect_", facts_of(step.op).name, "_", spelling(step.type), "(",
+                                   expression(step.operands[0]), ", ", room()));
         case Action::prefix_sums:
             if (group_reads_) barrier();
-            return define(id, text("prefix_sums(a", step.storages[0], ", ", program_.storages[step.storages[0]].extents[0], ", ", room()));
+            return define(id, text("prefix_sums(a", step.storages[0], ", ",
+                                   program_.storages[step.storages[0]].extents[0], ", ", room()));
         case Action::result:
             for (int k = 0; const Id operand : step.operands) line(text("*r", k++, " = ", expression(operand), ";"));
             return;
@@ -186,15 +199,19 @@ void Statements::write_step(Id id) {
 void Statements::write_check(const Step& step) {
     can_fail = true;
     const std::string label = step.phase < 0 ? "failure" : text("phase", step.phase);
-    const std::string item = step.phase < 0 ? "" : text("{ item = ", expression(program_.phase_items[step.phase]), "; ");
+    const std::string item =
+        step.phase < 0 ? "" : text("{ item = ", expression(program_.phase_items[step.phase]), "; ");
     const auto fail_if = [&](const std::string& condition, const std::string& details) {
-        line(text("if (", condition, ") ", item, "FAIL(", step.number, ", ", details, ", ", label, ")", item.empty() ? "" : " }"));
+        line(text("if (", condition, ") ", item, "FAIL(", step.number, ", ", details, ", ", label, ")",
+                  item.empty() ? "" : " }"));
     };
     if (step.action == Action::check) return fail_if(expression(step.operands[0]), "0, 0");
     const Id index = step.operands[0];
-    const bool is_short = program_[index].type == Type::int32 && (assumptions_.is_narrow || program_.known(step.operands[1]));
+    const bool is_short =
+        program_[index].type == Type::int32 && (assumptions_.is_narrow || program_.known(step.operands[1]));
     const char* cast = is_short ? "(u32)" : "(u64)";
-    fail_if(text(cast, term(index), " >= ", cast, term(step.operands[1])), text(expression(index), ", ", expression(step.operands[1])));
+    fail_if(text(cast, term(index), " >= ", cast, term(step.operands[1])),
+            text(expression(index), ", ", expression(step.operands[1])));
 }
 
 void Statements::barrier() {
@@ -204,8 +221,11 @@ void Statements::barrier() {
 // An item that has failed comes here, so that its group can stop together.
 void Statements::end_phase(const Step& step) {
     is_synchronised_ = false;
-    const auto can_fail_here = [&](Id id) { return is_check(program_[id].action) && program_[id].phase == step.phase && !assumptions_.is_safe[id]; };
-    if (std::ranges::none_of(program_.blocks, [&](const BasicBlock& block) { return std::ranges::any_of(block.steps, can_fail_here); }))
+    const auto can_fail_here = [&](Id id) {
+        return is_check(program_[id].action) && program_[id].phase == step.phase && !assumptions_.is_safe[id];
+    };
+    if (std::ranges::none_of(program_.blocks,
+                             [&](const BasicBlock& block) { return std::ranges::any_of(block.steps, can_fail_here); }))
         return barrier();
     code += text("phase", step.phase, ":\n");
     line("if (any_failed(site >= 0, room)) goto failure;");
@@ -218,8 +238,8 @@ void Statements::write_clear(int storage) {
     const bool is_shared = array.space == Storage::Space::shared;
     if (is_shared && group_reads_) barrier();
     for (size_t leaf = 0; leaf < array.leaves.size(); ++leaf) {
-        line(text("for (u32 k = ", is_shared ? "THREAD(0)" : "0", "; k < ", array.extents.product(), "; k += ",
-                  is_shared ? program_.group_size : 1, ") ", array_name(storage, leaf), "[k] = 0;"));
+        line(text("for (u32 k = ", is_shared ? "THREAD(0)" : "0", "; k < ", array.extents.product(),
+                  "; k += ", is_shared ? program_.group_size : 1, ") ", array_name(storage, leaf), "[k] = 0;"));
     }
     if (!is_shared) return;
     is_synchronised_ = false;
@@ -238,9 +258,11 @@ void Statements::write_access(Id id) {
     const char* only = is_alone ? "if (THREAD(0) == 0) " : "";
     const bool is_bool = step.through == Type::boolean;
     if (step.action == Action::store) {
-        line(text(only, element(step), " = ", is_bool ? term(step.operands.back()) + " != 0" : expression(step.operands.back()), ";"));
+        line(text(only, element(step), " = ",
+                  is_bool ? term(step.operands.back()) + " != 0" : expression(step.operands.back()), ";"));
     } else {
-        const std::string value = step.action == Action::atomic ? atomic(step) : element(step) + (is_bool ? " != 0" : "");
+        const std::string value =
+            step.action == Action::atomic ? atomic(step) : element(step) + (is_bool ? " != 0" : "");
         if (uses_[id] > 0) variables_.insert(id);
         line(text(only, uses_[id] > 0 ? text("v", id, " = ") : "(void)", value, ";"));
     }
@@ -256,12 +278,14 @@ std::string Statements::atomic(const Step& step) {
     const char* type = spelling(step.type);
     const bool is_real = is_floating(step.type);
     if (is_real && step.op != Op::choose && step.op != Op::equal)
-        return text("atomic_", name, is_shared ? "_shared_" : "_view_", type, "(&", element(step), ", ", expression(step.operands.back()), ")");
+        return text("atomic_", name, is_shared ? "_shared_" : "_view_", type, "(&", element(step), ", ",
+                    expression(step.operands.back()), ")");
     const char* bits = spelling(step.op == Op::minimum || step.op == Op::maximum ? step.through : bits_type(step.type));
     std::string call = text("atomic_bits_", name, "((", is_shared ? "SHARED " : "GLOBAL ", bits, "*)&", element(step));
     for (const Id value : std::span(step.operands).subspan(1 + step.indices))
         call += text(", (", bits, ")", is_real ? text("same_bits_", type, "(", expression(value), ")") : term(value));
-    return is_real ? text("same_bits_", size_of(step.type) == 4 ? "i32" : "i64", "(", call, "))") : text("(", type, ")", call, ")");
+    return is_real ? text("same_bits_", size_of(step.type) == 4 ? "i32" : "i64", "(", call, "))")
+                   : text("(", type, ")", call, ")");
 }
 
 std::string Statements::element(const Step& step) {
@@ -280,11 +304,12 @@ std::string Statements::element_of(int storage, const Step& step) {
     for (int axis = 0; axis < step.indices; ++axis) {
         const Slot stride{Slot::Kind::stride, storage, step.indices == 1 ? flat : axis};
         const int64_t after = is_view ? 1 : facts.extents.part(axis + 1, step.indices).product();
-        const bool is_unit = is_view ? std::ranges::count(assumptions_.units, signature_.place(stride)) > 0 : after == 1;
+        const bool is_unit =
+            is_view ? std::ranges::count(assumptions_.units, signature_.place(stride)) > 0 : after == 1;
         const Id index = step.operands[1 + axis];
         const Type width = is_view && !assumptions_.is_narrow ? Type::int64 : Type::int32;
-        place += text(axis > 0 ? " + " : "", program_[index].type != width ? text("(", spelling(width), ")") : "", term(index),
-                      is_unit ? "" : " * " + (is_view ? name_of(stride) : text(after)));
+        place += text(axis > 0 ? " + " : "", program_[index].type != width ? text("(", spelling(width), ")") : "",
+                      term(index), is_unit ? "" : " * " + (is_view ? name_of(stride) : text(after)));
     }
     if (!is_view || facts.is_plain()) return text(array_name(storage, is_view ? 0 : step.leaf), "[", place, "]");
     return text("(*(GLOBAL ", spelling(step.through), "*)(a", storage, " + (i64)(", place, ") * ", facts.bytes, " + ",
@@ -296,7 +321,9 @@ std::string Statements::expression(Id id) {
     switch (step.action) {
         case Action::constant: return literal(step);
         case Action::capture: captures.insert(id); return text("c", step.number);
-        case Action::extent: uses_views = true; return (assumptions_.is_narrow ? "(i64)" : "") + name_of(signature_.slots[signature_.place_of_given(step)]);
+        case Action::extent:
+            uses_views = true;
+            return (assumptions_.is_narrow ? "(i64)" : "") + name_of(signature_.slots[signature_.place_of_given(step)]);
         case Action::index: return text("i", step.number);
         case Action::thread: return "(i32)THREAD(0)";
         case Action::parameter: return text("p", step.number);
@@ -323,10 +350,11 @@ std::string Statements::computation(Id id) {
     const Type type = program_[operands[0]].type;
     if (step.op == Op::choose) return text(term(operands[2]), " ? ", term(operands[0]), " : ", term(operands[1]));
     if (is_infix(step, type, assumptions_.is_safe[id] || (is_division(step.op) && program_.known(operands[1]) > 0)))
-        return text(facts.arity == 2 ? text(term(operands[0]), " ", facts.sign, " ") : text(facts.sign), term(operands.back()));
-    std::string call = facts.gives == OpFacts::Gives::library        ? facts.name
+        return text(facts.arity == 2 ? text(term(operands[0]), " ", facts.sign, " ") : text(facts.sign),
+                    term(operands.back()));
+    std::string call = facts.gives == OpFacts::Gives::library       ? facts.name
                        : step.op == Op::modulo && is_floating(type) ? "fmod"
-                                                                     : text(facts.name, "_", spelling(type));
+                                                                    : text(facts.name, "_", spelling(type));
     for (size_t k = 0; k < operands.size(); ++k) call += (k > 0 ? ", " : "(") + expression(operands[k]);
     return call + ")";
 }
@@ -338,7 +366,8 @@ std::string Statements::conversion(const Step& step) {
     if (is_floating(from) && is_integer(step.through))
         return text(outer, "to_", spelling(step.through), "_", spelling(from), "(", expression(operand), ")");
     const bool is_unsigned = step.number != 0 && is_integer(from);
-    return text(outer, "(", spelling(step.through), ")", is_unsigned ? text("(", spelling(bits_type(from)), ")") : "", term(operand));
+    return text(outer, "(", spelling(step.through), ")", is_unsigned ? text("(", spelling(bits_type(from)), ")") : "",
+                term(operand));
 }
 
 // No jump may cross a declaration, and one from a failure skips assignments.
@@ -347,8 +376,9 @@ std::string Statements::declarations() const {
     for (const int storage : arrays_) {
         const Storage& array = program_.storages[storage];
         for (size_t leaf = 0; leaf < array.leaves.size(); ++leaf) {
-            made += text(array.space == Storage::Space::shared ? "    SHARED_ARRAY " : "    ", spelling(array.leaves[leaf].type), " ",
-                         array_name(storage, leaf), "[", std::max<int64_t>(array.extents.product(), 1), "];\n");
+            made += text(array.space == Storage::Space::shared ? "    SHARED_ARRAY " : "    ",
+                         spelling(array.leaves[leaf].type), " ", array_name(storage, leaf), "[",
+                         std::max<int64_t>(array.extents.product(), 1), "];\n");
         }
     }
     if (needs_room_) made += text("    SHARED_ARRAY i64 room[", program_.group_size, " / LANES + 2];\n");
@@ -357,7 +387,10 @@ std::string Statements::declarations() const {
         int count = 0;
         for (const Id id : variables_) {
             if (program_[id].type != type) continue;
-            made += text(count == 0 ? text("    ", spelling(type), " ") : count % 10 == 0 ? ",\n        " : ", ", "v", id, " = 0");
+            made += text(count == 0        ? text("    ", spelling(type), " ")
+                         : count % 10 == 0 ? ",\n        "
+                                           : ", ",
+                         "v", id, " = 0");
             ++count;
         }
         if (count > 0) made += ";\n";
@@ -367,7 +400,8 @@ std::string Statements::declarations() const {
 
 // An operator has no item, so its reports rank after all that have one.
 std::string Statements::failure(bool has_item) const {
-    std::string number = has_item ? "(u64)i0" : text("(u64)", fault_sites::most_items, " + (u64)BLOCK(0) * WIDTH(0) + THREAD(0)");
+    std::string number =
+        has_item ? "(u64)i0" : text("(u64)", fault_sites::most_items, " + (u64)BLOCK(0) * WIDTH(0) + THREAD(0)");
     std::string axes;
     for (int axis = 0; axis < most_axes; ++axis) {
         const bool is_there = has_item && axis < program_.axes;

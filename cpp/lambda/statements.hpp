@@ -20,7 +20,8 @@ std::string harmless(std::string_view content);
 class Statements {
 public:
     /// A routine with results sets *r0, *r1 and so on. If it fails, it leaves them.
-    Statements(const Program& program, const Signature& signature, const Assumptions& assumptions, const Routine& routine);
+    Statements(const Program& program, const Signature& signature, const Assumptions& assumptions,
+               const Routine& routine);
 
     std::string code;
     bool can_fail = false;

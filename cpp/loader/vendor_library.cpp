@@ -1,6 +1,7 @@
 #include "loader/vendor_library.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/error.hpp"
 #include "os/room.hpp"
@@ -70,6 +71,14 @@ std::string VendorLibrary::version() { return available() ? description_.version
 std::string VendorLibrary::path() { return available() ? path_ : ""; }
 
 std::string VendorLibrary::problem() { return available() ? "" : problem_; }
+
+std::string VendorLibrary::expected_file() const {
+    Search search(description_.files);
+    description_.locate(search);
+    const auto found = std::ranges::find_if(search.files(), [](const std::string& file) { return exists(file); });
+    std::error_code ignored;
+    return found != search.files().end() ? std::filesystem::canonical(*found, ignored).string() : "";
+}
 
 void* VendorLibrary::symbol(const char* name) {
     if (!available()) fail(CULVERT_UNAVAILABLE, description_.name, " is missing: ", problem_);

@@ -51,6 +51,9 @@ public:
     std::string path();
     std::string problem();
 
+    /// The file that it would try first, with links followed, or nothing. It is not loaded for this.
+    [[nodiscard]] std::string expected_file() const;
+
     /// Fails with CULVERT_UNAVAILABLE if the library or the symbol is missing.
     void* symbol(const char* name);
 

@@ -52,7 +52,8 @@ std::string cause_of(const Site& site, const Report& report) {
 std::string item_of(const Site& site, const Report& report) {
     if (site.axes == 0) return "the operator";
     std::string place;
-    for (int axis = 0; axis < site.axes; ++axis) place += text(axis > 0 ? ", " : "", detail_of(report, first_axis + axis));
+    for (int axis = 0; axis < site.axes; ++axis)
+        place += text(axis > 0 ? ", " : "", detail_of(report, first_axis + axis));
     if (site.axes > 1) place = text("[", place, "]");
     if (!site.in_group) return "item " + place;
     return text(site.in_phase ? text("item ", detail_of(report, phase_item), " of ") : "", "group ", place);
@@ -78,7 +79,8 @@ void raise(const Report& report) {
     Roll& all = roll();
     const std::scoped_lock lock(all.mutex);
     const Site& site = all.lambdas.at(report[0] >> (8 + serial_bits))->at(piece_of(report[1]));
-    Error error(CULVERT_LAMBDA_FAILED, text(cause_of(site, report), " (", item_of(site, report), ", at ", site.where, ")"),
+    Error error(CULVERT_LAMBDA_FAILED,
+                text(cause_of(site, report), " (", item_of(site, report), ", at ", site.where, ")"),
                 site.axes > 0 ? detail_of(report, first_axis) : -1);
     error.fault = site.fault;
     throw std::move(error);

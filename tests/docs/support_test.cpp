@@ -3,6 +3,7 @@
 #include <functional>
 #include <regex>
 
+#include "lambda_programs.hpp"
 #include "programs.hpp"
 
 namespace {
@@ -215,6 +216,13 @@ std::map<std::string, Attempts> Support::attempts() {
         {"FFT and Winograd convolution",
          {[&] { convolve(CULVERT_ALGORITHM_FFT); }, [&] { convolve(CULVERT_ALGORITHM_WINOGRAD); }}},
         {"Direct convolution", {[&] { convolve(CULVERT_ALGORITHM_DIRECT); }}},
+        {"Lambdas", {[&] {
+             culvert_lambda lambda = get(culvert_lambda_create, lambda_programs::fill);
+             const std::array words{int64_t{1}, std::bit_cast<int64_t>(create(CULVERT_INT32, {1}))};
+             const auto piece = [](void*, int64_t, int64_t, int64_t) -> culvert_bool { return 1; };
+             ok(culvert_lambda_launch(stream, lambda, words.data(), words.size(), piece, nullptr, nullptr));
+             ok(culvert_lambda_close(lambda));
+         }}},
         {"Kernels in OpenCL C", {[&] { run_kernel(CULVERT_LANGUAGE_OPENCL, opencl_source); }}},
         {"Kernels in CUDA C++",
          {[&] { run_kernel(CULVERT_LANGUAGE_CUDA, "__global__ void put(float* x) { x[0] = 1; }"); }}},

@@ -36,6 +36,7 @@ std::atomic<int64_t> managed_allocations = 0;
 std::atomic<void*> captured = nullptr;
 std::atomic<int64_t> capture_faults = 0;
 int the_context = 0;
+constexpr int lambda = 0;  // Its address is any lambda's kernel, which has more threads and parameters than the others.
 thread_local void* current = nullptr;
 thread_local std::array<void*, 16> beneath{};
 thread_local size_t depth = 0;
@@ -276,12 +277,13 @@ DOES_NOTHING(cuGraphLaunch)
 // Every module has one kernel, scale(double*), and any variable of eight bytes.
 MAKES(cuModuleLoadData)
 DOES(cuModuleLoadDataEx, (void** module), *module = fake::acquire(8))
-DOES(cuModuleGetFunction, (void** function, void* module), *function = module)
+DOES(cuModuleGetFunction, (const void** function, const void* module, const char* name),
+     *function = std::string_view(name).starts_with("_Z") ? &lambda : module)
 DOES(cuModuleGetFunctionCount, (unsigned* count), *count = 1)
 DOES(cuModuleEnumerateFunctions, (void** functions, Word, void* module), *functions = module)
 DOES(cuModuleGetGlobal_v2, (void** address, size_t* bytes, void* module), *address = module; *bytes = 8)
 DOES(cuFuncGetName, (const char** name), *name = "_Z5scalePd")
-DOES(cuFuncGetAttribute, (int* value), *value = 16)
+DOES(cuFuncGetAttribute, (int* value, Word, const void* function), *value = function == &lambda ? 1024 : 16)
 DOES_NOTHING(cuFuncSetAttribute)
 DOES_NOTHING(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 DOES_NOTHING(cuLaunchKernel)
@@ -291,9 +293,9 @@ int cuModuleUnload(void* module) {
     return fake::release("cuModuleUnload", module);
 }
 
-int cuFuncGetParamInfo(Word /*function*/, size_t index, size_t* /*offset*/, size_t* size) {
+int cuFuncGetParamInfo(const void* function, size_t index, size_t* /*offset*/, size_t* size) {
     const int status = fake::on_device("cuFuncGetParamInfo", [&] { *size = 8; });
-    return status == 0 && index > 0 ? invalid_value : status;
+    return status == 0 && index > (function == &lambda ? 15 : 0) ? invalid_value : status;
 }
 }
 #pragma GCC visibility pop

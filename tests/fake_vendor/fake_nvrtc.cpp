@@ -1,4 +1,4 @@
-// A compiler that takes no time, and makes the same module of every source.
+// A compiler that takes no time. It makes one module of every lambda, and another of every other source.
 #include <algorithm>
 #include <string_view>
 
@@ -8,7 +8,13 @@ using fake::Word;
 
 namespace {
 
-constexpr std::string_view ptx = ".version 9.0\n.visible .entry scale(\n";
+thread_local std::string_view ptx;
+
+void read(std::string_view source) {
+    ptx = source.find(" general(") != std::string_view::npos
+              ? ".version 9.0\n.visible .entry _Z5quickv(\n.visible .entry _Z7generalv(\n"
+              : ".version 9.0\n.visible .entry scale(\n";
+}
 
 }  // namespace
 
@@ -19,7 +25,7 @@ const char* nvrtcGetErrorString() { return "NVRTC_ERROR_FAKE"; }
 ANSWERS(nvrtcVersion, (int* major), *major = 13)
 ANSWERS(nvrtcGetNumSupportedArchs, (int* count), *count = 1)
 ANSWERS(nvrtcGetSupportedArchs, (int* known), *known = 90)
-ANSWERS(nvrtcCreateProgram, (void** program), *program = fake::acquire())
+ANSWERS(nvrtcCreateProgram, (void** program, const char* source), (read(source), *program = fake::acquire()))
 int nvrtcDestroyProgram(void** program) { return fake::release("nvrtcDestroyProgram", *program); }
 ANSWERS(nvrtcAddNameExpression, (), )
 ANSWERS(nvrtcCompileProgram, (), )

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "fake_vendor.h"
+#include "lambda_programs.hpp"
 #include "sweep.hpp"
 
 namespace {
@@ -153,6 +154,20 @@ TEST_P(Libraries, users_kernels) {
         ok(culvert_kernel_launch(stream, get(culvert_program_kernel, program, "scale", nullptr), 1, 1, 1, 1, 1, 1, 0,
                                  &x, 1, nullptr, 0, nullptr));
         return read(x.array);
+    });
+}
+
+TEST_P(Libraries, lambdas) {
+    sweep([&] {
+        std::filesystem::remove_all(std::getenv("CULVERT_CACHE_DIR"));
+        const std::unique_ptr<std::remove_pointer_t<culvert_lambda>, decltype(&culvert_lambda_close)> lambda(
+            get(culvert_lambda_create, lambda_programs::fill), culvert_lambda_close);
+        culvert_array x = create(CULVERT_INT32, {2});
+        ok(culvert_array_upload(stream, CULVERT_INT32, host_memory(), 2 * sizeof(int32_t), x));
+        const std::array words{int64_t{2}, std::bit_cast<int64_t>(x)};
+        const auto piece = [](void*, int64_t, int64_t, int64_t) -> culvert_bool { return 1; };
+        ok(culvert_lambda_launch(stream, lambda.get(), words.data(), words.size(), piece, nullptr, nullptr));
+        return read(x);
     });
 }
 

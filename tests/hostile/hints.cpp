@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "lambda_programs.hpp"
 #include "sound_calls.hpp"
 
 namespace {
@@ -58,9 +59,19 @@ Choice array_named(std::string_view name) {
 
 }  // namespace
 
-std::optional<Choice> hint_for(const Parameter& parameter) {
+std::optional<Choice> hint_for(const Function& function, const Parameter& parameter) {
     const std::string_view name = parameter.name;
+    if (name == "words") {
+        return made("a map's words", [](Scene& scene) {
+            std::byte* words = scene.memory();
+            const Value operand = array_of(CULVERT_INT32, {1}).make(scene);
+            std::memcpy(words + sizeof(int64_t), &operand, sizeof(int64_t));
+            return words;
+        });
+    }
     if (parameter.passing != Passing::value) return std::nullopt;
+    if (name == "lambda") return lambda_of("a map", lambda_programs::negate);
+    if (name == "count" && function.name.starts_with("culvert_lambda")) return constant("3", int64_t{3});
     if (name == "view") return made("a view", view_of_a_vector);
     if (name == "path") {
         return made("a sparse .npz", [](Scene& scene) {

@@ -6,4 +6,4 @@
 #include "scene.hpp"
 
 /// What a parameter's name and type suggest, if anything.
-std::optional<Choice> hint_for(const Parameter& parameter);
+std::optional<Choice> hint_for(const Function& function, const Parameter& parameter);

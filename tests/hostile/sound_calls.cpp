@@ -4,6 +4,7 @@
 #include <set>
 
 #include "hints.hpp"
+#include "lambda_programs.hpp"
 
 namespace {
 
@@ -48,6 +49,7 @@ Choices streams() {
 
 // A path is in the working folder, and is written anew since a call may overwrite it.
 Choices texts(const Parameter& parameter) {
+    if (parameter.name == "program") return {constant("a lambda", lambda_programs::fill)};
     if (parameter.name != "path") {
         return {constant("x", "x"),     constant("scale", "scale"), constant("null", nullptr),
                 constant("cpu", "cpu"), constant("a.cl", "a.cl"),   constant("a kernel", kernel_source)};
@@ -157,7 +159,7 @@ void search(culvert_device device, const Function& function, Search& state) {
         if (succeeds(arguments)) return;
     }
     for (size_t i = 0; i < state.choices.size(); ++i)
-        state.hinted.push_back(hint_for(function.parameters[i]).value_or(state.choices[i].front()));
+        state.hinted.push_back(hint_for(function, function.parameters[i]).value_or(state.choices[i].front()));
     std::vector<const Choice*> hinted;
     for (const Choice& choice : state.hinted) hinted.push_back(&choice);
     if (!succeeds(hinted)) state.call.arguments = leads.front();
@@ -181,6 +183,10 @@ Choice array_of(culvert_type type, const Extents& shape, int memory) {
     });
 }
 
+Choice lambda_of(const char* label, const char* program) {
+    return made(label, [=](Scene& scene) { return scene.own(get(culvert_lambda_create, program)); });
+}
+
 Choice passed_as(const Parameter& parameter, const Choice& element) {
     if (parameter.passing == Passing::value) return element;
     return made("a list of " + element.label, [element, size = parameter.size](Scene& scene) {
@@ -196,6 +202,8 @@ Choices objects_of(culvert_device device, std::string_view type) {
     if (type == "culvert_stream") return streams();
     if (type == "culvert_device") return {made("the device", [](Scene& scene) { return scene.device; })};
     if (type == "culvert_program") return {made("a program", built_program)};
+    if (type == "culvert_lambda")
+        return {lambda_of("an idle lambda", lambda_programs::idle), lambda_of("a sum", lambda_programs::sum)};
     for (const Function& function : catalogue()) {
         const auto output = std::ranges::find(function.parameters, type, &Parameter::type);
         if (output == function.parameters.end() || output->passing != Passing::output) continue;

@@ -17,5 +17,7 @@ Choices objects_of(culvert_device device, std::string_view type);
 
 Choice array_of(culvert_type type, const Extents& shape, int memory = CULVERT_MEMORY_DEVICE);
 
+Choice lambda_of(const char* label, const char* program);
+
 /// A choice for the parameter itself. If that is a list, each of its elements is the one given.
 Choice passed_as(const Parameter& parameter, const Choice& element);

@@ -94,6 +94,15 @@ class Running(JavaTest):
         output = self.execute(*self.java, "-p", "example.jar:culvert.jar", "-m", "example/example.Solve")
         self.assert_solved(output, self.private)
 
+    def test_a_lambda_runs_wherever_its_class_can_be_read(self):
+        source = Path(__file__).parent / "maven/src/main/java/example/Squares.java"
+        modules = [*self.java, "-p", "example.jar:culvert.jar"]
+        main = ["-m", "example/example.Squares"]
+        self.assertIn('add "opens example to culvert;"', self.execute(*modules, *main, status=1))
+        self.assertIn("squares 385", self.execute(*modules, "--add-opens", "example/example=culvert", *main))
+        self.assertIn("squares 385", self.execute(*self.java, "-cp", "shaded.jar", "example.Squares"))
+        self.assertIn("squares 385", self.execute(*self.system_java(17), "-cp", "culvert.jar", source))
+
     def test_it_solves_in_a_shaded_jar(self):
         self.assert_solved(self.execute(*self.java, "-cp", "shaded.jar", "example.Solve"), self.private)
 

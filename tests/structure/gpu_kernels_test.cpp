@@ -2,6 +2,7 @@
 // nothing, so a test fails only where a kernel does not build.
 #include <gtest/gtest.h>
 
+#include "../conformance/lambda_programs.hpp"
 #include "backends/cuda/device/queue.hpp"
 #include "compute/job.hpp"
 #include "expression/scalar_functions.hpp"
@@ -80,6 +81,19 @@ TEST_F(GpuKernels, every_step_of_the_fronts_builds) {
     for (const Type type : types_where(is_field)) {
         for (uint8_t step = 0; step <= static_cast<uint8_t>(solver::FrontStep::write_rows); ++step)
             op.backend<solver::Routines>().run_fronts({type, solver::FrontStep{step}, 0, 1, 1, 1}, {});
+    }
+}
+
+TEST_F(GpuKernels, each_form_of_lambda_builds) {
+    using namespace lambda_programs;
+    for (const char* program : {fill, sum, negate, stretches}) {
+        culvert_lambda lambda = nullptr;
+        const char* source = nullptr;
+        ASSERT_TRUE(succeeded(culvert_lambda_create(program, &lambda)));
+        ASSERT_TRUE(succeeded(culvert_lambda_source(stream, lambda, &source)));
+        const std::span<const Header> headers = embedded_headers();
+        EXPECT_NO_THROW(cuda::Compilation({"lambda", source, {headers.begin(), headers.end()}}, 90));
+        culvert_discard(lambda);
     }
 }
 

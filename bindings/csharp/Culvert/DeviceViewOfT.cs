@@ -22,29 +22,25 @@ public sealed unsafe class DeviceView<T> : DeviceView where T : unmanaged
     public ref T this[long index]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => ref *((ulong)index < (ulong)PackedSize ? (T*)First + index : (T*)Place(index));
+        get => ref *(T*)Place(index);
     }
 
     /// <summary>An element of a matrix.</summary>
     public ref T this[int row, int column]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => ref *((ulong)row < (ulong)PackedRows && (ulong)column < (ulong)PackedColumns
-            ? (T*)First + (row * PackedColumns + column)
-            : (T*)Place(row, column));
+        get => ref *(T*)Place(row, column);
     }
 
     /// <summary>An element of an array with three axes.</summary>
     public ref T this[int plane, int row, int column]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => ref *((ulong)plane < (ulong)PackedPlanes && (ulong)row < (ulong)PackedRows && (ulong)column < (ulong)PackedColumns
-            ? (T*)First + ((plane * PackedRows + row) * PackedColumns + column)
-            : (T*)(Place(plane, row) + Along(2, column)));
+        get => ref *(T*)Place(plane, row, column);
     }
 
     /// <summary>An element of an array with four axes.</summary>
-    public ref T this[int block, int plane, int row, int column] => ref *(T*)(Place(block, plane) + Along(2, row) + Along(3, column));
+    public ref T this[int block, int plane, int row, int column] => ref *(T*)(Place(block, plane, row) + Along(3, column));
 
     /// <summary>The element at an index for each axis.</summary>
     public ref T this[params int[] indices]

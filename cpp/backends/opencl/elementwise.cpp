@@ -94,8 +94,9 @@ private:
 
     [[nodiscard]] std::string prelude() const {
         return text(embedded_text("backends/opencl/scalar_functions.cl"),
-                    plan_.program.calls.empty() ? "" : embedded_text(callee_prelude), plan_.program.callees(), "typedef ", name_of(plan_.type()),
-                    " Value;\n", "typedef struct { Value value; long term; } Total;\n");
+                    plan_.program.calls.empty() ? "" : embedded_text(callee_prelude), plan_.program.callees(),
+                    "typedef ", name_of(plan_.type()), " Value;\n",
+                    "typedef struct { Value value; long term; } Total;\n");
     }
 
     [[nodiscard]] std::string place(size_t operand) const {

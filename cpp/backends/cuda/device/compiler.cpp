@@ -25,7 +25,8 @@ std::string Compiler::compile(const std::string& source, bool contracts) const {
     if (const auto found = kernel::cache::find(key); found && found->size() == 1) return found->front();
     const std::span<const Header> headers = embedded_headers();
     std::string binary =
-        Compilation({"culvert.cu", source, {headers.begin(), headers.end()}, {"-default-device", rounding}}, capability())
+        Compilation({"culvert.cu", source, {headers.begin(), headers.end()}, {"-default-device", rounding}},
+                    capability())
             .binary();
     kernel::cache::store(key, {binary});
     return binary;

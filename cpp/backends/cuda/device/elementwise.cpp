@@ -46,7 +46,8 @@ void CudaQueue::evaluate(const Evaluation& evaluation) {
     std::string key = evaluation.key();
     key += {static_cast<char>(walk.kind), static_cast<char>(walk.batch), static_cast<char>(walk.is_short),
             static_cast<char>(walk.repeated), static_cast<char>(walk.repeated >> 8)};
-    CUfunction kernel = cuda_device().compiler.kernel(key, [&] { return formula_source(evaluation, walk); }, evaluation.program.calls.empty());
+    CUfunction kernel = cuda_device().compiler.kernel(
+        key, [&] { return formula_source(evaluation, walk); }, evaluation.program.calls.empty());
     Loops loops = loops_of(evaluation, walk);
     if (evaluation.reducer == Reducer::none) {
         const int64_t blocks = walk.kind == Walk::Kind::turned ? cut_into_tiles(evaluation, loops)

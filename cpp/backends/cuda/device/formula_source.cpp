@@ -124,8 +124,7 @@ std::string formula_source(const Evaluation& plan, const Walk& walk) {
     return text(
         "#include \"backends/cuda/kernels/", reduces ? "reductions" : "maps", ".cuh\"\n",
         plan.program.calls.empty() ? "" : text("#include \"", callee_prelude, "\"\n", plan.program.callees()),
-        "using namespace culvert;\n",
-        "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
+        "using namespace culvert;\n", "struct Formula {\n", "  using Value = ", facts(plan.type()).source_name, ";\n",
         "  using Output = ", facts(plan.output.type).source_name, ";\n", "  static constexpr int kept = ", plan.kept,
         ", rank = ", plan.shape.rank(), ", batch = ", walk.batch, ";\n",
         reduces ? text("  static constexpr Reducer reducer{", static_cast<int>(plan.reducer), "};\n") : "",

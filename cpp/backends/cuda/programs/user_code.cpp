@@ -18,7 +18,7 @@ using kernel::Recipe;
 // The toolkit's headers lie beside the folder of its libraries, in a system install, conda and NVIDIA's wheels alike.
 std::vector<std::string> toolkit_includes() {
     std::error_code ignored;
-    const auto root = std::filesystem::canonical(library_of(nvrtcResult{}).path(), ignored).parent_path().parent_path();
+    const auto root = std::filesystem::path(library_of(nvrtcResult{}).expected_file()).parent_path().parent_path();
     if (!std::filesystem::exists(root / "include/cuda_fp16.h", ignored)) return {};
     return {text("-I", (root / "include").string()), text("-I", (root / "include/cccl").string())};
 }

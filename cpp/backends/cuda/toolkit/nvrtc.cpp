@@ -80,11 +80,13 @@ Compilation::Compilation(const Request& request, int capability) {
 }
 
 // NVRTC's own version lacks the patch level, which the name of its file has.
+// NVRTC takes many milliseconds to load, which a process that finds all its kernels in the cache is spared.
 std::string Compilation::identity(int capability) {
     static const auto& compiler = *new std::string([] {
-        VendorLibrary& nvrtc = library_of(nvrtcResult{});
+        const std::string file = library_of(nvrtcResult{}).expected_file();
         std::error_code ignored;
-        return text(nvrtc.version(), " ", std::filesystem::canonical(nvrtc.path(), ignored).string());
+        return text(file, " ", std::filesystem::file_size(file, ignored), " ",
+                    std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
     }());
     return text(compiler, " for ", capability);
 }

@@ -26,8 +26,8 @@ if stale cpu-libraries; then
 fi
 
 if stale java-runtime; then
-  jlink --add-modules java.base,java.logging,java.sql,java.xml,jdk.management,jdk.unsupported,jdk.zipfs --strip-java-debug-attributes --no-man-pages \
-    --no-header-files --output "$work/java-runtime/jre"
+  jlink --add-modules java.base,java.logging,java.sql,java.xml,jdk.httpserver,jdk.jfr,jdk.management,jdk.unsupported,jdk.zipfs \
+    --strip-java-debug-attributes --no-man-pages --no-header-files --output "$work/java-runtime/jre"
   find "$work/java-runtime" -name '*.so' -exec "$STRIP" --strip-unneeded {} +
   pack java-runtime 6
 fi
@@ -38,8 +38,8 @@ if stale dotnet-runtime; then
   cp -RL "$DOTNET_ROOT/shared/Microsoft.NETCore.App" "$work/dotnet-runtime/dotnet/shared/"
   (
     cd "$work"/dotnet-runtime/dotnet/shared/*/*/
-    rm -f ./*{Net.,Xml,Data,Security,VisualBasic,CSharp,Expressions,Linq.Parallel,Json,Regular,Brotli,ZipFile,Formats}* \
-      ./*{Dataflow,Drawing,Transactions,TypeConverter,AsyncEnumerable,DiagnosticSource}* \
+    rm -f ./*Net.{Http.,Mail,Quic,Ping,Network,WebClient,Server,WebProxy}* ./*{Xml,Data,VisualBasic,CSharp,Expressions,Linq.Parallel,Json,Regular,Brotli,ZipFile,Formats}* \
+      ./*{Dataflow,Drawing,Transactions,TypeConverter,AsyncEnumerable}* \
       libmscord* libclrgc* libcoreclrtraceptprovider.so createdump
   )
   pack dotnet-runtime 6

@@ -202,6 +202,7 @@
                   <doclint>all,-missing</doclint>
                   <detectOfflineLinks>false</detectOfflineLinks>
                   <excludePackageNames>culvert.loader,culvert.bytecode</excludePackageNames>
+                  <additionalOptions>--add-reads=culvert=ALL-UNNAMED</additionalOptions>
                   <stylesheetfile>${project.basedir}/../../../packaging/javadoc.css</stylesheetfile>
                   <nohelp>true</nohelp>
                   <noindex>true</noindex>

@@ -54,7 +54,12 @@ INDICES = [
     Indices("int index", "index", IN_A_ROW, "Objects.checkIndex(index, packed.limit())"),
     Indices("long index", "index", IN_A_ROW, "(int) Objects.checkIndex(index, packed.limit())"),
     Indices("int row, int column", "row, column", "of a matrix", "packedPlace(row, column)"),
-    Indices("int plane, int row, int column", "plane, row, column", "of an array with three axes", "packedPlace(plane, row, column)"),
+    Indices(
+        "int plane, int row, int column",
+        "plane, row, column",
+        "of an array with three axes",
+        "packedPlace(plane, row, column)",
+    ),
     Indices("int[] indices", "indices", "at an index for each axis"),
 ]
 ATOMICS = {
@@ -75,10 +80,22 @@ def accessors(it: Primitive, indices: Indices) -> Iterator[list[str]]:
     read = [*place, "return " + it.loaded(f"window(place).get{it.stored}(offset(place))") + ";"]
     write = [*place, f"window(place).put{it.stored}(offset(place), {it.to_store});"]
     if indices.packed:
-        read = [buffer, *method("if (packed != null)", ["return " + it.loaded(f"packed.get({indices.packed})") + ";"]), *read]
-        write = [buffer, *method("if (packed != null)", [f"packed.put({indices.packed}, {it.to_store});", "return;"]), *write]
-    yield javadoc(f"Reads the element {indices.text}.", [], 1) + method(f"public {it.name} get({indices.declared.replace('[]', '...')})", read)
-    yield javadoc(f"Writes the element {indices.text}.", [], 1) + method(f"public void set({indices.declared}, {it.name} value)", write)
+        read = [
+            buffer,
+            *method("if (packed != null)", ["return " + it.loaded(f"packed.get({indices.packed})") + ";"]),
+            *read,
+        ]
+        write = [
+            buffer,
+            *method("if (packed != null)", [f"packed.put({indices.packed}, {it.to_store});", "return;"]),
+            *write,
+        ]
+    yield javadoc(f"Reads the element {indices.text}.", [], 1) + method(
+        f"public {it.name} get({indices.declared.replace('[]', '...')})", read
+    )
+    yield javadoc(f"Writes the element {indices.text}.", [], 1) + method(
+        f"public void set({indices.declared}, {it.name} value)", write
+    )
 
 
 def atomics(it: Primitive, indices: Indices) -> Iterator[list[str]]:
@@ -89,11 +106,16 @@ def atomics(it: Primitive, indices: Indices) -> Iterator[list[str]]:
             body = [f"return ({it.name}) ATOMIC.{direct}({AT}, value);"]
         elif update:
             swap = f"ATOMIC.weakCompareAndSet({AT}, old, {update.format('old')})"
-            body = method("for (; ; )", [f"{it.name} old = ({it.name}) ATOMIC.getVolatile({AT});", *method(f"if ({swap})", ["return old;"])])
+            body = method(
+                "for (; ; )",
+                [f"{it.name} old = ({it.name}) ATOMIC.getVolatile({AT});", *method(f"if ({swap})", ["return old;"])],
+            )
         else:
             continue
         text = f"{verb} the element {indices.text} in one step, and gives what it was."
-        yield javadoc(text, [], 1) + method(f"public {it.name} {name}({indices.declared}, {it.name} value)", [place, *body])
+        yield javadoc(text, [], 1) + method(
+            f"public {it.name} {name}({indices.declared}, {it.name} value)", [place, *body]
+        )
     text = f"Sets the element {indices.text} in one step if it has the expected bits, and gives what it was."
     yield javadoc(text, [], 1) + method(
         f"public {it.name} compareAndExchange({indices.declared}, {it.name} expected, {it.name} value)",
@@ -128,7 +150,10 @@ def group_atomics() -> list[str]:
             if update and it.size >= 4:
                 text = f"{verb} an element of an array of the group's in one step, and gives what it was."
                 body = [f"{it.name} old = array[index];", f"array[index] = {update.format('old')};", "return old;"]
-                members.append(javadoc(text, [], 1) + method(f"public {it.name} {name}({it.name}[] array, int index, {it.name} value)", body))
+                members.append(
+                    javadoc(text, [], 1)
+                    + method(f"public {it.name} {name}({it.name}[] array, int index, {it.name} value)", body)
+                )
     return block(["abstract class GroupAtomics {"], members)
 
 

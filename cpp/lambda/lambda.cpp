@@ -2,7 +2,7 @@
 
 #include <culvert/lambda.h>
 
-#include "lambda/flattener.hpp"
+#include "lambda/front/flattener.hpp"
 #include "lambda/passes.hpp"
 #include "runtime/host_queue.hpp"
 #include "threads/parallel.hpp"

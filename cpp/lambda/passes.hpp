@@ -1,7 +1,7 @@
 // What is done to a program once it has been flattened.
 #pragma once
 
-#include "lambda/program.hpp"
+#include "lambda/front/program.hpp"
 
 namespace culvert::lambda {
 
@@ -18,5 +18,9 @@ std::vector<int> count_uses(const Program& program);
 
 /// Whether some jump goes back to each block.
 std::vector<bool> loop_heads(const Program& program);
+
+/// For each block that is one of several entries of a loop, as a goto can make it, the first of those, and otherwise
+/// -1.
+std::vector<int> shared_entries(const Program& program);
 
 }  // namespace culvert::lambda

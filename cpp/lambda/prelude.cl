@@ -13,6 +13,7 @@ typedef unsigned long long u64;
 #define WIDTH(axis) (axis == 0 ? blockDim.x : axis == 1 ? blockDim.y : blockDim.z)
 #define THREAD(axis) (axis == 0 ? threadIdx.x : axis == 1 ? threadIdx.y : threadIdx.z)
 #define BARRIER() __syncthreads()
+#define CONCEAL(number) asm volatile("" : "+r"(number))
 #define LANES 32
 #define LANE_MASK(size) (THREAD(0) / 32 < (size) / 32 ? ~0u : (1u << (size) % 32) - 1)
 #define FROM_LATER(value, lanes, size) __shfl_down_sync(LANE_MASK(size), value, lanes)
@@ -56,6 +57,7 @@ typedef ulong u64;
 #define WIDTH(axis) (u32)get_local_size(axis)
 #define THREAD(axis) (u32)get_local_id(axis)
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define CONCEAL(number)
 #define LANES 1
 #define FROM_LATER(value, lanes, size) (value)
 #define FROM_EARLIER(value, lanes, size) (value)

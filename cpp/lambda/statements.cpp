@@ -71,13 +71,14 @@ std::string harmless(std::string_view content) {
 
 Statements::Statements(const Program& program, const Signature& signature, const Assumptions& assumptions,
                        const Routine& routine)
-    : program_(program), signature_(signature), assumptions_(assumptions) {
+    : program_(program), signature_(signature), assumptions_(assumptions), shared_entries_(shared_entries(program)) {
     count_uses(routine);
     std::vector<int> roots;
     for (int block = routine.first; block < routine.end; ++block) {
         if (block == routine.first || entries_[block] > 0) roots.push_back(block);
     }
     for (size_t k = 0; k < roots.size(); ++k) {
+        if (shared_entries_[roots[k]] == roots[k]) write_entrance(roots[k]);
         if (k > 0) code += text("block", roots[k], ":\n");
         is_synchronised_ = false;
         write_tree(roots[k], k + 1 < roots.size() ? roots[k + 1] : -1);
@@ -116,6 +117,17 @@ void Statements::line(const std::string& content) {
     code.append(4 * static_cast<size_t>(indent_), ' ').append(content) += '\n';
 }
 
+// NVIDIA's assembler gives wrong results for some loops that have several entries, so each gets a single entrance. The
+// compiler must not see through the choice that is made there.
+void Statements::write_entrance(int first) {
+    entrances_.insert(first);
+    code += text("entrance", first, ":\n");
+    line(text("CONCEAL(way", first, ");"));
+    for (int block = first + 1; block < std::ssize(shared_entries_); ++block) {
+        if (shared_entries_[block] == first) line(text("if (way", first, " == ", block, ") goto block", block, ";"));
+    }
+}
+
 // The shorter side of a branch goes in braces, so that they never nest deeply.
 void Statements::write_tree(int block, int next) {
     for (;;) {
@@ -146,7 +158,10 @@ void Statements::write_jump(const BasicBlock& block, int next) {
         writes += text(writes.empty() ? "v" : " v", phi, " = ", waits ? text("t", phi) : expression(value), ";");
     }
     if (!writes.empty()) line(reads.empty() ? writes : text("{ ", reads, writes, " }"));
-    if (block.targets[0] != next) line(text("goto block", block.targets[0], ";"));
+    const int target = block.targets[0];
+    if (const int first = shared_entries_[target]; first >= 0)
+        return line(text("way", first, " = ", target, "; goto entrance", first, ";"));
+    if (target != next) line(text("goto block", target, ";"));
 }
 
 void Statements::define(Id id, const std::string& value) {
@@ -381,6 +396,7 @@ std::string Statements::declarations() const {
                          std::max<int64_t>(array.extents.product(), 1), "];\n");
         }
     }
+    for (const int first : entrances_) made += text("    i32 way", first, " = 0;\n");
     if (needs_room_) made += text("    SHARED_ARRAY i64 room[", program_.group_size, " / LANES + 2];\n");
     if (can_fail) made += "    i32 site = -1;\n    i64 stray = 0, extent = 0, item = 0;\n";
     for (const Type type : {Type::int32, Type::int64, Type::float32, Type::float64}) {

@@ -31,6 +31,7 @@ public:
 private:
     void count_uses(const Routine& routine);
     void line(const std::string& content);
+    void write_entrance(int first);
     void write_tree(int block, int next);
     void write_jump(const BasicBlock& block, int next);
     void write_step(Id id);
@@ -57,6 +58,8 @@ private:
     std::vector<int> user_blocks_;
     std::vector<int> entries_;  // The number of jumps to each block.
     std::vector<int> sizes_;    // Of each block, with those that only it leads to.
+    std::vector<int> shared_entries_;
+    std::set<int> entrances_;
     std::map<Id, std::string> inlined_;
     std::set<Id> variables_;
     std::set<int> arrays_;

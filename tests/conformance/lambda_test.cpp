@@ -93,7 +93,7 @@ TEST_P(Lambdas, a_map_is_an_expression_except_on_the_cpu) {
     culvert_array fused = get(culvert_lambda_fuse, stream, lambda, words.data(), words.size());
     EXPECT_EQ(fused == nullptr, on("cpu"));
     if (fused != nullptr) {
-        EXPECT_EQ(read(fused), (Numbers{-4, 7}));
+        EXPECT_EQ(read(get(culvert_kernel_evaluate, stream, fused)), (Numbers{-4, 7}));
     }
 }
 

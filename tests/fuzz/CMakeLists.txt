@@ -11,7 +11,8 @@ if(NOT CULVERT_SANITIZERS MATCHES address)
 endif()
 
 # The fuzzer shares the library's objects. Only the parsers among them are optimised, and count their coverage.
-unify_folders(parsers io io/csv io/npz kernel kernel/opencl_c lambda operations/formula backends/cuda/programs)
+unify_folders(parsers io io/csv io/npz kernel kernel/opencl_c lambda lambda/front operations/formula
+  backends/cuda/programs)
 set_source_files_properties(${parsers} TARGET_DIRECTORY culvert_core
   PROPERTIES COMPILE_OPTIONS "-O1;-fsanitize=fuzzer-no-link" SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(fuzz_targets PRIVATE -fsanitize=fuzzer-no-link)

@@ -41,7 +41,9 @@ def build_java():
     for release in RELEASES:
         lines = [line for number in range(release - RELEASES[0], count, len(RELEASES)) for line in case("java", number)]
         sources.append(output / f"Drawn{release}.java")
-        sources[-1].write_text("\n".join(["import culvert.*;", f"class Drawn{release} extends DrawnLambdas {{", *lines, "}"]))
+        sources[-1].write_text(
+            "\n".join(["import culvert.*;", f"class Drawn{release} extends DrawnLambdas {{", *lines, "}"])
+        )
     library = stage / "java/culvert.jar"
     flags = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-cp", f"{library}:{output}/java17"]
     run("javac", *flags, "--release", 17, "-d", output / "java17", here / "DrawnLambdas.java", *sources)
@@ -52,12 +54,21 @@ def build_java():
 def build_csharp():
     source = output / "Drawn.cs"
     lines = [line for number in range(count) for line in case("csharp", number)]
-    source.write_text("\n".join(["using System; using System.Numerics; using Culvert;", "partial class DrawnLambdas {", *lines, "}"]))
+    source.write_text(
+        "\n".join(["using System; using System.Numerics; using Culvert;", "partial class DrawnLambdas {", *lines, "}"])
+    )
     root = Path(os.environ["DOTNET_ROOT"])
     libraries = [stage / "csharp/Culvert.dll", *max(root.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*")).glob("*.dll")]
     (output / "Culvert.dll").symlink_to(os.path.relpath(libraries[0], output))
     for build, flag in ("Debug", "-optimize-"), ("Release", "-optimize+"):
-        flags = ["-nologo", "-warn:0", "-debug:portable", flag, f"-out:{output}/{build}.dll", *(f"-r:{it}" for it in libraries)]
+        flags = [
+            "-nologo",
+            "-warn:0",
+            "-debug:portable",
+            flag,
+            f"-out:{output}/{build}.dll",
+            *(f"-r:{it}" for it in libraries),
+        ]
         run(root / "dotnet", max(root.glob("sdk/*/Roslyn/bincore/csc.dll")), *flags, here / "DrawnLambdas.cs", source)
         shutil.copy(stage / "csharp/Culvert.Samples.runtimeconfig.json", output / f"{build}.runtimeconfig.json")
 

@@ -58,7 +58,13 @@ FUNCTIONS = {
             "Math.IEEEremainder({}, {})",
             "BOX.compare({}, {})",
         ],
-        "failing": ["Math.addExact({}, {})", "Math.multiplyExact({}, {})", "Math.toIntExact({})", "({} / {})", "({} % {})"],
+        "failing": [
+            "Math.addExact({}, {})",
+            "Math.multiplyExact({}, {})",
+            "Math.toIntExact({})",
+            "({} / {})",
+            "({} % {})",
+        ],
     },
     "csharp": {
         "whole": [
@@ -94,7 +100,15 @@ FUNCTIONS = {
             "(new Complex({}, {}) * new Complex({}, 2)).Imaginary",
             "Vector3.Dot(new((float){}, (float){}, 1), new Vector3((float){}) - Vector3.UnitY)",
         ],
-        "failing": ["checked({} + {})", "checked({} - {})", "checked({} * {})", "checked((short){})", "checked((ulong)(float){})", "({} / {})", "({} % {})"],
+        "failing": [
+            "checked({} + {})",
+            "checked({} - {})",
+            "checked({} * {})",
+            "checked((short){})",
+            "checked((ulong)(float){})",
+            "({} / {})",
+            "({} % {})",
+        ],
     },
 }
 BOXES = {"int": "Integer", "long": "Long", "float": "Float", "double": "Double"}
@@ -137,13 +151,21 @@ class Drawing:
 
     def index(self, length, depth):
         """A power of two is the length. A lambda that may fail sometimes passes it."""
-        return f"({self.number('int', depth - 1)} & {length - 1 + (length if self.may_fail and self.chance(0.1) else 0)})"
+        return (
+            f"({self.number('int', depth - 1)} & {length - 1 + (length if self.may_fail and self.chance(0.1) else 0)})"
+        )
 
     def leaf(self, depth):
         """A value that the language's compiler cannot work out, and its type."""
         options = [lambda: self.pick(self.visible("number") + self.visible("fixed"))] * 4
         if records := self.visible("record"):
-            options.append(lambda: (self.pick(records)[0] + self.pick([".a()", ".b()", ".sum()"] if self.is_java else [".A", ".B", ".Sum()"]), ""))
+            options.append(
+                lambda: (
+                    self.pick(records)[0]
+                    + self.pick([".a()", ".b()", ".sum()"] if self.is_java else [".A", ".B", ".Sum()"]),
+                    "",
+                )
+            )
         if depth > 0 and (arrays := self.visible("array")):
             name, own = self.pick(arrays)
             options.append(lambda: (f"{name}[{self.index(4, depth)}]", own))
@@ -193,7 +215,9 @@ class Drawing:
             joined = f"({self.truth(depth - 1)} {self.pick(['&&', '||', '&', '^'])} {self.truth(depth - 1)})"
             return f"!{joined}" if self.chance(0.3) else joined
         of = self.pick(self.types)
-        return f"({self.number(of, depth)} {self.pick(['<', '<=', '>', '>=', '==', '!='])} {self.operand(of, depth - 1)})"
+        return (
+            f"({self.number(of, depth)} {self.pick(['<', '<=', '>', '>=', '==', '!='])} {self.operand(of, depth - 1)})"
+        )
 
     def declare(self, kind, of, prefix):
         self.scopes[-1].append((name := self.fresh(prefix), kind, of))
@@ -202,7 +226,10 @@ class Drawing:
     def folded(self):
         """Ends a scope."""
         for name, kind, _ in self.scopes.pop():
-            parts = {"array": [f"{name}[{k}]" for k in range(4)], "record": [f"{name}.{'sum' if self.is_java else 'Sum'}()"]}
+            parts = {
+                "array": [f"{name}[{k}]" for k in range(4)],
+                "record": [f"{name}.{'sum' if self.is_java else 'Sum'}()"],
+            }
             yield from (f"h = h * 31 + bits({part});" for part in parts.get(kind, [name]))
 
     def block(self, depth, start=(), count=None):
@@ -230,7 +257,11 @@ class Drawing:
         if others and not self.is_java and self.chance(0.3):
             other = self.pick(others)
             return [self.pick([f"({place}, {other}) = ({other}, {place});", f"Swap(ref {place}, ref {other});"])]
-        return [self.pick([f"{place} {sign}= {self.number(of, 2)};" for sign in ("", "+", "-", "*")] + [f"h += bits({place}++);"])]
+        return [
+            self.pick(
+                [f"{place} {sign}= {self.number(of, 2)};" for sign in ("", "+", "-", "*")] + [f"h += bits({place}++);"]
+            )
+        ]
 
     def array(self):
         if (arrays := self.visible("array")) and self.chance(0.5):
@@ -251,7 +282,9 @@ class Drawing:
         return [f"Pair {self.declare('record', '', 'r')} = {value};"]
 
     def leaving(self):
-        ways = [f"{word}{f' {label}' if self.is_java else ''};" for label in self.loops for word in ("break", "continue")]
+        ways = [
+            f"{word}{f' {label}' if self.is_java else ''};" for label in self.loops for word in ("break", "continue")
+        ]
         if self.may_fail and self.chance(0.5):
             kind = "IllegalStateException" if self.is_java else "InvalidOperationException"
             return [f'if ({self.truth(1)} && {self.truth(1)}) throw new {kind}("drawn \\"*/\\n");']
@@ -287,7 +320,13 @@ class Drawing:
     def tangle(self, depth):
         """A loop that can be entered in two places."""
         k = self.fresh("k")
-        lines = [f"int {k} = 0;", f"if ({self.truth(1)}) goto {k}second;", f"{k}first: {{", *self.block(depth, count=1), "}"]
+        lines = [
+            f"int {k} = 0;",
+            f"if ({self.truth(1)}) goto {k}second;",
+            f"{k}first: {{",
+            *self.block(depth, count=1),
+            "}",
+        ]
         return [*lines, f"{k}second: {{", *self.block(depth, count=1), "}", f"if (++{k} < 3) goto {k}first;"]
 
     def method(self):
@@ -296,7 +335,14 @@ class Drawing:
         self.scopes = [parameters]
         early = f"    if ({self.truth(1)}) return {self.number(result, 1)};"
         head = f"static {result} {name}({', '.join(f'{of} {it}' for it, _, of in parameters)}) {{"
-        lines = [head, "    long h = 1;", early, *self.block(1), f"    return ({result})((h >> 9) + (long){self.number(result, 2)});", "}"]
+        lines = [
+            head,
+            "    long h = 1;",
+            early,
+            *self.block(1),
+            f"    return ({result})((h >> 9) + (long){self.number(result, 2)});",
+            "}",
+        ]
         self.methods += lines
         self.signatures.append((name, result, [of for _, _, of in parameters]))
 

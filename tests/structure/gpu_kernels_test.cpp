@@ -86,7 +86,7 @@ TEST_F(GpuKernels, every_step_of_the_fronts_builds) {
 
 TEST_F(GpuKernels, each_form_of_lambda_builds) {
     using namespace lambda_programs;
-    for (const char* program : {fill, sum, negate, stretches}) {
+    for (const char* program : {lambda_programs::fill, sum, negate, stretches}) {
         culvert_lambda lambda = nullptr;
         const char* source = nullptr;
         ASSERT_TRUE(succeeded(culvert_lambda_create(program, &lambda)));

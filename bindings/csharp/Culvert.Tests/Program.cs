@@ -8,7 +8,7 @@ if (args is [ProcessTests.Flag, string program])
 }
 string space = args.FirstOrDefault("Culvert.Tests");
 int passed = 0, failed = 0, skipped = 0;
-foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract && 
+foreach (Type suite in typeof(OnDevice).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(OnDevice)) && !type.IsAbstract &&
     (type.Namespace == space || type.FullName == space)))
 {
     foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly))

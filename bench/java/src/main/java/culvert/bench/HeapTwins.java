@@ -59,7 +59,8 @@ final class HeapTwins {
 
     static Twin blackScholes(float[] spots, float[] strikes, float[] years) {
         float[] prices = new float[spots.length];
-        return twin(spots.length, i -> prices[i] = BlackScholes.call(spots[i], strikes[i], years[i]), HostData.of(prices));
+        return twin(
+                spots.length, i -> prices[i] = BlackScholes.call(spots[i], strikes[i], years[i]), HostData.of(prices));
     }
 
     static Twin tiledProduct(float[] a, float[] b, int rows, int columns, int inner) {
@@ -87,7 +88,9 @@ final class HeapTwins {
         int[] counts = new int[Histogram.BINS];
         IntConsumer stretch = number -> {
             int[] own = new int[Histogram.BINS];
-            for (int i = number * Histogram.STRETCH; i < Math.min((number + 1) * Histogram.STRETCH, values.length); i++) {
+            for (int i = number * Histogram.STRETCH;
+                    i < Math.min((number + 1) * Histogram.STRETCH, values.length);
+                    i++) {
                 own[Histogram.bin(values[i])]++;
             }
             synchronized (counts) {

@@ -26,7 +26,9 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Lambdas beside the same kernels by hand: in CUDA C++ on a GPU, and in parallel streams over heap arrays on the CPU. */
+/**
+ * Lambdas beside the same kernels by hand: in CUDA C++ on a GPU, and in parallel streams over heap arrays on the CPU.
+ */
 final class LambdaCases {
     private static final int QUEUED = 4;
 
@@ -61,7 +63,11 @@ final class LambdaCases {
     private void axpy() {
         int n = size(1 << 26, 1 << 23);
         DeviceArray x = uniform(n);
-        compare(x.zerosLike(), y -> axpy(0.5f, x.floats(), y.floats(), n), y -> gpu.launch(kernel("axpy").over(n), x, y, 0.5f, n), () -> HeapTwins.axpy(0.5f, x.toFloatArray()));
+        compare(
+                x.zerosLike(),
+                y -> axpy(0.5f, x.floats(), y.floats(), n),
+                y -> gpu.launch(kernel("axpy").over(n), x, y, 0.5f, n),
+                () -> HeapTwins.axpy(0.5f, x.toFloatArray()));
     }
 
     private void axpy(float a, FloatView x, FloatView y, int n) {
@@ -77,7 +83,17 @@ final class LambdaCases {
                 next -> {
                     FloatView u = grid.floats();
                     FloatView v = next.floats();
-                    gpu.forEach(rows - 2, columns - 2, (y, x) -> v.set(y + 1, x + 1, 0.25f * (u.get(y, x + 1) + u.get(y + 2, x + 1) + u.get(y + 1, x) + u.get(y + 1, x + 2))));
+                    gpu.forEach(
+                            rows - 2,
+                            columns - 2,
+                            (y, x) -> v.set(
+                                    y + 1,
+                                    x + 1,
+                                    0.25f
+                                            * (u.get(y, x + 1)
+                                                    + u.get(y + 2, x + 1)
+                                                    + u.get(y + 1, x)
+                                                    + u.get(y + 1, x + 2))));
                 },
                 next -> gpu.launch(tiles("stencil", rows - 2, columns - 2), grid, next, rows, columns),
                 () -> HeapTwins.stencil(grid.toFloatArray(), rows, columns));
@@ -124,7 +140,14 @@ final class LambdaCases {
         compare(
                 gpu.zeros(FLOAT32, rows, columns),
                 c -> TiledProduct.multiply(gpu, a.floats(), b.floats(), c.floats()),
-                c -> gpu.launch(kernel("tiled_product").over(new LaunchExtents(columns, rows), new LaunchExtents(16, 16)), a, b, c, rows, columns, inner),
+                c -> gpu.launch(
+                        kernel("tiled_product").over(new LaunchExtents(columns, rows), new LaunchExtents(16, 16)),
+                        a,
+                        b,
+                        c,
+                        rows,
+                        columns,
+                        inner),
                 () -> HeapTwins.tiledProduct(a.toFloatArray(), b.toFloatArray(), rows, columns, inner));
     }
 
@@ -134,7 +157,8 @@ final class LambdaCases {
         compare(
                 gpu.zeros(ElementType.INT32, Histogram.BINS),
                 counts -> Histogram.count(gpu, values.floats(), counts.ints()),
-                counts -> gpu.launch(kernel("histogram").grid((n - 1) / Histogram.STRETCH + 1, Histogram.BINS), values, counts, n),
+                counts -> gpu.launch(
+                        kernel("histogram").grid((n - 1) / Histogram.STRETCH + 1, Histogram.BINS), values, counts, n),
                 () -> HeapTwins.histogram(values.toFloatArray()));
     }
 
@@ -145,7 +169,10 @@ final class LambdaCases {
         FloatView x = xs.floats();
         FloatView y = ys.floats();
         KernelGrid grid = kernel("axpy").grid(1, 256);
-        Measure.print(name + "/java", "by-hand", Measure.perCall(1000, () -> gpu.launch(grid, xs, ys, 2f, 256), gpu::synchronize));
+        Measure.print(
+                name + "/java",
+                "by-hand",
+                Measure.perCall(1000, () -> gpu.launch(grid, xs, ys, 2f, 256), gpu::synchronize));
         Measure.print(name + "/java", "java", Measure.perCall(1000, () -> axpy(2, x, y, 256), gpu::synchronize));
         demand(ys.getDouble(255) == 2 * 2 * 62_000, "launch: the result is wrong");
 
@@ -156,7 +183,8 @@ final class LambdaCases {
         for (int call = 0; call < 1000; call++) {
             gpu.forEach(256, kept);
         }
-        System.err.println(name + ": 1,000 launches from Java allocated " + (threads.getCurrentThreadAllocatedBytes() - before) + " bytes");
+        System.err.println(name + ": 1,000 launches from Java allocated "
+                + (threads.getCurrentThreadAllocatedBytes() - before) + " bytes");
     }
 
     /** The process has done nothing but open the device and upload. */
@@ -172,14 +200,20 @@ final class LambdaCases {
     }
 
     /** Each starts from the same zeros, and their first results must agree. */
-    private void compare(DeviceArray zeros, Consumer<DeviceArray> lambda, Consumer<DeviceArray> kernel, Supplier<HeapTwins.Twin> onHeap) {
+    private void compare(
+            DeviceArray zeros,
+            Consumer<DeviceArray> lambda,
+            Consumer<DeviceArray> kernel,
+            Supplier<HeapTwins.Twin> onHeap) {
         DeviceArray own = zeros.eval();
         lambda.accept(own);
         HeapTwins.Twin twin = isGpu ? null : onHeap.get();
         Runnable rival = isGpu ? () -> kernel.accept(zeros) : twin.work();
         rival.run();
         DeviceArray expected = isGpu ? zeros : gpu.upload(twin.result(), zeros.type(), zeros.shape());
-        demand(own.abs().max().item() > 0 && own.subtract(expected).abs().max().item() == 0, name + ": the result is wrong");
+        demand(
+                own.abs().max().item() > 0 && own.subtract(expected).abs().max().item() == 0,
+                name + ": the result is wrong");
         Measure.print(name + "/java", isGpu ? "by-hand" : "IntStream", time(rival));
         Measure.print(name + "/java", "java", time(() -> lambda.accept(own)));
     }
@@ -209,7 +243,10 @@ final class LambdaCases {
 
     private DeviceKernel kernel(String kernel) {
         if (byHand == null) {
-            byHand = gpu.build(KernelSource.file(Path.of(System.getenv("BENCH_KERNELS"))), new BuildOptions().flags("--fmad=false")).kernel(kernel);
+            byHand = gpu.build(
+                            KernelSource.file(Path.of(System.getenv("BENCH_KERNELS"))),
+                            new BuildOptions().flags("--fmad=false"))
+                    .kernel(kernel);
         }
         return byHand;
     }

@@ -76,12 +76,14 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
      * keeps a floating-point type, and is float64 for any other.
      */
     public ArrayExpression map(DeviceLambda.DoubleMap function) {
-        return keepingPrecision(LambdaLaunches.map(worker(), LambdaForm.DOUBLE_MAP, ElementType.FLOAT64, function, this), this);
+        return keepingPrecision(
+                LambdaLaunches.map(worker(), LambdaForm.DOUBLE_MAP, ElementType.FLOAT64, function, this), this);
     }
 
     /** The same of two values, whose shapes must fit together. */
     public ArrayExpression map(ArrayOperand other, DeviceLambda.DoubleOperator function) {
-        return keepingPrecision(LambdaLaunches.map(worker(), LambdaForm.DOUBLE_ZIP, ElementType.FLOAT64, function, this, other), other);
+        return keepingPrecision(
+                LambdaLaunches.map(worker(), LambdaForm.DOUBLE_ZIP, ElementType.FLOAT64, function, this, other), other);
     }
 
     /** A lambda of each value, which is first cast to float32. */

@@ -38,7 +38,8 @@ public abstract class DeviceView {
     DeviceView(DeviceArray array, String name, ElementType... types) {
         ElementType type = array.type();
         if (!List.of(types).contains(type)) {
-            throw new IllegalArgumentException("the array is " + type + ", but a view of " + name + "s needs " + types[0] + "; take the view of its own type, or cast it");
+            throw new IllegalArgumentException("the array is " + type + ", but a view of " + name + "s needs "
+                    + types[0] + "; take the view of its own type, or cast it");
         }
         this.array = array;
         shape = array.shape();
@@ -97,7 +98,10 @@ public abstract class DeviceView {
         ByteBuffer[] found = new ByteBuffer[size == 0 ? 0 : (int) ((span - 1) << elementBits >> WINDOW_BITS) + 1];
         for (int k = 0; k < found.length; k++) {
             ByteBuffer[] window = new ByteBuffer[1];
-            Calls.check(KernelApi.lambdaMemory(array.handle, (long) k << WINDOW_BITS, 1 << WINDOW_BITS, window), array, null);
+            Calls.check(
+                    KernelApi.lambdaMemory(array.handle, (long) k << WINDOW_BITS, 1 << WINDOW_BITS, window),
+                    array,
+                    null);
             found[k] = window[0].order(ByteOrder.nativeOrder());
         }
         memory = found;
@@ -162,7 +166,8 @@ public abstract class DeviceView {
 
     private void requireLaunch() {
         if (windows == null) {
-            throw new IllegalStateException("a view works only inside a launch; elsewhere, use the array's own methods, such as toFloatArray");
+            throw new IllegalStateException(
+                    "a view works only inside a launch; elsewhere, use the array's own methods, such as toFloatArray");
         }
     }
 }

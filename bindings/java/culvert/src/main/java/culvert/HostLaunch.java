@@ -95,8 +95,9 @@ final class HostLaunch implements PieceCallback {
         plan.captures.read(body, combine, now, plan.form.axes, others);
         for (int k = 0; k < plan.captures.count(); k++) {
             if (now[plan.form.axes + k] != words[plan.form.axes + k] || others[k] != views[k]) {
-                throw new IllegalStateException("the field " + plan.captures.name(k) + " has changed since a lambda that reads it was recorded"
-                        + " on the CPU; copy it to a local variable, and have the lambda use that");
+                throw new IllegalStateException(
+                        "the field " + plan.captures.name(k) + " has changed since a lambda that reads it was recorded"
+                                + " on the CPU; copy it to a local variable, and have the lambda use that");
             }
         }
     }

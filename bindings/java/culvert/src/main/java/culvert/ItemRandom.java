@@ -56,7 +56,11 @@ public final class ItemRandom {
         }
         int lane = draw(0, true);
         long bits = longAt(lane);
-        for (int plane = 2; bits * bound >= 0 && bits * bound < bound && bits * bound < Long.remainderUnsigned(-(long) bound, bound); plane += 2) {
+        for (int plane = 2;
+                bits * bound >= 0
+                        && bits * bound < bound
+                        && bits * bound < Long.remainderUnsigned(-(long) bound, bound);
+                plane += 2) {
             compute(plane, true);
             bits = longAt(lane);
         }

@@ -31,7 +31,8 @@ final class LambdaFailures {
 
     /** For what the lambda itself has thrown. The JIT may leave out the trace of an exception that is thrown often. */
     static Throwable onHost(Throwable thrown, String item) {
-        Pattern library = Pattern.compile("java\\..*|jdk\\..*|culvert\\.(\\w+View|WorkGroup|GroupAtomics|ItemRandom|RandomStreams)");
+        Pattern library = Pattern.compile(
+                "java\\..*|jdk\\..*|culvert\\.(\\w+View|WorkGroup|GroupAtomics|ItemRandom|RandomStreams)");
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (!library.matcher(frame.getClassName()).matches()) {
                 return located(thrown, "(" + item + ", at " + frame.getFileName() + ":" + frame.getLineNumber() + ")");

@@ -18,7 +18,8 @@ final class LambdaLaunches {
     private LambdaLaunches() {}
 
     /** The counts are those of the last axes. */
-    static void launch(StreamLambdas on, LambdaForm form, int groupSize, DeviceLambda body, int planes, int rows, long columns) {
+    static void launch(
+            StreamLambdas on, LambdaForm form, int groupSize, DeviceLambda body, int planes, int rows, long columns) {
         LambdaPlan plan = LambdaPlan.of(form, groupSize, body, null, null);
         long[] words = words(plan, 0);
         words[0] = planes;
@@ -28,21 +29,30 @@ final class LambdaLaunches {
     }
 
     /** Gives the totals of the pieces, in order. A sum has no operator. */
-    static Object[] reduce(StreamLambdas on, LambdaForm form, long count, DeviceLambda body, DeviceLambda combine, Class<?> result) {
+    static Object[] reduce(
+            StreamLambdas on, LambdaForm form, long count, DeviceLambda body, DeviceLambda combine, Class<?> result) {
         LambdaPlan plan = LambdaPlan.of(form, 0, body, combine, result);
         long[] words = words(plan, 0);
         words[0] = count;
         HostLaunch host = prepare(on, plan, body, combine, words, NO_VIEWS);
         long[] total = new long[leaves(result)];
-        check(KernelApi.lambdaReduce(on.stream, plan.handle, host != null ? host.words : words, host, total), on, plan, body, combine);
+        check(
+                KernelApi.lambdaReduce(on.stream, plan.handle, host != null ? host.words : words, host, total),
+                on,
+                plan,
+                body,
+                combine);
         if (count == 0) {
             return new Object[0];
         }
-        return host != null ? host.totals : new Object[] {value(result, Arrays.stream(total).iterator())};
+        return host != null
+                ? host.totals
+                : new Object[] {value(result, Arrays.stream(total).iterator())};
     }
 
     /** One that cannot be part of an expression is launched over packed copies of its operands. */
-    static ArrayExpression map(DeviceContext on, LambdaForm form, ElementType type, DeviceLambda body, ArrayOperand... operands) {
+    static ArrayExpression map(
+            DeviceContext on, LambdaForm form, ElementType type, DeviceLambda body, ArrayOperand... operands) {
         LambdaPlan plan = LambdaPlan.of(form, 0, body, null, form.result);
         long[] words = words(plan, operands.length + 1).clone();
         int first = words.length - operands.length - 1;
@@ -59,31 +69,49 @@ final class LambdaLaunches {
             long[] shape = operands.length > 1 ? operands[0].equal(operands[1]).shape() : operands[0].shape();
             DeviceView[] views = new DeviceView[operands.length + 1];
             for (int k = 0; k < views.length; k++) {
-                DeviceArray array = k == operands.length ? scope.allocate(type, shape) : packed(operands[k], type, shape);
+                DeviceArray array =
+                        k == operands.length ? scope.allocate(type, shape) : packed(operands[k], type, shape);
                 views[k] = DeviceView.of(form.result, array);
                 words[first + k] = array.handle;
             }
             words[0] = views[0].size();
             launch(scope, plan, body, words, views);
-            return ArrayOperand.expression(on, out -> KernelApi.cast(on.stream, words[words.length - 1], type.code, out));
+            return ArrayOperand.expression(
+                    on, out -> KernelApi.cast(on.stream, words[words.length - 1], type.code, out));
         }
     }
 
     private static DeviceArray packed(ArrayOperand operand, ElementType type, long[] shape) {
-        boolean serves = operand instanceof DeviceArray array && array.isContiguous() && array.type() == type && Arrays.equals(array.shape(), shape);
-        return serves ? (DeviceArray) operand : operand.cast(type).broadcastTo(shape).eval();
+        boolean serves = operand instanceof DeviceArray array
+                && array.isContiguous()
+                && array.type() == type
+                && Arrays.equals(array.shape(), shape);
+        return serves
+                ? (DeviceArray) operand
+                : operand.cast(type).broadcastTo(shape).eval();
     }
 
     private static void launch(StreamLambdas on, LambdaPlan plan, DeviceLambda body, long[] words, DeviceView[] own) {
         HostLaunch host = prepare(on, plan, body, null, words, own);
-        check(KernelApi.lambdaLaunch(on.stream, plan.handle, host != null ? host.words : words, host), on, plan, body, own);
+        check(
+                KernelApi.lambdaLaunch(on.stream, plan.handle, host != null ? host.words : words, host),
+                on,
+                plan,
+                body,
+                own);
         if (host != null) {
             host.isQueued = true;
         }
     }
 
     /** On a GPU it fills in the words, and gives null. */
-    private static HostLaunch prepare(StreamLambdas on, LambdaPlan plan, DeviceLambda body, DeviceLambda combine, long[] words, DeviceView[] own) {
+    private static HostLaunch prepare(
+            StreamLambdas on,
+            LambdaPlan plan,
+            DeviceLambda body,
+            DeviceLambda combine,
+            long[] words,
+            DeviceView[] own) {
         if (on.isOnHost()) {
             return new HostLaunch(plan, body, combine, words, own);
         }
@@ -105,14 +133,23 @@ final class LambdaLaunches {
     }
 
     private static int leaves(Class<?> type) {
-        return type.isRecord() ? Arrays.stream(type.getRecordComponents()).mapToInt(part -> leaves(part.getType())).sum() : 1;
+        return type.isRecord()
+                ? Arrays.stream(type.getRecordComponents())
+                        .mapToInt(part -> leaves(part.getType()))
+                        .sum()
+                : 1;
     }
 
     private static Object value(Class<?> type, PrimitiveIterator.OfLong words) {
         if (type.isRecord()) {
-            Class<?>[] parts = Arrays.stream(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+            Class<?>[] parts = Arrays.stream(type.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new);
             try {
-                return Translation.opened(type.getDeclaredConstructor(parts)).newInstance(Arrays.stream(parts).map(part -> value(part, words)).toArray());
+                return Translation.opened(type.getDeclaredConstructor(parts))
+                        .newInstance(Arrays.stream(parts)
+                                .map(part -> value(part, words))
+                                .toArray());
             } catch (ReflectiveOperationException failure) {
                 throw LambdaFailures.unchecked(failure.getCause() != null ? failure.getCause() : failure);
             }

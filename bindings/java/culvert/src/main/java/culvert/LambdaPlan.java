@@ -32,7 +32,13 @@ final class LambdaPlan {
 
     private volatile HostLoops loops;
 
-    private LambdaPlan(LambdaForm form, int groupSize, DeviceLambda body, DeviceLambda combine, Class<?> result, LambdaPlan earlier) {
+    private LambdaPlan(
+            LambdaForm form,
+            int groupSize,
+            DeviceLambda body,
+            DeviceLambda combine,
+            Class<?> result,
+            LambdaPlan earlier) {
         this.form = form;
         this.groupSize = groupSize;
         this.operator = combine != null ? combine.getClass() : null;
@@ -62,12 +68,16 @@ final class LambdaPlan {
 
     /** A sum has no operator. */
     static LambdaPlan of(LambdaForm form, int groupSize, DeviceLambda body, DeviceLambda combine, Class<?> result) {
-        AtomicReference<LambdaPlan> latest = LATEST.get(Objects.requireNonNull(body, "the lambda is null").getClass());
+        AtomicReference<LambdaPlan> latest =
+                LATEST.get(Objects.requireNonNull(body, "the lambda is null").getClass());
         Class<?> operator = combine != null ? combine.getClass() : null;
         for (; ; ) {
             LambdaPlan first = latest.get();
             for (LambdaPlan plan = first; plan != null; plan = plan.earlier) {
-                if (plan.form == form && plan.groupSize == groupSize && plan.operator == operator && plan.result == result) {
+                if (plan.form == form
+                        && plan.groupSize == groupSize
+                        && plan.operator == operator
+                        && plan.result == result) {
                     return plan;
                 }
             }
@@ -83,7 +93,8 @@ final class LambdaPlan {
     static LambdaPlan latest(DeviceLambda body) {
         LambdaPlan plan = LATEST.get(body.getClass()).get();
         if (plan == null) {
-            throw new IllegalStateException("the lambda has no source until it is launched; a launch of no items is enough");
+            throw new IllegalStateException(
+                    "the lambda has no source until it is launched; a launch of no items is enough");
         }
         return plan;
     }
@@ -92,7 +103,9 @@ final class LambdaPlan {
     HostLoops loops() {
         if (loops == null) {
             try {
-                Class<?> copy = MethodHandles.lookup().defineHiddenClass(ClassFile.bytesOf(OwnLoops.class), true).lookupClass();
+                Class<?> copy = MethodHandles.lookup()
+                        .defineHiddenClass(ClassFile.bytesOf(OwnLoops.class), true)
+                        .lookupClass();
                 loops = (HostLoops) copy.getDeclaredConstructor().newInstance();
             } catch (ReflectiveOperationException impossible) {
                 throw new IllegalStateException(impossible);

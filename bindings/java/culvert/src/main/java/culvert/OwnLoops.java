@@ -1,6 +1,8 @@
 package culvert;
 
-/** The loops around a lambda. It is loaded again as a hidden class for each, and so can have no nested class or lambda. */
+/**
+ * The loops around a lambda. It is loaded again as a hidden class for each, and so can have no nested class or lambda.
+ */
 final class OwnLoops implements HostLoops {
     @Override
     public Object run(HostLaunch launch, long first, long end) {
@@ -89,7 +91,9 @@ final class OwnLoops implements HostLoops {
     }
 
     private static double term(DeviceLambda body, boolean isLong, long i) {
-        return isLong ? ((DeviceLambda.Item64ToDouble) body).applyAsDouble(i) : ((DeviceLambda.ItemToDouble) body).applyAsDouble((int) i);
+        return isLong
+                ? ((DeviceLambda.Item64ToDouble) body).applyAsDouble(i)
+                : ((DeviceLambda.ItemToDouble) body).applyAsDouble((int) i);
     }
 
     private static long longs(HostLaunch launch, long first, long end) {
@@ -100,7 +104,9 @@ final class OwnLoops implements HostLoops {
         long i = first;
         try {
             for (; i < end; i++) {
-                long term = isLong ? ((DeviceLambda.LongMap) body).applyAsLong(i) : ((DeviceLambda.ItemToLong) body).applyAsLong((int) i);
+                long term = isLong
+                        ? ((DeviceLambda.LongMap) body).applyAsLong(i)
+                        : ((DeviceLambda.ItemToLong) body).applyAsLong((int) i);
                 total = combine == null || i == first ? total + term : combine.applyAsLong(total, term);
             }
         } catch (RuntimeException | Error failure) {
@@ -138,19 +144,37 @@ final class OwnLoops implements HostLoops {
         try {
             if (left instanceof FloatView x && right instanceof FloatView y && result instanceof FloatView z) {
                 for (; i < end; i++) {
-                    z.set(i, isPair ? ((DeviceLambda.FloatOperator) f).applyAsFloat(x.get(i), y.get(i)) : ((DeviceLambda.FloatMap) f).applyAsFloat(x.get(i)));
+                    z.set(
+                            i,
+                            isPair
+                                    ? ((DeviceLambda.FloatOperator) f).applyAsFloat(x.get(i), y.get(i))
+                                    : ((DeviceLambda.FloatMap) f).applyAsFloat(x.get(i)));
                 }
-            } else if (left instanceof DoubleView x && right instanceof DoubleView y && result instanceof DoubleView z) {
+            } else if (left instanceof DoubleView x
+                    && right instanceof DoubleView y
+                    && result instanceof DoubleView z) {
                 for (; i < end; i++) {
-                    z.set(i, isPair ? ((DeviceLambda.DoubleOperator) f).applyAsDouble(x.get(i), y.get(i)) : ((DeviceLambda.DoubleMap) f).applyAsDouble(x.get(i)));
+                    z.set(
+                            i,
+                            isPair
+                                    ? ((DeviceLambda.DoubleOperator) f).applyAsDouble(x.get(i), y.get(i))
+                                    : ((DeviceLambda.DoubleMap) f).applyAsDouble(x.get(i)));
                 }
             } else if (left instanceof IntView x && right instanceof IntView y && result instanceof IntView z) {
                 for (; i < end; i++) {
-                    z.set(i, isPair ? ((DeviceLambda.IntOperator) f).applyAsInt(x.get(i), y.get(i)) : ((DeviceLambda.IntMap) f).applyAsInt(x.get(i)));
+                    z.set(
+                            i,
+                            isPair
+                                    ? ((DeviceLambda.IntOperator) f).applyAsInt(x.get(i), y.get(i))
+                                    : ((DeviceLambda.IntMap) f).applyAsInt(x.get(i)));
                 }
             } else if (left instanceof LongView x && right instanceof LongView y && result instanceof LongView z) {
                 for (; i < end; i++) {
-                    z.set(i, isPair ? ((DeviceLambda.LongOperator) f).applyAsLong(x.get(i), y.get(i)) : ((DeviceLambda.LongMap) f).applyAsLong(x.get(i)));
+                    z.set(
+                            i,
+                            isPair
+                                    ? ((DeviceLambda.LongOperator) f).applyAsLong(x.get(i), y.get(i))
+                                    : ((DeviceLambda.LongMap) f).applyAsLong(x.get(i)));
                 }
             }
         } catch (RuntimeException | Error failure) {

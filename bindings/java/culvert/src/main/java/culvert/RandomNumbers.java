@@ -34,10 +34,15 @@ public final class RandomNumbers extends RandomNumbersForwarders {
     /** Sets a Philox generator's next values aside for a lambda: at most so many draws for each of so many items. */
     public RandomStreams streams(DeviceRandom generator, long items, int draws) {
         if (items < 0 || draws < 0) {
-            throw new IllegalArgumentException("items is " + items + " and draws is " + draws + "; neither can be negative");
+            throw new IllegalArgumentException(
+                    "items is " + items + " and draws is " + draws + "; neither can be negative");
         }
         long count = Math.multiplyExact(items, draws);
-        return new RandomStreams(on.newArray(out -> RandomApi.reserve(on.stream, generator.handle, count, out)), generator.seed(), items, draws);
+        return new RandomStreams(
+                on.newArray(out -> RandomApi.reserve(on.stream, generator.handle, count, out)),
+                generator.seed(),
+                items,
+                draws);
     }
 
     /** Makes an array of values uniform on (0, 1]. */

@@ -75,12 +75,14 @@ abstract class StreamLambdas extends StreamFiles {
      * Combines an initial value with a term for each index below a count, and waits. The operator must be associative.
      * It gets the terms in their order, and the initial value once.
      */
-    public double reduce(int count, double initial, DeviceLambda.ItemToDouble term, DeviceLambda.DoubleOperator operator) {
+    public double reduce(
+            int count, double initial, DeviceLambda.ItemToDouble term, DeviceLambda.DoubleOperator operator) {
         return doubles(LambdaForm.DOUBLES, count, initial, term, given(operator));
     }
 
     /** The same for a count of 64 bits. */
-    public double reduce64(long count, double initial, DeviceLambda.Item64ToDouble term, DeviceLambda.DoubleOperator operator) {
+    public double reduce64(
+            long count, double initial, DeviceLambda.Item64ToDouble term, DeviceLambda.DoubleOperator operator) {
         return doubles(LambdaForm.DOUBLES_64, count, initial, term, given(operator));
     }
 
@@ -96,9 +98,11 @@ abstract class StreamLambdas extends StreamFiles {
 
     /** The same for records of numbers, such as the least value with its index. */
     @SuppressWarnings("unchecked")
-    public <R extends Record> R reduceRecord(int count, R initial, DeviceLambda.ItemToRecord<R> term, DeviceLambda.RecordOperator<R> operator) {
+    public <R extends Record> R reduceRecord(
+            int count, R initial, DeviceLambda.ItemToRecord<R> term, DeviceLambda.RecordOperator<R> operator) {
         R total = Objects.requireNonNull(initial, "the initial value is null");
-        for (Object piece : LambdaLaunches.reduce(this, LambdaForm.RECORDS, count, term, given(operator), initial.getClass())) {
+        for (Object piece :
+                LambdaLaunches.reduce(this, LambdaForm.RECORDS, count, term, given(operator), initial.getClass())) {
             total = operator.apply(total, (R) piece);
         }
         return total;
@@ -117,7 +121,8 @@ abstract class StreamLambdas extends StreamFiles {
         return isOnHost;
     }
 
-    private double doubles(LambdaForm form, long count, double initial, DeviceLambda term, DeviceLambda.DoubleOperator operator) {
+    private double doubles(
+            LambdaForm form, long count, double initial, DeviceLambda term, DeviceLambda.DoubleOperator operator) {
         double total = initial;
         for (Object piece : LambdaLaunches.reduce(this, form, count, term, operator, double.class)) {
             total = operator != null ? operator.applyAsDouble(total, (Double) piece) : total + (Double) piece;
@@ -125,7 +130,8 @@ abstract class StreamLambdas extends StreamFiles {
         return total;
     }
 
-    private long longs(LambdaForm form, long count, long initial, DeviceLambda term, DeviceLambda.LongOperator operator) {
+    private long longs(
+            LambdaForm form, long count, long initial, DeviceLambda term, DeviceLambda.LongOperator operator) {
         long total = initial;
         for (Object piece : LambdaLaunches.reduce(this, form, count, term, operator, long.class)) {
             total = operator != null ? operator.applyAsLong(total, (Long) piece) : total + (Long) piece;

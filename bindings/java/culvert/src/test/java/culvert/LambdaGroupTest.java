@@ -28,9 +28,16 @@ class LambdaGroupTest extends OnDevice {
                     found.set(row, 4, group.min(0, j -> 0));
                 });
                 for (int row = 0; row < 3; row++) {
-                    var facts = Arrays.stream(values, row * columns, (row + 1) * columns).summaryStatistics();
+                    var facts = Arrays.stream(values, row * columns, (row + 1) * columns)
+                            .summaryStatistics();
                     double sum = (double) facts.getSum();
-                    assertHolds(found.array().index(0, row), sum, facts.getMax() + sum, facts.getMin(), size * (size - 1) / 2.0, Double.POSITIVE_INFINITY);
+                    assertHolds(
+                            found.array().index(0, row),
+                            sum,
+                            facts.getMax() + sum,
+                            facts.getMin(),
+                            size * (size - 1) / 2.0,
+                            Double.POSITIVE_INFINITY);
                 }
             }
         });
@@ -59,7 +66,13 @@ class LambdaGroupTest extends OnDevice {
                 latest[1] = latest[0] + 1;
                 sums.set(group.index(), sums.get(group.index()) + latest[1]);
             });
-            assertArrayEquals(IntStream.range(0, 4).map(row -> 1 + Arrays.stream(values, 128 * row, 128 * row + 128).sum()).toArray(), sums.array().toIntArray());
+            assertArrayEquals(
+                    IntStream.range(0, 4)
+                            .map(row -> 1
+                                    + Arrays.stream(values, 128 * row, 128 * row + 128)
+                                            .sum())
+                            .toArray(),
+                    sums.array().toIntArray());
         });
     }
 
@@ -90,7 +103,11 @@ class LambdaGroupTest extends OnDevice {
             int[] positive = Arrays.stream(values).filter(it -> it > 0).sorted().toArray();
             int negative = (int) Arrays.stream(values).filter(it -> it < 0).count();
             assertHolds(counts.array(), values.length - negative, negative, positive.length);
-            assertArrayEquals(positive, Arrays.stream(kept.array().toIntArray(), 0, positive.length).sorted().toArray());
+            assertArrayEquals(
+                    positive,
+                    Arrays.stream(kept.array().toIntArray(), 0, positive.length)
+                            .sorted()
+                            .toArray());
         });
     }
 }

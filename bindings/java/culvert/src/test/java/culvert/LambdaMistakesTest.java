@@ -23,14 +23,17 @@ class LambdaMistakesTest extends OnDevice {
     }
 
     /** The work is on the line of the call to this. */
-    private static <T extends Throwable> T assertFailsHere(Class<T> type, String words, DeviceContext on, Runnable work) {
+    private static <T extends Throwable> T assertFailsHere(
+            Class<T> type, String words, DeviceContext on, Runnable work) {
         int line = new Throwable().getStackTrace()[1].getLineNumber();
         T failure = assertThrows(type, () -> {
             work.run();
             on.synchronize();
         });
         assertEquals(type, failure.getClass());
-        assertTrue(failure.getMessage().contains(words + ", at LambdaMistakesTest.java:" + line + ")"), failure.getMessage());
+        assertTrue(
+                failure.getMessage().contains(words + ", at LambdaMistakesTest.java:" + line + ")"),
+                failure.getMessage());
         on.synchronize();
         return failure;
     }
@@ -38,7 +41,9 @@ class LambdaMistakesTest extends OnDevice {
     private void assertCannot(String words, DeviceLambda.Item body) {
         CulvertException refusal = assertFails(CulvertException.class, words, () -> gpu.forEach(1, body));
         assertEquals(ErrorStatus.UNSUPPORTED, refusal.status());
-        assertTrue(refusal.getMessage().matches(".*a lambda cannot .* \\(at LambdaMistakesTest.java:\\d+.*"), refusal.getMessage());
+        assertTrue(
+                refusal.getMessage().matches(".*a lambda cannot .* \\(at LambdaMistakesTest.java:\\d+.*"),
+                refusal.getMessage());
     }
 
     private static int factorial(int n) {
@@ -109,16 +114,22 @@ class LambdaMistakesTest extends OnDevice {
             };
             Throwable thrown = assertThrows(RuntimeException.class, launch::run);
             thrown = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-            assertTrue(assertInstanceOf(IllegalArgumentException.class, thrown).getMessage().startsWith("\"*/ é\n#error (item 1, at"));
-            Custom custom = assertThrows(Custom.class, () -> on.sum(9, i -> {
-                throw new Custom(3);
-            }));
+            assertTrue(assertInstanceOf(IllegalArgumentException.class, thrown)
+                    .getMessage()
+                    .startsWith("\"*/ é\n#error (item 1, at"));
+            Custom custom = assertThrows(
+                    Custom.class,
+                    () -> on.sum(9, i -> {
+                        throw new Custom(3);
+                    }));
             assertEquals("code 3", custom.getMessage());
             assertTrue(custom.getSuppressed()[0].getMessage().startsWith("(item 0, at"));
-            assertThrows(AssertionError.class, () -> on.sum(9, i -> {
-                assert i < 5;
-                return i;
-            }));
+            assertThrows(
+                    AssertionError.class,
+                    () -> on.sum(9, i -> {
+                        assert i < 5;
+                        return i;
+                    }));
         });
     }
 
@@ -144,7 +155,9 @@ class LambdaMistakesTest extends OnDevice {
             IntView x = cpu.zeros(INT32, 1).ints();
             DeviceGraph graph = cpu.record(() -> cpu.forEach(1, i -> x.set(i, counter)));
             counter++;
-            assertTrue(assertThrows(IllegalStateException.class, () -> cpu.replay(graph)).getMessage().contains("counter"));
+            assertTrue(assertThrows(IllegalStateException.class, () -> cpu.replay(graph))
+                    .getMessage()
+                    .contains("counter"));
         }
     }
 
@@ -187,7 +200,10 @@ class LambdaMistakesTest extends OnDevice {
                 last = new int[] {last[0] + 1};
             }
         });
-        assertFails(CulvertException.class, "phase within a phase", () -> gpu.forEachGroup(1, 2, g -> g.forEach(t -> g.forEach(u -> {}))));
+        assertFails(
+                CulvertException.class,
+                "phase within a phase",
+                () -> gpu.forEachGroup(1, 2, g -> g.forEach(t -> g.forEach(u -> {}))));
         assertHolds(array, 0);
     }
 
@@ -202,6 +218,8 @@ class LambdaMistakesTest extends OnDevice {
         assertRefused("from 1 to 1024", () -> gpu.forEachGroup(1, 1025, group -> {}));
         assertThrows(NullPointerException.class, () -> gpu.forEach(1, i -> missing.get(i)));
         gpu.forEach(1, i -> matrix.get(i, i));
-        assertTrue(assertThrows(IllegalStateException.class, () -> matrix.get(0, 0)).getMessage().contains("inside a launch"));
+        assertTrue(assertThrows(IllegalStateException.class, () -> matrix.get(0, 0))
+                .getMessage()
+                .contains("inside a launch"));
     }
 }

@@ -43,11 +43,14 @@ class LambdaTest extends OnDevice {
         private byte small = -3;
 
         void step(int i) {
-            target.set(i, shift + switch (mode) {
-                case ADD -> i + line.b();
-                case SCALE -> i * line.a();
-                default -> small;
-            });
+            target.set(
+                    i,
+                    shift
+                            + switch (mode) {
+                                case ADD -> i + line.b();
+                                case SCALE -> i * line.a();
+                                default -> small;
+                            });
         }
     }
 
@@ -60,7 +63,8 @@ class LambdaTest extends OnDevice {
             for (Mode mode : Mode.values()) {
                 DeviceLambda.Item step = model::step;
                 model.mode = mode;
-                model.target = on.zeros(INT64, 3, 1 + mode.ordinal()).index(1, 0).longs();
+                model.target =
+                        on.zeros(INT64, 3, 1 + mode.ordinal()).index(1, 0).longs();
                 shift = 10 * mode.ordinal();
                 on.forEach(3, step);
                 assertArrayEquals(expected[mode.ordinal()], model.target.array().toLongArray());
@@ -85,7 +89,8 @@ class LambdaTest extends OnDevice {
                 bytes.set(i, (byte) (bytes.get(i) - 1));
                 flags.set(i, !flags.get(i));
             });
-            assertArrayEquals(new int[] {-130 + 65535 + 0xff00, 305 + 65535}, sums.array().toIntArray());
+            assertArrayEquals(
+                    new int[] {-130 + 65535 + 0xff00, 305 + 65535}, sums.array().toIntArray());
             assertArrayEquals(new byte[] {127, 4}, bytes.array().toByteArray());
             assertArrayEquals(new boolean[] {false, true}, flags.array().toBooleanArray());
             assertThrows(IllegalArgumentException.class, () -> sums.array().floats());
@@ -101,11 +106,16 @@ class LambdaTest extends OnDevice {
                 int columns = 1 + random.nextInt(70);
                 DeviceArray array = round % 2 == 0
                         ? on.zeros(INT32, planes, rows, columns)
-                        : on.zeros(INT32, 2L * columns, planes, rows + 1).slice(0, 0, 2L * columns, 2).slice(2, 1, rows + 1).transpose(1, 2, 0).flip(1);
+                        : on.zeros(INT32, 2L * columns, planes, rows + 1)
+                                .slice(0, 0, 2L * columns, 2)
+                                .slice(2, 1, rows + 1)
+                                .transpose(1, 2, 0)
+                                .flip(1);
                 IntView cube = array.ints();
                 IntView matrix = array.index(0, 0).ints();
                 IntView padded = array.expandDims(0).expandDims(2).ints();
-                on.forEach(planes, rows, columns, (z, y, x) -> cube.set(z, y, x, (z * cube.extent(1) + y) * columns + x));
+                on.forEach(
+                        planes, rows, columns, (z, y, x) -> cube.set(z, y, x, (z * cube.extent(1) + y) * columns + x));
                 on.forEach(rows, columns, (y, x) -> matrix.set(y, x, padded.get(0, 0, 0, y, x) * 2 - matrix.get(y, x)));
                 assertArrayEquals(IntStream.range(0, planes * rows * columns).toArray(), array.toIntArray());
             }
@@ -205,10 +215,15 @@ class LambdaTest extends OnDevice {
                 doubles.atomicAdd(0, i);
                 doubles.atomicMax(1, i);
             });
-            assertArrayEquals(new int[] {n, 1 - n, n - 1, -256, 255, 6, 1}, ints.array().toIntArray());
-            assertArrayEquals(new long[] {1L << 40, (1L - n) << 32}, longs.array().toLongArray());
-            assertArrayEquals(new float[] {n, n * Float.MIN_VALUE, Float.NaN, 2.5f}, floats.array().toFloatArray());
-            assertArrayEquals(new double[] {n * (n - 1.0) / 2, n - 1}, doubles.array().toDoubleArray());
+            assertArrayEquals(
+                    new int[] {n, 1 - n, n - 1, -256, 255, 6, 1}, ints.array().toIntArray());
+            assertArrayEquals(
+                    new long[] {1L << 40, (1L - n) << 32}, longs.array().toLongArray());
+            assertArrayEquals(
+                    new float[] {n, n * Float.MIN_VALUE, Float.NaN, 2.5f},
+                    floats.array().toFloatArray());
+            assertArrayEquals(
+                    new double[] {n * (n - 1.0) / 2, n - 1}, doubles.array().toDoubleArray());
             assertEquals(n, tickets.array().sum().itemLong());
         });
     }
@@ -222,7 +237,13 @@ class LambdaTest extends OnDevice {
             DoubleView rows = on.zeros(FLOAT64, 4).doubles();
             on.forEach(values.length, i -> counts.set(keys.get(i) & 3, counts.get(keys.get(i) & 3) + 1));
             on.forEach(4, 100_000, (y, x) -> rows.set(y, rows.get(y) - 1));
-            assertArrayEquals(IntStream.range(0, 3).map(key -> (int) Arrays.stream(values).filter(it -> it == key).count()).toArray(), counts.array().toIntArray());
+            assertArrayEquals(
+                    IntStream.range(0, 3)
+                            .map(key -> (int) Arrays.stream(values)
+                                    .filter(it -> it == key)
+                                    .count())
+                            .toArray(),
+                    counts.array().toIntArray());
             assertHolds(rows.array(), -1e5, -1e5, -1e5, -1e5);
         });
     }
@@ -238,12 +259,17 @@ class LambdaTest extends OnDevice {
                 assertEquals(Arrays.stream(values).reduce(7, Math::max), on.reduce(n, 7, i -> x.get(i), Math::max));
                 assertEquals(5L + n, on.reduceLong(n, 5, i -> 1, Long::sum));
                 assertEquals(
-                        IntStream.range(0, n).mapToObj(i -> new Line(2L * i + 1, i)).reduce(new Line(3, 1), Line::then),
+                        IntStream.range(0, n)
+                                .mapToObj(i -> new Line(2L * i + 1, i))
+                                .reduce(new Line(3, 1), Line::then),
                         on.reduceRecord(n, new Line(3, 1), i -> new Line(2L * i + 1, i), Line::then));
                 Best none = new Best(1e9, -1, false);
                 assertEquals(
-                        IntStream.range(0, n).mapToObj(i -> new Best(values[i], i, i % 2 == 1)).reduce(none, (a, b) -> b.value < a.value ? b : a),
-                        on.reduceRecord(n, none, i -> new Best(x.get(i), i, i % 2 == 1), (a, b) -> b.value < a.value ? b : a));
+                        IntStream.range(0, n)
+                                .mapToObj(i -> new Best(values[i], i, i % 2 == 1))
+                                .reduce(none, (a, b) -> b.value < a.value ? b : a),
+                        on.reduceRecord(
+                                n, none, i -> new Best(x.get(i), i, i % 2 == 1), (a, b) -> b.value < a.value ? b : a));
             }
         });
     }
@@ -253,7 +279,8 @@ class LambdaTest extends OnDevice {
         onEachKernelDevice(on -> {
             DeviceArray x = on.upload(new float[] {1, 2, 3, 4, 5, 6}, 2, 3);
             for (float by : new float[] {2, 3}) {
-                ArrayExpression mapped = x.transpose().add(1).mapFloat(v -> v > 4 ? v * by : -v).add(0.5);
+                ArrayExpression mapped =
+                        x.transpose().add(1).mapFloat(v -> v > 4 ? v * by : -v).add(0.5);
                 assertHolds(mapped.eval(), -1.5, 5 * by + 0.5, -2.5, 6 * by + 0.5, -3.5, 7 * by + 0.5);
             }
             assertEquals(FLOAT32, x.map(Math::sqrt).type());
@@ -262,9 +289,16 @@ class LambdaTest extends OnDevice {
             LongView table = on.upload(new long[] {0, 10, 20, 30, 40, 50, 60}).longs();
             assertHolds(x.mapLong(table::get).eval(), 10, 20, 30, 40, 50, 60);
             assertEquals(0, x.slice(0, 0, 0).mapLong(table::get).eval().size());
-            assertThrows(ArithmeticException.class, () -> x.mapInt(v -> 1 / (v - 2)).eval().toIntArray());
+            assertThrows(
+                    ArithmeticException.class,
+                    () -> x.mapInt(v -> 1 / (v - 2)).eval().toIntArray());
             // A product and a sum that were rounded once would give the product's error.
-            assertHolds(on.upload(new float[] {1 + 0x1p-12f}).mapFloat(v -> v * v - (1 + 0x1p-11f)).multiply(1e9).eval(), 0);
+            assertHolds(
+                    on.upload(new float[] {1 + 0x1p-12f})
+                            .mapFloat(v -> v * v - (1 + 0x1p-11f))
+                            .multiply(1e9)
+                            .eval(),
+                    0);
         });
     }
 
@@ -279,7 +313,8 @@ class LambdaTest extends OnDevice {
             DeviceRandom twin = gpu.random().create(seed);
             gpu.random().seek(kind, own);
             gpu.random().seek(kind, twin);
-            DeviceArray expected = gpu.allocate(new ElementType[] {FLOAT32, FLOAT64, INT32, INT64, INT32, FLOAT64, FLOAT32}[kind], items, draws);
+            DeviceArray expected = gpu.allocate(
+                    new ElementType[] {FLOAT32, FLOAT64, INT32, INT64, INT32, FLOAT64, FLOAT32}[kind], items, draws);
             switch (kind) {
                 case 0, 1 -> gpu.random().uniform(twin, expected);
                 case 2, 3 -> gpu.random().bits(twin, expected);
@@ -291,18 +326,24 @@ class LambdaTest extends OnDevice {
             gpu.forEach(items, i -> {
                 ItemRandom numbers = streams.of(i);
                 for (int k = 0; k < draws; k++) {
-                    drawn.set(i, k, switch (which) {
-                        case 0 -> numbers.nextFloat();
-                        case 1 -> numbers.nextDouble();
-                        case 2 -> numbers.nextInt();
-                        case 3 -> (double) numbers.nextLong();
-                        case 4 -> numbers.nextInt(1_000_000_000);
-                        case 5 -> numbers.nextGaussian();
-                        default -> numbers.nextGaussianFloat();
-                    });
+                    drawn.set(
+                            i,
+                            k,
+                            switch (which) {
+                                case 0 -> numbers.nextFloat();
+                                case 1 -> numbers.nextDouble();
+                                case 2 -> numbers.nextInt();
+                                case 3 -> (double) numbers.nextLong();
+                                case 4 -> numbers.nextInt(1_000_000_000);
+                                case 5 -> numbers.nextGaussian();
+                                default -> numbers.nextGaussianFloat();
+                            });
                 }
             });
-            assertArrayEquals(expected.cast(FLOAT64).eval().toDoubleArray(), drawn.array().toDoubleArray(), kind == 6 ? 1e-5 : kind == 5 ? 1e-13 : 0);
+            assertArrayEquals(
+                    expected.cast(FLOAT64).eval().toDoubleArray(),
+                    drawn.array().toDoubleArray(),
+                    kind == 6 ? 1e-5 : kind == 5 ? 1e-13 : 0);
             assertEquals(gpu.random().offset(twin), gpu.random().offset(own));
         }
     }

@@ -20,7 +20,12 @@ public final class BlackScholes {
         try (DeviceContext gpu = DeviceContext.open()) {
             DeviceArray strikes = gpu.upload(new float[] {90, 100, 110});
             DeviceArray prices = strikes.emptyLike();
-            price(gpu, strikes.fullLike(100).floats(), strikes.floats(), strikes.onesLike().floats(), prices.floats());
+            price(
+                    gpu,
+                    strikes.fullLike(100).floats(),
+                    strikes.floats(),
+                    strikes.onesLike().floats(),
+                    prices.floats());
 
             DeviceRandom seed = gpu.random().create(1234);
             RandomStreams streams = gpu.random().streams(seed, PATHS, 4);
@@ -32,7 +37,11 @@ public final class BlackScholes {
                 }
                 return Math.max(100 * (float) Math.exp(growth) - 100, 0);
             });
-            System.out.printf(Locale.ROOT, "by the formula: %.2f%nby simulation: %.2f%n", prices.getDouble(1), payoffs / PATHS * Math.exp(-RATE));
+            System.out.printf(
+                    Locale.ROOT,
+                    "by the formula: %.2f%nby simulation: %.2f%n",
+                    prices.getDouble(1),
+                    payoffs / PATHS * Math.exp(-RATE));
         }
     }
 

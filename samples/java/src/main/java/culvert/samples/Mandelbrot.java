@@ -42,7 +42,10 @@ public final class Mandelbrot {
         int height = picture.extent(0);
         int width = picture.extent(1);
         float pixel = SPAN / width;
-        gpu.forEach(height, width, (y, x) -> picture.set(y, x, grey((x - 0.7f * width) * pixel, (y - 0.5f * height) * pixel)));
+        gpu.forEach(
+                height,
+                width,
+                (y, x) -> picture.set(y, x, grey((x - 0.7f * width) * pixel, (y - 0.5f * height) * pixel)));
     }
 
     public static byte grey(float cr, float ci) {

@@ -34,7 +34,9 @@ public final class Captures {
         return paths[capture][paths[capture].length - 1].getName();
     }
 
-    /** Puts them among the words from a place on, and each view at its own place among the views, unless those are null. */
+    /**
+     * Puts them among the words from a place on, and each view at its own place among the views, unless those are null.
+     */
     public void read(Object body, Object combine, long[] words, int first, DeviceView[] views) {
         try {
             for (int k = 0; k < paths.length; k++) {
@@ -76,7 +78,8 @@ public final class Captures {
         Object value = get(field, owner);
         if (value == null) {
             String name = field.getName().startsWith("arg$") ? "" : " " + field.getName();
-            throw new NullPointerException("the " + field.getType().getSimpleName() + name + " that a lambda captures is null");
+            throw new NullPointerException(
+                    "the " + field.getType().getSimpleName() + name + " that a lambda captures is null");
         }
         return value;
     }

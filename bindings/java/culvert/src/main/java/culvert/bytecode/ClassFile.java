@@ -62,7 +62,8 @@ public final class ClassFile extends ClassVisitor {
     }
 
     @Override
-    public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] exceptions) {
+    public MethodVisitor visitMethod(
+            int access, String name, String descriptor, String signature, String[] exceptions) {
         methods.put(name + descriptor, access);
         return null;
     }

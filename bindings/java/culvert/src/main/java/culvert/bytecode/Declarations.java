@@ -20,7 +20,8 @@ final class Declarations {
     static final int DOUBLE = RuntimeApi.CULVERT_FLOAT64;
 
     static final String HEAP_ARRAY = "use an array on the heap; upload it, and capture a view such as array.floats()";
-    static final String DEVICE_ARRAY = "use a DeviceArray; capture a view of it, such as array.floats(), and any size as a number";
+    static final String DEVICE_ARRAY =
+            "use a DeviceArray; capture a view of it, such as array.floats(), and any size as a number";
     static final String STRING = "use strings, except as the constant message of a throw; use numbers or an enum";
 
     final StringBuilder text = new StringBuilder();

@@ -9,8 +9,8 @@ import org.objectweb.asm.Type;
 /** The methods that are orders of the core's own. */
 final class Intrinsics {
     private static final Set<String> SAME_NAMES = Set.of(
-            "sqrt", "cbrt", "exp", "expm1", "log", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
-            "cosh", "tanh", "asinh", "acosh", "atanh", "atan2", "hypot", "floor", "ceil", "rint", "fma");
+            "sqrt", "cbrt", "exp", "expm1", "log", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan",
+            "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "atan2", "hypot", "floor", "ceil", "rint", "fma");
 
     private static final Map<String, String> OTHER_NAMES = Map.ofEntries(
             Map.entry("pow", "strict_pow"),
@@ -60,8 +60,12 @@ final class Intrinsics {
     static boolean write(Listing out, String owner, String name, String descriptor) {
         Type[] arguments = Type.getArgumentTypes(descriptor);
         return switch (owner) {
-            case "java/lang/Math", "java/lang/StrictMath", "java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double" ->
-                arithmetic(out, name, Type.getReturnType(descriptor));
+            case "java/lang/Math",
+                    "java/lang/StrictMath",
+                    "java/lang/Integer",
+                    "java/lang/Long",
+                    "java/lang/Float",
+                    "java/lang/Double" -> arithmetic(out, name, Type.getReturnType(descriptor));
             case "java/util/Objects" -> name.equals("requireNonNull") && arguments.length == 1;
             case "culvert/WorkGroup" -> group(out, name, arguments, Type.getReturnType(descriptor));
             default -> (VIEWS.containsKey(owner) || owner.equals("culvert/DeviceView")) && view(out, name, arguments);
@@ -121,7 +125,10 @@ final class Intrinsics {
         String op = ATOMICS.get(name);
         if (op != null) {
             int values = op.equals("equal") ? 2 : 1;
-            out.save(values).add("element", arguments.length - before - values).restore(0, values).add("atomic", op);
+            out.save(values)
+                    .add("element", arguments.length - before - values)
+                    .restore(0, values)
+                    .add("atomic", op);
         }
         return op != null;
     }

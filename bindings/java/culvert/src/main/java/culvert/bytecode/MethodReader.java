@@ -26,12 +26,28 @@ import org.objectweb.asm.Type;
 final class MethodReader extends MethodVisitor {
     private static final Object[] CONSTANTS = {null, -1, 0, 1, 2, 3, 4, 5, 0L, 1L, 0f, 1f, 2f, 0d, 1d};
     private static final String[] ARITHMETIC = {"add", "subtract", "multiply", "divide", "modulo", "negate"};
-    private static final String[] BITWISE = {"shift_left", "shift_right", "shift_unsigned", "bit_and", "bit_or", "bit_xor"};
-    private static final int[] CONVERSIONS = {
-        LONG, FLOAT, DOUBLE, INT, FLOAT, DOUBLE, INT, LONG, DOUBLE, INT, LONG, FLOAT,
-        RuntimeApi.CULVERT_INT8, RuntimeApi.CULVERT_UINT16, RuntimeApi.CULVERT_INT16
+    private static final String[] BITWISE = {
+        "shift_left", "shift_right", "shift_unsigned", "bit_and", "bit_or", "bit_xor"
     };
-    private static final String NULL = "use null; give every variable a value, and capture a boolean in place of a test";
+    private static final int[] CONVERSIONS = {
+        LONG,
+        FLOAT,
+        DOUBLE,
+        INT,
+        FLOAT,
+        DOUBLE,
+        INT,
+        LONG,
+        DOUBLE,
+        INT,
+        LONG,
+        FLOAT,
+        RuntimeApi.CULVERT_INT8,
+        RuntimeApi.CULVERT_UINT16,
+        RuntimeApi.CULVERT_INT16
+    };
+    private static final String NULL =
+            "use null; give every variable a value, and capture a boolean in place of a test";
 
     final Listing out;
 
@@ -159,7 +175,9 @@ final class MethodReader extends MethodVisitor {
         if (value instanceof Number) {
             out.constant(value);
         } else {
-            out.add("unusable", value == null ? NULL : value instanceof String ? Declarations.STRING : "use reflection");
+            out.add(
+                    "unusable",
+                    value == null ? NULL : value instanceof String ? Declarations.STRING : "use reflection");
         }
     }
 
@@ -177,7 +195,8 @@ final class MethodReader extends MethodVisitor {
         begin();
         Type type = Type.getType(arrayDescriptor);
         if (Declarations.number(type.getElementType()) == Declarations.OBJECT || lengths != type.getDimensions()) {
-            out.refuse("make an array of objects or of rows; make one of numbers, with all of its lengths, such as new float[4][4]");
+            out.refuse(
+                    "make an array of objects or of rows; make one of numbers, with all of its lengths, such as new float[4][4]");
         } else {
             out.add("array", Declarations.number(type.getElementType()), lengths);
         }
@@ -214,7 +233,9 @@ final class MethodReader extends MethodVisitor {
         // Each test is followed by its opposite: equal, less and greater. A NaN counts as less or as greater.
         int test = (opcode - Opcodes.IFEQ) % 6 / 2;
         boolean jumpsIf = (opcode - Opcodes.IFEQ) % 2 == 0;
-        boolean passesNan = test == 1 ? compared == Opcodes.FCMPL || compared == Opcodes.DCMPL : compared == Opcodes.FCMPG || compared == Opcodes.DCMPG;
+        boolean passesNan = test == 1
+                ? compared == Opcodes.FCMPL || compared == Opcodes.DCMPL
+                : compared == Opcodes.FCMPG || compared == Opcodes.DCMPG;
         if (test == 2) {
             out.add("swap");
         }
@@ -292,7 +313,10 @@ final class MethodReader extends MethodVisitor {
     public void visitInvokeDynamicInsn(String callee, String siteDescriptor, Handle bootstrap, Object... arguments) {
         begin();
         if (!bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")) {
-            out.refuse(callee.startsWith("makeConcat") ? Declarations.STRING : "match patterns, or use a record's equals, hashCode or toString; compare the numbers");
+            out.refuse(
+                    callee.startsWith("makeConcat")
+                            ? Declarations.STRING
+                            : "match patterns, or use a record's equals, hashCode or toString; compare the numbers");
             return;
         }
         int captures = Type.getArgumentTypes(siteDescriptor).length;
@@ -311,11 +335,15 @@ final class MethodReader extends MethodVisitor {
         if (field == null || (type.isEnum() && !Modifier.isStatic(field.getModifiers()))) {
             out.refuse("read the field " + fieldName + "; copy it to a local variable, and capture that");
         } else if (opcode != Opcodes.GETSTATIC || !writeConstant(field)) {
-            out.add(opcode == Opcodes.GETSTATIC || opcode == Opcodes.GETFIELD ? "get" : "put", methods.declarations.field(field));
+            out.add(
+                    opcode == Opcodes.GETSTATIC || opcode == Opcodes.GETFIELD ? "get" : "put",
+                    methods.declarations.field(field));
         }
     }
 
-    /** Returns false if it may change, or is no number. A switch on an enum reads a table that the compiler has made. */
+    /**
+     * Returns false if it may change, or is no number. A switch on an enum reads a table that the compiler has made.
+     */
     private boolean writeConstant(Field field) {
         if (field.getName().equals("$assertionsDisabled")) {
             out.constant(!field.getDeclaringClass().desiredAssertionStatus());
@@ -347,7 +375,8 @@ final class MethodReader extends MethodVisitor {
         if (exception != null && Methods.isLibrary(file.type)) {
             out.add("raise", methods.throwSites.add(exception, "()V", List.of()));
         } else if (exception != null) {
-            out.refuse("make an exception except to throw it with a constant message; Culvert adds the item and the line");
+            out.refuse(
+                    "make an exception except to throw it with a constant message; Culvert adds the item and the line");
         } else if (comparison != 0 || skipsDup) {
             out.refuse("be read, since its bytecode is not as javac writes it");
         }

@@ -19,7 +19,16 @@ import org.objectweb.asm.Type;
 final class Methods {
     /** The static methods of these are plain arithmetic, which is compiled from the JDK's own bytecode. */
     private static final Set<Class<?>> ARITHMETIC = Set.of(
-            Math.class, StrictMath.class, Boolean.class, Byte.class, Short.class, Character.class, Integer.class, Long.class, Float.class, Double.class);
+            Math.class,
+            StrictMath.class,
+            Boolean.class,
+            Byte.class,
+            Short.class,
+            Character.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class);
 
     final Declarations declarations = new Declarations();
     final List<Listing> procedures = new ArrayList<>();
@@ -41,7 +50,10 @@ final class Methods {
 
     /** Whether its lines mean nothing to a user. */
     static boolean isLibrary(Class<?> type) {
-        return ARITHMETIC.contains(type) || type == ItemRandom.class || type == RandomStreams.class || type == WorkGroup.class;
+        return ARITHMETIC.contains(type)
+                || type == ItemRandom.class
+                || type == RandomStreams.class
+                || type == WorkGroup.class;
     }
 
     /** A class that another names, or null if it is missing. */
@@ -70,7 +82,9 @@ final class Methods {
             return;
         }
         String title = owner.getSimpleName() + "." + name;
-        if (owner.isArray() || (isOfTheJdk(owner) && !(ARITHMETIC.contains(owner) && opcode == Opcodes.INVOKESTATIC)) || ArrayOperand.class.isAssignableFrom(owner)) {
+        if (owner.isArray()
+                || (isOfTheJdk(owner) && !(ARITHMETIC.contains(owner) && opcode == Opcodes.INVOKESTATIC))
+                || ArrayOperand.class.isAssignableFrom(owner)) {
             out.refuse(whyNot(owner, title));
             return;
         }
@@ -90,7 +104,8 @@ final class Methods {
                 || (access & Opcodes.ACC_PRIVATE) != 0
                 || owner.isAnonymousClass();
         if (!isOnly) {
-            out.refuse("make a virtual call, as to " + title + "; make the method static, private or final, or its class final");
+            out.refuse("make a virtual call, as to " + title
+                    + "; make the method static, private or final, or its class final");
         } else if ((access & (Opcodes.ACC_NATIVE | Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_ABSTRACT)) != 0) {
             out.refuse("call " + title + ", which is native or synchronized");
         } else {
@@ -104,14 +119,18 @@ final class Methods {
         if (file == null) {
             out.refuse(canMake(type) ? unreadable(type) : cannotAllocate(type));
         } else {
-            out.add(type.isRecord() ? "construct" : "object", declarations.record(type), procedure(file, "<init>", descriptor));
+            out.add(
+                    type.isRecord() ? "construct" : "object",
+                    declarations.record(type),
+                    procedure(file, "<init>", descriptor));
         }
     }
 
     static String cannotAllocate(Class<?> type) {
         return CharSequence.class.isAssignableFrom(type)
                 ? Declarations.STRING
-                : "allocate an object, such as this " + type.getSimpleName() + "; use numbers, records and small arrays";
+                : "allocate an object, such as this " + type.getSimpleName()
+                        + "; use numbers, records and small arrays";
     }
 
     /** Calls what a lambda or a method reference stands for. Its captures and arguments are the spare variables. */
@@ -130,11 +149,12 @@ final class Methods {
         } else if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
             construct(out, owner, target.getDesc());
         } else {
-            int opcode = switch (target.getTag()) {
-                case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
-                case Opcodes.H_INVOKESPECIAL -> Opcodes.INVOKESPECIAL;
-                default -> Opcodes.INVOKEVIRTUAL;
-            };
+            int opcode =
+                    switch (target.getTag()) {
+                        case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+                        case Opcodes.H_INVOKESPECIAL -> Opcodes.INVOKESPECIAL;
+                        default -> Opcodes.INVOKEVIRTUAL;
+                    };
             call(out, opcode, owner, target.getName(), target.getDesc());
             adapt(out, Type.getReturnType(target.getDesc()), method.getReturnType());
         }
@@ -176,7 +196,8 @@ final class Methods {
     }
 
     private static String unreadable(Class<?> type) {
-        return "be read, since the loader of " + type.getName() + " does not give its class file, as in JShell; put it in a source file";
+        return "be read, since the loader of " + type.getName()
+                + " does not give its class file, as in JShell; put it in a source file";
     }
 
     private ClassFile file(Class<?> type) {
@@ -200,7 +221,9 @@ final class Methods {
         ClassFile found = null;
         for (Class<?> type; (type = interfaces.poll()) != null; interfaces.addAll(List.of(type.getInterfaces()))) {
             ClassFile file = isOfTheJdk(type) ? null : file(type);
-            if (file != null && file.access(name, descriptor) != null && (found == null || found.type.isAssignableFrom(type))) {
+            if (file != null
+                    && file.access(name, descriptor) != null
+                    && (found == null || found.type.isAssignableFrom(type))) {
                 found = file;
             }
         }

@@ -28,7 +28,8 @@ public final class ThrowSites {
         if (site == null) {
             return null;
         }
-        Class<?>[] parameters = MethodType.fromMethodDescriptorString(site.descriptor, site.type.getClassLoader()).parameterArray();
+        Class<?>[] parameters = MethodType.fromMethodDescriptorString(site.descriptor, site.type.getClassLoader())
+                .parameterArray();
         try {
             Constructor<?> constructor = site.type.getDeclaredConstructor(parameters);
             constructor.trySetAccessible();

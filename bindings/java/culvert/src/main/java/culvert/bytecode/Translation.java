@@ -34,7 +34,8 @@ public final class Translation {
 
     /** Starts a program of one of the core's forms. */
     public Translation(String form, int axes, boolean isLong, int groupSize) {
-        heading.append("form " + form + " " + axes + " " + (isLong ? Declarations.LONG : Declarations.INT) + " " + groupSize + "\n");
+        heading.append("form " + form + " " + axes + " " + (isLong ? Declarations.LONG : Declarations.INT) + " "
+                + groupSize + "\n");
     }
 
     /** Adds a line that gives the type of the result, or of an operand. */
@@ -58,7 +59,12 @@ public final class Translation {
             for (int k = 0; k < captures; k++) {
                 entry.add("dup").add("get", capture(type, k)).add("store", Listing.SPARE + k);
             }
-            Handle target = new Handle(made.getImplMethodKind(), made.getImplClass(), made.getImplMethodName(), made.getImplMethodSignature(), false);
+            Handle target = new Handle(
+                    made.getImplMethodKind(),
+                    made.getImplClass(),
+                    made.getImplMethodName(),
+                    made.getImplMethodSignature(),
+                    false);
             methods.callAs(entry.add("pop"), type, target, captures, Type.getType(made.getInstantiatedMethodType()));
         } else {
             entry = new Listing(1 + arguments, type.getName());
@@ -70,7 +76,12 @@ public final class Translation {
 
     /** Makes the operator a sum. */
     public void addSum() {
-        heading.append("combine " + methods.add(new Listing(3, "the sum").op("add").add("swap").add("pop").add("leave")) + "\n");
+        heading.append("combine "
+                + methods.add(new Listing(3, "the sum")
+                        .op("add")
+                        .add("swap")
+                        .add("pop")
+                        .add("leave")) + "\n");
     }
 
     /** Reads every method that the lambdas reach, and gives the whole text. */
@@ -93,8 +104,9 @@ public final class Translation {
         if (!member.trySetAccessible()) {
             Class<?> owner = member.getDeclaringClass();
             Module own = Translation.class.getModule();
-            throw new Refusal("be read, since the module " + owner.getModule().getName() + " is closed to Culvert; add \"opens "
-                    + owner.getPackageName() + (own.isNamed() ? " to " + own.getName() : "") + ";\" to its module-info.java");
+            throw new Refusal("be read, since the module " + owner.getModule().getName()
+                    + " is closed to Culvert; add \"opens " + owner.getPackageName()
+                    + (own.isNamed() ? " to " + own.getName() : "") + ";\" to its module-info.java");
         }
         return member;
     }
@@ -109,7 +121,8 @@ public final class Translation {
 
     private static SerializedLambda describe(DeviceLambda lambda) {
         try {
-            return (SerializedLambda) opened(lambda.getClass().getDeclaredMethod("writeReplace")).invoke(lambda);
+            return (SerializedLambda)
+                    opened(lambda.getClass().getDeclaredMethod("writeReplace")).invoke(lambda);
         } catch (ReflectiveOperationException unknown) {
             throw new Refusal("be a hidden class that is no lambda");
         }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lambda/arithmetic.hpp"
+#include "lambda/front/arithmetic.hpp"
 
 namespace culvert::lambda {
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <set>
 
-#include "lambda/junction.hpp"
+#include "lambda/front/junction.hpp"
 
 namespace culvert::lambda {
 

@@ -1,4 +1,4 @@
-#include "lambda/junction.hpp"
+#include "lambda/front/junction.hpp"
 
 namespace culvert::lambda {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "lambda/program.hpp"
+#include "lambda/front/program.hpp"
 
 namespace culvert::lambda {
 

@@ -1,7 +1,7 @@
 // What the stack machine holds while a lambda is flattened, and what becomes of that where paths meet.
 #pragma once
 
-#include "lambda/builder.hpp"
+#include "lambda/front/builder.hpp"
 
 namespace culvert::lambda {
 

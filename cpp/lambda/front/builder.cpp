@@ -1,4 +1,4 @@
-#include "lambda/builder.hpp"
+#include "lambda/front/builder.hpp"
 
 #include <bit>
 #include <cfloat>

@@ -2,7 +2,7 @@
 #include <bit>
 #include <limits>
 
-#include "lambda/flattener.hpp"
+#include "lambda/front/flattener.hpp"
 
 namespace culvert::lambda {
 namespace {

@@ -1,4 +1,4 @@
-#include "lambda/arithmetic.hpp"
+#include "lambda/front/arithmetic.hpp"
 
 namespace culvert::lambda {
 namespace {

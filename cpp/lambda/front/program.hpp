@@ -2,7 +2,7 @@
 // once.
 #pragma once
 
-#include "lambda/assembly.hpp"
+#include "lambda/front/assembly.hpp"
 #include "runtime/fault_sites.hpp"
 #include "view/view.hpp"
 

@@ -1,6 +1,6 @@
 #include <culvert/lambda.h>
 
-#include "lambda/flattener.hpp"
+#include "lambda/front/flattener.hpp"
 
 namespace culvert::lambda {
 namespace {

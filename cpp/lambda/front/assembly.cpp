@@ -1,4 +1,4 @@
-#include "lambda/assembly.hpp"
+#include "lambda/front/assembly.hpp"
 
 #include <charconv>
 #include <map>
@@ -146,6 +146,7 @@ private:
             made_.form == Form::map ? made_.operands.size() == 1 || made_.operands.size() == 2 : made_.operands.empty(),
             "only a map has operands, and it has one or two");
         for (Procedure& procedure : made_.procedures) {
+            require_sound(!procedure.orders.empty(), "a procedure has no orders");
             std::map<int64_t, int64_t> labels;
             for (int64_t place = 0; const Order& order : procedure.orders) {
                 if (order.code == Code::label) labels[order.arguments[0]] = place;

@@ -121,9 +121,11 @@ typedef float f32;
 
 // A conversion saturates, and a NaN gives 0.
 #ifdef __CUDACC_RTC__
-#define SATURATING(T, F, cuda, opencl) FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : cuda##_rz(a); }
+#define SATURATING(T, F, cuda, least, most) FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : cuda##_rz(a); }
 #else
-#define SATURATING(T, F, cuda, opencl) FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : convert_##opencl##_sat(a); }
+// PoCL's convert_int_sat casts before it looks, and its compiler drops a kernel in which it sees that overflow.
+#define SATURATING(T, F, cuda, least, most) \
+    FUNCTION T to_##T##_##F(F a) { return a != a ? 0 : a <= (F)least ? least : a >= (F)most ? most : (T)a; }
 #endif
 
 // What is left unchanged is not written, which spares a crowd that offers a maximum most of its exchanges.
@@ -147,10 +149,10 @@ typedef float f32;
     FUNCTION T minimum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) | same_bits_##T(b)) : a < b || a != a ? a : b; } \
     FUNCTION T maximum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) & same_bits_##T(b)) : a > b || a != a ? a : b; } \
     FUNCTION T strict_pow_##T(T a, T b) { return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b); } \
-    SATURATING(i32, T, __##name##2int, int) \
-    SATURATING(u32, T, __##name##2uint, uint) \
-    SATURATING(i64, T, __##name##2ll, long) \
-    SATURATING(u64, T, __##name##2ull, ulong) \
+    SATURATING(i32, T, __##name##2int, INT_MIN, INT_MAX) \
+    SATURATING(u32, T, __##name##2uint, 0, UINT_MAX) \
+    SATURATING(i64, T, __##name##2ll, LONG_MIN, LONG_MAX) \
+    SATURATING(u64, T, __##name##2ull, 0, ULONG_MAX) \
     ATOMICS(T, I, U, GLOBAL, view) \
     ATOMICS(T, I, U, SHARED, shared) \
     COLLECTIVES(T)

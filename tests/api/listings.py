@@ -34,7 +34,9 @@ def java(jar):
     # A class that a program cannot name is left out of the line of descent.
     unnamed = dict(re.findall(r"^abstract class (\S+)( extends \S+|) \{$", "\n".join(lines), re.MULTILINE))
     for listed in lines:
-        line = re.sub(r" extends (\S+)(?= )", lambda parent: unnamed.get(parent[1], parent[0]), listed)
+        line = listed
+        while (parent := re.search(r" extends (\S+)(?= )", line)) and parent[1] in unnamed:
+            line = line.replace(parent[0], unnamed[parent[1]])
         text = re.sub(r"\bjava\.lang\.|\b(public|native|synchronized) |[;{]$", "", line.strip()).strip()
         # A program cannot name BlasForwarders or its like, and sees their methods as those of Blas.
         if hidden := re.fullmatch(r"abstract class (culvert\.\w+)Forwarders \{", line):

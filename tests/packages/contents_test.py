@@ -57,7 +57,8 @@ class Contents(OutsideTest):
             self.assertEqual(pom.findtext("{*}licenses/{*}license/{*}name"), "Apache-2.0")
             self.assertIsNone(pom.find("{*}parent"))
             self.assertNotIn("${", artifact(name, ".pom").read_text())
-            self.assertEqual(pom.find("{*}dependencies") is None, name == "culvert", name)
+            needed = [it for it in pom.iterfind("{*}dependencies/*") if it.findtext("{*}optional") != "true"]
+            self.assertEqual(not needed, name == "culvert", name)
 
             sources = self.unzip(f"{name}-sources", artifact(name, "-sources.jar"))
             classes = [file.relative_to(self.folder / name) for file in (self.folder / name).rglob("*.class")]

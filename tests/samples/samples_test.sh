@@ -165,7 +165,8 @@ if [[ $language != c ]]; then
   expect 0 "^best mean sale: 999\.(49|50)" group-by
   expect 0 "^value at risk: 4[56]\." value-at-risk
   expect 0 "^noise that is left: 0\.01" spectral-filter
-  expect 0 "^mean speed: 0\.005" nbody
+  # The mean pull in a normal cloud is 1 / (π √3), and it acts for 0.04.
+  expect 0 "^mean speed: 0\.007" nbody
   expect 0 "^by the formula: 10\.45${n}by simulation: 10\.4[2-8]$" black-scholes
   expect 0 "^largest difference: 0\.000" tiled-product
   expect 0 "^share within one deviation: 0\.68[23]" histogram

@@ -55,6 +55,23 @@ class LambdaTest extends OnDevice {
     }
 
     @Test
+    void aConversionSaturatesEvenWhereTheCompilerKnowsTheValue() {
+        onEachKernelDevice(on -> {
+            LongView y = on.zeros(ElementType.INT64, 4).longs();
+            on.forEach(1, i -> {
+                double huge = Math.abs(-1e300);
+                y.set(0, (int) huge);
+                y.set(1, (long) -huge);
+                y.set(2, (int) (float) -huge);
+                y.set(3, (long) (float) huge);
+            });
+            assertArrayEquals(
+                    new long[] {Integer.MAX_VALUE, Long.MIN_VALUE, Integer.MIN_VALUE, Long.MAX_VALUE},
+                    y.array().toLongArray());
+        });
+    }
+
+    @Test
     void aLambdaSeesTheValuesThatItsFieldsHaveAtEachLaunch() {
         onEachKernelDevice(on -> {
             Model model = new Model();

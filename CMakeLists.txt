@@ -48,7 +48,8 @@ if(CULVERT_PACKAGES)
 endif()
 if(CULVERT_PROGRAMS)
   file(GLOB numpy_tests CONFIGURE_DEPENDS tests/numpy/*.py)
-  foreach(script scripts/run.sh tests/samples/samples_test.sh tests/interop/interop_test.py ${numpy_tests}
+  foreach(script scripts/run.sh tests/samples/samples_test.sh tests/load/service_test.py
+      tests/interop/interop_test.py ${numpy_tests}
       bench/bench.sh bench/lambdas.cu bench/peers.py bench/twins.py bench/table.awk)
     cmake_path(GET script FILENAME name)
     configure_file(${script} ${stage}/${name} COPYONLY)

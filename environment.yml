@@ -22,6 +22,7 @@ dependencies:
   - fast_float
   - metis=5
   - miniz=3
+  - nlohmann_json=3
   - onednn=3.12
   - openblas
   - zlib

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 output=${OUTPUT:-bench.tsv}
 known=({upload,download}{,/{64B,4KiB,64KiB,256KiB,1MiB,4MiB,16MiB,64MiB}} call scal graph dot allocate pause
   solve/300 solve/1000 read gemm/{row,column} gemm-heap cg/{300,1000} dense{,/checked} spmv random cpu-gemm
-  lenet/{1,10000} launch expression map reduce cache jcuda/{call,upload,download}
+  cpu-callers/{1,16} cancel lenet/{1,10000} launch expression map reduce cache jcuda/{call,upload,download}
   sample/{kmeans,logistic,group-by,value-at-risk,spectral-filter,pagerank}
   lambda/{axpy,stencil,mandelbrot,nbody,black-scholes,tiled-product,histogram,launch,first})
 close_cases='call|scal|launch|cpu-gemm|jcuda/call'

@@ -3,6 +3,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 # Only headers are needed from the rest. The libraries are opened at run time.
 find_path(ZLIB_INCLUDE_DIR zlib.h REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
@@ -11,6 +12,7 @@ find_path(CUDA_INCLUDE_DIR cusolverDn.h
   PATHS /usr/local/cuda/include)
 
 find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDA_INCLUDE_DIR})
+find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDA_INCLUDE_DIR})
 # This header came with oneDNN 3.
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl_common.h)
 
@@ -24,7 +26,8 @@ find_path(MINIZ_INCLUDE_DIR miniz.h PATH_SUFFIXES miniz)
 
 add_library(culvert_core OBJECT)
 target_include_directories(culvert_core PUBLIC . ../capi/include ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR} PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
+target_include_directories(culvert_core SYSTEM PUBLIC ${ZLIB_INCLUDE_DIR}
+  PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${JSON_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 target_link_libraries(culvert_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} PRIVATE Eigen3::Eigen)
 # Designated initialisers may leave out the members that have defaults.
 target_compile_options(culvert_core PUBLIC -Wno-missing-field-initializers)
@@ -59,6 +62,13 @@ if(MINIZ_INCLUDE_DIR)
 else()
   message(WARNING "miniz's header was not found, so this build cannot read or write .npz files.")
   list(APPEND apart ${here}/io/npz/zip.cpp)
+endif()
+
+if(NVTX_INCLUDE_DIR)
+  target_include_directories(culvert_core SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
+  target_compile_definitions(culvert_core PRIVATE CULVERT_WITH_NVTX)
+else()
+  message(WARNING "NVTX's header was not found, so this build shows no ranges in Nsight.")
 endif()
 # The fuzzers name some folders' unified sources again.
 set(apart ${apart} PARENT_SCOPE)

@@ -20,7 +20,7 @@ from pathlib import Path
 OPENED = ["libopenblas.so.0", "libdnnl.so.3", "libmetis.so", "libz.so.1", "libminiz.so.3"]
 LINKED = ["libgfortran.so.5", "libquadmath.so.0", "libgomp.so.1", "libgcc_s.so.1"]
 CXX_RUNTIME = "libstdc++.so.6"
-COMPILED_IN = ["eigen", "fast_float", "gxx_impl_linux-64"]
+COMPILED_IN = ["eigen", "fast_float", "nlohmann_json", "cuda-nvtx-dev", "gxx_impl_linux-64"]
 
 
 def run(tool: str, *arguments: str | Path) -> str:

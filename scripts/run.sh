@@ -6,7 +6,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 usage() {
   echo "usage: run.sh run [c|java|csharp SAMPLE [ARGS]] | test [SUITE [ARGS]] | bench [CASE... | sweep|direct|iterative [OPTIONS]]" >&2
   echo "suites: c, java, csharp, polyglot, interop, numpy, sanitizer, c-samples, java-samples, csharp-samples," >&2
-  echo "        java-raw, csharp-raw, lambdas (with DEVICE...), docs, c-load, java-load, csharp-load (with SECONDS, or 120)" >&2
+  echo "        java-raw, csharp-raw, lambdas (with DEVICE...), docs, c-load, java-load, csharp-load (with SECONDS, or 120)," >&2
+  echo "        java-service, csharp-service (with SECONDS, or 300)" >&2
   exit 2
 }
 
@@ -83,8 +84,8 @@ sample() {
   names=("${names[@]##*/sample-}")
   if [[ $1 != c && -f $here/samples.txt ]]; then
     mapfile -t names <"$here/samples.txt"
-    names+=(black-scholes clusters group-by histogram kmeans logistic modes nbody pagerank pool spectral-filter
-      tiled-product train value-at-risk)
+    names+=(black-scholes clusters group-by histogram kmeans logistic modes nbody pagerank pool service
+      spectral-filter tiled-product train value-at-risk)
   fi
   [[ $1 != java || ! -d $here/graaljs ]] || names+=(script)
   if [[ ! $2 =~ ^[a-z0-9-]+$ || " ${names[*]} " != *" $2 "* ]]; then
@@ -167,6 +168,7 @@ suite() {
       '--gtest_filter=*/cuda*-*/Faults.*:*/Exit.*:*/Signals.*:*/Forks.*:*/HugeLimits.*' "${@:2}"
     ;;
   *-load) CULVERT_LOAD_SECONDS=${2:-120} load "${1%-load}" ;;
+  *-service) exec python3 -B "$here/service_test.py" "$here/run.sh" "${1%-service}" "${2:-300}" ;;
   *-samples) exec "$here/samples_test.sh" "${1%-samples}" ;;
   *) usage ;;
   esac

@@ -35,13 +35,39 @@ internal static class DenseCases
             gpu.Download(c, hostC);
         }
 
+        CheckProduct(n, hostA, hostB, hostC);
+        Print(name, time);
+    }
+
+    /// <summary>The time for one of many products, which some threads share out. Each thread has a context of its own.</summary>
+    internal static void Callers(Device device, string name)
+    {
+        const int N = 512, Products = 640;
+        int threads = int.Parse(name.Split('/')[1], System.Globalization.CultureInfo.InvariantCulture);
+        float[] hostA = Scattered(N * N, 0x9e3779b1);
+        float[] hostB = Scattered(N * N, 0x85ebca6b);
+        void Call()
+        {
+            using var own = DeviceContext.Open(device);
+            DeviceArray<float> a = own.Upload(hostA, N, N), b = own.Upload(hostB, N, N), c = own.Allocate<float>(N, N);
+            for (int i = 0; i < Products / threads; i++)
+            {
+                own.Blas.Gemm(1, a, b, 0, c);
+            }
+            CheckProduct(N, hostA, hostB, c.ToArray());
+        }
+        Task Start(int _) => Task.Factory.StartNew(Call, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        Print(name, Steady(() => Task.WaitAll([.. Enumerable.Range(0, threads).Select(Start)])) / Products);
+    }
+
+    private static void CheckProduct(int n, float[] a, float[] b, float[] c)
+    {
         for (int i = n - 1; i >= 0; i -= 97)
         {
             int j = i * 31 % n;
-            double sum = Enumerable.Range(0, n).Sum(k => (double)hostA[(i * n) + k] * hostB[(k * n) + j]);
-            Demand(Math.Abs(hostC[(i * n) + j] - sum) < 2e-5 * sum);
+            double sum = Enumerable.Range(0, n).Sum(k => (double)a[(i * n) + k] * b[(k * n) + j]);
+            Demand(Math.Abs(c[(i * n) + j] - sum) < 2e-5 * sum);
         }
-        Print(name, time);
     }
 
     internal static void Lu(DeviceContext gpu, string name)

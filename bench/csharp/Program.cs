@@ -4,7 +4,7 @@ using Culvert.Bench;
 
 foreach (string name in args[1..])
 {
-    using var gpu = DeviceContext.Open(name == "cpu-gemm" ? Device.Find("cpu") : null);
+    using var gpu = DeviceContext.Open(name.StartsWith("cpu-", StringComparison.Ordinal) ? Device.Find("cpu") : null);
     switch (name.Split('/')[0])
     {
         case "read": SolverCases.Read(gpu, args[0]); break;
@@ -12,6 +12,7 @@ foreach (string name in args[1..])
         case "cg": SolverCases.Cg(gpu, name); break;
         case "spmv": SolverCases.Spmv(gpu); break;
         case "gemm" or "gemm-heap" or "cpu-gemm": DenseCases.Gemm(gpu, name); break;
+        case "cpu-callers": DenseCases.Callers(gpu.Device, name); break;
         case "dense": DenseCases.Lu(gpu, name); break;
         case "random": DenseCases.Uniform(gpu); break;
         case "lenet": LenetCases.Run(gpu, name); break;
@@ -27,7 +28,7 @@ foreach (string name in args[1..])
 #else
         case "jcuda": Console.Error.WriteLine($"skipped: {name}, because this build lacks Culvert.Cuda"); break;
 #endif
-        case "pause": break;
+        case "pause" or "cancel": break;
         default: MemoryCases.SmallCalls(gpu, name); break;
     }
 }

@@ -1,5 +1,6 @@
 """Writes the C# sources. A class such as Blas is partial, and gets its generated methods that way."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -103,6 +104,7 @@ class Overload:
     on_device: bool
     left_out: list[Parameter] = field(default_factory=list)
     bound: dict[str, str] = field(default_factory=dict)
+    is_async: bool = False
 
     @property
     def given(self) -> list[Parameter]:
@@ -167,10 +169,17 @@ class Overload:
             nullable = "?" if it.is_nullable or it.kind == Kind.OPTIONS else ""
             default = f" = {default_of(it)}" if self.is_optional(it) else ""
             declared.append(f"{self.type_of(it)}{nullable} {camel(it.name)}{default}")
-        if self.operation.promised:
+        if self.operation.promised or self.is_async:
             declared.append("CancellationToken cancellationToken = default")
-        name = generic(pascal(self.operation.name), self.variables)
-        return f"public {self.result_type} {name}({', '.join(declared)}){constraints(self.variables)}"
+        name = generic(pascal(self.operation.name) + ("Async" if self.is_async else ""), self.variables)
+        result = self.result_type
+        if self.is_async:
+            result = "Task" if result == "void" else f"Task<{result}>"
+        return f"public {result} {name}({', '.join(declared)}){constraints(self.variables)}"
+
+    @property
+    def settings(self) -> list[str]:
+        return ["using NativeOptions settings = options?.ToNative() ?? default;"] if self.operation.options else []
 
     def flat_argument(self, parameter: Parameter) -> str:
         name = camel(parameter.name)
@@ -223,7 +232,7 @@ class Overload:
         operation = self.operation
         arguments = ", ".join(["on.StreamHandle", *map(self.flat_argument, operation.parameters)])
         call = f"{operation.flat_class}.{pascal(operation.flat_name)}({arguments})"
-        lines = ["using NativeOptions settings = options?.ToNative() ?? default;"] if operation.options else []
+        lines = self.settings
         if operation.promised:
             callback = next(camel(it.name) for it in operation.parameters if it.kind == Kind.CALLBACK)
             part = "Real" if operation.promised.type == "real" else "Bits"
@@ -247,9 +256,21 @@ class Overload:
         name = generic(pascal(self.operation.name), [self.bound.get(it, it) for it in whole.variables])
         return [f"{'' if self.result_type == 'void' else 'return '}{name}({', '.join(passed)});"]
 
+    def starting(self) -> list[str]:
+        operation = self.operation
+        name = generic(pascal(operation.name), self.variables)
+        call = f"own.{operation.owner}.{name}({', '.join(camel(it.name) for it in self.given)})"
+        work = f"own => {call}" if operation.outputs else f"own => {{ {call}; return true; }}"
+        inputs = ", ".join(
+            "settings.Handle" if it.kind == Kind.OPTIONS else f"{camel(it.name)}.Handle" for it in operation.inputs
+        )
+        return [*self.settings, f"return Tasks.Making(on, {work}, [{inputs}], cancellationToken);"]
+
     def comment(self, markup: Markup) -> list[str]:
         operation = self.operation
-        text = operation.text
+        text = (
+            re.sub(r",? and waits\b", "", operation.text) + " It returns at once." if self.is_async else operation.text
+        )
         text += "".join(f" The {it.name} is {it.default.constant}." for it in self.left_out if it.default)
         if "TReal" in self.variables:
             text += " This form is for generic code: `TReal` is the type of the real part of `T`."
@@ -260,8 +281,9 @@ class Overload:
             late = ", in a one-element array that is read when the work runs"
             more = late if it.kind == Kind.SCALAR and self.on_device else ", or null" if it.is_nullable else ""
             tags.append((f'param name="{camel(it.name)}"', sentence(it.text + more)))
+        if operation.promised or self.is_async:
+            tags.append(('param name="cancellationToken"', "Cancels the task, and stops the work where it can."))
         if operation.promised:
-            tags.append(('param name="cancellationToken"', "Abandons the wait. The work still runs."))
             tags.append(("returns", f"A task for {operation.promised.text}."))
         elif operation.record:
             tags.append(("returns", "The new arrays, which are disposed together."))
@@ -273,6 +295,8 @@ class Overload:
 
     def lines(self, markup: Markup) -> list[str]:
         statements = self.delegating() if self.left_out or self.bound else self.forwarding()
+        if self.is_async:
+            statements = self.starting()
         body = [line for statement in statements for line in wrapped(statement, "", INDENT, 2)]
         return block([*self.comment(markup), *wrapped(self.signature, "", INDENT, 1), "{"], [body])
 
@@ -293,7 +317,9 @@ def overloads(operation: Operation) -> Iterator[Overload]:
 
 def forwarders(owner: str, operations: list[Operation], markup: Markup) -> list[str]:
     generated = [it for it in operations if it.c_name not in irregular.HAND_WRITTEN_IN_CSHARP]
-    members = [overload.lines(markup) for operation in generated for overload in overloads(operation)]
+    plain = [overload for operation in generated for overload in overloads(operation)]
+    later = [replace(it, is_async=True) for it in plain if it.operation.has_async_form]
+    members = [overload.lines(markup) for overload in plain + later]
     return block([f"public sealed partial class {owner}", "{"], members)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 TAGS = {
+    "async",
     "default",
     "fails",
     "flags",

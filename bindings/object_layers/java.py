@@ -177,6 +177,16 @@ def forwarding(operation: Operation, on_device: bool) -> list[str]:
     ]
 
 
+def sparing_carrier(operation: Operation) -> list[str]:
+    """A virtual thread has the same call made on another thread."""
+    if not operation.is_long and not operation.waits:
+        return []
+    test = "Waits.holdCarrier()" if operation.is_long else "Waits.holdCarrier(on)"
+    call = f"() -> {camel(operation.name)}({', '.join(camel(it.name) for it in operation.arguments)})"
+    aside = [f"return Waits.aside({call});"] if operation.outputs else [f"Waits.runAside({call});", "return;"]
+    return [f"if ({test}) {{", *(INDENT + line for line in aside), "}"]
+
+
 def default_of(parameter: Parameter) -> str:
     return f"{parameter.type}.{parameter.default.name.upper() if parameter.default else 'DEFAULTS'}"
 
@@ -203,9 +213,22 @@ def overload(operation: Operation, on_device: bool, left_out: list[Parameter], m
         passed = ", ".join(default_of(it) if it in left_out else camel(it.name) for it in operation.arguments)
         body = [f"{'' if result == 'void' else 'return '}{name}({passed});"]
     else:
-        body = forwarding(operation, on_device)
+        body = sparing_carrier(operation) + forwarding(operation, on_device)
     declared = ", ".join(f"{type_of(it, on_device)} {camel(it.name)}" for it in given)
     return comment(operation, text, given, on_device, markup) + method(f"public {result} {name}({declared})", body)
+
+
+def async_overload(operation: Operation, left_out: list[Parameter]) -> list[str]:
+    name, result = camel(operation.name), result_type(operation)
+    given = [it for it in operation.arguments if it not in left_out]
+    call = f"own.{operation.owner.lower()}().{name}({', '.join(camel(it.name) for it in given)})"
+    work = f"own -> {call}" if operation.outputs else f"own -> {{ {call}; return null; }}"
+    inputs = [camel(it.name) + (".values" if it.kind == Kind.OPTIONS else "") for it in operation.inputs if it in given]
+    link = f"{{@link #{name}({', '.join(map(type_of, given))})}}"
+    declared = ", ".join(f"{type_of(it)} {camel(it.name)}" for it in given)
+    signature = f"public CompletableFuture<{result if operation.outputs else 'Void'}> {name}Async({declared})"
+    text = f"Starts {link}, and returns at once. Cancelling the future stops the work."
+    return javadoc(text, [], 1) + method(signature, [f"return Tasks.making(on, {work}, {', '.join(inputs)});"])
 
 
 def overloads(operation: Operation, markup: Markup) -> Iterator[list[str]]:
@@ -213,6 +236,8 @@ def overloads(operation: Operation, markup: Markup) -> Iterator[list[str]]:
     for on_device in [False, True] if operation.has_scalars else [False]:
         for first in range(len(optional) + 1):
             yield overload(operation, on_device, optional[first:], markup)
+    if operation.has_async_form:
+        yield from (async_overload(operation, optional[first:]) for first in range(len(optional) + 1))
 
 
 def forwarders(owner: str, operations: list[Operation], markup: Markup) -> list[str]:

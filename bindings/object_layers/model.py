@@ -19,6 +19,8 @@ NUMBERS = {"int32_t": "int32", "int64_t": "int64", "uint64_t": "uint64", "double
 OPTION_TYPES = {"bool", "int32", "int64", "real", "axes", "texts", "array"}
 # As CulvertException chooses them. Any other status is a plain CulvertException.
 EXCEPTIONS = {
+    "CULVERT_INVALID_ARGUMENT": "InvalidArgumentException",
+    "CULVERT_INVALID_HANDLE": "ClosedObjectException",
     "CULVERT_OUT_OF_MEMORY": "DeviceOutOfMemoryException",
     "CULVERT_OVER_BUDGET": "DeviceOutOfMemoryException",
     "CULVERT_UNAVAILABLE": "UnavailableException",
@@ -29,7 +31,6 @@ EXCEPTIONS = {
     "CULVERT_BUILD_FAILED": "BuildFailedException",
     "CULVERT_DEVICE_LOST": "DeviceLostException",
     "CULVERT_NOT_CONVERGED": "NotConvergedException",
-    "CULVERT_CANCELLED": "NotConvergedException",
 }
 
 
@@ -106,7 +107,8 @@ class Record:
 class Operation:
     """`parameters` are those of the flat layer, after the stream. `promised` is what a callback is given.
 
-    `instance` is None unless arrays have it as a method, and then it holds that method's defaults.
+    `instance` is None unless arrays have it as a method, and then it holds that method's defaults. One that `is_long`
+    may take long on any device, and one that `waits` may wait for a GPU.
     """
 
     c_name: str
@@ -120,6 +122,18 @@ class Operation:
     record: Record | None = None
     promised: Parameter | None = None
     instance: dict[str, str] | None = None
+    owner: str = ""
+    waits: bool = False
+    has_async_form: bool = False
+
+    @property
+    def is_long(self) -> bool:
+        return self.owner == "Solver" or (self.owner == "Sparse" and self.waits)
+
+    @property
+    def inputs(self) -> list[Parameter]:
+        """The objects among its arguments."""
+        return [it for it in self.arguments if it.kind in (Kind.ARRAY, Kind.HANDLE, Kind.OPTIONS)]
 
     @property
     def outputs(self) -> list[Parameter]:
@@ -212,10 +226,20 @@ def option_classes(header: Header, keys: dict[str, Member]) -> Iterator[OptionCl
         yield OptionClass(found.comment.last("named"), found.where, prose_of(found), [keys[it] for it in names], held)
 
 
-def tags_of(function: Function, header: Header) -> Comment:
-    """The header's tags, then those of each function whose name begins this one's. A later one wins."""
+def family_of(function: Function, header: Header) -> list[Function]:
+    """The functions whose names begin this one's, which comes last."""
     family = [it for it in header.functions if f"{function.name}_".startswith(f"{it.name}_")]
-    comments = [header.comment, *(it.comment for it in sorted(family, key=lambda it: len(it.name)))]
+    return sorted(family, key=lambda it: len(it.name))
+
+
+def waits(function: Function, header: Header) -> bool:
+    said = " ".join(it.comment.prose for it in family_of(function, header))
+    return bool(re.search(r"\b(and|[Ii]t) waits\b", said)) and "not wait" not in function.comment.prose
+
+
+def tags_of(function: Function, header: Header) -> Comment:
+    """The header's tags, then those of its family. A later one wins."""
+    comments = [header.comment, *(it.comment for it in family_of(function, header))]
     return Comment(prose_of(function), [tag for comment in comments for tag in comment.tags])
 
 
@@ -290,10 +314,11 @@ def record(function: Function, tags: Comment, outputs: list[Parameter], api: Api
 def failures(tags: Comment, makes: bool) -> dict[str, str]:
     reasons = {"CULVERT_OUT_OF_MEMORY": "if the result does not fit in memory"} if makes else {}
     reasons |= tags.by_first_word("fails")
-    reasons[""] = "if an argument is refused, an object is closed, or the device fails"
     by_exception: dict[str, list[str]] = {}
     for status, reason in reasons.items():
         by_exception.setdefault(EXCEPTIONS.get(status, "CulvertException"), []).append(reason)
+    general = "if an argument is refused, an object is closed, or the device fails"
+    by_exception["CulvertException"] = [*by_exception.pop("CulvertException", []), general]
     return {exception: ", or ".join(found) for exception, found in by_exception.items()}
 
 
@@ -309,6 +334,8 @@ def operation(function: Function, header: Header, api: Api, earlier: list[Operat
     listed = list(parameters(function, tags, api))
     failing = failures(tags, any(it.is_made for it in listed))
     found = Operation(function.name, function.where, name, header.flat_class, flat_name, tags.prose, listed, failing)
+    found.owner, found.waits = header.comment.last("methods"), waits(function, header)
+    found.has_async_form = bool(tags.all("async")) and not function.name.endswith("_into")
     if function.comment.all("instance"):
         defaults = function.comment.words("instance")
         found.instance = {name: value for name, _, value in (it.partition("=") for it in defaults)}

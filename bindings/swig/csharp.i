@@ -90,6 +90,7 @@
 %list(int64_t, long, shape, rank)
 %list(culvert_array, nint, a, a_count)
 %list(culvert_sparse, nint, blocks, count)
+%list(culvert_handle, nint, inputs, count)
 %list(culvert_scalar, Scalar, arguments, count)
 
 // A list that the call fills.
@@ -107,6 +108,7 @@
 %callback_of(culvert_callback, "global::System.Action<int>", Call)
 %callback_of(culvert_result_callback, "global::System.Action<int, Scalar>", CallWithResult)
 
+%callback_of(culvert_log_callback, "global::System.Action<int, string>", CallLog)
 %callback_of(culvert_apply, "ApplyCallback", CallApply)
 %callback_of(culvert_piece, "PieceCallback", CallPiece)
 

@@ -11,6 +11,7 @@
 #endif
 
 // These tags of the headers' comments are for bindings/object_layers.
+%feature("doxygen:ignore:async", range="line");
 %feature("doxygen:ignore:fails", range="line");
 %feature("doxygen:ignore:instance", range="line");
 %feature("doxygen:ignore:named", range="line");
@@ -36,6 +37,10 @@
 %handle(culvert_watch)
 %handle(culvert_operator)
 %handle(culvert_lambda)
+%handle(culvert_task)
+%handle(culvert_profile)
+%handle(culvert_label)
+%handle(culvert_logger)
 
 %apply (const int64_t* shape, size_t rank) {
   (const int64_t* axes, size_t rank), (const int64_t* index, size_t rank),

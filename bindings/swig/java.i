@@ -111,6 +111,7 @@
 %list(int64_t, shape, rank)
 %list(culvert_array, a, a_count)
 %list(culvert_sparse, blocks, count)
+%list(culvert_handle, inputs, count)
 
 %typemap(jni) (const culvert_scalar* arguments, size_t count) "jlongArray $1_name_words, jint"
 %typemap(jtype) (const culvert_scalar* arguments, size_t count) "long[] $1_name_words, int"
@@ -233,3 +234,6 @@
 
 %kept_callback(culvert_apply, Apply)
 %kept_callback(culvert_piece, Piece)
+%kept_callback(culvert_log_callback, Log)
+%typemap(jtype) (culvert_log_callback callback, void* user, culvert_release release) "NativeLogger"
+%typemap(javain) (culvert_log_callback callback, void* user, culvert_release release) "NativeLogger.of($javainput)"

@@ -183,6 +183,27 @@ private:
     jmethodID run_;
 };
 
+/// A NativeLogger.
+class Log : public UserData<Log> {
+public:
+    Log(JNIEnv* env, jobject logger)
+        : logger_(env, logger), accept_(env->GetMethodID(env->GetObjectClass(logger), "accept", "(I[B)V")) {}
+
+    static void call(void* user, culvert_log_level level, const char* message) {
+        const Log& self = *static_cast<Log*>(user);
+        JNIEnv* env = self.logger_.attach();
+        if (env == nullptr) return;
+        jbyteArray text = to_bytes(env, message);
+        if (text != nullptr) env->CallVoidMethod(self.logger_.object(), self.accept_, level, text);
+        if (env->ExceptionCheck() == JNI_TRUE) env->ExceptionClear();
+        env->DeleteLocalRef(text);
+    }
+
+private:
+    Kept logger_;
+    jmethodID accept_;
+};
+
 /// A region for an asynchronous download.
 class Lasting : public UserData<Lasting> {
 public:

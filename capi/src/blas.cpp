@@ -30,8 +30,8 @@ culvert_status culvert_blas_dot_into(culvert_stream stream, culvert_array x, cul
 
 culvert_status culvert_blas_dot_async(culvert_stream stream, culvert_array x, culvert_array y,
                                       culvert_result_callback callback, void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release,
-                       [&](const blas::Destination& to) { blas::dot(*use(stream), *use(x, "x"), *use(y, "y"), to); });
+    return guard_async(library::blas, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) { blas::dot(on, *use(x, "x"), *use(y, "y"), to); });
 }
 
 culvert_status culvert_blas_nrm2(culvert_stream stream, culvert_array x, double* result) {
@@ -44,8 +44,8 @@ culvert_status culvert_blas_nrm2_into(culvert_stream stream, culvert_array x, cu
 
 culvert_status culvert_blas_nrm2_async(culvert_stream stream, culvert_array x, culvert_result_callback callback,
                                        void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release,
-                       [&](const blas::Destination& to) { blas::nrm2(*use(stream), *use(x, "x"), to); });
+    return guard_async(library::blas, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) { blas::nrm2(on, *use(x, "x"), to); });
 }
 
 culvert_status culvert_blas_norm(culvert_stream stream, culvert_array a, culvert_norm norm, double* result) {
@@ -59,8 +59,8 @@ culvert_status culvert_blas_norm_into(culvert_stream stream, culvert_array a, cu
 
 culvert_status culvert_blas_norm_async(culvert_stream stream, culvert_array a, culvert_norm norm,
                                        culvert_result_callback callback, void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release,
-                       [&](const blas::Destination& to) { blas::norm(*use(stream), *use(a, "a"), norm, to); });
+    return guard_async(library::blas, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) { blas::norm(on, *use(a, "a"), norm, to); });
 }
 
 culvert_status culvert_blas_gemv(culvert_stream stream, culvert_array a, culvert_array x, culvert_array* y) {
@@ -97,8 +97,8 @@ culvert_status culvert_blas_asum_into(culvert_stream stream, culvert_array x, cu
 
 culvert_status culvert_blas_asum_async(culvert_stream stream, culvert_array x, culvert_result_callback callback,
                                        void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release,
-                       [&](const blas::Destination& to) { blas::asum(*use(stream), *use(x, "x"), to); });
+    return guard_async(library::blas, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) { blas::asum(on, *use(x, "x"), to); });
 }
 
 culvert_status culvert_blas_iamax(culvert_stream stream, culvert_array x, int64_t* result) {
@@ -113,9 +113,9 @@ culvert_status culvert_blas_iamax_into(culvert_stream stream, culvert_array x, c
 
 culvert_status culvert_blas_iamax_async(culvert_stream stream, culvert_array x, culvert_result_callback callback,
                                         void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release, [&](const blas::Destination& to) {
-        blas::find(*use(stream), blas::Extreme::largest, *use(x, "x"), to);
-    });
+    return guard_async(
+        library::blas, __func__, stream, callback, user, release,
+        [&](Stream& on, const blas::Destination& to) { blas::find(on, blas::Extreme::largest, *use(x, "x"), to); });
 }
 
 culvert_status culvert_blas_iamin(culvert_stream stream, culvert_array x, int64_t* result) {
@@ -130,9 +130,9 @@ culvert_status culvert_blas_iamin_into(culvert_stream stream, culvert_array x, c
 
 culvert_status culvert_blas_iamin_async(culvert_stream stream, culvert_array x, culvert_result_callback callback,
                                         void* user, culvert_release release) {
-    return guard_async(library::blas, __func__, callback, user, release, [&](const blas::Destination& to) {
-        blas::find(*use(stream), blas::Extreme::smallest, *use(x, "x"), to);
-    });
+    return guard_async(
+        library::blas, __func__, stream, callback, user, release,
+        [&](Stream& on, const blas::Destination& to) { blas::find(on, blas::Extreme::smallest, *use(x, "x"), to); });
 }
 
 culvert_status culvert_blas_ger(culvert_stream stream, culvert_scalar alpha, culvert_array x, culvert_array y,

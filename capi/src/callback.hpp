@@ -43,14 +43,18 @@ culvert_status guard_async(culvert_library library, const char* function, culver
     });
 }
 
-/// The same for a reduction. work(destination) queues it.
+/// For culvert_task_latest.
+inline thread_local Handle latest_task = 0;
+
+/// The same for a reduction. work(stream, destination) makes it.
 template <class F>
-culvert_status guard_async(culvert_library library, const char* function, culvert_result_callback callback, void* user,
-                           culvert_release release, F work) {
+culvert_status guard_async(culvert_library library, const char* function, culvert_stream stream,
+                           culvert_result_callback callback, void* user, culvert_release release, F work) {
     return guard(library, function, [&] {
         UserData held = hold(user, release);
         require(callback != nullptr, "callback is null");
-        work(blas::Destination{.later = continuation(library, function, callback, std::move(held))});
+        latest_task =
+            blas::reduce_later(*use(stream), work, continuation(library, function, callback, std::move(held)));
     });
 }
 

@@ -1,4 +1,6 @@
 #include "guard.hpp"
+#include "log/log.hpp"
+#include "oversight/leaks.hpp"
 #include "runtime/device_registry.hpp"
 
 using namespace culvert;
@@ -28,7 +30,14 @@ culvert_status culvert_context_tie(culvert_context scope, culvert_array view) {
 }
 
 culvert_status culvert_context_close(culvert_context context) {
-    return guard(library::runtime, __func__, [&] { close(*use(context), "context"); });
+    bool was_outermost = false;
+    const culvert_status status = guard(library::runtime, __func__, [&] {
+        const auto closing = use(context);
+        was_outermost = !closing->owner();
+        close(*closing, "context");
+    });
+    if (was_outermost) logs::settle();
+    return status;
 }
 
 culvert_status culvert_context_device(culvert_context context, culvert_device* device) {
@@ -44,15 +53,27 @@ culvert_status culvert_context_count(culvert_context context, culvert_kind kind,
 }
 
 culvert_status culvert_context_describe_live(culvert_context context, const char** text) {
-    return give(library::runtime, __func__, text, [&] { return lend(use(context)->list()); });
+    return give(library::runtime, __func__, text, [&] { return lend(leaks::describe_live(*use(context))); });
 }
 
 culvert_status culvert_context_memory_budget(culvert_context context, int64_t* bytes) {
-    return give(library::runtime, __func__, bytes, [&] { return use(context)->budget().bytes; });
+    return give(library::runtime, __func__, bytes, [&] { return use(context)->own_budget(); });
 }
 
 culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes) {
     return guard(library::runtime, __func__, [&] { use(context)->set_budget(bytes); });
+}
+
+culvert_status culvert_context_memory_used(culvert_context context, int64_t* bytes) {
+    return give(library::runtime, __func__, bytes, [&] { return use(context)->account()->used.load(); });
+}
+
+culvert_status culvert_context_memory_limit(culvert_context context, int64_t* bytes) {
+    return give(library::runtime, __func__, bytes, [&] { return use(context)->account()->limit.load(); });
+}
+
+culvert_status culvert_context_set_memory_limit(culvert_context context, int64_t bytes) {
+    return guard(library::runtime, __func__, [&] { use(context)->set_limit(bytes); });
 }
 
 culvert_status culvert_stream_create(culvert_context context, culvert_options options, culvert_stream* stream) {
@@ -76,8 +97,14 @@ culvert_bool culvert_is_open(culvert_handle handle) {
 }
 
 void culvert_discard(culvert_handle handle) {
-    const forks::Activity activity;
-    if (forks::is_torn()) return;
-    const handles::Pin pin(bits(handle));
-    if (pin.get() != nullptr && pin.get()->closable()) pin.get()->close();
+    {
+        const forks::Activity activity;
+        if (forks::is_torn()) return;
+        const handles::Pin pin(bits(handle));
+        if (pin.get() == nullptr || !pin.get()->closable()) return;
+        const bool is_outermost = pin.get()->kind() == CULVERT_KIND_CONTEXT && !pin.get()->owner();
+        pin.get()->close();
+        if (!is_outermost) return;
+    }
+    logs::settle();
 }

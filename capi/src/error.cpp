@@ -2,7 +2,9 @@
 #include <system_error>
 
 #include "callback.hpp"
+#include "log/counters.hpp"
 #include "os/per_thread.hpp"
+#include "oversight/leaks.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -40,13 +42,6 @@ Record& record() { return per_thread<Record>(); }
 
 bool is_library(culvert_library library) { return enumerations::library.has(library); }
 
-// culvert_blas_scal becomes blas.scal.
-std::string short_name(std::string_view function) {
-    std::string name(function.substr(function.find('_') + 1));
-    if (const size_t gap = name.find('_'); gap != std::string::npos) name[gap] = '.';
-    return name;
-}
-
 // With no memory for a message, the status still gets through.
 Record describe_exception(const char* function) noexcept {
     Record result;
@@ -60,6 +55,7 @@ Record describe_exception(const char* function) noexcept {
                 error.status,   0,          "", "", error.vendor_code, std::move(error.vendor_name), error.position,
                 error.residual, error.fault};
             say(error.message);
+            if (error.status == CULVERT_OUT_OF_MEMORY) result.message += leaks::largest_holders(error.full_context);
         } catch (const std::bad_alloc&) {
             say("the host is out of memory");
         } catch (const std::system_error& error) {
@@ -99,6 +95,7 @@ culvert_status capi::report(culvert_library library, const char* function) noexc
     record().library = library;
     record().function = function;
     const culvert_status status = record().status;
+    if (status != CULVERT_CANCELLED) ++counters::errors;
     if (!in_handler && !switched_off[library]) call_handler(status);
     return status;
 }

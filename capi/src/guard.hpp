@@ -34,6 +34,7 @@ culvert_status guard(culvert_library library, const char* function, F&& work) no
     const forks::Activity activity;
     try {
         if (forks::is_torn()) forks::refuse_torn();
+        const ApiCall call(function);
         work();
         return CULVERT_OK;
     } catch (...) {

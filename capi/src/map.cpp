@@ -92,10 +92,11 @@ culvert_status culvert_kernel_total_async(culvert_stream stream, culvert_reducti
                                           const char* names, const culvert_scalar* arguments, size_t count,
                                           culvert_options options, culvert_result_callback callback, void* user,
                                           culvert_release release) {
-    return guard_async(library::kernel, __func__, callback, user, release, [&](const blas::Destination& to) {
-        expect_none(options);
-        operations::total(*use(stream), reduction, *Formula(stream, formula, names, arguments, count), to);
-    });
+    return guard_async(library::kernel, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) {
+                           expect_none(options);
+                           operations::total(on, reduction, *Formula(stream, formula, names, arguments, count), to);
+                       });
 }
 
 culvert_status culvert_kernel_take(culvert_stream stream, culvert_array x, culvert_array indices, int32_t axis,

@@ -92,8 +92,8 @@ culvert_status culvert_sparse_norm_into(culvert_stream stream, culvert_sparse a,
 
 culvert_status culvert_sparse_norm_async(culvert_stream stream, culvert_sparse a, culvert_norm norm,
                                          culvert_result_callback callback, void* user, culvert_release release) {
-    return guard_async(library::sparse, __func__, callback, user, release,
-                       [&](const blas::Destination& to) { sparse::norm(*use(stream), *use(a, "a"), norm, to); });
+    return guard_async(library::sparse, __func__, stream, callback, user, release,
+                       [&](Stream& on, const blas::Destination& to) { sparse::norm(on, *use(a, "a"), norm, to); });
 }
 
 culvert_status culvert_sparse_to_dense(culvert_stream stream, culvert_sparse a, culvert_array* dense) {

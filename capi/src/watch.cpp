@@ -1,4 +1,4 @@
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 
 #include "guard.hpp"
 
@@ -13,7 +13,7 @@ Pinned<Watch> use(culvert_watch handle) { return {bits(handle), "watch"}; }
 
 culvert_status culvert_watch_open(culvert_context context, culvert_watch* watch) {
     return give(library::runtime, __func__, watch,
-                [&] { return Watch::open(*Pinned<Context>(bits(context), "context")); });
+                [&] { return Pinned<Context>(bits(context), "context")->attach(std::make_shared<Watch>()); });
 }
 
 culvert_status culvert_watch_read(culvert_watch watch, culvert_stage* stage, double* fraction) {

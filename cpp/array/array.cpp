@@ -2,6 +2,7 @@
 
 #include "array/transfer.hpp"
 #include "compute/elementwise.hpp"
+#include "compute/later.hpp"
 #include "handles/handles.hpp"
 
 namespace culvert {
@@ -48,21 +49,27 @@ namespace {
 
 bool is_byte(culvert_type type) { return type == CULVERT_INT8 || type == CULVERT_UINT8; }
 
-// Checks a download and declares its array. Bools reach the host as 1 and 0 of whatever type it has, and bytes reach
-// its bools as true or false, so for those it gives a converted copy.
-std::optional<Block> for_host(Operation& op, const Block& array, culvert_type host_type, const HostMemory& host) {
-    op.require_live("a download");
+// Checks a download. Bools reach the host as 1 and 0 of whatever type it has, and bytes reach its bools as true or
+// false, so for those it gives the type to convert to.
+std::optional<Type> check_download(const Stream& stream, const Block& array, culvert_type host_type,
+                                   const HostMemory& host) {
+    stream.require_live("a download");
     const bool converts =
         array.type == Type::boolean || (host_type == CULVERT_BOOL && is_byte(culvert_type(array.type)));
     if (!converts) {
         require_host_fits(host_type, host, array);
-        op.read(array, "array");
         return std::nullopt;
     }
     const Type type = host_type != CULVERT_ANY_TYPE ? to_type(host_type, "the host's type") : Type::boolean;
     require_host_fits(host_type, host, View::packed(type, array.shape));
+    return type;
+}
+
+// Declares the array too, and gives a converted copy if the host needs one.
+std::optional<Block> for_host(Operation& op, const Block& array, culvert_type host_type, const HostMemory& host) {
+    const std::optional<Type> type = check_download(op.stream(), array, host_type, host);
     op.read(array, "array");
-    return converted(op, array, type);
+    return type ? std::optional(converted(op, array, *type)) : std::nullopt;
 }
 
 }  // namespace
@@ -118,6 +125,13 @@ void download(Stream& stream, const Block& array, culvert_type host_type, const 
 
 void download_async(Stream& stream, const Block& array, culvert_type host_type, const HostMemory& host,
                     Continuation then) {
+    // With an array of another device, the operation below says what is wrong.
+    if (Device& device = stream.queue().device; device.is_host() && &device == &array.buffer->device()) {
+        check_download(stream, array, host_type, host);
+        return continue_later(
+            *std::make_shared<tasks::Task>(), stream, {{array.owner, array.range()}},
+            [=](Stream& side) { download(side, array, host_type, host); }, std::move(then));
+    }
     Operation op(stream);
     const std::optional<Block> stand_in = for_host(op, array, host_type, host);
     download_later(op, stand_in ? *stand_in : clone(op, array), host, std::move(then));

@@ -16,6 +16,7 @@ public:
         : Object(object_kind), Block(std::move(block)), is_view_(is_view) {}
 
     [[nodiscard]] std::string describe() const override { return text("array ", shape, " ", type); }
+    void visit_memory(const MemoryVisitor& visit) const override { visit(*buffer, range()); }
     [[nodiscard]] int64_t integer(culvert_array_key key) const;
 
     /// Publishes a view of the same buffer. It belongs to the array that was allocated, so that closing one view

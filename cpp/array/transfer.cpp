@@ -1,6 +1,7 @@
 #include "array/transfer.hpp"
 
 #include "compute/elementwise.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert {
 namespace {
@@ -18,14 +19,29 @@ Type carrier(Type type) {
     }
 }
 
+// A language cannot be asked about an interrupt while its memory is pinned, so nothing stops these two.
+void send(Queue& queue, const HostMemory& source, const View& target) {
+    const stop::Shield shield;
+    queue.upload(source, target);
+    queue.device.bytes_uploaded.fetch_add(source.bytes(), std::memory_order_relaxed);
+}
+
+void fetch(Queue& queue, const View& source, const HostMemory& target) {
+    if (!queue.device.is_host()) stop::heed();
+    const stop::Shield shield;
+    const ApiCall::Wait wait(queue, nullptr);
+    queue.download(source, target);
+    queue.device.bytes_downloaded.fetch_add(target.bytes(), std::memory_order_relaxed);
+}
+
 }  // namespace
 
 void upload(Operation& op, const HostMemory& source, const View& target) {
     op.require_live("an upload");
     if (target.size() == 0) return;
-    if (target.is_packed()) return op.queue().upload(source, target);
+    if (target.is_packed()) return send(op.queue(), source, target);
     const Block packed = op.allocate(target.type, target.shape);
-    op.queue().upload(source, packed);
+    send(op.queue(), source, packed);
     copy(op, packed, target);
 }
 
@@ -33,9 +49,9 @@ void download(Operation& op, const View& source, const HostMemory& target) {
     op.require_live("a download");
     if (source.size() == 0) return;
     op.heed_alarms();
-    if (source.is_packed()) return op.queue().download(source, target);
+    if (source.is_packed()) return fetch(op.queue(), source, target);
     const Block packed = clone(op, source);
-    op.queue().download(packed, target);
+    fetch(op.queue(), packed, target);
 }
 
 void download_later(Operation& op, Block source, const HostMemory& target, Continuation then) {

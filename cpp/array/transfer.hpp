@@ -46,7 +46,10 @@ Block to_device(Operation& op, HostVector<T>&& elements) {
     op.require_live("an upload");
     if (!op.device().is_host()) return to_device(op, std::as_const(elements));
     const View view = View::packed(type_of<T>(), {std::ssize(elements)});
-    return {view, std::make_shared<Adopted>(op.device(), std::move(elements))};
+    MemoryAccount::Claim claim(op.account(), view.bytes());
+    const auto adopted = std::make_shared<Adopted>(op.device(), std::move(elements));
+    adopted->claim.swap(claim);
+    return {view, adopted};
 }
 
 /// T is the view's element type.

@@ -24,7 +24,8 @@ struct Error : std::exception {
     int32_t vendor_code = 0;
     std::string vendor_name;
     double residual = std::numeric_limits<double>::quiet_NaN();
-    int32_t fault = 0;  // Of a lambda.
+    int32_t fault = 0;          // Of a lambda.
+    uint64_t full_context = 0;  // The handle of the one whose memory limit was met.
 };
 
 template <class... Parts>

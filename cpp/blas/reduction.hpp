@@ -5,15 +5,27 @@
 
 namespace culvert::blas {
 
-/// Where a reduction's value goes: to an array, or to a continuation. With neither, the call waits and returns it.
+using Later = std::function<void(std::exception_ptr, culvert_scalar)>;
+
+/// Where a reduction's value goes: to an array, to a new array, or to a continuation. With none of them, the call waits
+/// and returns it.
 struct Destination {
     const Block* array = nullptr;
-    std::function<void(std::exception_ptr, culvert_scalar)> later = nullptr;
+    Block* made = nullptr;
+    Later later = nullptr;
 };
+
+/// Makes a reduction with reduce(stream, destination), and does not wait for it on any device. On the CPU it returns
+/// the handle of a task, which closes when the work ends.
+Handle reduce_later(Stream& stream, const std::function<void(Stream&, const Destination&)>& reduce, Later then);
 
 /// Ends an operation whose inputs are declared with compute(target), which writes one element of a type.
 template <class F>
 culvert_scalar deliver(Operation& op, Type type, const Destination& to, F&& compute) {
+    if (to.made != nullptr) {
+        compute(*to.made = op.allocate(type, {}));
+        return {};
+    }
     if (to.later) {
         op.require_live("a result for the host");
         const Block result = op.allocate(type, {});

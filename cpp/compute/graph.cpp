@@ -32,6 +32,10 @@ Graph::Graph(Stream& stream) : Object(object_kind), device_(stream.queue().devic
     }
 }
 
+void Graph::visit_memory(const MemoryVisitor& visit) const {
+    for (const Access& access : accesses_) visit(*access.buffer, access.range);
+}
+
 void Graph::replay(Stream& stream) const {
     Operation op(stream);
     op.require_device(device_, "graph");

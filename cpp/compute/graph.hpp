@@ -18,6 +18,7 @@ public:
     explicit Graph(Stream& stream);
 
     [[nodiscard]] std::string describe() const override { return "graph"; }
+    void visit_memory(const MemoryVisitor& visit) const override;
     void replay(Stream& stream) const;
 
 private:

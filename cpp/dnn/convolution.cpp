@@ -3,6 +3,7 @@
 #include "dnn/layers.hpp"
 #include "dnn/unfolding.hpp"
 #include "os/per_thread.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::dnn {
 namespace {
@@ -86,7 +87,8 @@ std::shared_ptr<Plan> cached_plan(Operation& op, const Convolution& c) {
                              c.biased,
                              c.algorithm,
                              c.deterministic,
-                             c.tf32};
+                             c.tf32,
+                             thread_budget()};
     for (const Shape* list : {&c.x, &c.weights, &c.windows.stride, &c.windows.padding, &c.windows.dilation})
         key.insert(key.end(), list->begin(), list->end());
     Routines& routines = op.backend<Routines>();

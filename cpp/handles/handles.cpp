@@ -1,5 +1,6 @@
 #include "handles/handles.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <mutex>
 
@@ -15,6 +16,7 @@ std::mutex free_mutex;
 uint32_t first_free = no_slot;
 uint32_t slots_made = 0;
 std::atomic<int64_t> slots_taken = 0;
+thread_local std::span<const std::shared_ptr<Object>> spared_objects;
 
 // The mutex is held, which spares a locked instruction.
 void count_slots(int64_t more) {
@@ -55,7 +57,9 @@ const char* kind_name(culvert_kind kind) {
                                "a generator",     "a program",
                                "a kernel",        "an expression, which has no memory until it is evaluated",
                                "a watch",         "an operator",
-                               "a lambda"};
+                               "a lambda",        "a task",
+                               "a profile",       "a label",
+                               "a logger"};
     return names.at(static_cast<size_t>(kind));
 }
 
@@ -86,6 +90,25 @@ void recycle(Slot& slot) noexcept {
 }
 
 int64_t count() noexcept { return slots_taken.load(std::memory_order_relaxed); }
+
+std::vector<std::shared_ptr<Object>> all_open() {
+    std::unique_lock lock(free_mutex);
+    const uint32_t made = slots_made;
+    lock.unlock();
+    std::vector<std::shared_ptr<Object>> found;
+    for (uint32_t index = 0; index < made; ++index) {
+        const Pin pin(slot_at(index).state.load(std::memory_order_relaxed) >> 32 << 32 | index);
+        if (pin.get() != nullptr) found.push_back(pin.get()->shared_from_this());
+    }
+    return found;
+}
+
+void spare(std::span<const std::shared_ptr<Object>> objects) noexcept { spared_objects = objects; }
+
+Object* spared(Handle handle) noexcept {
+    const auto found = std::ranges::find(spared_objects, handle, &Object::handle);
+    return found != spared_objects.end() ? found->get() : nullptr;
+}
 
 void refuse(Handle handle, const Object* found, culvert_kind wanted, const char* name) {
     if (handle == 0) fail(CULVERT_INVALID_HANDLE, name, " is null; it must be ", kind_name(wanted));

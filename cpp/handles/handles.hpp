@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <span>
 
 #include "handles/object.hpp"
 
@@ -33,23 +34,22 @@ void recycle(Slot& slot) noexcept;
 /// How many objects have a slot.
 int64_t count() noexcept;
 
+/// Every open object.
+std::vector<std::shared_ptr<Object>> all_open();
+
+/// Lets the calling thread use these objects by their handles even if they are closed, until it names others.
+void spare(std::span<const std::shared_ptr<Object>> objects) noexcept;
+
+/// One of those, or null.
+Object* spared(Handle handle) noexcept;
+
 [[noreturn]] void refuse(Handle handle, const Object* found, culvert_kind wanted, const char* name);
 
 /// Keeps an object alive through a call. It is empty if the handle names nothing open.
 class Pin {
 public:
-    explicit Pin(Handle handle) noexcept {
-        const auto index = static_cast<uint32_t>(handle);
-        if (index / page_slots >= page_count) return;
-        Slot* page = pages[index / page_slots].load(std::memory_order_acquire);
-        if (page == nullptr) return;
-        Slot& slot = page[index % page_slots];
-        uint64_t state = slot.state.load(std::memory_order_relaxed);
-        do {
-            if (state >> 32 != handle >> 32 || (state & open_flag) == 0) return;
-        } while (!slot.state.compare_exchange_weak(state, state + 1, std::memory_order_acquire));
-        slot_ = &slot;
-    }
+    explicit Pin(Handle handle) noexcept
+        : slot_(take(handle)), object_(slot_ != nullptr ? slot_->object.get() : spared(handle)) {}
 
     Pin(const Pin&) = delete;
     Pin& operator=(const Pin&) = delete;
@@ -60,10 +60,24 @@ public:
         if ((before & (open_flag | pin_mask)) == 1) recycle(*slot_);
     }
 
-    [[nodiscard]] Object* get() const { return slot_ != nullptr ? slot_->object.get() : nullptr; }
+    [[nodiscard]] Object* get() const { return object_; }
 
 private:
-    Slot* slot_ = nullptr;
+    static Slot* take(Handle handle) noexcept {
+        const auto index = static_cast<uint32_t>(handle);
+        if (index / page_slots >= page_count) return nullptr;
+        Slot* page = pages[index / page_slots].load(std::memory_order_acquire);
+        if (page == nullptr) return nullptr;
+        Slot& slot = page[index % page_slots];
+        uint64_t state = slot.state.load(std::memory_order_relaxed);
+        do {
+            if (state >> 32 != handle >> 32 || (state & open_flag) == 0) return nullptr;
+        } while (!slot.state.compare_exchange_weak(state, state + 1, std::memory_order_acquire));
+        return &slot;
+    }
+
+    Slot* slot_;
+    Object* object_;
 };
 
 /// A pin on an object that must be a T. `name` is the argument's, for the error.

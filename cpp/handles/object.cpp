@@ -5,6 +5,8 @@
 
 #include "base/error.hpp"
 #include "handles/handles.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
 
 namespace culvert {
 namespace {
@@ -14,7 +16,22 @@ std::mutex tree_mutex;
 
 }  // namespace
 
+std::atomic<bool> Object::keeps_call_sites = is_switched_on("CULVERT_CALL_SITES");
+
+std::string Object::call_site() const {
+    const std::scoped_lock lock(tree_mutex);
+    return call_site_ ? *call_site_ : "";
+}
+
+void Object::set_call_site(std::string site) {
+    std::ranges::replace_if(site, [](char c) { return c >= 0 && c < ' '; }, ' ');
+    auto kept = std::make_unique<const std::string>(std::move(site));
+    const std::scoped_lock lock(tree_mutex);
+    call_site_.swap(kept);
+}
+
 Handle Object::publish(const std::shared_ptr<Object>& object, Object* owner) {
+    if (keeps_call_sites.load(std::memory_order_relaxed)) object->set_call_site(outside_caller());
     const std::scoped_lock lock(tree_mutex);
     if (owner != nullptr && owner->closed_) fail(CULVERT_INVALID_HANDLE, "the result's owner is closed");
     object->handle_ = handles::insert(object);

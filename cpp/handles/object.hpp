@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "view/buffer.hpp"
+
 namespace culvert {
 
 /// A slot in the low half and a generation in the high half. Zero is never valid.
@@ -25,6 +27,16 @@ public:
     [[nodiscard]] culvert_kind kind() const { return kind_; }
     [[nodiscard]] Handle handle() const { return handle_; }
     [[nodiscard]] virtual std::string describe() const = 0;
+
+    /// Visits the device's memory that it keeps alive. No lock may be held.
+    virtual void visit_memory(const MemoryVisitor& /*visit*/) const {}
+
+    /// Where the program made it, or nothing if call sites were not being kept.
+    [[nodiscard]] std::string call_site() const;
+    void set_call_site(std::string site);
+
+    /// It starts as the variable CULVERT_CALL_SITES says.
+    static std::atomic<bool> keeps_call_sites;
 
     /// False for what only its owner may close.
     [[nodiscard]] virtual bool closable() const { return true; }
@@ -51,6 +63,7 @@ private:
     culvert_kind kind_;
     Handle handle_ = 0;
     bool closed_ = false;
+    std::unique_ptr<const std::string> call_site_;
     Object* owner_ = nullptr;
     Object* newest_child_ = nullptr;
     Object* older_ = nullptr;

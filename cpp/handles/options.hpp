@@ -116,6 +116,14 @@ public:
         return std::get<Named>(found->second).handle;
     }
 
+    [[nodiscard]] std::vector<Handle> arrays() const {
+        std::vector<Handle> all;
+        for (const auto& entry : values_) {
+            if (const auto* named = std::get_if<Named>(&entry.second)) all.push_back(named->handle);
+        }
+        return all;
+    }
+
 private:
     std::map<culvert_option, Value> values_;
 };

@@ -4,6 +4,7 @@
 
 #include "io/zlib.hpp"
 #include "threads/parallel.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::io {
 
@@ -33,6 +34,7 @@ InputFile::~InputFile() = default;
 size_t InputFile::read(std::span<char> buffer) { return inflater_ ? read_inflated(buffer) : read_raw(buffer); }
 
 size_t InputFile::read_raw(std::span<char> buffer) {
+    stop::heed();
     const size_t replayed = peeked_.copy(buffer.data(), buffer.size());
     peeked_.erase(0, replayed);
     buffer = buffer.subspan(replayed);

@@ -5,7 +5,7 @@
 #include "io/market_format.hpp"
 #include "io/matrix_market.hpp"
 #include "io/output_file.hpp"
-#include "os/host.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::io {
 namespace {
@@ -82,7 +82,7 @@ void write_file(const std::string& path, const std::string& head, int64_t items,
     constexpr int64_t grain = 16384;
     OutputFile file(path);
     file.write(head);
-    const int64_t round = grain * 2 * host::cores();
+    const int64_t round = grain * 2 * thread_budget();
     for (int64_t first = 0; first < items; first += round) {
         std::vector<std::string> texts(round / grain);
         parallel_ranges(std::min(round, items - first), grain, [&](int64_t begin, int64_t end) {

@@ -56,6 +56,7 @@ Block read_npy(Stream& stream, ByteSource& file, culvert_type type) {
     Block array = Operation(stream).allocate(header.type, header.shape, header.layout);
     HostVector<char> room(std::min(array.bytes(), longest));
     for (int64_t done = 0; done < array.bytes(); done += longest) {
+        stop::heed();
         const Block piece = piece_at(array, done);
         const std::span host = std::span(room).first(piece.size());
         if (const size_t count = file.read(host); count < host.size()) {

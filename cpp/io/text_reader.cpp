@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "os/host.hpp"
+#include "threads/budget.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::io {
 
@@ -22,9 +23,10 @@ void TextReader::require_short_lines(std::string_view all, int64_t lines_so_far)
 
 std::string_view TextReader::next(int64_t lines_so_far) {
     while (!ended_) {
+        stop::heed();
         // The first batch is small, because most files are.
         const size_t batch =
-            bytes_read_ == 0 ? file_.enough_of(1 << 18) : std::clamp<size_t>(2 * host::cores(), 4, 32) << 20;
+            bytes_read_ == 0 ? file_.enough_of(1 << 18) : std::clamp<size_t>(2 * thread_budget(), 4, 32) << 20;
         const size_t room = TextDecoder::most_from(batch) + 1;
         if (buffer_.size() < unfinished_line_.size() + room)
             buffer_ = HostVector<char>(bytes_read_ == 0 ? room : longest_line + 1 + room);

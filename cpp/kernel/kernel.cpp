@@ -197,6 +197,7 @@ Argument Kernel::bind(Operation& op, size_t index, const culvert_scalar& value, 
 // Flattened, because passing each Argument back through memory costs more than checking it.
 [[gnu::flatten]] void Kernel::launch(Stream& stream, const Geometry& geometry, const Arguments& given,
                                      std::span<const std::byte> data) const {
+    if (ApiCall::is_followed()) ApiCall::detail(name_);
     Operation op(stream);
     op.read(token_, "kernel");
     require_block(geometry.block);

@@ -34,6 +34,15 @@ int64_t shortest_piece_of(const Program& program) {
     return divide_up(steps_for_a_piece, cost);
 }
 
+// The file and the line of its first effect.
+std::string_view place_of(const Program& program) {
+    for (const BasicBlock& block : program.blocks) {
+        const auto first = std::ranges::find_if(block.steps, [&](Id id) { return !is_pure(program[id].action); });
+        if (first != block.steps.end()) return program.texts[program[*first].where];
+    }
+    return "";
+}
+
 }  // namespace
 
 Lambda::Lambda(std::string_view source)
@@ -83,6 +92,7 @@ void Lambda::launch(Stream& stream, const Words& words, const Piece& piece, std:
             results ? "the lambda is no reduction" : "the lambda is a reduction");
     require(!results || results->size() == program_.results.size(), "there is room for ",
             results.value_or(std::span<int64_t>()).size(), " words, but the result has ", program_.results.size());
+    if (ApiCall::is_followed()) ApiCall::detail(place_of(program_));
     Arguments arguments;
     signature_.bind(words, arguments);
     const bool is_host = stream.queue().device.is_host();

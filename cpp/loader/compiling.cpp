@@ -8,6 +8,8 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "log/counters.hpp"
+#include "log/log.hpp"
 #include "os/forks.hpp"
 #include "os/room.hpp"
 
@@ -39,7 +41,7 @@ void await_compilations() {
 
 }  // namespace
 
-Compiling::Compiling(By compiler) : compiler_(static_cast<size_t>(compiler)) {
+Compiling::Compiling(By compiler, std::string_view what) : compiler_(static_cast<size_t>(compiler)), what_(what) {
     room::require(room::for_compiler, "the compiler of kernels");
     if (finished.at(compiler_) == 0 && !exiting && std::atexit(await_compilations) != 0) throw std::bad_alloc();
     ++compilations;
@@ -56,6 +58,12 @@ Compiling::~Compiling() {
     if (std::has_single_bit(++finished[compiler_]) && !exiting) std::atexit(await_compilations);
     --own_compilations;
     --compilations;
+    if (what_.empty()) return;
+    const int64_t nanoseconds = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start_).count();
+    ++counters::compiles;
+    counters::compile_nanoseconds += nanoseconds;
+    logs::debug(compiler_ == static_cast<size_t>(By::nvrtc) ? "NVRTC" : "The OpenCL driver", " took ",
+                nanoseconds / 1'000'000, " ms to compile ", what_);
 }
 
 void begin_exit() noexcept {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <string_view>
 
 namespace culvert {
 
@@ -11,13 +13,16 @@ public:
     /// Each gets an exit handler of its own at its first call, which therefore runs before that compiler's.
     enum class By : unsigned char { nvrtc, opencl };
 
-    explicit Compiling(By compiler);
+    /// `what` is for the log. With none, it only loads a binary, and is not counted.
+    Compiling(By compiler, std::string_view what);
     Compiling(const Compiling&) = delete;
     Compiling& operator=(const Compiling&) = delete;
     ~Compiling();
 
 private:
     size_t compiler_;
+    std::string_view what_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 /// For an exit handler. From now on no compilation starts.

@@ -39,6 +39,11 @@ public:
     /// Declares its arrays as read, and refuses an expression whose arrays have changed.
     void declare(Operation& op, const char* name) const;
 
+    void visit_memory(const MemoryVisitor& visit) const {
+        if (!reads_) return;
+        for (const Block& array : reads_->arrays) visit(*array.buffer, array.range());
+    }
+
     /// Starts the operation's work, and refuses a change that another thread has made meanwhile.
     void start(Operation& op, std::span<const View> written = {}) const;
 
@@ -75,6 +80,8 @@ public:
     [[nodiscard]] std::string describe() const override {
         return text("expression ", operand.shape(), " ", operand.type());
     }
+
+    void visit_memory(const MemoryVisitor& visit) const override { operand.visit_memory(visit); }
 
     const Operand operand;
 };

@@ -37,6 +37,7 @@ struct Presence {
     ~Presence();
 
     std::atomic<int> depth = 0;
+    uint64_t calls = 0;
     Stage stops_at = Stage::calls_stopped;
     Presence* next = nullptr;
     Presence** link = nullptr;
@@ -176,7 +177,9 @@ Presence::~Presence() {
 }
 
 std::atomic<int>& enter(Presence& own) noexcept {
-    own.depth.store(own.depth.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    const int depth = own.depth.load(std::memory_order_relaxed);
+    own.depth.store(depth + 1, std::memory_order_relaxed);
+    own.calls += depth == 0 ? 1 : 0;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     return stage.load(std::memory_order_acquire) == Stage::none ? own.depth : let_fork_pass(own);
 }
@@ -196,6 +199,8 @@ void refuse_torn() {
          "this process was forked while another thread was in a call that did not end in time, so it cannot use "
          "Culvert; fork between calls, or start a new program");
 }
+
+uint64_t calls_so_far() noexcept { return per_thread<Presence>().calls; }
 
 void serve_calls() noexcept {
     Presence& own = per_thread<Presence>();

@@ -32,6 +32,9 @@ inline bool is_torn() { return stage.load(std::memory_order_relaxed) == Stage::t
 
 [[noreturn]] void refuse_torn();
 
+/// How many activities this thread has begun, not counting those inside another.
+uint64_t calls_so_far() noexcept;
+
 /// Says that this thread's activities are tasks that a call may wait for.
 void serve_calls() noexcept;
 

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <optional>
 
+#include "os/files/folders.hpp"
 #include "os/threads.hpp"
 
 namespace culvert::host {
@@ -87,6 +88,15 @@ int64_t free_memory() {
         if (limit && used) bytes = std::min(bytes, std::max<int64_t>(*limit - *used, 0));
     });
     return bytes;
+}
+
+// Under WSL and some sandboxes no card is on a bus, and only the driver's files show one.
+bool has_nvidia_card() {
+    const auto is_one = [](const std::string& device) {
+        return after(device + "/vendor") == "0x10de" && after(device + "/class").starts_with("0x03");
+    };
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/usr/lib/wsl/lib/libcuda.so.1", F_OK) == 0 ||
+           std::ranges::any_of(paths_in("/sys/bus/pci/devices", ""), is_one);
 }
 
 std::string processor_fact(std::string_view key) { return after("/proc/cpuinfo", key); }

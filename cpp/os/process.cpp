@@ -15,6 +15,11 @@ std::string environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
+bool is_switched_on(const char* name) noexcept {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+    return value != nullptr && *value != '\0' && std::string_view(value) != "0";
+}
+
 std::vector<std::string> listed_in(const char* variable) { return split(environment(variable), ':'); }
 
 int process_id() noexcept { return getpid(); }

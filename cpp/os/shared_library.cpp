@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unwind.h>
 
 #include <array>
+#include <bit>
+#include <charconv>
 #include <climits>
 #include <fstream>
 #include <span>
@@ -79,6 +82,28 @@ std::string own_folder() {
     std::array<char, PATH_MAX> origin{};
     if (map != nullptr && *map->l_name != '\0') dlinfo(map, RTLD_DI_ORIGIN, origin.data());
     return origin.data();
+}
+
+std::string outside_caller() {
+    struct Frame {
+        uintptr_t address = 0;
+        Dl_info info{};
+        void* map = nullptr;
+    } found;
+    const auto visit = [](_Unwind_Context* context, void* result) {
+        // A return address lies just past its call.
+        Frame frame{_Unwind_GetIP(context) - 1};
+        dladdr1(std::bit_cast<void*>(frame.address), &frame.info, &frame.map, RTLD_DL_LINKMAP);
+        static const link_map* const own = own_map();
+        if (frame.map == own) return _URC_NO_REASON;
+        *static_cast<Frame*>(result) = frame;
+        return _URC_END_OF_STACK;
+    };
+    _Unwind_Backtrace(visit, &found);
+    if (found.map == nullptr) return "";
+    std::array<char, 17> offset{};
+    std::to_chars(offset.data(), offset.data() + 16, found.address - static_cast<link_map*>(found.map)->l_addr, 16);
+    return text(found.info.dli_fname, "+0x", offset.data());
 }
 
 std::vector<std::string> library_path() {

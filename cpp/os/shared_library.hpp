@@ -60,6 +60,9 @@ std::vector<std::string> loaded_libraries(std::string_view part_of_name);
 /// The folder of libculvert, or nothing if the core is linked into a program.
 std::string own_folder();
 
+/// The place that called into libculvert, as a file and an offset that addr2line takes, or nothing if none is found.
+std::string outside_caller();
+
 /// What the system's loader searches, its cache aside: run paths, LD_LIBRARY_PATH and the default folders.
 std::vector<std::string> library_path();
 

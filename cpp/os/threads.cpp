@@ -1,10 +1,14 @@
 #include "os/threads.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace culvert {
 
 void name_this_thread(const char* name) noexcept { pthread_setname_np(pthread_self(), name); }
+
+int64_t this_thread_number() noexcept { return syscall(SYS_gettid); }
 
 std::optional<Affinity> Affinity::of_this_thread() noexcept {
     Affinity own;

@@ -5,12 +5,16 @@
 #include <semaphore.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 namespace culvert {
 
 /// For debuggers and profilers. It has at most 15 characters.
 void name_this_thread(const char* name) noexcept;
+
+/// The number by which the system's tools know the calling thread.
+int64_t this_thread_number() noexcept;
 
 /// std::counting_semaphore can sleep through a release in GCC 14's library.
 class Semaphore {

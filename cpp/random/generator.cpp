@@ -139,6 +139,7 @@ void Generator::fill(Stream& stream, const Distribution& distribution, const Blo
             fail(CULVERT_UNSUPPORTED, name(),
                  " gives only real uniform, normal and log-normal values, and bits for int32 and uint32; use Philox");
         }
+        op.await_tasks();
         lock.lock();
         require_within_sequence(offset_, count);
     }

@@ -4,11 +4,12 @@
 
 #include "base/byte_count.hpp"
 #include "base/enumeration.hpp"
-#include "handles/handles.hpp"
 #include "os/host.hpp"
 #include "os/process.hpp"
 #include "runtime/capture.hpp"
+#include "runtime/device_registry.hpp"
 #include "runtime/operation.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert {
 namespace {
@@ -23,6 +24,12 @@ int64_t default_budget(const Device& device) {
 }
 
 }  // namespace
+
+Context::Context(Device& device, const Context* parent)
+    : Object(object_kind),
+      device_(device),
+      budget_(parent != nullptr ? parent->own_budget() : default_budget(device)),
+      account_(std::make_shared<MemoryAccount>(parent != nullptr ? parent->account_ : nullptr)) {}
 
 Context::~Context() {
     for (const Handle view : ties_) {
@@ -47,25 +54,33 @@ bool Context::untie(const Object& view) {
     return std::erase(ties_, view.handle()) > 0;
 }
 
-std::vector<Handle> Context::watches() {
+std::vector<Handle> Context::overseers() {
+    const std::shared_ptr<Object> parent = owner();
+    std::vector<Handle> all = parent ? static_cast<Context&>(*parent).overseers() : std::vector<Handle>();
     const std::scoped_lock lock(lists_mutex_);
-    return watches_;
+    all.insert(all.end(), overseers_.begin(), overseers_.end());
+    return all;
 }
 
-void Context::add_watch(Handle watch) {
+Handle Context::attach(const std::shared_ptr<Object>& overseer) {
     const std::scoped_lock lock(lists_mutex_);
-    std::erase_if(watches_, [](Handle kept) { return handles::Pin(kept).get() == nullptr; });
-    watches_.push_back(watch);
+    std::erase_if(overseers_, [](Handle kept) { return handles::Pin(kept).get() == nullptr; });
+    overseers_.reserve(overseers_.size() + 1);
+    return overseers_.emplace_back(publish(overseer, this));
 }
 
-Handle Context::open(Device& device) { return open(device.lease_queue(), nullptr); }
+Handle Context::open(Device& device) {
+    // A wrong CULVERT_THREADS is refused here, and not in the middle of some work.
+    std::ignore = thread_budget();
+    devices::note_use(device);
+    return open(device.lease_queue(), nullptr);
+}
 
 Handle Context::open_scope(const Stream& stream) { return open(stream.queue_, stream.context_.get()); }
 
 Handle Context::open(std::shared_ptr<Queue> queue, Context* parent) {
-    const Budget budget = parent != nullptr ? parent->budget() : Budget{default_budget(queue->device)};
-    const auto context = std::make_shared<Context>(queue->device, budget);
-    const Handle handle = publish(context, parent);
+    const auto context = std::make_shared<Context>(queue->device, parent);
+    const Handle handle = context->account_->context = publish(context, parent);
     try {
         context->own_stream_ = context->add_stream(std::move(queue), true);
     } catch (...) {
@@ -80,11 +95,17 @@ void Context::keep(Object& object) {
     require(parent != nullptr, "scope is no open scope, and so has no parent to hand an object to");
     const std::shared_ptr<Object> viewed = object.owner();
     Object& kept = viewed && viewed->kind() == CULVERT_KIND_ARRAY ? *viewed : object;
-    require(
-        kept.kind() != CULVERT_KIND_STREAM && kept.kind() != CULVERT_KIND_CONTEXT && kept.kind() != CULVERT_KIND_WATCH,
-        "a watch, a stream or a scope cannot outlive its scope; make it from the parent");
+    constexpr std::array bound{CULVERT_KIND_STREAM, CULVERT_KIND_CONTEXT, CULVERT_KIND_WATCH, CULVERT_KIND_PROFILE};
+    require(std::ranges::count(bound, kept.kind()) == 0,
+            "a profile, a watch, a stream or a scope cannot outlive its scope; make it from the parent");
     if (untie(object) && kept.owner().get() != this) return static_cast<Context&>(*parent).tie(object);
     require(kept.move(*this, *parent), "object does not belong to this scope");
+    quietly([&] {
+        kept.visit_memory([&](Buffer& buffer, ByteRange /*range*/) {
+            const std::scoped_lock lock(buffer.device().gate_lock);
+            buffer.claim.leave(*account_);
+        });
+    });
 }
 
 Handle Context::add_stream(std::shared_ptr<Queue> queue, bool own) {
@@ -97,19 +118,16 @@ void Context::set_budget(int64_t bytes) {
     budget_ = bytes;
 }
 
+void Context::set_limit(int64_t bytes) {
+    require(bytes > 0, "the memory limit is ", bytes, " bytes; it must be positive");
+    account_->limit = bytes;
+}
+
 int64_t Context::count(culvert_kind kind) const {
     require(enumerations::kind.has(kind), "kind is ", kind, ", which no object has");
     return std::ranges::count_if(children(), [&](const auto& child) {
         return child->closable() && (kind == CULVERT_KIND_ANY || child->kind() == kind);
     });
-}
-
-std::string Context::list() const {
-    std::string lines;
-    for (const auto& child : children()) {
-        if (child->closable()) lines += child->describe() + "\n";
-    }
-    return lines;
 }
 
 // What the stream made belongs to its context, whose own stream must report any fault in it from now on.
@@ -136,6 +154,8 @@ std::shared_ptr<Stream> Stream::on(Device& device) {
 
 void Stream::synchronize() const {
     require_live("a wait");
+    const ApiCall::Wait wait(*queue_, context_.get());
+    tasks::await_line(queue_.get());
     const Entered entered(queue_->device.alive());
     const uint64_t submitted = queue_->timeline.submitted();
     queue_->synchronize();

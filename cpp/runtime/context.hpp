@@ -4,7 +4,8 @@
 #include <memory>
 
 #include "handles/collector.hpp"
-#include "handles/object.hpp"
+#include "handles/handles.hpp"
+#include "runtime/api_call.hpp"
 #include "runtime/device.hpp"
 
 namespace culvert {
@@ -14,6 +15,7 @@ class Stream;
 /// The most bytes that one matrix or factorization may need.
 struct Budget {
     int64_t bytes;
+    bool is_limit = false;  // Whether it is the context's memory limit, which is lower.
 
     [[nodiscard]] bool allows(double needed) const { return needed <= static_cast<double>(bytes); }
 
@@ -21,6 +23,10 @@ struct Budget {
     template <class... Parts>
     void require(double needed, const Parts&... parts) const {
         if (allows(needed)) return;
+        if (is_limit) {
+            fail(CULVERT_OVER_BUDGET, parts..., " would need ", Bytes{needed}, ", past the context's memory limit of ",
+                 Bytes{static_cast<double>(bytes)});
+        }
         fail(CULVERT_OVER_BUDGET, parts..., " would need ", Bytes{needed}, " of memory, past the budget of ",
              Bytes{static_cast<double>(bytes)}, "; the context's memory budget or CULVERT_MEMORY_BUDGET can raise it");
     }
@@ -30,7 +36,8 @@ class Context final : public Object {
 public:
     static constexpr culvert_kind object_kind = CULVERT_KIND_CONTEXT;
 
-    Context(Device& device, Budget budget) : Object(object_kind), device_(device), budget_(budget.bytes) {}
+    /// The parent may be null.
+    Context(Device& device, const Context* parent);
 
     ~Context() override;
 
@@ -46,35 +53,54 @@ public:
     /// Has a view of another context's array close with this scope too.
     void tie(Object& view);
 
-    /// Some of them may be closed.
-    [[nodiscard]] std::vector<Handle> watches();
-    void add_watch(Handle watch);
+    /// Publishes an object that oversees the work of this context and of its scopes.
+    Handle attach(const std::shared_ptr<Object>& overseer);
+
+    /// The open ones of a kind that oversee this context.
+    template <class T>
+    [[nodiscard]] std::vector<std::shared_ptr<T>> attached() {
+        std::vector<std::shared_ptr<T>> found;
+        for (const Handle handle : overseers()) {
+            if (const handles::Pin pin(handle); pin.get() != nullptr && pin.get()->kind() == T::object_kind)
+                found.push_back(std::static_pointer_cast<T>(pin.get()->shared_from_this()));
+        }
+        return found;
+    }
 
     Handle create_stream() { return add_stream(device_.lease_queue(), false); }
     Handle add_stream(std::shared_ptr<Queue> queue, bool own);
 
     [[nodiscard]] Device& device() const { return device_; }
     [[nodiscard]] Handle own_stream() const { return own_stream_; }
-    [[nodiscard]] Budget budget() const { return {budget_.load()}; }
+    [[nodiscard]] int64_t own_budget() const { return budget_; }
     void set_budget(int64_t bytes);
+    void set_limit(int64_t bytes);
+    [[nodiscard]] const std::shared_ptr<MemoryAccount>& account() const { return account_; }
+
+    [[nodiscard]] Budget budget() const {
+        const int64_t limit = account_->least_limit();
+        return limit < budget_ ? Budget{limit, true} : Budget{budget_};
+    }
+
     [[nodiscard]] collector::Scoped& made() { return made_; }
 
     [[nodiscard]] int64_t count(culvert_kind kind) const;
-    [[nodiscard]] std::string list() const;
     [[nodiscard]] std::string describe() const override { return text("context on ", device_); }
 
 private:
     static Handle open(std::shared_ptr<Queue> queue, Context* parent);
 
     bool untie(const Object& view);
+    std::vector<Handle> overseers();
 
     Device& device_;
     Handle own_stream_ = 0;
     std::atomic<int64_t> budget_;
+    std::shared_ptr<MemoryAccount> account_;
     collector::Scoped made_;
     std::mutex lists_mutex_;
     std::vector<Handle> ties_;
-    std::vector<Handle> watches_;
+    std::vector<Handle> overseers_;
 };
 
 class Stream final : public Object {
@@ -109,7 +135,13 @@ public:
     void synchronize() const;
 
     /// Hands a result to this stream's context.
-    [[nodiscard]] Handle adopt(const std::shared_ptr<Object>& result) const { return publish(result, context_.get()); }
+    [[nodiscard]] Handle adopt(const std::shared_ptr<Object>& result) const {
+        if (ApiCall::is_followed()) ApiCall::note_made(*result);
+        return publish(result, context_.get());
+    }
+
+    /// Whoever has a lease keeps the queue from going to another stream.
+    [[nodiscard]] const std::shared_ptr<Queue>& lease() const { return queue_; }
 
 private:
     std::shared_ptr<Context> context_;

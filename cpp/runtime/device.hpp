@@ -119,6 +119,8 @@ public:
     [[nodiscard]] virtual bool inspect_foreign(const void* address, int64_t bytes) const = 0;
 
     PoolAccount pool_account;
+    std::atomic<int64_t> bytes_uploaded = 0;
+    std::atomic<int64_t> bytes_downloaded = 0;
 
     /// Guards the record of uses in each of its buffers.
     SpinLock gate_lock;

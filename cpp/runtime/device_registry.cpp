@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "log/log.hpp"
+#include "os/host.hpp"
 #include "os/process.hpp"
 
 namespace culvert::devices {
@@ -56,6 +58,35 @@ std::deque<Family>& families() {
 
 thread_local Device* current = nullptr;
 
+struct History {
+    std::mutex mutex;
+    std::vector<Device*> in_use;
+    std::string last_choice;
+};
+
+History& history() {
+    static auto* const one = new History;
+    return *one;
+}
+
+// Each context without a device asks again, so only a change is news.
+bool is_news(const Choice& choice) {
+    const std::scoped_lock lock(history().mutex);
+    std::string told = text(*choice.device, choice.reason);
+    return std::exchange(history().last_choice, told) != told;
+}
+
+Choice announced(Choice choice, bool falls_back = false, bool has_gpu = false) {
+    if (!is_news(choice)) return choice;
+    if (falls_back && (has_gpu || host::has_nvidia_card())) {
+        logs::warn(text("Culvert runs on the CPU, though this machine has an NVIDIA card: ", choice.reason,
+                        ". Set CULVERT_DEVICE to cpu if that is intended."));
+    } else {
+        logs::debug("The default device is ", *choice.device, ", because ", choice.reason);
+    }
+    return choice;
+}
+
 }  // namespace
 
 void register_backend(const Backend& backend) {
@@ -98,13 +129,16 @@ Device& host() { return *families().back().fastest(); }
 
 Choice fastest() {
     std::string passed_over;
+    bool has_gpu = false;
     for (Family& family : families()) {
         if (family.on_request()) continue;
         const std::string objection = family.objection();
         if (objection.empty()) {
-            return {family.fastest(),
-                    passed_over.empty() ? text("it is the fastest ", family.name(), " device") : passed_over};
+            return announced({family.fastest(),
+                              passed_over.empty() ? text("it is the fastest ", family.name(), " device") : passed_over},
+                             family.fastest()->is_host(), has_gpu);
         }
+        has_gpu = has_gpu || !family.devices().empty();
         passed_over += text(passed_over.empty() ? "" : "; ", objection);
     }
     fail(CULVERT_UNAVAILABLE, passed_over);
@@ -115,10 +149,23 @@ Choice by_default() {
     const std::string id = environment("CULVERT_DEVICE");
     if (id.empty()) return fastest();
     try {
-        return {&find(id), text("CULVERT_DEVICE is ", id)};
+        return announced({&find(id), text("CULVERT_DEVICE is ", id)});
     } catch (const Error& error) {
         fail(error.status, "CULVERT_DEVICE is ", Quoted{id}, ", but ", error.message);
     }
+}
+
+void note_use(Device& device) {
+    const std::scoped_lock lock(history().mutex);
+    if (std::ranges::count(history().in_use, &device) > 0) return;
+    history().in_use.push_back(&device);
+    logs::debug("The first context on ", device, " is being opened. That device is ",
+                device.property(CULVERT_DEVICE_NAME));
+}
+
+std::vector<Device*> in_use() {
+    const std::scoped_lock lock(history().mutex);
+    return history().in_use;
 }
 
 void set_current(Device* device) { current = device; }

@@ -29,6 +29,12 @@ struct Choice {
 Choice fastest();
 Choice by_default();
 
+/// Notes that a context is being opened on a device.
+void note_use(Device& device);
+
+/// Those that have had one, in that order.
+std::vector<Device*> in_use();
+
 /// Null clears this thread's choice.
 void set_current(Device* device);
 

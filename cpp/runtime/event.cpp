@@ -5,6 +5,7 @@
 namespace culvert {
 
 Event::Event(Stream& stream) : Object(object_kind), queue_(stream.queue()), device_(queue_.device) {
+    tasks::await_line(&queue_);
     Operation op(stream);
     op.require_live("an event");
     marker_ = op.queue().mark(Timing::timed);
@@ -17,6 +18,8 @@ bool Event::is_done() const {
 }
 
 void Event::synchronize() const {
+    const std::shared_ptr<Object> context = ApiCall::is_followed() ? owner() : nullptr;
+    const ApiCall::Wait wait(queue_, static_cast<Context*>(context.get()));
     const Entered entered(device_.alive());
     marker_->synchronize();
     queue_.alarms.heed(ticket_);
@@ -50,6 +53,10 @@ void Event::hold_up(Stream& stream) const {
 }
 
 void on_completion(Stream& stream, Continuation then) {
+    if (stream.queue().device.is_host()) {
+        stream.require_live("a completion");
+        return std::make_shared<tasks::Task>()->start({.work = [] {}, .line = stream.lease()}, std::move(then));
+    }
     Operation op(stream);
     op.require_live("a completion");
     op.notify(std::move(then));

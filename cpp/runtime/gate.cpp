@@ -184,7 +184,18 @@ void follow(Queue& queue, const Use& use) {
     if (is_pending(use)) queue.wait(*marker_after(use));
 }
 
+tasks::Filter readers_of(std::span<const Access> accesses) {
+    return [accesses](const tasks::Plan& plan) {
+        return std::ranges::any_of(plan.memory, [&](const tasks::Input& input) {
+            return std::ranges::any_of(accesses, [&](const Access& access) {
+                return access.write && aliases::meet(*access.buffer, access.range, *input.buffer, input.range);
+            });
+        });
+    };
+}
+
 void await(Buffer& buffer, ByteRange range) {
+    if (const Access access{&buffer, range, true}; tasks::any()) tasks::await(readers_of({&access, 1}));
     await_recorded(buffer, range, true);
     await_other_gpus(buffer, range, true);
     aliases::Borrowed::for_each_ledger(buffer, range,

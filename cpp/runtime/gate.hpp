@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/queue.hpp"
+#include "tasks/tasks.hpp"
 
 namespace culvert::gate {
 
@@ -14,7 +15,10 @@ bool pass(Queue& queue, uint64_t ticket);
 /// Makes a queue wait for a use on another, whose work has been queued.
 void follow(Queue& queue, const Use& use);
 
-/// Makes the host wait for every use of a range.
+/// Picks the tasks that read what some accesses write. It keeps a reference to those.
+tasks::Filter readers_of(std::span<const Access> accesses);
+
+/// Makes the host wait for every use of a range, those of tasks included.
 void await(Buffer& buffer, ByteRange range);
 
 /// Notes that another library may have queued work on a range, with no operation of Culvert's.

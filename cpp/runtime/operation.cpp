@@ -4,6 +4,7 @@
 #include "runtime/capture.hpp"
 #include "runtime/fault.hpp"
 #include "runtime/gate.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert {
 
@@ -61,11 +62,17 @@ void Operation::notify(Continuation then) {
     });
 }
 
-void Operation::step_aside(const std::function<void()>& work, const Block& result) {
+void Operation::make_way_for_tasks() {
+    if (ticket_ != 0) return;
+    stop::heed();
+    if (queue_.is_recording() || std::ranges::none_of(queue_.accesses, &Access::write)) return;
     const std::vector<Access> accesses = queue_.accesses;
-    submit();
-    ticket_ = 0;
-    shared_ = false;
+    const tasks::Filter readers = gate::readers_of(accesses);
+    if (tasks::is_awaited(readers)) outside_turn([&] { tasks::await(readers); });
+}
+
+void Operation::outside_turn(const std::function<void()>& work) {
+    std::vector<Access> accesses = queue_.accesses;
     queue_.device.leave();
     queue_.mutex.unlock();
     const std::exception_ptr failure = failure_of(work);
@@ -73,22 +80,44 @@ void Operation::step_aside(const std::function<void()>& work, const Block& resul
     queue_.device.enter();
     if (failure) std::rethrow_exception(failure);
     queue_.device.alive();
+    take_turn();
+    queue_.accesses = std::move(accesses);
+}
+
+void Operation::step_aside(const std::function<void()>& work, const Block& result) {
+    const std::vector<Access> accesses = queue_.accesses;
+    submit();
+    ticket_ = 0;
+    shared_ = is_timed_ = false;
+    outside_turn(work);
     require_live("work that has callbacks");
-    queue_.accesses = accesses;
     read(result, "the result");
     start();
     queue_.accesses = accesses;
 }
 
+void Operation::visit_declared(Device& device, const std::function<void(Operation&)>& declare,
+                               const MemoryVisitor& visit) {
+    Stream aside(nullptr, device.lease_queue(), true);
+    Operation op(aside);
+    declare(op);
+    for (const Access& access : op.queue_.accesses) visit(*access.buffer, access.range);
+}
+
+// On the CPU the work is done by now, and it has heeded any request to stop.
 Element Operation::collect() {
-    const Element element = queue().collect();
+    if (!queue().device.is_host()) stop::heed();
+    const ApiCall::Wait wait(queue_, nullptr);
+    const Element element = queue_.collect();
     queue_.alarms.heed(ticket_);
     queue_.timeline.complete(ticket_ - 1);
     return element;
 }
 
 void Operation::synchronize() {
-    queue().synchronize();
+    if (!queue().device.is_host()) stop::heed();
+    const ApiCall::Wait wait(queue_, nullptr);
+    queue_.synchronize();
     queue_.alarms.heed(ticket_);
     queue_.timeline.complete(ticket_ - 1);
 }

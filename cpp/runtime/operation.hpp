@@ -7,6 +7,7 @@
 
 #include "runtime/context.hpp"
 #include "runtime/queue.hpp"
+#include "tasks/tasks.hpp"
 #include "view/scalar.hpp"
 
 namespace culvert {
@@ -18,8 +19,7 @@ public:
     explicit Operation(Stream& stream)
         : stream_(stream), queue_(alive(stream.queue())), lock_(queue_.mutex), entered_(queue_.device) {
         queue_.accesses.clear();
-        require(!queue_.is_recording() || queue_.recording.recorder == Caller::current(),
-                "another thread is recording a graph on this stream");
+        take_turn();
     }
     Operation(const Operation&) = delete;
     Operation& operator=(const Operation&) = delete;
@@ -60,10 +60,18 @@ public:
 
     [[nodiscard]] Device& device() const { return queue_.device; }
     [[nodiscard]] Budget budget() const { return stream_.context().budget(); }
+    [[nodiscard]] std::shared_ptr<MemoryAccount> account() const { return queue_.account(); }
 
     Queue& queue() {
         if (ticket_ == 0) start();
         return queue_;
+    }
+
+    /// Lets the tasks end that still read what this operation writes. Others may use the stream meanwhile, so it comes
+    /// before any other lock is taken. The first use of the queue does it too.
+    void await_tasks() {
+        if (tasks::any()) [[unlikely]]
+            make_way_for_tasks();
     }
 
     /// The back end's implementation of a library's interface.
@@ -108,6 +116,10 @@ public:
 
     [[nodiscard]] Stream& stream() const { return stream_; }
 
+    /// Visits what some function declares, for an object whose memory is listed only there.
+    static void visit_declared(Device& device, const std::function<void(Operation&)>& declare,
+                               const MemoryVisitor& visit);
+
 private:
     static Queue& alive(Queue& queue) {
         queue.device.alive();
@@ -123,18 +135,31 @@ private:
         return array;
     }
 
+    void take_turn() {
+        queue_.payer = stream_.shared_context().get();
+        require(!queue_.is_recording() || queue_.recording.recorder == Caller::current(),
+                "another thread is recording a graph on this stream");
+    }
+
     void start() {
+        await_tasks();
         ticket_ = queue_.timeline.issue();
         if (!queue_.accesses.empty()) pass_gate();
+        if (ApiCall::is_followed()) [[unlikely]]
+            is_timed_ = ApiCall::begin_work(stream_);
     }
 
     void submit() noexcept {
         if (ticket_ == 0) return;
+        if (is_timed_) [[unlikely]]
+            ApiCall::end_work(queue_);
         if (shared_) leave_marker();
         queue_.timeline.submit(ticket_);
     }
 
     Coefficient read_any(const Scalar& scalar, Type type, const char* name);
+    void make_way_for_tasks();
+    void outside_turn(const std::function<void()>& work);
     void pass_gate();
     void leave_marker() noexcept;
     std::unique_ptr<Extension> make_extension(culvert_library library);
@@ -145,6 +170,7 @@ private:
     Entered entered_;
     uint64_t ticket_ = 0;
     bool shared_ = false;
+    bool is_timed_ = false;
 };
 
 }  // namespace culvert

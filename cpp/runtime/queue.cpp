@@ -1,5 +1,7 @@
 #include "runtime/queue.hpp"
 
+#include "runtime/context.hpp"
+
 namespace culvert {
 
 void Timeline::await_submission(uint64_t ticket) {
@@ -38,7 +40,9 @@ std::shared_ptr<Buffer> Queue::allocate(int64_t bytes, Memory memory) {
     // Room for the first use is made before there is memory to lose track of.
     std::vector<Use> uses;
     uses.reserve(4);
+    MemoryAccount::Claim claim(account(), bytes);
     std::shared_ptr<Buffer> buffer = make_buffer(bytes, memory);
+    buffer->claim.swap(claim);
     buffer->memory = memory;
     buffer->host_visible = memory != Memory::device;
     // Memory from a stream-ordered pool is another queue's to use only after this point.
@@ -47,6 +51,8 @@ std::shared_ptr<Buffer> Queue::allocate(int64_t bytes, Memory memory) {
     if (is_recording()) recording.note({buffer.get(), {0, bytes}, true});
     return buffer;
 }
+
+std::shared_ptr<MemoryAccount> Queue::account() const { return payer != nullptr ? payer->account() : nullptr; }
 
 Element Queue::collect() {
     synchronize();

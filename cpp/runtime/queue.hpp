@@ -20,6 +20,7 @@
 
 namespace culvert {
 
+class Context;
 struct Evaluation;
 struct JobCall;
 
@@ -149,6 +150,9 @@ public:
     /// It is allocated at once even while recording, and then belongs to the graph.
     std::shared_ptr<Buffer> allocate(int64_t bytes, Memory memory = Memory::device);
 
+    /// Where that is counted. It may be null.
+    [[nodiscard]] std::shared_ptr<MemoryAccount> account() const;
+
     virtual void hint(const Hint& hint, const Buffer& buffer, ByteRange range) = 0;
 
     // The vendor's own stream. Between borrow and give_back, which need no Operation, that is the caller's.
@@ -186,6 +190,7 @@ public:
 
     // An Operation holds the mutex, which guards the rest. The vectors are kept so that a call allocates nothing.
     LightMutex mutex;
+    const Context* payer = nullptr;  // Of what is allocated. It may be null.
     std::array<std::unique_ptr<Extension>, library_count> extensions;
     std::vector<Access> accesses;
     std::vector<Use> conflicts;

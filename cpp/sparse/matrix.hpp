@@ -85,6 +85,12 @@ public:
         return text("sparse matrix ", shape, " ", type(), ", ", entries(), " entries");
     }
 
+    void visit_memory(const MemoryVisitor& visit) const override {
+        for (const Block* part : {&offsets, &indices, &values, &origins.starts, &origins.sources}) {
+            if (part->owner) visit(*part->buffer, part->range());
+        }
+    }
+
     [[nodiscard]] int64_t integer(culvert_sparse_key key) const {
         switch (key) {
             case CULVERT_SPARSE_TYPE: return static_cast<int64_t>(type());

@@ -10,7 +10,8 @@
 namespace culvert {
 
 /// Runs task(0) to task(count - 1) on the caller and on idle workers, and returns when all are done. If tasks throw,
-/// the exception of the lowest one is rethrown, and higher ones may be skipped.
+/// the exception of the lowest one is rethrown, and higher ones may be skipped. Between tasks it heeds a request to
+/// stop.
 void parallel_for(int64_t count, const std::function<void(int64_t)>& task);
 
 /// Runs task(begin, end) over [0, count) in pieces of `grain`. The pieces do not depend on the number of cores.

@@ -13,6 +13,9 @@ namespace {
 
 constexpr const char* housekeeping_name = "culvert-upkeep";
 constexpr const char* callbacks_name = "culvert-notify";
+constexpr const char* logging_name = "culvert-log";
+
+bool is_for_users_code(std::string_view name) { return name == callbacks_name || name == logging_name; }
 
 // Never destroyed: its thread outlives main. The child of a fork starts afresh, and the tasks stay the parent's.
 template <const char* const& name>
@@ -41,7 +44,7 @@ Worker::Tasks Worker::prepare(std::function<void()> task) {
         room::require(room::stack_bytes() + room::margin, "a new thread");
         // Users' callbacks may start threads and programs, which would inherit the mask.
         std::optional<SignalsBlocked> blocked;
-        if (std::string_view(name_) != callbacks_name) blocked.emplace();
+        if (!is_for_users_code(name_)) blocked.emplace();
         std::thread thread([this] { serve(); });
         thread_ = thread.get_id();
         thread.detach();
@@ -62,6 +65,19 @@ void Worker::drain() {
     changed_.wait(lock, [&, wanted = posted_] { return halted_ || finished_ >= wanted; });
 }
 
+bool Worker::drain_within(std::chrono::duration<double> patience) {
+    std::unique_lock lock(mutex_);
+    const uint64_t wanted = posted_;
+    if (thread_ != std::this_thread::get_id())
+        changed_.wait_for(lock, patience, [&] { return halted_ || finished_ >= wanted; });
+    return finished_ >= wanted;
+}
+
+uint64_t Worker::backlog() {
+    const std::scoped_lock lock(mutex_);
+    return posted_ - finished_;
+}
+
 void Worker::halt() {
     std::unique_lock lock(mutex_);
     if (std::exchange(halted_, true) || thread_ == std::this_thread::get_id()) return;
@@ -71,7 +87,7 @@ void Worker::halt() {
 
 void Worker::serve() {
     name_this_thread(name_);
-    const bool runs_users_code = std::string_view(name_) == callbacks_name;
+    const bool runs_users_code = is_for_users_code(name_);
     if (!runs_users_code) forks::serve_calls();
     std::unique_lock lock(mutex_);
     for (;;) {
@@ -96,12 +112,15 @@ Worker& housekeeping() { return lasting_worker<housekeeping_name>(); }
 
 Worker& callbacks() { return lasting_worker<callbacks_name>(); }
 
+Worker& logging() { return lasting_worker<logging_name>(); }
+
 namespace {
 
 // After the program's exit handlers, and before the libraries that Culvert opened are shut down under a task.
 [[gnu::destructor]] void halt_workers() {
     if (forks::is_torn()) return;
     quietly([] {
+        logging().halt();
         callbacks().halt();
         housekeeping().halt();
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <functional>
@@ -38,6 +39,12 @@ public:
     /// Waits for the tasks posted so far, unless it is called by one of them.
     void drain();
 
+    /// The same, but gives up after a while. Returns whether they are done.
+    bool drain_within(std::chrono::duration<double> patience);
+
+    /// How many tasks are not yet done.
+    [[nodiscard]] uint64_t backlog();
+
     /// Starts no more tasks, and gives the one that is running a moment to end.
     void halt();
 
@@ -63,5 +70,8 @@ Worker& housekeeping();
 
 /// Runs users' callbacks, apart from the above so that a slow one cannot hold memory up.
 Worker& callbacks();
+
+/// Runs users' loggers, apart from both so that a slow one cannot hold a result up.
+Worker& logging();
 
 }  // namespace culvert

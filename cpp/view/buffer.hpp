@@ -5,8 +5,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
+
+#include "view/memory_account.hpp"
 
 namespace culvert {
 
@@ -56,6 +59,7 @@ public:
 
     Memory memory = Memory::device;
     bool host_visible = false;  // At the same address.
+    MemoryAccount::Claim claim;
 
     /// The work that may still be touching it. The gate keeps this, under the device's gate lock.
     std::vector<Use> uses;
@@ -71,5 +75,8 @@ private:
     Device& device_;
     int64_t bytes_;
 };
+
+/// Is called with each stretch of memory that an object holds.
+using MemoryVisitor = std::function<void(Buffer&, ByteRange)>;
 
 }  // namespace culvert

@@ -25,6 +25,7 @@ try
         ["tiled-product"] => TiledProduct.Run(),
         ["histogram"] => Histogram.Run(),
         ["search"] => Search.Run(),
+        ["service", .. var flags] => await Service.Run(flags),
         ["kmeans"] => Kmeans.Run(),
         ["logistic"] => Logistic.Run(),
         ["group-by"] => GroupBy.Run(),
@@ -36,7 +37,7 @@ try
         _ => Usage.Show($"cannot use {string.Join(' ', args)}", "SAMPLE [ARGUMENTS]"),
     };
 }
-catch (Exception failure) when (failure is CulvertException or IOException or UnauthorizedAccessException)
+catch (Exception failure) when (failure is CulvertException or IOException or UnauthorizedAccessException or System.Net.HttpListenerException)
 {
     Console.Error.WriteLine(failure.Message);
     if (failure is NotConvergedException { LastIterate: not null } stopped)

@@ -29,6 +29,8 @@ OWN = {
     r"culvert_(type_name|type_size|status_name)": "an enumeration has its own names and sizes",
     r"culvert_exceptions_set|culvert_error_set_handler": "they govern the flat layer, and an object layer always throws",
     r"culvert_threads_identify_with": "the JNI glue calls it, and C# keeps a recording on one thread",
+    r"culvert_threads_interrupt_with": "the JNI glue calls it, and C# has tokens",
+    r"culvert_task_synchronize": "a future or a task has its own wait",
     r"culvert_device_(set|is)_current": "a virtual thread or an async flow has its own choice, which its language keeps",
 }
 LAYERS = {

@@ -21,6 +21,15 @@ add_fake(fake_vendor)
 add_fake(fake_toolkit SOURCES fake_nvrtc.cpp NAMES nvrtc.so.13 cudnn_graph.so.9 cudnn_ops.so.9 cudnn_cnn.so.9
   cudnn_heuristic.so.9 cudnn_engines_precompiled.so.9 cudnn_engines_runtime_compiled.so.9)
 
+if(NVTX_INCLUDE_DIR)
+  add_library(fake_nsight MODULE fake_nsight.cpp)
+  target_include_directories(fake_nsight SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
+  set_target_properties(fake_nsight PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME operations_are_nvtx_ranges COMMAND conformance --gtest_filter=*Oversight.a_profile_counts*cpu)
+  set_tests_properties(operations_are_nvtx_ranges PROPERTIES
+    ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:fake_nsight> PASS_REGULAR_EXPRESSION "<blas.gemm><blas.nrm2>")
+endif()
+
 add_executable(cuda_paths cuda_paths_test.cpp cuda_memory_test.cpp)
 set_target_properties(cuda_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cuda_paths PRIVATE harness fake_vendor)

@@ -194,6 +194,20 @@ TEST_P(Cuda, compiling_leaves_the_flags_of_signal_handlers_alone) {
     EXPECT_EXIT(compile(), testing::ExitedWithCode(0), "");
 }
 
+// The child of a fork cannot use the GPU that its parent has found.
+TEST_P(Cuda, falling_back_beside_a_gpu_is_one_warning_even_for_a_late_logger) {
+    const auto fall_back = [] {
+        for (int i = 0; i < 3; ++i) ok(culvert_context_close(get(culvert_context_open, nullptr)));
+        const auto print = [](void*, culvert_log_level level, const char* message) { std::cerr << level << message; };
+        get(culvert_logger_open, CULVERT_LOG_WARNING, +print, nullptr, nullptr);
+        std::_Exit(get(culvert_log_flush, 60.0));
+    };
+    GTEST_FLAG_SET(death_test_style, "fast");
+    EXPECT_EXIT(
+        fall_back(), testing::ExitedWithCode(1),
+        "^3Culvert runs on the CPU, though this machine has an NVIDIA card: there is a GPU, but [^3]*intended.$");
+}
+
 TEST_P(Cuda, objects_of_another_device_are_refused) {
     culvert_context host = get(culvert_context_open, get(culvert_device_find, "cpu"));
     EXPECT_FAILS(culvert_blas_scal(get(culvert_context_stream, host), culvert_real(2), create(CULVERT_FLOAT64, {1})),

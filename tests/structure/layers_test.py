@@ -17,6 +17,8 @@ HOMES = {
     r"Eigen/.*": "solver/ordering",
     r"immintrin\.h": "solver/elimination",
     r"dlpack/.*": "array",
+    r"nvtx3/.*": "log",
+    r"nlohmann/.*": "oversight",
     r"(zlib|miniz)\.h": "io",
     r"fast_float/.*": "io|operations/formula",
 }

@@ -15,13 +15,31 @@ internal sealed class AsyncTests : OnDevice
         Refused("lengths must match", () => Gpu.DownloadAsync(x, new float[1]));
     }
 
-    public async Task CancellingAbandonsOnlyTheWait()
+    public async Task ATokenThatIsAlreadyCancelledStartsNothing()
+    {
+        var cancelled = new CancellationToken(true);
+        int[] target = new int[2];
+        DeviceArray<double> x = Vector(1, 2);
+        Task[] tasks =
+        [
+            Gpu.DownloadAsync(Gpu.Upload([1, 2]), target, cancelled), Gpu.Completion(cancelled), Gpu.Blas.DotAsync(x, x, cancelled),
+            Gpu.Solver.LuAsync(Matrix(1, 0, 0, 1), cancelled), Gpu.RunAsync(_ => target[0] = 1, cancelled), x.ToArrayAsync(cancelled),
+        ];
+        True(tasks.All(task => task.IsCanceled));
+        await Gpu.Completion();
+        Same([0, 0], target);
+    }
+
+    public async Task CancellingADownloadAbandonsOnlyTheWait()
     {
         // Callbacks run in order, so this one holds up the download's until it has been cancelled.
         using var gate = new ManualResetEventSlim();
+        using var cancellation = new CancellationTokenSource();
+        DeviceArray<int> source = Gpu.Upload([1, 2]);
         Flat.RuntimeApi.StreamOnCompletion(Gpu.StreamHandle, _ => gate.Wait());
         int[] target = new int[2];
-        Task download = Gpu.DownloadAsync(Gpu.Upload([1, 2]), target, new CancellationToken(true));
+        Task download = Gpu.DownloadAsync(source, target, cancellation.Token);
+        await cancellation.CancelAsync();
         True(download.IsCanceled);
         gate.Set();
         await Gpu.Completion();

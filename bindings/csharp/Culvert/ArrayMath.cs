@@ -60,7 +60,7 @@ public sealed partial class ArrayMath
         return Scalars.As<T>(result, nameof(Total));
     }
 
-    /// <summary><see cref="Total"/>, blocking no thread. Cancelling abandons only the wait.</summary>
+    /// <summary><see cref="Total"/>, blocking no thread.</summary>
     public Task<T> TotalAsync<T>(Reduction reduction, string formula, Values values, CancellationToken cancellationToken = default)
         where T : INumberBase<T>
     {

@@ -47,6 +47,7 @@ internal static class Calls
         }
         catch (DeviceOutOfMemoryException failure) when (failure.Status == ErrorStatus.OutOfMemory)
         {
+            _ = RuntimeApi.LogDebug($"Collecting garbage and trying again, after: {failure.Message}");
             Reaper.Collect();
             return Get(call);
         }

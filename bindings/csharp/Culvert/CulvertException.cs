@@ -28,6 +28,9 @@ public class CulvertException : Exception
     /// <summary>The exception for this thread's last failure. It suits the flat layer when exceptions are switched off.</summary>
     public static CulvertException LastError() => (ErrorStatus)RuntimeApi.ErrorStatus() switch
     {
+        ErrorStatus.InvalidArgument => new InvalidArgumentException(),
+        ErrorStatus.InvalidHandle => new ClosedObjectException(),
+        ErrorStatus.Cancelled when double.IsNaN(RuntimeApi.ErrorResidual()) => new WorkCancelledException(),
         ErrorStatus.OutOfMemory or ErrorStatus.OverBudget => new DeviceOutOfMemoryException(),
         ErrorStatus.Unavailable => new UnavailableException(),
         ErrorStatus.Singular => new SingularException(),

@@ -9,6 +9,13 @@ public sealed record Device
     // The core would keep the choice for a thread of the pool, which an await leaves to other work.
     private static readonly AsyncLocal<Device?> Chosen = new();
 
+    // Both publish themselves as they are made.
+    static Device()
+    {
+        GC.KeepAlive(CulvertEvents.Source);
+        GC.KeepAlive(CulvertMeter.Meter);
+    }
+
     private Device(nint handle) => Handle = handle;
 
     /// <summary>The CUDA devices in order, then the CPU. <see cref="OpenclPlatform"/> lists the OpenCL devices.</summary>

@@ -25,6 +25,22 @@ public sealed class DeviceContext : DeviceStream
         set => Check(RuntimeApi.ContextSetMemoryBudget(Handle, value), this);
     }
 
+    /// <summary>The bytes that were allocated through it and its scopes, and have not been freed.</summary>
+    public long MemoryUsed => Get<long>((out bytes) => RuntimeApi.ContextMemoryUsed(Handle, out bytes));
+
+    /// <summary>
+    /// Its own limit on those bytes, which starts as <see cref="long.MaxValue"/>. An allocation that would pass it throws
+    /// <see cref="DeviceOutOfMemoryException"/>.
+    /// </summary>
+    public long MemoryLimit
+    {
+        get => Get<long>((out bytes) => RuntimeApi.ContextMemoryLimit(Handle, out bytes));
+        set => Check(RuntimeApi.ContextSetMemoryLimit(Handle, value), this);
+    }
+
+    /// <summary>Opens a profile of the calls that start, until it is disposed, on any of this context's streams and scopes.</summary>
+    public DeviceProfile Profile() => new(Create((out profile) => RuntimeApi.ProfileOpen(Handle, out profile)), this);
+
     /// <summary>
     /// Opens a watch on the long work that starts, until it is disposed, on any of this context's streams and scopes. The token cancels it.
     /// </summary>
@@ -74,7 +90,13 @@ public sealed class DeviceContext : DeviceStream
     /// <summary>The number of open objects of a kind that it owns.</summary>
     public long Count(ResourceKind kind = ResourceKind.Any) => Get<long>((out count) => RuntimeApi.ContextCount(Handle, (int)kind, out count));
 
-    /// <summary>Describes each open object that it owns, oldest first.</summary>
+    /// <summary>
+    /// Describes each open object that it owns, oldest first. While <see cref="CulvertSettings.KeepsCallSites"/> is on, it describes the
+    /// call sites instead, with the one that holds the most first, and includes its scopes.
+    /// </summary>
     public IReadOnlyList<string> DescribeLive() =>
         Get<string>((out text) => RuntimeApi.ContextDescribeLive(Handle, out text)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+
+    internal bool WouldClose(DeviceResource resource) =>
+        resource != this && resource.IsOpen && (resource.Context == this || (resource as DeviceArray)?.TiedTo == this);
 }

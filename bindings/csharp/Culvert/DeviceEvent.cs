@@ -16,7 +16,7 @@ public sealed class DeviceEvent : DeviceResource
 
     /// <summary>Completes once it has happened. No thread waits meanwhile.</summary>
     public Task Completion(CancellationToken cancellationToken = default) =>
-        Tasks.Of(callback => RuntimeApi.EventOnCompletion(Handle, callback), cancellationToken);
+        Tasks.Awaiting(callback => RuntimeApi.EventOnCompletion(Handle, callback), true, cancellationToken);
 
     /// <summary>Waits for both events, and gives the device's time between them.</summary>
     public TimeSpan ElapsedSince(DeviceEvent start) =>

@@ -16,6 +16,7 @@ public abstract class DeviceResource : IDisposable
         {
             Reaper.Watch(closer);
         }
+        CallSites.Note(handle);
         Reaper.CollectIfDue(handle);
     }
 

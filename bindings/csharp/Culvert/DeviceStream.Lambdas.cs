@@ -10,6 +10,8 @@ public partial class DeviceStream
 {
     private bool? isOnHost;
 
+    internal bool IsOnHost => isOnHost ??= Context.Device.Backend == "cpu";
+
     /// <summary>
     /// Queues a lambda for each index below a count, in any order and at once. It gives what it would give as an ordinary loop. What it
     /// cannot do on a GPU is refused on every device, before anything runs. An item that fails throws no later than the next wait.
@@ -105,7 +107,7 @@ public partial class DeviceStream
     // It fills in the captures among the words, and on a GPU gives null.
     private HostLaunch? Prepare(LambdaPlan plan, HostLoop loop, Delegate body, Delegate? combine, Span<long> words, DeviceView[] own)
     {
-        if (isOnHost ??= Context.Device.Backend == "cpu")
+        if (IsOnHost)
         {
             return new(plan, loop, body, combine, words, own);
         }

@@ -11,7 +11,7 @@ public partial class DeviceStream
 
     /// <summary>Completes once the work queued so far is done. No thread waits meanwhile.</summary>
     public Task Completion(CancellationToken cancellationToken = default) =>
-        Tasks.Of(callback => RuntimeApi.StreamOnCompletion(StreamHandle, callback), cancellationToken);
+        Tasks.Awaiting(callback => RuntimeApi.StreamOnCompletion(StreamHandle, callback), true, cancellationToken);
 
     /// <summary>Makes an event that happens when the work queued so far is done.</summary>
     public DeviceEvent RecordEvent() => new(Create((out made) => RuntimeApi.EventRecord(StreamHandle, out made)), Context);
@@ -50,6 +50,9 @@ public partial class DeviceStream
 
     /// <summary>Records work that awaits. It goes on after each <c>await</c> on this thread, which waits until it has ended.</summary>
     public DeviceGraph Record(Func<Task> work) => Record(() => OneThreadContext.Run(work));
+
+    /// <summary>Names the work that is queued on this stream until the label is disposed, for profiles and for Nsight.</summary>
+    public DeviceLabel Label(string name) => new(Create((out label) => RuntimeApi.LabelOpen(StreamHandle, name, out label)), Context);
 
     /// <summary>Queues a graph's work. Scalars that were given as arrays are read again.</summary>
     public void Replay(DeviceGraph graph) => Check(RuntimeApi.GraphReplay(StreamHandle, graph.Handle), this, graph);

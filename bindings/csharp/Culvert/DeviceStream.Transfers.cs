@@ -107,16 +107,16 @@ public unsafe partial class DeviceStream
     internal Task<TResult> DownloadAsync<T, TResult>(DeviceArray<T> source, Memory<T> target, TResult result, CancellationToken cancellationToken)
         where T : unmanaged
     {
-        MemoryHandle pin = target.Pin();
-        int Start(Action<int, Scalar> callback) =>
-            RuntimeApi.ArrayDownloadAsync(StreamHandle, source.Handle, Element<T>.Code, (nint)pin.Pointer, BytesOf<T>(target.Length), status =>
+        MemoryHandle pin = default;
+        int Start(Action<int> callback) =>
+            RuntimeApi.ArrayDownloadAsync(StreamHandle, source.Handle, Element<T>.Code, (nint)(pin = target.Pin()).Pointer, BytesOf<T>(target.Length), status =>
             {
                 pin.Dispose();
-                callback(status, default);
+                callback(status);
             });
         try
         {
-            return Tasks.Of(Start, _ => result, cancellationToken);
+            return Tasks.Awaiting(Start, result, cancellationToken);
         }
         catch
         {

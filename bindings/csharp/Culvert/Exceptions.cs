@@ -2,6 +2,24 @@ using Culvert.Flat;
 
 namespace Culvert;
 
+/// <summary>An argument has the wrong value, size, type or device. The call has changed nothing.</summary>
+public sealed class InvalidArgumentException : CulvertException
+{
+    internal InvalidArgumentException() { }
+}
+
+/// <summary>An object has been disposed, by itself or with its owner. The call has changed nothing.</summary>
+public sealed class ClosedObjectException : CulvertException
+{
+    internal ClosedObjectException() { }
+}
+
+/// <summary>A watch has stopped the work. Every object is still usable.</summary>
+public sealed class WorkCancelledException : CulvertException
+{
+    internal WorkCancelledException() { }
+}
+
 /// <summary>Memory ran out, or a matrix would pass the context's memory budget.</summary>
 public sealed class DeviceOutOfMemoryException : CulvertException
 {
@@ -26,7 +44,7 @@ public sealed class NotPositiveDefiniteException : CulvertException
     internal NotPositiveDefiniteException() { }
 }
 
-/// <summary>An iteration gave up short of its tolerance, or its progress callback cancelled it. The status says which.</summary>
+/// <summary>An iteration gave up short of its tolerance, or was stopped under way. The status says which.</summary>
 public sealed class NotConvergedException : CulvertException
 {
     internal NotConvergedException() { }

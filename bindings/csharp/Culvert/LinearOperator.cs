@@ -24,6 +24,9 @@ public sealed class LinearOperator
         _ => type,
     };
 
+    /// <summary>Its matrix's, or null for a function.</summary>
+    internal nint Handle => matrix?.Handle ?? 0;
+
     /// <summary>A dense array that is no matrix is left for the call to refuse.</summary>
     internal long Columns => matrix switch
     {

@@ -77,7 +77,7 @@ public sealed partial class Solver
     /// Makes the solution of a x = b for a vector b, or for each column of a matrix. Unless the true relative residual meets the tolerance, it throws
     /// <see cref="NotConvergedException"/>, which has the last iterate. A token that is cancelled under way gives an
     /// <see cref="OperationCanceledException"/> with that as its inner exception. The token is looked at every
-    /// <see cref="IterationOptions.ProgressSteps"/> steps, which with no callback is by default 32.
+    /// <see cref="IterationOptions.ProgressSteps"/> steps, which on a GPU with no callback is by default 32.
     /// </summary>
     public IterationResult<T> Iterate<T>(IterativeMethod method, LinearOperator a, DeviceArray<T> b, IterationOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged
@@ -104,7 +104,7 @@ public sealed partial class Solver
         IterationOptions? options = null, CancellationToken cancellationToken = default) where T : unmanaged
     {
         cancellationToken.ThrowIfCancellationRequested();
-        options = cancellationToken.CanBeCanceled ? (options ?? new()).Watching(cancellationToken) : options;
+        options = cancellationToken.CanBeCanceled ? (options ?? new()).Watching(on.IsOnHost, cancellationToken) : options;
         using NativeOptions settings = options?.ToNative() ?? default;
         using LinearOperator.Lent matrix = LinearOperator.Lend(a, on), inverse = LinearOperator.Lend(options?.Preconditioner, options?.PreconditionWith, on);
         try

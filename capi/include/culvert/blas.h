@@ -225,7 +225,7 @@ CULVERT_API culvert_status culvert_blas_trmv(culvert_stream stream, culvert_tria
                                              culvert_array x);
 
 /**
- * Replaces the vector `x` by a⁻¹ x, where `a` is triangular. Its option is CULVERT_OPTION_CHECK_DIAGONAL.
+ * Replaces the vector `x` by a⁻¹ x, where `a` is triangular. Unless CULVERT_OPTION_CHECK_DIAGONAL is off, it waits.
  * @options BlasOptions
  * @fails CULVERT_SINGULAR if the diagonal is checked, as by default, and has a zero
  */
@@ -296,8 +296,8 @@ CULVERT_API culvert_status culvert_blas_trmm(culvert_stream stream, culvert_side
                                              culvert_array b);
 
 /**
- * Replaces the matrix `b` by alpha a⁻¹ b, or alpha b a⁻¹, where `a` is triangular. Its option is
- * CULVERT_OPTION_CHECK_DIAGONAL.
+ * Replaces the matrix `b` by alpha a⁻¹ b, or alpha b a⁻¹, where `a` is triangular. Unless
+ * CULVERT_OPTION_CHECK_DIAGONAL is off, it waits.
  * @options BlasOptions
  * @fails CULVERT_SINGULAR if the diagonal is checked, as by default, and has a zero
  */

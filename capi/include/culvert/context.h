@@ -5,9 +5,10 @@
 #include "types.h"
 
 /*
- * A kind of object. A context owns all but devices, options, leases, kernels and lambdas.
+ * A kind of object. A context owns all but devices, options, leases, kernels, lambdas and loggers.
  * @named ResourceKind
  * @omit CULVERT_KIND_DEVICE CULVERT_KIND_OPTIONS CULVERT_KIND_LEASE CULVERT_KIND_KERNEL CULVERT_KIND_LAMBDA
+ * @omit CULVERT_KIND_LOGGER
  */
 typedef int32_t culvert_kind;
 enum culvert_kind_value {
@@ -43,7 +44,14 @@ enum culvert_kind_value {
     CULVERT_KIND_WATCH = 16,
     /** Operators. */
     CULVERT_KIND_OPERATOR = 17,
-    CULVERT_KIND_LAMBDA = 18
+    CULVERT_KIND_LAMBDA = 18,
+    /** Tasks, which are what the futures of Java and the tasks of C# stand for while their work runs. */
+    CULVERT_KIND_TASK = 19,
+    /** Profiles. */
+    CULVERT_KIND_PROFILE = 20,
+    /** Labels. */
+    CULVERT_KIND_LABEL = 21,
+    CULVERT_KIND_LOGGER = 22
 };
 
 /** Opens a context on a device, or with null on the default device. It is cheap enough to do for each request. */
@@ -71,7 +79,10 @@ CULVERT_API culvert_status culvert_context_stream(culvert_context context, culve
 /** Counts the open objects of a kind that a context owns, leaving out views and its own stream. */
 CULVERT_API culvert_status culvert_context_count(culvert_context context, culvert_kind kind, int64_t* count);
 
-/** Lists the open objects that a context owns, one to a line, oldest first. */
+/**
+ * Lists the open objects that a context owns, one to a line, oldest first. While call sites are kept, it has a line for
+ * each of those instead, with the one that holds the most memory first, and includes the context's scopes.
+ */
 CULVERT_API culvert_status culvert_context_describe_live(culvert_context context, const char** text);
 
 /** Gives the most bytes that one matrix or one factorization made through a context may need. */
@@ -82,6 +93,18 @@ CULVERT_API culvert_status culvert_context_memory_budget(culvert_context context
  * quarters of the device's memory or the host's, whichever is less.
  */
 CULVERT_API culvert_status culvert_context_set_memory_budget(culvert_context context, int64_t bytes);
+
+/** Gives the bytes that were allocated through a context and its scopes, and have not been freed. */
+CULVERT_API culvert_status culvert_context_memory_used(culvert_context context, int64_t* bytes);
+
+/** Gives a context's own limit on those bytes. It starts as INT64_MAX. */
+CULVERT_API culvert_status culvert_context_memory_limit(culvert_context context, int64_t* bytes);
+
+/**
+ * Sets that limit. An allocation that would pass it fails with CULVERT_OUT_OF_MEMORY, or with CULVERT_OVER_BUDGET if it
+ * is larger than the limit by itself. What is already allocated stays.
+ */
+CULVERT_API culvert_status culvert_context_set_memory_limit(culvert_context context, int64_t bytes);
 
 /** Makes another stream in a context. Work on different streams overlaps unless it touches the same memory. */
 CULVERT_API culvert_status culvert_stream_create(culvert_context context, culvert_options options,

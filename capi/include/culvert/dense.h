@@ -5,6 +5,7 @@
  * position of an error is then the first matrix that was refused, in row-major order.
  *
  * @methods Solver
+ * @async
  * @param a the matrix
  * @param b the right-hand sides
  * @param x the solution

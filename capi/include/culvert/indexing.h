@@ -49,7 +49,7 @@ CULVERT_API culvert_status culvert_kernel_take_along_axis(culvert_stream stream,
 
 /**
  * Combines values into the slices of `y` along an axis that an integer array names. An index may be repeated, and the
- * result has the same bits on every run.
+ * result has the same bits on every run. By default it waits, to check the indices.
  * @options MathOptions
  * @param values what to combine, which repeats over the shape that take would give
  * @param indices (any type) the positions along the axis, as integers, where -1 is the last

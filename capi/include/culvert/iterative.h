@@ -152,6 +152,7 @@ CULVERT_API culvert_status culvert_solver_iterate(culvert_stream stream, culvert
 /**
  * Makes a preconditioner, and waits. It serves any matrix of the same size and type, and does not need `a` to stay
  * open. If it breaks down, the error's position is the row.
+ * @async
  * @options PreconditionerOptions
  * @fails CULVERT_SINGULAR if a diagonal, a block or a pivot is singular
  * @fails CULVERT_NOT_POSITIVE_DEFINITE if IC(0) breaks down
@@ -173,6 +174,7 @@ CULVERT_API culvert_status culvert_solver_as_preconditioner(culvert_stream strea
 /**
  * Computes a preconditioner again from a matrix with the same pattern, and waits. If that fails, it stays as it was and
  * can be tried again.
+ * @async
  * @fails CULVERT_SINGULAR if a diagonal, a block or a pivot is singular
  * @fails CULVERT_NOT_POSITIVE_DEFINITE if IC(0) breaks down
  * @fails CULVERT_NOT_CONVERGED if multigrid does not suit the matrix

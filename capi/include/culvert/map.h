@@ -139,7 +139,7 @@ CULVERT_API culvert_status culvert_kernel_total_async(culvert_stream stream, cul
 
 /**
  * Makes the slices of `x` along an axis that an integer array of any shape names. That shape takes the axis's place. It
- * runs on cuda and cpu, as arange, cumsum and top-k do.
+ * runs on cuda and cpu, as arange, cumsum and top-k do. By default it waits, to check the indices.
  * @instance axis=0
  * @options MathOptions
  * @param indices (any type) the positions along the axis, as integers, where -1 is the last

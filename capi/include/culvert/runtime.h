@@ -1,4 +1,4 @@
-/* The runtime library: errors, devices, contexts, streams, arrays, memory, events, graphs and watches. */
+/* The runtime library: errors, devices, contexts, streams, arrays, memory, events, graphs, tasks and diagnostics. */
 #ifndef CULVERT_RUNTIME_H
 #define CULVERT_RUNTIME_H
 
@@ -10,9 +10,14 @@
 #include "event.h"
 #include "graph.h"
 #include "interop.h"
+#include "log.h"
 #include "memory.h"
+#include "metrics.h"
 #include "options.h"
 #include "platform.h"
+#include "profile.h"
+#include "settings.h"
+#include "task.h"
 #include "type_facts.h"
 #include "types.h"
 #include "version.h"

@@ -2,6 +2,7 @@
  * The solver library: factor a matrix once, then solve with it many times.
  *
  * @methods Solver
+ * @async
  * @param a the matrix
  * @param factorization the factors of the matrix
  */

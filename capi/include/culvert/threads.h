@@ -16,4 +16,14 @@ typedef uint64_t (*culvert_thread_number)(void);
  */
 CULVERT_API void culvert_threads_identify_with(culvert_thread_number identify);
 
+/* Says whether the language's thread that is calling has been interrupted. */
+typedef culvert_bool (*culvert_thread_interrupted)(void);
+
+/**
+ * Tells Culvert how to learn of an interrupt, which then stops a long call with CULVERT_CANCELLED. It is asked about
+ * fifty times a second during such a call, and never while host memory is pinned. It must stay loaded and not call
+ * Culvert. It may be null.
+ */
+CULVERT_API void culvert_threads_interrupt_with(culvert_thread_interrupted is_interrupted);
+
 #endif

@@ -31,6 +31,10 @@ typedef struct culvert_kernel_handle* culvert_kernel;
 typedef struct culvert_watch_handle* culvert_watch;
 typedef struct culvert_operator_handle* culvert_operator;
 typedef struct culvert_lambda_handle* culvert_lambda;
+typedef struct culvert_task_handle* culvert_task;
+typedef struct culvert_profile_handle* culvert_profile;
+typedef struct culvert_label_handle* culvert_label;
+typedef struct culvert_logger_handle* culvert_logger;
 
 /* A handle of any kind. */
 typedef const void* culvert_handle;
@@ -77,7 +81,7 @@ enum culvert_status_value {
     CULVERT_INTERNAL_ERROR = 14,
     /** An iteration did not reach its tolerance. */
     CULVERT_NOT_CONVERGED = 15,
-    /** A callback or a watch stopped the work. */
+    /** The work was stopped: by a callback, a watch, an interrupt, or the cancelling of its task. */
     CULVERT_CANCELLED = 16,
     /** An item of a lambda failed a check, or threw. Java and C# give their own exception in its place. */
     CULVERT_LAMBDA_FAILED = 17

@@ -3,7 +3,7 @@
  *
  * A watch covers the calls that start, while it is open, on any stream or scope of its context. Factoring a sparse
  * matrix reports to it, and factoring a dense one heeds it before it starts. Multigrid's set-up heeds it at each level,
- * and the sparse eigensolvers at each step.
+ * the iterative methods and the sparse eigensolvers at each step, and the readers of files as they go.
  */
 #ifndef CULVERT_WATCH_H
 #define CULVERT_WATCH_H

@@ -1,4 +1,5 @@
 #include "backends/cpu/backend.hpp"
+#include "backends/cpu/matrix_product.hpp"
 #include "backends/cpu/openblas.hpp"
 #include "backends/cpu/queue.hpp"
 #include "blas/backend.hpp"
@@ -14,11 +15,13 @@ using blas::step;
 // Short enough that no 32-bit index within a run overflows.
 int64_t longest_run(int64_t largest_step) { return std::max<int64_t>((int64_t{1} << 29) / largest_step, 1); }
 
-// Calls visit(first, count) for each run.
+// Calls visit(first, count) on all cores, for runs so short that OpenBLAS keeps each on one thread.
 template <class F>
 void in_runs(int64_t size, int64_t largest_step, F visit) {
-    const int64_t run = longest_run(largest_step);
-    for (int64_t first = 0; first < size; first += run) visit(first, std::min(run, size - first));
+    const int64_t run = std::min<int64_t>(longest_run(largest_step), 8192);
+    parallel_ranges(size, int64_t{1} << 17, [&](int64_t begin, int64_t end) {
+        for (int64_t first = begin; first < end; first += run) visit(first, std::min(run, end - first));
+    });
 }
 
 // Combines part(first, count) over runs of a length, as a balanced tree.
@@ -99,14 +102,11 @@ void multiply_vector(T alpha, const View& a, const View& x, T beta, const View& 
 }
 
 template <class T>
-void multiply(T alpha, const View& a, const View& b, T beta, const View& c) {
+void multiply(T alpha, const View& a, const View& b, T beta, const View& c, int threads) {
     if (c.columns() == 1 && !b.conjugated) return multiply_vector(alpha, a, b.index(1, 0), beta, c.index(1, 0));
     if (c.rows() == 1 && !a.conjugated && !b.conjugated)
         return multiply_vector(alpha, b.transpose(), a.index(0, 0), beta, c.index(0, 0));
-    const Matrix left(a);
-    const Matrix right(b);
-    fortran<T, "gemm">(left.transpose, right.transpose, c.rows(), c.columns(), a.columns(), alpha, left.data,
-                       left.leading, right.data, right.leading, beta, c.data(), Matrix(c).leading);
+    multiply_matrices(alpha, a, b, beta, c, threads);
 }
 
 // A tile of a 16-bit matrix in float32, laid out as the matrix is.
@@ -141,11 +141,18 @@ void multiply_halves(float alpha, const View& a, const View& b, float beta, cons
         for (int64_t inner = 0; inner < a.columns(); inner += side) {
             const Matrix left = widened(tile(a, row, inner), memory[0]);
             const Matrix right = widened(tile(b, inner, column), memory[1]);
+            stop::heed();
+            const Threading threading(VendorTurn::Kind::piece);
             fortran<float, "gemm">(left.transpose, right.transpose, target.rows(), target.columns(),
                                    std::min(side, a.columns() - inner), alpha, left.data, left.leading, right.data,
                                    right.leading, inner == 0 ? beta : 1.0F, target.data(), Matrix(target).leading);
         }
     });
+}
+
+// Of a square matrix with a vector or a matrix. Reading an element takes about as long as eight multiplications.
+double work_with(const View& square, const View& other) {
+    return work_of(square.type, square.rows(), std::max(other.size(), 8 * square.rows()), 1);
 }
 
 // The routines for matrices add in panels of a few hundred terms, and those for vectors nearly in order.
@@ -220,10 +227,11 @@ public:
     void vendor_gemm(const Coefficient& alpha, const View& a, const View& b, const Coefficient& beta, const View& c,
                      blas::Precision /*precision*/) override {
         queue_.run(c.type, [=]<class T>() {
-            // OpenBLAS keeps a small product on one thread, so a batch of those is shared out here.
+            // The threads share out a batch, unless it has only a few large products.
             const int64_t count = blas::batch_size(c);
             const double work = static_cast<double>(c.rows() * c.columns()) * static_cast<double>(a.columns());
-            parallel_ranges(count, work <= 0x1p18 ? static_cast<int64_t>(0x1p20 / (work + 512)) : count,
+            const int threads = work <= 0x1p20 || count >= 4 * int64_t{blas_threads()} ? 1 : blas_threads();
+            parallel_ranges(count, threads == 1 ? 1 + static_cast<int64_t>(0x1p20 / (work + 512)) : count,
                             [&](int64_t begin, int64_t end) {
                                 for (int64_t i = begin; i < end; ++i) {
                                     const auto item = [&](const View& x) { return blas::item_of(x, i); };
@@ -231,8 +239,8 @@ public:
                                         multiply_halves(alpha.element.as<float>(), item(a), item(b),
                                                         beta.element.as<float>(), item(c));
                                     } else {
-                                        multiply(alpha.element.as<T>(), item(a), item(b), beta.element.as<T>(),
-                                                 item(c));
+                                        multiply(alpha.element.as<T>(), item(a), item(b), beta.element.as<T>(), item(c),
+                                                 threads);
                                     }
                                 }
                             });
@@ -245,6 +253,7 @@ public:
         queue_.run(a.type, [=]<class T>() {
             const T scale = alpha.element.as<T>();
             const T keep = beta.element.as<T>();
+            const Threading threading(work_with(a, c));
             if (c.rank() == 1) {
                 forget_if_unused(keep, c);
                 const auto run = [&](auto... all) {
@@ -267,6 +276,7 @@ public:
         const bool hermitian = symmetry == blas::Symmetry::hermitian;
         const Matrix m(a);
         queue_.run(a.type, [=]<class T>() {
+            const Threading threading(work_of(a.type, a.rows(), a.rows(), a.columns()) / 2);
             const auto run = [&](auto... all) {
                 hermitian ? fortran<T, "syrk", "herk">(all...) : fortran<T, "syrk">(all...);
             };
@@ -286,6 +296,10 @@ private:
     template <Literal ForVector, Literal ForMatrix>
     void triangular(const blas::Triangular& form, const View& a, const View& b) {
         queue_.run(a.type, [=]<class T>() {
+            // OpenBLAS has no threads for trsv.
+            const bool is_serial = b.rank() == 1 && std::string_view(ForVector.c_str()) == "trsv";
+            std::optional<Threading> threading;
+            if (!is_serial) threading.emplace(work_with(a, b) / 2);
             if (b.rank() == 1) {
                 return fortran<T, ForVector>(form.triangle, form.transpose, form.diagonal, a.rows(), a.data(),
                                              Matrix(a).leading, b.data(), step(b));

@@ -6,6 +6,7 @@
 #include "backends/cpu/onednn_teams.hpp"
 #include "os/linkage.hpp"
 #include "os/room.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::cpu {
 
@@ -71,7 +72,8 @@ std::shared_ptr<Primitive> Primitive::find(
     DNNL(dnnl_primitive_attr_set_fpmath_mode)(attributes, dnnl_fpmath_mode_strict);
     auto made = std::make_shared<Primitive>();
     dnnl_status_t status = dnnl_success;
-    with_team([&] {
+    made->threads_ = dnn_threads();
+    with_team(made->threads_, [&] {
         status = describe(made->description_.out(), attributes);
         while (status == dnnl_success && suits && !suits(made->name()))
             status = DNNL(dnnl_primitive_desc_next_impl).attempt(made->description_);
@@ -108,7 +110,8 @@ void Primitive::run(Operation& op, Arguments arguments) const {
         }
         Owned<dnnl_stream_t, DNNL(dnnl_stream_destroy)> stream;
         DNNL(dnnl_stream_create)(stream.out(), engine(), dnnl_stream_in_order);
-        with_team([&] {
+        const VendorTurn turn(self->threads_ > 1 ? VendorTurn::Kind::team : VendorTurn::Kind::piece);
+        with_team(self->threads_, [&] {
             DNNL(dnnl_primitive_execute)(self->primitive_, stream, static_cast<int>(list.size()), list.data());
             DNNL(dnnl_stream_wait)(stream);
         });

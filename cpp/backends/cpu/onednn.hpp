@@ -44,6 +44,7 @@ public:
     void run(Operation& op, Arguments arguments) const;
 
 private:
+    int threads_ = 1;
     Description description_;
     Owned<dnnl_primitive_t, DNNL(dnnl_primitive_destroy)> primitive_;
 };

@@ -8,6 +8,7 @@
 #include "os/forks.hpp"
 #include "os/per_thread.hpp"
 #include "os/room.hpp"
+#include "threads/budget.hpp"
 #include "threads/worker.hpp"
 
 namespace culvert::cpu {
@@ -39,22 +40,36 @@ bool may_lead() {
     return held;
 }
 
-// Some builds of oneDNN do not use OpenMP.
-int team_size() {
-    static const int size = [] {
-        auto* const ask = onednn().library().function<int()>("omp_get_max_threads");
-        return ask != nullptr ? ask() : 1;
-    }();
-    return size;
-}
+// The size of the calling thread's team, which the program may have set for OpenMP of its own. Some builds of oneDNN do
+// not use OpenMP.
+class TeamSize {
+public:
+    explicit TeamSize(int threads) {
+        static auto* const get = onednn().library().function<int()>("omp_get_max_threads");
+        if (get != nullptr) before_ = get();
+        set(threads);
+    }
+    TeamSize(const TeamSize&) = delete;
+    TeamSize& operator=(const TeamSize&) = delete;
+    ~TeamSize() { set(before_); }
+
+private:
+    static void set(int threads) {
+        static auto* const routine = onednn().library().function<void(int)>("omp_set_num_threads");
+        if (routine != nullptr) routine(threads);
+    }
+
+    int before_ = 1;
+};
 
 // OpenMP ends some of a team's threads when the work is small, and starts them again later.
-void lead(const std::function<void()>& work) {
-    thread_local bool has_team = false;
-    static const int64_t bytes = (team_size() - 1) * room::stack_bytes() + 2 * room::margin;
-    room::require(bytes, "oneDNN");
-    has_team = has_team || room::exists_for_threads(team_size() - 1);
-    if (!has_team) fail(CULVERT_OUT_OF_MEMORY, "the host has no room for oneDNN's ", team_size(), " threads");
+void lead(int threads, const std::function<void()>& work) {
+    thread_local int largest_team = 1;
+    room::require((threads - 1) * room::stack_bytes() + 2 * room::margin, "oneDNN");
+    if (threads > largest_team && !room::exists_for_threads(threads - largest_team))
+        fail(CULVERT_OUT_OF_MEMORY, "the host has no room for oneDNN's ", threads, " threads");
+    largest_team = std::max(largest_team, threads);
+    const TeamSize size(threads);
     work();
 }
 
@@ -83,12 +98,17 @@ void disband_teams_in_children() {
     forks::add(hooks);
 }
 
-void with_team(const std::function<void()>& work) {
-    if (may_lead()) return lead(work);
+int dnn_threads() {
+    static const int most = threads_named_by({"OMP_NUM_THREADS"});
+    return std::min(thread_budget(), most);
+}
+
+void with_team(int threads, const std::function<void()>& work) {
+    if (may_lead()) return lead(threads, work);
     static std::atomic<size_t> turn = 0;
     Worker& deputy = deputies()[turn++ % deputies().size()];
     std::exception_ptr failure;
-    deputy.post([&] { failure = failure_of([&] { lead(work); }); });
+    deputy.post([&] { failure = failure_of([&] { lead(threads, work); }); });
     deputy.drain();
     if (failure) std::rethrow_exception(failure);
 }

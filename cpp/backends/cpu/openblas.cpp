@@ -1,10 +1,6 @@
 #include "backends/cpu/openblas.hpp"
 
-#include <charconv>
-
 #include "os/forks.hpp"
-#include "os/host.hpp"
-#include "os/process.hpp"
 #include "os/signals.hpp"
 #include "os/spare_mappings.hpp"
 #include "os/threads.hpp"
@@ -15,6 +11,8 @@ namespace {
 // Each of OpenBLAS's threads has a work buffer, and so has each caller that is inside it. No build's is larger.
 constexpr int64_t buffer_bytes = (int64_t{128} << 20) + (64 << 10);
 constexpr int64_t library_bytes = int64_t{64} << 20;
+
+static_assert(most_blas_callers <= spare_mappings::most);
 
 // A caller needs a seat to be inside OpenBLAS. One is made when a caller finds none free, together with the mapping for
 // its buffer. Every build has at least 50 buffers, which is more than there can be spare mappings.
@@ -39,9 +37,9 @@ public:
 
 private:
     bool add() {
-        const int most = std::clamp(host::cores(), 2, spare_mappings::most);
+        const int most = std::clamp(thread_budget(), 2, most_blas_callers);
         const std::scoped_lock lock(adding_);
-        if (count_ == most) return false;
+        if (count_ >= most) return false;
         // Only the first is needed. The others must leave the program room.
         const int64_t needed = count_ == 0 ? buffer_bytes + room::margin : 3 * buffer_bytes;
         const bool added = room::exists_for(needed) && spare_mappings::add(buffer_bytes);
@@ -60,15 +58,7 @@ Seats& seats() {
     return all;
 }
 
-int wanted_threads(int processors) {
-    for (const char* variable : {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"}) {
-        const std::string setting = environment(variable);
-        int count = 0;
-        std::from_chars(setting.data(), setting.data() + setting.size(), count);
-        if (count > 0) return std::min(count, processors);
-    }
-    return processors;
-}
+int threads_by_variables() { return threads_named_by({"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"}); }
 
 // The most that leave the program as much room as they take.
 int affordable_threads(int wanted) {
@@ -81,15 +71,19 @@ int affordable_threads(int wanted) {
     return 1;
 }
 
+int asked_at_load = 0;
+
 // As it is loaded, OpenBLAS maps a buffer and starts a thread for each processor that the loading thread may use, and
-// ends the process if it cannot. Where they do not fit, that thread is confined to fewer for the moment.
+// ends the process if it cannot. Where they do not fit or pass the budget, that thread is confined to fewer for the
+// moment.
 SharedLibrary load_within_limits(const VendorLibrary::Load& load) {
     const SignalsBlocked blocked;
     const std::optional<Affinity> allowed = Affinity::of_this_thread();
     if (!allowed) return load();
-    const int wanted = wanted_threads(allowed->count());
-    const int count = affordable_threads(wanted);
-    if (count == wanted) return load();
+    const int by_itself = std::min(threads_by_variables(), allowed->count());
+    asked_at_load = std::min(by_itself, thread_budget());
+    const int count = affordable_threads(asked_at_load);
+    if (count == by_itself) return load();
 
     allowed->some(count).apply_to_this_thread();
     SharedLibrary library;
@@ -100,6 +94,58 @@ SharedLibrary load_within_limits(const VendorLibrary::Load& load) {
     for (int thread = 0; set_free != nullptr && thread < count - 1; ++thread)
         set_free(thread, Affinity::native_bytes, allowed->native());
     return library;
+}
+
+// The program may use the same OpenBLAS, so its setting is put back whenever no call of Culvert's is under way.
+class ThreadSetting {
+public:
+    ThreadSetting()
+        : get_(openblas().function<int()>("openblas_get_num_threads")),
+          set_(openblas().function<void(int)>("openblas_set_num_threads")),
+          started_(get_()) {}
+
+    void enter(bool as_team) {
+        const std::scoped_lock lock(mutex_);
+        if (users_ == 0) {
+            const int wanted = as_team ? team_size() : 1;
+            programs_own_ = get_();
+            if (wanted != programs_own_) set_(wanted);
+        }
+        ++users_;
+    }
+
+    void leave() {
+        const std::scoped_lock lock(mutex_);
+        if (--users_ == 0 && get_() != programs_own_) set_(programs_own_);
+    }
+
+private:
+    int team_size() {
+        const int wanted = blas_threads();
+        if (wanted > most_asked_) {
+            const int affordable = affordable_threads(wanted);
+            const int own = get_();
+            const SignalsBlocked blocked;
+            set_(affordable);
+            set_(own);
+            started_ = std::max(started_, affordable);
+            most_asked_ = wanted;
+        }
+        return std::min(wanted, started_);
+    }
+
+    int (*get_)();
+    void (*set_)(int);
+    int started_;
+    int most_asked_ = asked_at_load;
+    std::mutex mutex_;
+    int users_ = 0;
+    int programs_own_ = 0;
+};
+
+ThreadSetting& thread_setting() {
+    static auto* const one = new ThreadSetting;
+    return *one;
 }
 
 int (*stop_threads)() = nullptr;
@@ -143,6 +189,15 @@ VendorLibrary& openblas() {
     });
     return *library;
 }
+
+int blas_threads() {
+    static const int most = threads_by_variables();
+    return std::min(thread_budget(), most);
+}
+
+Threading::Threading(VendorTurn::Kind kind) : turn_(kind) { thread_setting().enter(turn_.is_with_team()); }
+
+Threading::~Threading() { thread_setting().leave(); }
 
 Admission::Admission() { seats().take(); }
 

@@ -7,6 +7,7 @@
 #include "base/type.hpp"
 #include "loader/vendor_library.hpp"
 #include "os/room.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::cpu {
 
@@ -21,6 +22,35 @@ public:
     Admission& operator=(const Admission&) = delete;
     ~Admission();
 };
+
+/// How many threads BLAS may use: the budget, unless one of OpenBLAS's own variables names fewer.
+int blas_threads();
+
+/// The most callers that OpenBLAS can have at once.
+inline constexpr int most_blas_callers = 16;
+
+/// Goes around a call that OpenBLAS might share among threads of its own. Their number is one setting for the process,
+/// and the last bits of a result depend on it, so only the size of the work decides whether they are used.
+class Threading {
+public:
+    explicit Threading(VendorTurn::Kind kind);
+
+    /// By the number of real multiplications.
+    explicit Threading(double work) : Threading(work > 0x1p22 ? VendorTurn::Kind::team : VendorTurn::Kind::piece) {}
+
+    Threading(const Threading&) = delete;
+    Threading& operator=(const Threading&) = delete;
+    ~Threading();
+
+private:
+    VendorTurn turn_;
+};
+
+/// The real multiplications of a product of matrices of a type.
+inline double work_of(Type type, int64_t rows, int64_t columns, int64_t inner) {
+    return (is_complex(type) ? 4.0 : 1.0) * static_cast<double>(rows) * static_cast<double>(columns) *
+           static_cast<double>(inner);
+}
 
 template <class T>
 inline constexpr const char* type_letter =

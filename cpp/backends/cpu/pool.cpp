@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "log/log.hpp"
 #include "os/host.hpp"
 #include "os/host_vector.hpp"
 #include "os/room.hpp"
@@ -50,7 +51,11 @@ void* Pool::take(int64_t bytes) {
     shrink_cache(std::max({least_cache, most_used_, 8 * std::min(bytes, held_)}));
     lock.unlock();
     // Linux grants more than it has, and kills the process that then uses it.
-    if (bytes > free_memory() || !room::exists_for(bytes + room::margin)) trim();
+    if (bytes > free_memory() || !room::exists_for(bytes + room::margin)) {
+        logs::debug("cpu has no room for ", Bytes{static_cast<double>(bytes)},
+                    ", so it frees what its pool has cached, and tries again");
+        trim();
+    }
     if (const int64_t free = free_memory(); bytes > free) {
         fail(CULVERT_OUT_OF_MEMORY, "cannot allocate ", Bytes{static_cast<double>(bytes)}, " on cpu, which has ",
              Bytes{static_cast<double>(free)}, " free");

@@ -2,16 +2,18 @@
 #include "backends/cpu/openblas.hpp"
 #include "blas/backend.hpp"
 #include "compute/team.hpp"
-#include "os/host.hpp"
 #include "os/host_vector.hpp"
 #include "solver/backend.hpp"
 #include "solver/sparse_qr/front_solves.hpp"
+#include "threads/budget.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert::cpu {
 namespace {
 
 int64_t leading(const View& a) { return blas::Matrix(a).leading; }
+
+double work_on(const View& a) { return work_of(a.type, a.rows(), a.columns(), std::min(a.rows(), a.columns())); }
 
 template <class T>
 char transposition(bool adjoint) {
@@ -36,18 +38,21 @@ int32_t with_workspace(F call) {
 class CpuSolver final : public solver::Routines {
 public:
     void potrf(const View& a, const View& failure) override {
+        const Threading threading(work_on(a) / 6);
         dispatch(a.type, [&]<class T>() { fortran<T, "potrf">('L', a.rows(), a.data(), leading(a), failure.data()); });
     }
 
     [[nodiscard]] Type pivot_type() const override { return Type::int32; }
 
     void getrf(const View& a, const View& pivots, const View& failure) override {
+        const Threading threading(work_on(a) / 3);
         dispatch(a.type, [&]<class T>() {
             fortran<T, "getrf">(a.rows(), a.columns(), a.data(), leading(a), pivots.data(), failure.data());
         });
     }
 
     void getrs(const View& a, const View& pivots, bool adjoint, const View& b) override {
+        const Threading threading(work_of(a.type, a.rows(), a.rows(), b.columns()));
         int32_t info = 0;
         dispatch(a.type, [&]<class T>() {
             fortran<T, "getrs">(transposition<T>(adjoint), a.rows(), b.columns(), a.data(), leading(a), pivots.data(),
@@ -59,6 +64,7 @@ public:
     [[nodiscard]] int64_t qr_block_rows() const override { return 1024; }
 
     void geqrf(const View& a, const View& tau) override {
+        const Threading threading(work_on(a));
         dispatch(a.type, [&]<class T>() {
             with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
                 fortran<T, "geqrf">(a.rows(), a.columns(), a.data(), leading(a), tau.data(), work, size, info);
@@ -67,6 +73,7 @@ public:
     }
 
     void ungqr(const View& a, const View& tau) override {
+        const Threading threading(work_on(a));
         dispatch(a.type, [&]<class T>() {
             with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
                 fortran<T, "orgqr", "ungqr">(a.rows(), a.columns(), a.columns(), a.data(), leading(a), tau.data(), work,
@@ -76,6 +83,7 @@ public:
     }
 
     void unmqr(const View& a, const View& tau, bool adjoint, const View& c) override {
+        const Threading threading(2 * work_of(a.type, a.rows(), a.columns(), c.columns()));
         dispatch(a.type, [&]<class T>() {
             // For a few columns, forming blocks of reflectors costs more than it saves.
             if (c.columns() <= 4) {
@@ -93,6 +101,7 @@ public:
     }
 
     void gesvd(const View& a, const View& s, const View* vectors, const View& failure) override {
+        const Threading threading(2 * work_on(a));
         const int64_t n = a.rows();
         narrow(vectors != nullptr ? (5 * n + 8) * n : n, "the workspace of an SVD on the CPU");
         std::byte* u = vectors != nullptr ? vectors->data() : a.data();
@@ -111,6 +120,7 @@ public:
     }
 
     void heevd(const View& a, const View& values, bool vectors, const View& failure) override {
+        const Threading threading(work_on(a));
         const int64_t n = a.rows();
         const int64_t real_count =
             narrow(vectors ? 1 + 6 * n + 2 * n * n : n, "the workspace for eigenvectors on the CPU");
@@ -128,6 +138,7 @@ public:
     }
 
     void geev(const View& a, const View& values, const View* vectors, const View& failure) override {
+        const Threading threading(2 * work_on(a));
         const int64_t n = a.rows();
         dispatch(a.type, [&]<class T>() {
             HostVector<Real<T>> reals(2 * n);
@@ -150,7 +161,7 @@ public:
     [[nodiscard]] solver::FrontTuning front_tuning() const override {
         return {.most_small_factor_work = 2e4,
                 .most_small_solve_work = 2e4,
-                .multiplications_per_second = 5e9 * host::cores(),
+                .multiplications_per_second = 5e9 * thread_budget(),
                 .seconds_per_dependent_column = 0};
     }
 

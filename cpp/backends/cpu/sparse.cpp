@@ -2,9 +2,9 @@
 #include "backends/cpu/queue.hpp"
 #include "backends/cpu/sparse_product.hpp"
 #include "compute/job.hpp"
-#include "os/host.hpp"
 #include "sparse/backend.hpp"
 #include "sparse/long_sums.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -52,7 +52,7 @@ void scatter(const Rows<T>& a, bool conjugated, const Dense<T>& x, blas::Sum<T>*
 template <class T>
 void transpose_into(const Csr& a, Csr& made) {
     const int64_t columns = a.columns();
-    const int64_t most_bands = std::min<int64_t>(a.entries() / std::max<int64_t>(columns, 32768), host::cores());
+    const int64_t most_bands = std::min<int64_t>(a.entries() / std::max<int64_t>(columns, 32768), thread_budget());
     const int64_t band = divide_up(a.rows(), std::max<int64_t>(most_bands, 1));
     const Rows<T> from = a.as_rows<T>();
     sparse::Indices places(divide_up(a.rows(), band) * columns);

@@ -116,12 +116,12 @@ std::shared_ptr<HeldProgram> Driver::load(const std::string& binary) {
     const auto* start = reinterpret_cast<const unsigned char*>(binary.data());
     const size_t size = binary.size();
     auto program = HeldProgram::shared(CL_CREATE(clCreateProgramWithBinary, context(), 1, &id, &size, &start, nullptr));
-    build(*program, "");
+    build(*program, "", "");
     return program;
 }
 
-void Driver::build(cl_program program, const std::string& flags) const {
-    const Compiling compiling(Compiling::By::opencl);
+void Driver::build(cl_program program, const std::string& flags, std::string_view what) const {
+    const Compiling compiling(Compiling::By::opencl, what);
     const cl_int status = CL(clBuildProgram).attempt(program, 1, &id, flags.c_str(), nullptr, nullptr);
     if (status == CL_INVALID_BUILD_OPTIONS)
         fail(CULVERT_BUILD_FAILED, "the driver refuses the flags ", flags, "\n", log(program));

@@ -37,7 +37,7 @@ public:
 
 private:
     std::shared_ptr<HeldProgram> compile(cl_context context, const std::string& source, const std::string& flags) const;
-    void build(cl_program program, const std::string& flags) const;
+    void build(cl_program program, const std::string& flags, std::string_view what = "a program") const;
     void warm_up(cl_context context) const;
 
     std::mutex starting_;

@@ -1,6 +1,7 @@
 #include "solver/dense/tall_svd.hpp"
 
 #include "blas/gemm.hpp"
+#include "log/log.hpp"
 #include "solver/backend.hpp"
 #include "solver/dense_checks.hpp"
 
@@ -24,9 +25,10 @@ TallSvd::TallSvd(Operation& op, ScaledCopy a, bool with_vectors)
         vectors_ = op.allocate(qr_.type, {n_, n_, 2}, Layout::column_major);
         reduce(op, Reducer::sum, square, sums);
         const bool has_room = op.budget().allows(16 * static_cast<double>(square.bytes()));
-        if (has_room && op.backend<Routines>().try_quick_svd(op, square, values_, vectors_) &&
-            row_sum_error(sums) <= 16 * epsilon(qr_.type) * std::sqrt(static_cast<double>(n_)))
-            return;
+        if (has_room && op.backend<Routines>().try_quick_svd(op, square, values_, vectors_)) {
+            if (row_sum_error(sums) <= 16 * epsilon(qr_.type) * std::sqrt(static_cast<double>(n_))) return;
+            logs::debug("The polar SVD of a ", qr_.shape, " matrix was not accurate, so the usual method takes over");
+        }
     }
     converge(op, "singular values", [&](const View& failure) {
         op.backend<Routines>().gesvd(square, values_, with_vectors ? &vectors_ : nullptr, failure);

@@ -49,6 +49,7 @@ public:
                                  ? HostProduct<T>::room(side, side < plan.pace.tile ? side : pivot_run) * sizeof(T)
                                  : sizeof(ProductMemory<T>);
         for (const FactorSchedule::Launch& launch : plan.launches) {
+            if (launch.done_before > 0 && stop::is_cancellable()) op.synchronize();
             watchers.report_queued(op, CULVERT_STAGE_FACTORING, launch.done_before);
             job.first_ticket = launch.first;
             job.end_ticket = launch.end;

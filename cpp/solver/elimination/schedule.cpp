@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "os/host.hpp"
 #include "solver/elimination/factor_jobs.hpp"
 #include "solver/elimination/host_product.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -78,7 +78,7 @@ std::vector<Timed> list_tasks(const std::vector<EliminationFront>& fronts, int h
 
 Pace::Pace(const Device& device, Type type) : is_host(device.is_host()) {
     const double share = (is_complex(type) ? 0.25 : 1) * (real_type(type) == Type::float32 && is_host ? 2 : 1);
-    const auto processors = static_cast<int>(is_host ? host::cores() : device.integer(CULVERT_DEVICE_PROCESSORS));
+    const auto processors = static_cast<int>(is_host ? thread_budget() : device.integer(CULVERT_DEVICE_PROCESSORS));
     dispatch(type, [&]<class T>() {
         tile = is_host ? host_tile<T> : warp_tile;
         teams = is_host ? processors : processors * FactorFronts<T>::resident;

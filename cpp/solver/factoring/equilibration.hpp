@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 #include "solver/levels.hpp"
 #include "solver/scaling.hpp"
 

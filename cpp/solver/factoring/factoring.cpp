@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "log/log.hpp"
 #include "solver/direct/analysis.hpp"
 #include "solver/factoring/condition.hpp"
 #include "solver/factoring/equilibration.hpp"
@@ -109,7 +110,7 @@ private:
         if (result_.method == CULVERT_METHOD_CHOLESKY) {
             const Verdict verdict = examine_factors(0);
             if (verdict == Verdict::singular) fail_condition();
-            if (verdict == Verdict::unstable) choose(CULVERT_METHOD_LU, "Cholesky lost accuracy on this matrix");
+            if (verdict == Verdict::unstable) change_to(CULVERT_METHOD_LU, "Cholesky lost accuracy on this matrix");
         }
         if (result_.method != CULVERT_METHOD_CHOLESKY) factor_general();
     }
@@ -218,6 +219,8 @@ private:
                 while (verdict == Verdict::unstable) {
                     result_.factors = nullptr;
                     if (!problem_.pivot_more_safely(method_)) return;
+                    logs::debug(method_name(method_), " was unstable on a ", result_.shape,
+                                " matrix, so it is tried with safer pivots");
                     factor_and_examine();
                 }
             });
@@ -225,7 +228,7 @@ private:
         if (verdict != Verdict::unstable) return first;
 
         // Growth can wipe out a pivot, so a zero one proves no more than a large residual does.
-        choose(CULVERT_METHOD_QR, text(method_name(method_), " was unstable on this matrix, so QR took its place"));
+        change_to(CULVERT_METHOD_QR, text(method_name(method_), " was unstable on this matrix, so QR took its place"));
         std::optional<Error> second =
             refusal_of({CULVERT_SINGULAR, CULVERT_OVER_BUDGET, CULVERT_UNSUPPORTED}, factor_and_examine);
         if (second && second->status != CULVERT_SINGULAR)
@@ -320,6 +323,7 @@ private:
         const auto [least, most] = std::ranges::minmax(weights);
         std::ranges::fill(weights, std::min(most, least + (real_type(result_.type) == Type::float32 ? 100 : 900)));
         scale(scaling);
+        logs::debug("The lines of a ", result_.shape, " matrix differ so much in size that QR pivots, on the CPU");
         result_.factors = factor_pivoted_qr(op_, scaled_, result_.type, result_.shape);
         result_.reason += text(", and its ", tall ? "rows" : "columns", " differ so much in size that QR had to pivot");
         is_even_ = false;
@@ -376,7 +380,7 @@ private:
         } else if (const auto unfit = scale_for_cholesky()) {
             choose(otherwise, unfit->message);
         } else if (try_cholesky(0)) {
-            choose(otherwise, "the matrix is not positive definite");
+            change_to(otherwise, "the matrix is not positive definite");
         } else {
             choose(CULVERT_METHOD_CHOLESKY, text("the matrix is ", symmetry_name(result_.type), " positive definite"));
         }
@@ -385,6 +389,11 @@ private:
     void choose(culvert_method method, std::string reason) {
         result_.method = method;
         result_.reason = std::move(reason);
+    }
+
+    void change_to(culvert_method method, std::string reason) {
+        logs::debug("The method for a ", result_.shape, " matrix changes to ", method_name(method), ": ", reason);
+        choose(method, std::move(reason));
     }
 
     Operation& op_;
@@ -453,6 +462,7 @@ std::unique_ptr<Factored> refactor_by(Operation& op, const Factored& old, culver
     made->adjoint = nullptr;
     made->reason = text(method_name(old.method), " was unstable for a right-hand side, so ", method_name(method),
                         " took its place");
+    logs::debug("The method for a ", old.shape, " matrix changes to ", method_name(method), ": ", made->reason);
     made->analyses += analysis.count;
     return made;
 }

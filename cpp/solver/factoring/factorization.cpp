@@ -4,8 +4,8 @@
 
 #include "base/enumeration.hpp"
 #include "compute/elementwise.hpp"
+#include "oversight/watch.hpp"
 #include "runtime/device_registry.hpp"
-#include "runtime/watch.hpp"
 #include "solver/sparse_checks.hpp"
 #include "sparse/assembler.hpp"
 
@@ -77,7 +77,13 @@ void Factorization::require_suits(Operation& op, Type type, const Shape& shape, 
     require(shape == shape_, "a is ", shape, " but the factorization is of a ", shape_, " matrix");
 }
 
+void Factorization::visit_memory(const MemoryVisitor& visit) const {
+    const std::shared_ptr<const Factored> factored = current();
+    Operation::visit_declared(device_, [&](Operation& op) { declare(op, *factored); }, visit);
+}
+
 void Factorization::refactor(Stream& stream, const Block& a) {
+    tasks::await_users(*this);
     Operation op(stream);
     require_suits(op, a.type, op.read(a, "a").shape, false);
     const Watchers watchers(op);
@@ -91,6 +97,7 @@ void Factorization::refactor(Stream& stream, const Block& a) {
 }
 
 void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
+    tasks::await_users(*this);
     Operation op(stream);
     a.read(op, "a");
     require_suits(op, a.type(), a.shape, true);

@@ -26,6 +26,7 @@ public:
     void solve(Stream& stream, sparse::Form form, const Block& b, Result x);
 
     [[nodiscard]] std::string describe() const override { return text("factorization ", shape_, " ", type_); }
+    void visit_memory(const MemoryVisitor& visit) const override;
     [[nodiscard]] int64_t integer(culvert_factorization_key key) const;
 
     /// The first call may have to estimate it, and then waits.

@@ -1,6 +1,7 @@
 // What the Krylov methods share: scaling, the true residual, restarts, progress, and when to give up.
 #include "compute/elementwise.hpp"
 #include "compute/job.hpp"
+#include "oversight/watch.hpp"
 #include "solver/iterative/krylov.hpp"
 #include "solver/preconditioners/forms.hpp"
 
@@ -193,10 +194,14 @@ private:
             const double left = steps_left(earlier, pace_, goal);
             earlier = pace_;
             turn([&](Operation& op) {
+                const Watchers watchers(op);
                 if (done == 0) method_->begin(op, length_, goal);
                 const int64_t burst =
                     settings_.until_report(std::min(method_->burst(op, left), allowed - done), steps_);
-                for (int64_t step = done; step < done + burst; ++step) method_->step(op, step);
+                for (int64_t step = done; step < done + burst; ++step) {
+                    watchers.heed();
+                    method_->step(op, step);
+                }
                 pace_ = method_->pace(op);
             });
             if (pace_.steps <= done) break;

@@ -1,5 +1,6 @@
 // LSMR, in cycles that each start from the true residual. It has converged once that is small, or is orthogonal to the
 // matrix's columns, each taken with a length of 1.
+#include "oversight/watch.hpp"
 #include "solver/iterative/lsmr_jobs.hpp"
 #include "solver/iterative/system.hpp"
 #include "solver/operators/balance.hpp"
@@ -156,7 +157,11 @@ private:
             turn(nullptr, [&](Operation& op) {
                 if (done == 0) begin(op);
                 const int64_t most = std::min({is_slow ? 1 : done / 4 + 2, int64_t{32}, settings_.step_limit - steps_});
-                for (int64_t burst = settings_.until_report(most, steps_); burst > 0; --burst) extend(op, false);
+                const Watchers watchers(op);
+                for (int64_t burst = settings_.until_report(most, steps_); burst > 0; --burst) {
+                    watchers.heed();
+                    extend(op, false);
+                }
                 download(op, state_.slice(0, 0, sizeof pace), {&pace, sizeof pace});
             });
             if (pace.steps <= done) break;

@@ -2,7 +2,7 @@
 #include "solver/multigrid/hierarchy.hpp"
 
 #include "compute/elementwise.hpp"
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 #include "solver/multigrid/coarsest.hpp"
 #include "solver/multigrid/row_weights.hpp"
 #include "solver/multigrid/transfer.hpp"

@@ -1,7 +1,7 @@
 // Matchings of rows to columns whose entries have the largest product.
 #pragma once
 
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 #include "solver/levels.hpp"
 #include "solver/ordering/graph.hpp"
 #include "solver/scaling.hpp"

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "os/host.hpp"
 #include "solver/ordering/weighted_graph.hpp"
+#include "threads/budget.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -19,7 +19,7 @@ struct Efforts {
         const double share = distinct / graph.rows;
         const double edges = graph.entries() * share * share;
         amd = 1e-7 * edges;
-        dissection = 7e-7 * edges * (0.15 + 0.85 / host::cores());
+        dissection = 7e-7 * edges * (0.15 + 0.85 / thread_budget());
     }
 
     double amd;

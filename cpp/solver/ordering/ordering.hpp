@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "loader/vendor_library.hpp"
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 #include "solver/ordering/elimination_tree.hpp"
 
 namespace culvert::solver {

@@ -83,7 +83,13 @@ Preconditioner::Preconditioner(Stream& stream, const Factorization& factorizatio
     require_square(shape_, "the factorization's matrix");
 }
 
+void Preconditioner::visit_memory(const MemoryVisitor& visit) const {
+    const SharedApproximation approximation = current_;
+    Operation::visit_declared(device_, [&](Operation& op) { approximation->declare(op); }, visit);
+}
+
 void Preconditioner::refresh(Stream& stream, const sparse::Csr& a) {
+    tasks::await_users(*this);
     Operation op(stream);
     op.require_live("a preconditioner");
     op.require_device(device_, "preconditioner");

@@ -39,6 +39,7 @@ public:
     void apply(Stream& stream, const Block& b, Result x) const;
 
     [[nodiscard]] std::string describe() const override { return text("preconditioner ", shape_, " ", type_); }
+    void visit_memory(const MemoryVisitor& visit) const override;
     [[nodiscard]] int64_t integer(culvert_preconditioner_key key) const;
 
     /// The rows and the entries.

@@ -1,6 +1,6 @@
 #include "solver/spectrum/search.hpp"
 
-#include "runtime/watch.hpp"
+#include "oversight/watch.hpp"
 #include "solver/operators/columns.hpp"
 
 namespace culvert::solver::spectrum {

@@ -1,5 +1,6 @@
 #include "solver/spectrum/strategy.hpp"
 
+#include "log/log.hpp"
 #include "solver/direct/analysis.hpp"
 #include "solver/factoring/factoring.hpp"
 #include "solver/multigrid/hierarchy.hpp"
@@ -121,6 +122,7 @@ std::optional<Found> Strategy::by_multigrid() {
     const auto made = if_suited([&] { return std::make_shared<multigrid::Hierarchy>(op_, lifted, structure); });
     if (!made || !(*made)->is_positive()) return std::nullopt;
     const auto by_factors = [&] {
+        if (is_sparse()) logs::debug("eigsh tries factors in place of multigrid, which gains too slowly");
         return is_sparse() ? if_suited([&] {
             return by_inverse(-lift / (is_dominant ? 1e3 : 1), CULVERT_METHOD_CHOLESKY, 100);
         })
@@ -156,6 +158,7 @@ Found Strategy::find(culvert_spectrum which, culvert_eigen_method method, double
     if (which == CULVERT_SPECTRUM_SMALLEST && pencil_.matrix) {
         const std::optional<Found> found = by_multigrid();
         if (found && (found->has_converged || steps_ == limit_)) return *found;
+        logs::debug("eigsh goes on without multigrid, which does not suit the matrix");
     }
     return mass_ == nullptr || sparse_mass() != nullptr ? by_lanczos() : run(lobpcg(op_, {}));
 }

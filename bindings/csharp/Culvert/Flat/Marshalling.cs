@@ -24,6 +24,8 @@ internal static unsafe class Marshalling
 
     internal static nint CallProgress => (nint)(delegate* unmanaged<nint, long, double, int>)&InvokeProgress;
 
+    internal static nint CallLog => (nint)(delegate* unmanaged<nint, int, byte*, void>)&InvokeLog;
+
     internal static nint Release => (nint)(delegate* unmanaged<nint, void>)&Free;
 
     internal static int Checked(int library, int status) => status != RuntimeApi.CULVERT_OK ? Failed(library, status) : status;
@@ -81,6 +83,10 @@ internal static unsafe class Marshalling
     [UnmanagedCallersOnly]
     private static int InvokeProgress(nint user, long steps, double residual) =>
         ((ProgressRelay)GCHandle.FromIntPtr(user).Target!).Proceed(steps, residual) ? 1 : 0;
+
+    [UnmanagedCallersOnly]
+    private static void InvokeLog(nint user, int level, byte* message) =>
+        Contain(() => ((Action<int, string>)GCHandle.FromIntPtr(user).Target!)(level, Decode(message)));
 
     // An exception cannot cross native code, so it goes where that of an unobserved task does.
     private static void Contain(Action callback)

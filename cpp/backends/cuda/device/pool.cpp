@@ -2,6 +2,7 @@
 
 #include "backends/cuda/device/queue.hpp"
 #include "backends/cuda/toolkit/relaxed.hpp"
+#include "log/log.hpp"
 #include "os/host.hpp"
 
 namespace culvert::cuda {
@@ -147,6 +148,8 @@ std::shared_ptr<Buffer> Pool::attempt(CudaQueue& queue, int64_t bytes, Memory me
 std::shared_ptr<Buffer> Pool::allocate(CudaQueue& queue, int64_t bytes, Memory memory) {
     if (bytes == 0) return std::make_shared<Buffer>(device_, nullptr, 0);
     if (auto buffer = attempt(queue, bytes, memory)) return buffer;
+    logs::debug(device_, " has no room for ", Bytes{static_cast<double>(bytes)},
+                ", so it waits for its work, frees what its pool has cached, and tries again");
     device_.trim();
     if (auto buffer = attempt(queue, bytes, memory)) return buffer;
 

@@ -8,7 +8,7 @@
 #endif
 
 #include "backends/cuda/toolkit/relaxed.hpp"
-#include "os/host.hpp"
+#include "threads/budget.hpp"
 #include "threads/parallel.hpp"
 
 namespace culvert::cuda {
@@ -145,7 +145,7 @@ public:
         CUDA(cuStreamSynchronize)(stream);
         CUDA(cuCtxGetCurrent)(&context_);
         const auto wanted = static_cast<size_t>(
-            std::clamp<int64_t>(bytes / bytes_per_thread, 1, std::min(host::cores(), most_threads)));
+            std::clamp<int64_t>(bytes / bytes_per_thread, 1, std::min(thread_budget(), most_threads)));
         lanes_.reserve(wanted);
         std::unique_lock lock(staging.mutex_);
         staging.idle_.reserve(most_lanes);

@@ -50,7 +50,7 @@ std::vector<const char*> pointers(const std::vector<std::string>& texts) {
 Compilation::Compilation(const Request& request, int capability) {
     static Once builtins_loaded;
     builtins_loaded(load_builtins);
-    const Compiling compiling(Compiling::By::nvrtc);
+    const Compiling compiling(Compiling::By::nvrtc, request.name);
 
     std::vector<const char*> names;
     std::vector<const char*> texts;

@@ -12,7 +12,7 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException, ReflectiveOperationException {
         for (String name : Arrays.copyOfRange(args, 1, args.length)) {
-            Device device = name.equals("cpu-gemm") ? Device.find("cpu") : Device.current();
+            Device device = name.startsWith("cpu-") ? Device.find("cpu") : Device.current();
             try (DeviceContext gpu = DeviceContext.open(device)) {
                 switch (name.replaceFirst("/.*", "")) {
                     case "read" -> SolverCases.read(gpu, Path.of(args[0]));
@@ -20,6 +20,7 @@ public final class Bench {
                     case "cg" -> SolverCases.cg(gpu, name);
                     case "spmv" -> SolverCases.spmv(gpu);
                     case "gemm", "gemm-heap", "cpu-gemm" -> DenseCases.gemm(gpu, name);
+                    case "cpu-callers" -> DenseCases.callers(device, name);
                     case "dense" -> DenseCases.lu(gpu, name);
                     case "random" -> DenseCases.uniform(gpu);
                     case "lenet" -> LenetCases.run(gpu, name);
@@ -31,6 +32,7 @@ public final class Bench {
                     case "cache" -> KernelCases.cache(gpu, name);
                     case "upload", "download" -> MemoryCases.transfer(gpu, name);
                     case "jcuda" -> raw(name);
+                    case "cancel" -> new CancelCases(gpu).run();
                     case "pause" -> MemoryCases.pause(gpu);
                     default -> MemoryCases.smallCalls(gpu, name);
                 }

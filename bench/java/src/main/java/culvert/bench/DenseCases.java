@@ -6,6 +6,7 @@ import static culvert.ElementType.INT64;
 import static culvert.bench.Measure.demand;
 import static culvert.bench.Measure.steady;
 
+import culvert.Device;
 import culvert.DeviceArray;
 import culvert.DeviceContext;
 import culvert.DeviceRandom;
@@ -15,6 +16,10 @@ import culvert.SolverMethod;
 import culvert.SolverOptions;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 final class DenseCases {
     private static final int LU_SIZE = 8192;
@@ -47,15 +52,49 @@ final class DenseCases {
             gpu.download(c, HostData.of(hostC));
         }
 
+        checkProduct(name, n, hostA, hostB, hostC);
+        Measure.print(name, "java", time);
+    }
+
+    /** The time for one of many products, which some threads share out. Each thread has a context of its own. */
+    static void callers(Device device, String name) {
+        int n = 512;
+        int products = 640;
+        int threads = Integer.parseInt(name.substring(name.indexOf('/') + 1));
+        float[] hostA = scattered(n * n, 0x9e3779b1);
+        float[] hostB = scattered(n * n, 0x85ebca6b);
+        Runnable caller = () -> {
+            try (DeviceContext own = DeviceContext.open(device)) {
+                DeviceArray a = own.upload(hostA, n, n);
+                DeviceArray b = own.upload(hostB, n, n);
+                DeviceArray c = own.allocate(FLOAT32, n, n);
+                for (int i = 0; i < products / threads; i++) {
+                    own.blas().gemm(1, a, b, 0, c);
+                }
+                checkProduct(name, n, hostA, hostB, c.toFloatArray());
+            }
+        };
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            double time = steady(() -> Stream.generate(() -> CompletableFuture.runAsync(caller, pool))
+                    .limit(threads)
+                    .toList()
+                    .forEach(CompletableFuture::join));
+            Measure.print(name, "java", time / products);
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    private static void checkProduct(String name, int n, float[] a, float[] b, float[] c) {
         for (int i = n - 1; i >= 0; i -= 97) {
             int j = i * 31 % n;
             double sum = 0;
             for (int k = 0; k < n; k++) {
-                sum += (double) hostA[i * n + k] * hostB[k * n + j];
+                sum += (double) a[i * n + k] * b[k * n + j];
             }
-            demand(Math.abs(hostC[i * n + j] - sum) < 2e-5 * sum, name + ": the product is wrong");
+            demand(Math.abs(c[i * n + j] - sum) < 2e-5 * sum, name + ": the product is wrong");
         }
-        Measure.print(name, "java", time);
     }
 
     static void lu(DeviceContext gpu, String name) {

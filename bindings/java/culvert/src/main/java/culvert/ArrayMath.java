@@ -195,6 +195,9 @@ public final class ArrayMath extends ArrayMathForwarders {
     }
 
     private Scalar totalScalar(Reduction reduction, String formula, Map<String, ?> values) {
+        if (Waits.holdCarrier(on)) {
+            return Waits.aside(() -> totalScalar(reduction, formula, values));
+        }
         Scalar[] result = new Scalar[1];
         check(
                 KernelApi.total(on.stream, reduction.code, formula, names(values), scalars(values), 0, result),

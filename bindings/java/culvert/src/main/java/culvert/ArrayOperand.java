@@ -224,7 +224,13 @@ public abstract sealed class ArrayOperand extends ArrayOperandForwarders permits
     }
 
     private Scalar onlyElement() {
-        DeviceContext on = worker();
+        return onlyElement(worker());
+    }
+
+    private Scalar onlyElement(DeviceContext on) {
+        if (Waits.holdCarrier(on)) {
+            return Waits.aside(() -> onlyElement(on));
+        }
         Scalar[] value = new Scalar[1];
         check(KernelApi.item(on.stream, handle, value), on, this);
         return value[0];

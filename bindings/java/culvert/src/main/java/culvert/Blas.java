@@ -65,6 +65,9 @@ public final class Blas extends BlasForwarders {
     }
 
     private Scalar dotScalar(DeviceArray x, DeviceArray y) {
+        if (Waits.holdCarrier(on)) {
+            return Waits.aside(() -> dotScalar(x, y));
+        }
         Scalar[] sum = new Scalar[1];
         check(BlasApi.dot(on.stream, x.handle, y.handle, sum), on, x, y);
         return sum[0];

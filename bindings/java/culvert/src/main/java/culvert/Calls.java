@@ -81,6 +81,7 @@ final class Calls {
             if (failure.status() != ErrorStatus.OUT_OF_MEMORY) {
                 throw failure;
             }
+            RuntimeApi.logDebug("Collecting garbage and trying again, after: " + failure.getMessage());
             Reaper.collect();
             return integer(call);
         }

@@ -20,6 +20,8 @@ public class CulvertException extends RuntimeException {
     /** The exception for this thread's last failure. It suits the flat layer when exceptions are switched off. */
     public static CulvertException lastError() {
         return switch (ErrorStatus.of(RuntimeApi.errorStatus())) {
+            case INVALID_ARGUMENT -> new InvalidArgumentException();
+            case INVALID_HANDLE -> new ClosedObjectException();
             case OUT_OF_MEMORY, OVER_BUDGET -> new DeviceOutOfMemoryException();
             case UNAVAILABLE -> new UnavailableException();
             case SINGULAR -> new SingularException();
@@ -27,7 +29,9 @@ public class CulvertException extends RuntimeException {
             case BAD_FILE, IO_ERROR -> new BadFileException();
             case BUILD_FAILED -> new BuildFailedException();
             case DEVICE_LOST -> new DeviceLostException();
-            case NOT_CONVERGED, CANCELLED -> new NotConvergedException();
+            case NOT_CONVERGED -> new NotConvergedException();
+            case CANCELLED ->
+                Double.isNaN(RuntimeApi.errorResidual()) ? new WorkCancelledException() : new NotConvergedException();
             default -> new CulvertException();
         };
     }

@@ -17,6 +17,10 @@ public final class Device {
     /** The core would keep the choice for the carrier of a virtual thread. */
     private static final ThreadLocal<Device> CHOSEN = new ThreadLocal<>();
 
+    static {
+        CulvertMonitoring.start();
+    }
+
     final long handle;
 
     private Device(long handle) {
@@ -262,7 +266,7 @@ public final class Device {
 
     /** Waits for Culvert's work on it, and gives back to the system the memory that no object is using. */
     public void trimPool() {
-        check(RuntimeApi.poolTrim(handle));
+        Waits.runSparingCarrier(() -> check(RuntimeApi.poolTrim(handle)));
     }
 
     /** The id and every property, one to a line. */

@@ -437,6 +437,9 @@ public final class DeviceArray extends ArrayOperand implements Coefficient, Line
     }
 
     long newLease(long offset, long length) {
+        if (Waits.holdCarrier(context())) {
+            return Waits.aside(() -> newLease(offset, length));
+        }
         return Calls.integer(out -> RuntimeApi.arrayLease(handle, offset, length, out));
     }
 
@@ -446,6 +449,9 @@ public final class DeviceArray extends ArrayOperand implements Coefficient, Line
     }
 
     private Scalar element(long[] index) {
+        if (Waits.holdCarrier(context())) {
+            return Waits.aside(() -> element(index));
+        }
         Scalar[] value = new Scalar[1];
         check(RuntimeApi.arrayGet(context().stream, handle, index, value), this, null);
         return value[0];

@@ -80,6 +80,27 @@ public final class DeviceContext extends DeviceStream {
         return object;
     }
 
+    boolean wouldClose(DeviceResource object) {
+        return object != this
+                && object.isOpen()
+                && (object.context() == this || (object instanceof DeviceArray view && view.tiedTo == this));
+    }
+
+    /** The bytes that were allocated through it and its scopes, and have not been freed. */
+    public long memoryUsed() {
+        return integer(out -> RuntimeApi.contextMemoryUsed(handle, out));
+    }
+
+    /** Its own limit on those bytes. It starts as {@link Long#MAX_VALUE}. */
+    public long memoryLimit() {
+        return integer(out -> RuntimeApi.contextMemoryLimit(handle, out));
+    }
+
+    /** Sets that limit. An allocation that would pass it throws {@link DeviceOutOfMemoryException}. */
+    public void setMemoryLimit(long bytes) {
+        check(RuntimeApi.contextSetMemoryLimit(handle, bytes), this, null);
+    }
+
     /** The most bytes that one matrix or one factorization may need. */
     public long memoryBudget() {
         return integer(out -> RuntimeApi.contextMemoryBudget(handle, out));
@@ -106,12 +127,20 @@ public final class DeviceContext extends DeviceStream {
         return watch;
     }
 
+    /** Opens a profile of the calls that start, until it is closed, on any of this context's streams and scopes. */
+    public DeviceProfile profile() {
+        return new DeviceProfile(newHandle(out -> RuntimeApi.profileOpen(handle, out)), this);
+    }
+
     /** The number of open objects of a kind that it owns. */
     public long count(ResourceKind kind) {
         return integer(out -> RuntimeApi.contextCount(handle, kind.code, out));
     }
 
-    /** Describes each open object that it owns, oldest first. */
+    /**
+     * Describes each open object that it owns, oldest first. While {@linkplain CulvertSettings#setKeepsCallSites call
+     * sites are kept}, it describes those instead, with the one that holds the most first, and includes its scopes.
+     */
     public List<String> describeLive() {
         return text(out -> RuntimeApi.contextDescribeLive(handle, out)).lines().toList();
     }

@@ -21,7 +21,7 @@ public final class DeviceEvent extends DeviceResource {
 
     /** Waits until it has happened. */
     public void synchronize() {
-        check(RuntimeApi.eventSynchronize(handle), this, null);
+        Waits.runSparingCarrier(() -> check(RuntimeApi.eventSynchronize(handle), this, null));
     }
 
     /** Completes once it has happened. No thread waits meanwhile. */
@@ -31,7 +31,8 @@ public final class DeviceEvent extends DeviceResource {
 
     /** Waits for both events, and gives the device's time between them. */
     public Duration elapsedSince(DeviceEvent start) {
-        return Duration.ofNanos(
-                Math.round(1e9 * Calls.real(out -> RuntimeApi.eventElapsed(start.handle, handle, out))));
+        double seconds =
+                Waits.sparingCarrier(() -> Calls.real(out -> RuntimeApi.eventElapsed(start.handle, handle, out)));
+        return Duration.ofNanos(Math.round(1e9 * seconds));
     }
 }

@@ -23,6 +23,7 @@ public abstract class DeviceResource implements AutoCloseable {
         if (owner instanceof DeviceContext && owner.owner != null) {
             owner.owned = Reaper.Watched.after(owner.owned, handle, cleanable);
         }
+        CallSites.note(handle);
         Reaper.collectIfDue(handle);
     }
 

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * An in-order queue of work on one device. What it makes belongs to its context. Work on different streams overlaps,
  * unless it touches the same memory: then Culvert orders it. An output may overlap an input.
  */
-public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
+public sealed class DeviceStream extends StreamTasks permits DeviceContext {
     private final Blas blas = new Blas(this);
     private final Sparse sparse = new Sparse(this);
     private final Solver solver = new Solver(this);
@@ -79,6 +79,10 @@ public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
 
     /** Waits until the work queued so far is done. */
     public void synchronize() {
+        if (Waits.holdCarrier()) {
+            Waits.runAside(this::synchronize);
+            return;
+        }
         check(RuntimeApi.streamSynchronize(stream), this, null);
     }
 
@@ -112,7 +116,7 @@ public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
     public DeviceGraph record(Runnable work) {
         check(RuntimeApi.graphBegin(stream, 0), this, null);
         try {
-            work.run();
+            Waits.whileRecording(work);
         } catch (Throwable failure) {
             if (isOpen()) {
                 RuntimeApi.graphCancel(stream);
@@ -120,6 +124,11 @@ public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
             throw failure;
         }
         return new DeviceGraph(Calls.integer(out -> RuntimeApi.graphEnd(stream, out)), context());
+    }
+
+    /** Names the work that is queued on this stream until the label is closed, for profiles and for Nsight. */
+    public DeviceLabel label(String name) {
+        return new DeviceLabel(newHandle(out -> RuntimeApi.labelOpen(stream, name, out)), context());
     }
 
     /** Queues a graph's work. Scalars that were given as arrays are read again. */
@@ -216,6 +225,24 @@ public sealed class DeviceStream extends StreamLambdas permits DeviceContext {
 
     /** Copies the whole of an array to host memory of the same length, and waits. */
     public void download(DeviceArray source, HostData target) {
+        if (Waits.holdCarrier(this)) {
+            downloadParked(source, target);
+            return;
+        }
+        downloadHere(source, target);
+    }
+
+    /** A confined arena's memory is only its own thread's to use. */
+    private void downloadParked(DeviceArray source, HostData target) {
+        if (target.isDirect()) {
+            synchronize();
+            downloadHere(source, target);
+        } else {
+            Waits.runAside(() -> downloadHere(source, target));
+        }
+    }
+
+    private void downloadHere(DeviceArray source, HostData target) {
         target.requireOrderFor(source);
         Object scratch = target.scratch();
         check(

@@ -190,6 +190,10 @@ public final class HostData {
         }
     }
 
+    boolean isDirect() {
+        return region != null ? region.isDirect() : staging instanceof NioBuffer nio && nio.window.isDirect();
+    }
+
     int typeCode() {
         return type != null ? type.code : RuntimeApi.CULVERT_ANY_TYPE;
     }

@@ -1,6 +1,7 @@
 package culvert;
 
 import culvert.flat.SolverApi;
+import java.util.stream.Stream;
 
 /** The iterative methods of {@link Solver}. */
 abstract class IterativeSolver extends SolverForwarders {
@@ -196,6 +197,9 @@ abstract class IterativeSolver extends SolverForwarders {
     /** Writes the solution of a x = b to a given {@code x}, which for a warm start holds the first guess. */
     public IterationResult iterate(
             IterativeMethod method, LinearOperator a, DeviceArray b, DeviceArray x, IterationOptions options) {
+        if (options.progress == null && mayGoAside(a, options.preconditionWith)) {
+            return Waits.aside(() -> iterate(method, a, b, x, options));
+        }
         long[] steps = new long[1];
         try (Operands operands = new Operands(on, options)) {
             double residual = Calls.real(out -> SolverApi.iterate(
@@ -226,6 +230,9 @@ abstract class IterativeSolver extends SolverForwarders {
      * @throws NotConvergedException if the step limit is reached first
      */
     public Eigenpairs eigsh(LinearOperator a, long count, Spectrum which, EigenOptions options) {
+        if (mayGoAside(a, options.mass, options.preconditionWith)) {
+            return Waits.aside(() -> eigsh(a, count, which, options));
+        }
         long[][] made = new long[3][1];
         try (Operands operands = new Operands(on, options)) {
             long steps = Calls.integer(out -> SolverApi.eigsh(
@@ -255,6 +262,9 @@ abstract class IterativeSolver extends SolverForwarders {
      * @throws NotConvergedException if the step limit is reached first
      */
     public TruncatedSvd svds(LinearOperator a, long count, SvdsOptions options) {
+        if (mayGoAside(a)) {
+            return Waits.aside(() -> svds(a, count, options));
+        }
         long[][] made = new long[4][1];
         try (Operands operands = new Operands(on, options)) {
             long steps = Calls.integer(out -> SolverApi.svds(
@@ -269,6 +279,11 @@ abstract class IterativeSolver extends SolverForwarders {
                     out));
             return new TruncatedSvd(adopted(made[0]), adopted(made[1]), adopted(made[2]), adopted(made[3]), steps);
         }
+    }
+
+    /** A program's callbacks run on the thread that called. */
+    private static boolean mayGoAside(LinearOperator... operators) {
+        return Waits.holdCarrier() && Stream.of(operators).noneMatch(FunctionOperator.class::isInstance);
     }
 
     private DeviceArray adopted(long[] handle) {

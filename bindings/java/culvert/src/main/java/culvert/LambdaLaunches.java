@@ -31,6 +31,9 @@ final class LambdaLaunches {
     /** Gives the totals of the pieces, in order. A sum has no operator. */
     static Object[] reduce(
             StreamLambdas on, LambdaForm form, long count, DeviceLambda body, DeviceLambda combine, Class<?> result) {
+        if (Waits.holdCarrier(on)) {
+            return Waits.aside(() -> reduce(on, form, count, body, combine, result));
+        }
         LambdaPlan plan = LambdaPlan.of(form, 0, body, combine, result);
         long[] words = words(plan, 0);
         words[0] = count;

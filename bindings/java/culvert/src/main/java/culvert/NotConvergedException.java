@@ -2,7 +2,7 @@ package culvert;
 
 import culvert.flat.RuntimeApi;
 
-/** An iteration gave up short of its tolerance, or its progress callback cancelled it. The status says which. */
+/** An iteration gave up short of its tolerance, or was stopped under way. The status says which. */
 public final class NotConvergedException extends CulvertException {
     private static final long serialVersionUID = 1;
 

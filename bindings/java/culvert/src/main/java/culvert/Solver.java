@@ -10,7 +10,7 @@ import culvert.flat.SolverApi;
  * solve with a factorization or a preconditioner wait. Factoring throws {@link SingularException} if the estimated
  * reciprocal condition after scaling is below the type's epsilon.
  */
-public final class Solver extends IterativeSolver {
+public final class Solver extends AsyncSolver {
     Solver(DeviceStream on) {
         super(on);
     }
@@ -69,6 +69,9 @@ public final class Solver extends IterativeSolver {
 
     /** Makes the least-squares solution for a matrix of any shape and rank, with options. */
     public LeastSquares leastSquares(DeviceArray a, DeviceArray b, DenseOptions options) {
+        if (Waits.holdCarrier()) {
+            return Waits.aside(() -> leastSquares(a, b, options));
+        }
         long[] rank = new long[1];
         DeviceArray x = on.newArray(
                 out -> SolverApi.leastSquares(on.stream, a.handle, b.handle, options.values.handle(), out, rank));
@@ -87,12 +90,18 @@ public final class Solver extends IterativeSolver {
 
     /** The determinant as a sign and a logarithm. */
     public LogDeterminant logDeterminant(DeviceArray a) {
+        if (Waits.holdCarrier()) {
+            return Waits.aside(() -> logDeterminant(a));
+        }
         Scalar[] sign = new Scalar[1];
         double logarithm = Calls.real(out -> SolverApi.logDeterminant(on.stream, a.handle, sign, out));
         return new LogDeterminant(ComplexNumber.of(sign[0]), logarithm);
     }
 
     private Scalar determinantScalar(DeviceArray a) {
+        if (Waits.holdCarrier()) {
+            return Waits.aside(() -> determinantScalar(a));
+        }
         Scalar[] determinant = new Scalar[1];
         check(SolverApi.determinant(on.stream, a.handle, determinant), on, a);
         return determinant[0];

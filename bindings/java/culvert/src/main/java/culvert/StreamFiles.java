@@ -32,17 +32,17 @@ abstract class StreamFiles extends DeviceResource {
     }
 
     private SparseMatrix readSparse(Path path, int type) {
-        return new SparseMatrix(newHandle(out -> IoApi.readSparse(stream, name(path), type, 0, out)), context());
+        return readMatrix(out -> IoApi.readSparse(stream, name(path), type, 0, out));
     }
 
     /** Reads a Matrix Market file, plain or gzipped, as an array with two axes, of float64 or complex128. */
     public DeviceArray readDense(Path path) {
-        return newArray(out -> IoApi.readDense(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
+        return readArray(out -> IoApi.readDense(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
     }
 
     /** Reads a Matrix Market file as an array with two axes, of a type. */
     public DeviceArray readDense(Path path, ElementType type) {
-        return newArray(out -> IoApi.readDense(stream, name(path), type.code, 0, out));
+        return readArray(out -> IoApi.readDense(stream, name(path), type.code, 0, out));
     }
 
     /** Writes a Matrix Market file, gzipped if the path ends in .gz. It reads back bit for bit. */
@@ -52,7 +52,8 @@ abstract class StreamFiles extends DeviceResource {
 
     /** Writes a Matrix Market file with a field and a symmetry. */
     public void writeSparse(SparseMatrix matrix, Path path, MarketOptions options) {
-        check(IoApi.writeSparse(stream, matrix.handle, name(path), options.values.handle()), this, matrix, options);
+        Waits.runSparingCarrier(() -> check(
+                IoApi.writeSparse(stream, matrix.handle, name(path), options.values.handle()), this, matrix, options));
     }
 
     /** Writes a matrix, or a vector as one column, as a Matrix Market array. */
@@ -62,22 +63,23 @@ abstract class StreamFiles extends DeviceResource {
 
     /** Writes a Matrix Market array with a field and a symmetry. */
     public void writeDense(DeviceArray array, Path path, MarketOptions options) {
-        check(IoApi.writeDense(stream, array.handle, name(path), options.values.handle()), this, array, options);
+        Waits.runSparingCarrier(() -> check(
+                IoApi.writeDense(stream, array.handle, name(path), options.values.handle()), this, array, options));
     }
 
     /** Reads a NumPy .npy file of numbers, with its own type and shape. */
     public DeviceArray readNpy(Path path) {
-        return newArray(out -> IoApi.readNpy(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
+        return readArray(out -> IoApi.readNpy(stream, name(path), RuntimeApi.CULVERT_ANY_TYPE, 0, out));
     }
 
     /** Reads a NumPy .npy file whose type must be the given one. */
     public DeviceArray readNpy(Path path, ElementType type) {
-        return newArray(out -> IoApi.readNpy(stream, name(path), type.code, 0, out));
+        return readArray(out -> IoApi.readNpy(stream, name(path), type.code, 0, out));
     }
 
     /** Writes a NumPy .npy file. The format has no bfloat16. */
     public void writeNpy(DeviceArray array, Path path) {
-        check(IoApi.writeNpy(stream, array.handle, name(path), 0), this, array);
+        Waits.runSparingCarrier(() -> check(IoApi.writeNpy(stream, array.handle, name(path), 0), this, array));
     }
 
     /** Reads every array of a NumPy .npz file, by name and in the file's order. */
@@ -96,7 +98,7 @@ abstract class StreamFiles extends DeviceResource {
 
     /** Reads one array of an .npz file. */
     public DeviceArray readNpz(Path path, String name) {
-        return newArray(out -> IoApi.readNpz(stream, name(path), name, RuntimeApi.CULVERT_ANY_TYPE, 0, out));
+        return readArray(out -> IoApi.readNpz(stream, name(path), name, RuntimeApi.CULVERT_ANY_TYPE, 0, out));
     }
 
     /** Writes arrays under their names to an .npz file. */
@@ -108,7 +110,8 @@ abstract class StreamFiles extends DeviceResource {
     public void writeNpz(Map<String, DeviceArray> arrays, Path path, NpzOptions options) {
         long[] handles = Calls.handles(List.copyOf(arrays.values()));
         String names = String.join("\n", arrays.keySet());
-        check(IoApi.writeNpz(stream, handles, names, name(path), options.values.handle()), this, arrays, options);
+        Waits.runSparingCarrier(() -> check(
+                IoApi.writeNpz(stream, handles, names, name(path), options.values.handle()), this, arrays, options));
     }
 
     /** Reads a matrix that SciPy's save_npz wrote, with its own type, or as float64 if it has integers. */
@@ -122,7 +125,7 @@ abstract class StreamFiles extends DeviceResource {
     }
 
     private SparseMatrix readSparseNpz(Path path, int type) {
-        return new SparseMatrix(newHandle(out -> IoApi.readSparseNpz(stream, name(path), type, 0, out)), context());
+        return readMatrix(out -> IoApi.readSparseNpz(stream, name(path), type, 0, out));
     }
 
     /** Writes a sparse matrix for SciPy's load_npz. */
@@ -132,7 +135,11 @@ abstract class StreamFiles extends DeviceResource {
 
     /** Writes a sparse matrix for SciPy, with options. */
     public void writeSparseNpz(SparseMatrix matrix, Path path, NpzOptions options) {
-        check(IoApi.writeSparseNpz(stream, matrix.handle, name(path), options.values.handle()), this, matrix, options);
+        Waits.runSparingCarrier(() -> check(
+                IoApi.writeSparseNpz(stream, matrix.handle, name(path), options.values.handle()),
+                this,
+                matrix,
+                options));
     }
 
     /** Reads the numbers of a CSV file as float64. An empty cell is NaN. */
@@ -149,7 +156,7 @@ abstract class StreamFiles extends DeviceResource {
     public CsvTable readCsv(Path path, ElementType type, CsvOptions options) {
         String[] header = new String[1];
         DeviceArray values =
-                newArray(out -> IoApi.readCsv(stream, name(path), type.code, options.values.handle(), out, header));
+                readArray(out -> IoApi.readCsv(stream, name(path), type.code, options.values.handle(), out, header));
         return new CsvTable(values, names(header[0]));
     }
 
@@ -160,11 +167,20 @@ abstract class StreamFiles extends DeviceResource {
 
     /** Writes a CSV file with a header, or in another form. */
     public void writeCsv(DeviceArray array, Path path, CsvOptions options) {
-        check(IoApi.writeCsv(stream, array.handle, name(path), options.values.handle()), this, array, options);
+        Waits.runSparingCarrier(() ->
+                check(IoApi.writeCsv(stream, array.handle, name(path), options.values.handle()), this, array, options));
     }
 
     DeviceArray newArray(ToIntFunction<long[]> call) {
         return new DeviceArray(newHandle(call), context());
+    }
+
+    private DeviceArray readArray(ToIntFunction<long[]> call) {
+        return Waits.sparingCarrier(() -> newArray(call));
+    }
+
+    private SparseMatrix readMatrix(ToIntFunction<long[]> call) {
+        return Waits.sparingCarrier(() -> new SparseMatrix(newHandle(call), context()));
     }
 
     private static List<String> names(String list) {

@@ -1,13 +1,18 @@
 package culvert;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.AfterEach;
@@ -52,6 +57,48 @@ class OnVirtualThreads extends OnDevice {
                 });
                 own.replay(graph);
                 assertHolds(x, 32);
+            }
+        });
+    }
+
+    @Test
+    void oneThatWaitsLeavesItsCarrierToOthersAndCanBeInterrupted() {
+        CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+        DeviceArray a = matrix(2, 0, 0, 4);
+        DeviceArray x = vector(2, 4);
+        CompletableFuture<Void> holder = gpu.async(scope -> mayEnd.join(), x);
+        // Each solve writes x, and so waits for that task, which only a later virtual thread ends.
+        Factorization f = gpu.solver().lu(a);
+        DeviceArray b = vector(6, 8);
+        Future<?> interrupted = threads.submit(() -> {
+            Thread.currentThread().interrupt();
+            assertThrows(WorkCancelledException.class, () -> gpu.solver().solve(f, b, x));
+            assertTrue(Thread.interrupted());
+        });
+        assertDoesNotThrow(() -> interrupted.get());
+        onEach(number -> {
+            if (number == 63) {
+                mayEnd.complete(null);
+            }
+            gpu.solver().solve(f, b, x);
+        });
+        holder.join();
+        assertHolds(x, 3, 2);
+    }
+
+    @Test
+    void waitsGiveTheirResultsAndTheirFailures() {
+        onEach(number -> {
+            try (DeviceContext scope = gpu.scope()) {
+                DeviceArray x = scope.upload(new double[] {number, 1});
+                DoubleView view = x.doubles();
+                assertEquals(number + 1, x.sum().item());
+                assertEquals(number + 1, scope.sum(2, i -> view.get(i)));
+                assertEquals(number * number + 1, scope.blas().dot(x, x));
+                assertHolds(x, number, 1);
+                SingularException failure = assertThrows(
+                        SingularException.class, () -> scope.solver().lu(scope.ones(ElementType.FLOAT64, 2, 2)));
+                assertTrue(Arrays.toString(failure.getStackTrace()).contains("OnVirtualThreads"));
             }
         });
     }

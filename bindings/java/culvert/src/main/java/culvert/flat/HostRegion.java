@@ -68,6 +68,11 @@ public final class HostRegion {
         return bytes;
     }
 
+    /** Whether it is a direct buffer's memory. */
+    public boolean isDirect() {
+        return base instanceof Buffer;
+    }
+
     Object base() {
         return base;
     }

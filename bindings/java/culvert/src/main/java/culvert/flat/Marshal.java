@@ -14,6 +14,16 @@ final class Marshal {
         return status;
     }
 
+    /** An exception cannot cross native code, so it goes to the thread's handler for uncaught ones. */
+    static void contain(Runnable callback) {
+        try {
+            callback.run();
+        } catch (RuntimeException | Error failure) {
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+        }
+    }
+
     static byte[] encode(String text) {
         if (text == null) {
             return null;

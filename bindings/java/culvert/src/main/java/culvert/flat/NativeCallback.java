@@ -18,13 +18,7 @@ final class NativeCallback {
         return callback == null ? null : new NativeCallback(callback);
     }
 
-    /** An exception cannot cross native code, so it goes to the thread's handler for uncaught ones. */
     void accept(int status, int kind, double real, double imaginary, long bits) {
-        try {
-            callback.accept(status, new Scalar(kind, real, imaginary, bits));
-        } catch (RuntimeException | Error failure) {
-            Thread thread = Thread.currentThread();
-            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
-        }
+        Marshal.contain(() -> callback.accept(status, new Scalar(kind, real, imaginary, bits)));
     }
 }

@@ -1,29 +1,13 @@
-#include "runtime/watch.hpp"
-
-#include "handles/handles.hpp"
+#include "oversight/watch.hpp"
 
 namespace culvert {
 
-Handle Watch::open(Context& context) {
-    const auto watch = std::make_shared<Watch>();
-    const Handle handle = publish(watch, &context);
-    try {
-        context.add_watch(handle);
-    } catch (...) {
-        watch->close();
-        throw;
-    }
-    return handle;
+bool Watched::is_raised() const noexcept {
+    return std::ranges::any_of(watches_, [](const auto& watch) { return watch->is_cancelled.load(); });
 }
 
 Watchers::Watchers(const Operation& op) {
-    for (auto context = op.stream().shared_context(); context;
-         context = std::static_pointer_cast<Context>(context->owner())) {
-        for (const Handle handle : context->watches()) {
-            if (const handles::Pin pin(handle); pin.get() != nullptr)
-                watches_.push_back(std::static_pointer_cast<Watch>(pin.get()->shared_from_this()));
-        }
-    }
+    if (const auto& context = op.stream().shared_context()) watches_ = context->attached<Watch>();
     heed();
 }
 
@@ -35,6 +19,7 @@ void Watchers::heed() const {
     for (const auto& watch : watches_) {
         if (watch->is_cancelled) fail(CULVERT_CANCELLED, "the work was cancelled through a watch");
     }
+    stop::heed();
 }
 
 void Watchers::report(culvert_stage stage, double fraction) const {

@@ -5,6 +5,7 @@
 #include <culvert/watch.h>
 
 #include "runtime/operation.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert {
 
@@ -19,8 +20,6 @@ public:
     };
 
     Watch() : Object(object_kind) {}
-
-    static Handle open(Context& context);
 
     [[nodiscard]] std::string describe() const override { return "watch"; }
 
@@ -37,13 +36,25 @@ public:
     Watchers& operator=(const Watchers&) = delete;
     ~Watchers();
 
-    /// Fails with CULVERT_CANCELLED if one has been cancelled. So do the reports.
+    /// Fails with CULVERT_CANCELLED if one has been cancelled, or the thread has been asked to stop. So do the reports.
     void heed() const;
 
     void report(culvert_stage stage, double fraction) const;
 
     /// The same for work that is only queued. It waits for that if anyone watches.
     void report_queued(Operation& op, culvert_stage stage, double fraction) const;
+
+private:
+    std::vector<std::shared_ptr<Watch>> watches_;
+};
+
+/// While it lives, cancelling one of a context's watches stops the calling thread wherever that can be stopped. So the
+/// work must write to no array of the user's meanwhile.
+class Watched final : public stop::Source {
+public:
+    explicit Watched(Context& context) : watches_(context.attached<Watch>()) { stop::heed(); }
+
+    [[nodiscard]] bool is_raised() const noexcept override;
 
 private:
     std::vector<std::shared_ptr<Watch>> watches_;

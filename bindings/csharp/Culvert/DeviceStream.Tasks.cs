@@ -1,0 +1,75 @@
+namespace Culvert;
+
+public partial class DeviceStream
+{
+    /// <summary>
+    /// Starts any work, and returns at once. It comes after what this stream has queued, and runs beside what follows. The token
+    /// stops it in its next call of Culvert's. The work gets a scope with a stream of its own, which closes when it returns. If it
+    /// returns an array or another <see cref="DeviceResource"/>, that is kept, and <see cref="DeviceContext.Keep"/> saves anything else.
+    /// </summary>
+    public Task<T> RunAsync<T>(Func<DeviceContext, T> work, CancellationToken cancellationToken = default) => RunAsync(work, [], cancellationToken);
+
+    /// <summary>
+    /// The same, with objects that the work sees as they are now. They may be disposed meanwhile, and a call that would change one waits
+    /// until the work has ended.
+    /// </summary>
+    public Task<T> RunAsync<T>(Func<DeviceContext, T> work, IEnumerable<DeviceResource> inputs, CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(work);
+        return typeof(Task).IsAssignableFrom(typeof(T))
+            ? throw new ArgumentException("the work gives a task, but its scope closes when it returns; make its calls without awaiting", nameof(work))
+            : Tasks.InScope(this, work, [.. inputs], cancellationToken);
+    }
+
+    /// <summary>The same for work that gives nothing.</summary>
+    public Task RunAsync(Action<DeviceContext> work, CancellationToken cancellationToken = default) => RunAsync(work, [], cancellationToken);
+
+    /// <summary>The same for work that gives nothing, with inputs.</summary>
+    public Task RunAsync(Action<DeviceContext> work, IEnumerable<DeviceResource> inputs, CancellationToken cancellationToken = default)
+    {
+        ArgumentNullException.ThrowIfNull(work);
+        bool Run(DeviceContext scope)
+        {
+            work(scope);
+            return true;
+        }
+        return RunAsync(Run, inputs, cancellationToken);
+    }
+
+    /// <summary>Starts <see cref="ReadSparse(string, ElementType)"/>, and returns at once.</summary>
+    public Task<SparseMatrix> ReadSparseAsync(string path, ElementType type = ElementType.Any, CancellationToken cancellationToken = default) =>
+        Tasks.Making(this, own => own.ReadSparse(path, type), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadDense(string)"/>, and returns at once.</summary>
+    public Task<DeviceArray> ReadDenseAsync(string path, CancellationToken cancellationToken = default) =>
+        Tasks.Making(this, own => own.ReadDense(path), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadDense{T}(string)"/>, and returns at once.</summary>
+    public Task<DeviceArray<T>> ReadDenseAsync<T>(string path, CancellationToken cancellationToken = default) where T : unmanaged =>
+        Tasks.Making(this, own => own.ReadDense<T>(path), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadNpy(string)"/>, and returns at once.</summary>
+    public Task<DeviceArray> ReadNpyAsync(string path, CancellationToken cancellationToken = default) =>
+        Tasks.Making(this, own => own.ReadNpy(path), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadNpy{T}(string)"/>, and returns at once.</summary>
+    public Task<DeviceArray<T>> ReadNpyAsync<T>(string path, CancellationToken cancellationToken = default) where T : unmanaged =>
+        Tasks.Making(this, own => own.ReadNpy<T>(path), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadNpz(string)"/>, and returns at once.</summary>
+    public Task<Dictionary<string, DeviceArray>> ReadNpzAsync(string path, CancellationToken cancellationToken = default) =>
+        Tasks.Making(this, own => own.ReadNpz(path), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadNpz{T}(string, string)"/>, and returns at once.</summary>
+    public Task<DeviceArray<T>> ReadNpzAsync<T>(string path, string name, CancellationToken cancellationToken = default) where T : unmanaged =>
+        Tasks.Making(this, own => own.ReadNpz<T>(path, name), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadSparseNpz(string, ElementType)"/>, and returns at once.</summary>
+    public Task<SparseMatrix> ReadSparseNpzAsync(string path, ElementType type = ElementType.Any, CancellationToken cancellationToken = default) =>
+        Tasks.Making(this, own => own.ReadSparseNpz(path, type), [], cancellationToken);
+
+    /// <summary>Starts <see cref="ReadCsv{T}(string, CsvOptions?)"/>, and returns at once.</summary>
+    public Task<CsvTable<T>> ReadCsvAsync<T>(string path, CsvOptions? options = null,
+        CancellationToken cancellationToken = default) where T : unmanaged =>
+        Tasks.Making(this, own => own.ReadCsv<T>(path, options), [], cancellationToken);
+}

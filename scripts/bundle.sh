@@ -10,7 +10,7 @@ mkdir -p "$output"
 
 # Usage: pack PART LEVEL, with the part's files under $work/PART.
 pack() {
-  tar -C "$work/$1" -c . | xz "-$2" -T0 >"$work/$1.tar.xz"
+  tar -C "$work/$1" -c . | xz --x86 --lzma2="preset=$2" -T0 >"$work/$1.tar.xz"
   mv "$work/$1.tar.xz" "$output/"
 }
 

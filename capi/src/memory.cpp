@@ -13,7 +13,10 @@ culvert_status culvert_pool_set_limit(culvert_device device, int64_t bytes) {
 }
 
 culvert_status culvert_pool_trim(culvert_device device) {
-    return guard(library::runtime, __func__, [&] { use(device)->trim(); });
+    return guard(library::runtime, __func__, [&] {
+        if (use(device)->is_host()) tasks::await_lines();
+        use(device)->trim();
+    });
 }
 
 culvert_status culvert_array_lease(culvert_array array, int64_t offset, int64_t length, culvert_lease* lease) {

@@ -90,9 +90,6 @@ Handle start_task(Stream& stream, std::vector<std::shared_ptr<Object>> inputs, s
     return handle;
 }
 
-Handle stream_of_task() {
-    require(task_stream != 0, "this thread is not doing the work of a task");
-    return task_stream;
-}
+Handle stream_of_task() { return task_stream; }
 
 }  // namespace culvert

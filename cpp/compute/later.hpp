@@ -15,7 +15,7 @@ void continue_later(tasks::Task& task, const Stream& stream, std::vector<tasks::
 /// Starts a program's own work, as culvert_task_start describes.
 Handle start_task(Stream& stream, std::vector<std::shared_ptr<Object>> inputs, std::function<void()> work);
 
-/// The stream of such a task, on its thread.
+/// The stream of such a task, on its thread, and elsewhere 0.
 Handle stream_of_task();
 
 }  // namespace culvert

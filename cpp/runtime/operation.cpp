@@ -35,7 +35,9 @@ void Operation::pass_gate() {
 
 // With no marker just here, the next queue to want these arrays would wait for all that this one has queued by then.
 // That would undo a pipeline of two buffers.
+// The CPU's work is done by now, so any later marker serves as well.
 void Operation::leave_marker() noexcept {
+    if (queue_.device.is_host()) return;
     quietly([&] { queue_.timeline.remember(ticket_, queue_.mark(Timing::untimed)); });
 }
 

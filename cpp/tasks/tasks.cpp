@@ -18,7 +18,7 @@ namespace culvert::tasks {
 class Runner {
 public:
     void start(const std::shared_ptr<Task>& task, Plan plan, Continuation then) {
-        if (then) task->continuations_.push_back(std::move(then));
+        task->continuations_.reserve(1);
         std::list<std::shared_ptr<Task>> entry{task};
         const int most_threads = std::max(16, 2 * thread_budget());
         const std::scoped_lock lock(mutex_);
@@ -33,6 +33,8 @@ public:
             unfinished_.erase(place);
             std::rethrow_exception(failure);
         }
+        // Either may hold the task, so it gets them only once nothing can fail.
+        if (then) task->continuations_.push_back(std::move(then));
         task->plan_ = std::move(plan);
         ++unfinished;
         if (!is_next) return line->second.splice(line->second.end(), entry);

@@ -76,6 +76,11 @@ inline void await_line(const void* line) {
     if (any()) await([&](const Plan& plan) { return plan.line.get() == line; });
 }
 
+/// Waits for those on any line.
+inline void await_lines() {
+    if (any()) await([](const Plan& plan) { return plan.line != nullptr; });
+}
+
 /// Waits for those that have an object among their inputs.
 inline void await_users(const Object& object) {
     const auto is_it = [&](const std::shared_ptr<Object>& input) { return input.get() == &object; };

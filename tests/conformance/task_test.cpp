@@ -79,8 +79,7 @@ TEST_P(Tasks, a_task_returns_at_once_and_the_stream_goes_on_beside_it) {
     ok(culvert_task_synchronize(task));
     EXPECT_TRUE(outcome.succeeded());
     EXPECT_EQ(length, 3);
-    culvert_stream none = nullptr;
-    EXPECT_FAILS(culvert_task_stream(&none), CULVERT_INVALID_ARGUMENT, "not doing the work of a task");
+    EXPECT_EQ(get(culvert_task_stream), nullptr);
 }
 
 TEST_P(Tasks, a_task_sees_its_inputs_as_they_were_though_they_are_changed_or_closed) {
@@ -162,7 +161,7 @@ TEST_P(Tasks, an_interrupt_stops_a_long_call_but_no_short_one) {
     culvert_sparse a = sparse(CULVERT_FLOAT64, grid);
     culvert_array b = ones(CULVERT_FLOAT64, grid.rows);
     culvert_array x = create(CULVERT_FLOAT64, {grid.rows});
-    EXPECT_EQ(get(culvert_blas_nrm2, stream, b), 100);
+    EXPECT_EQ(get(culvert_blas_asum, stream, b), 10000);
     const auto dawdle = [](void* /*user*/, int64_t /*steps*/, double /*residual*/) {
         std::this_thread::sleep_for(5ms);
         return culvert_bool{1};
@@ -175,7 +174,7 @@ TEST_P(Tasks, an_interrupt_stops_a_long_call_but_no_short_one) {
                  CULVERT_CANCELLED, "");
     EXPECT_EQ(culvert_array_fill(stream, culvert_real(2), b), CULVERT_OK);
     culvert_threads_interrupt_with(nullptr);
-    EXPECT_EQ(get(culvert_blas_nrm2, stream, b), 200);
+    EXPECT_EQ(get(culvert_blas_asum, stream, b), 20000);
 }
 
 TEST_P(Tasks, a_callback_that_blocks_holds_up_neither_the_stream_nor_a_task) {

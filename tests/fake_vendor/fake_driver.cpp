@@ -278,7 +278,7 @@ DOES_NOTHING(cuGraphLaunch)
 MAKES(cuModuleLoadData)
 DOES(cuModuleLoadDataEx, (void** module), *module = fake::acquire(8))
 DOES(cuModuleGetFunction, (const void** function, const void* module, const char* name),
-     *function = std::string_view(name).starts_with("_Z") ? &lambda : module)
+     *function = std::string_view(name) == "_Z5quickv" || std::string_view(name) == "_Z7generalv" ? &lambda : module)
 DOES(cuModuleGetFunctionCount, (unsigned* count), *count = 1)
 DOES(cuModuleEnumerateFunctions, (void** functions, Word, void* module), *functions = module)
 DOES(cuModuleGetGlobal_v2, (void** address, size_t* bytes, void* module), *address = module; *bytes = 8)

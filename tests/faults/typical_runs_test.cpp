@@ -133,6 +133,21 @@ TEST_P(Runtime, formulas) {
     });
 }
 
+TEST_P(Runtime, tasks_and_profiles) {
+    sweep([&] {
+        culvert_array x = upload({3}, {1, 2, 3});
+        culvert_profile profile = get(culvert_profile_open, context);
+        culvert_label label = get(culvert_label_open, stream, "a label with a rather long name");
+        const culvert_handle input = x;
+        Outcome* work = outcome();
+        culvert_task task = get(culvert_task_start, stream, &input, size_t{1}, Outcome::call, work, Outcome::release);
+        ok(culvert_task_synchronize(task));
+        ok(culvert_label_close(label));
+        get(culvert_profile_table, profile);
+        return read(x);
+    });
+}
+
 TEST_P(Libraries, users_kernels) {
     const std::string path = temporary("scale.cl");
     std::ofstream(path) << "#include \"factor.h\"\nkernel void scale(global double* x) { *x *= FACTOR; }";

@@ -19,7 +19,7 @@ CULVERT_API culvert_status culvert_task_start(culvert_stream stream, const culve
                                               culvert_callback callback, void* user, culvert_release release,
                                               culvert_task* task);
 
-/** Gives the stream of the task whose work is calling. It closes when that work returns. */
+/** Gives the stream of the task whose work is calling, or else null. It closes when that work returns. */
 CULVERT_API culvert_status culvert_task_stream(culvert_stream* stream);
 
 /**

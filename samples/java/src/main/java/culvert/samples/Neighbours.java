@@ -12,6 +12,8 @@ final class Neighbours {
     @SuppressWarnings("ArrayRecordComponent")
     record Found(long[] rows, float[] squaredDistances) {}
 
+    private static final MathOptions SMALLEST = new MathOptions().smallest(true);
+
     private final DeviceContext gpu;
     private final DeviceArray vectors;
 
@@ -30,7 +32,7 @@ final class Neighbours {
             scope.setMemoryLimit((64 << 20) + 32 * vectors.extent(0));
             DeviceArray distances =
                     vectors.subtract(scope.upload(query)).square().sum(1);
-            TopK nearest = scope.math().topK(distances, count, 0, new MathOptions().smallest(true));
+            TopK nearest = scope.math().topK(distances, count, 0, SMALLEST);
             return new Found(nearest.indices().toLongArray(), nearest.values().toFloatArray());
         });
     }

@@ -15,9 +15,9 @@ import jdk.jfr.Timespan;
 
 /** The metrics for JFR. Only this class needs the module {@code jdk.jfr}, which it leaves asleep until a recording. */
 final class FlightEvents implements FlightRecorderListener {
-    private final Runnable ofProcess = () -> new Statistics().commit();
-    private final Runnable ofDevices =
-            () -> CulvertMonitoring.devicesInUse().forEach(device -> new DeviceStatistics(device).commit());
+    // JFR removes a hook by its identity.
+    private final Runnable ofProcess = this::commitOfProcess;
+    private final Runnable ofDevices = this::commitOfDevices;
 
     private FlightEvents() {}
 
@@ -36,6 +36,14 @@ final class FlightEvents implements FlightRecorderListener {
     public void recorderInitialized(FlightRecorder recorder) {
         FlightRecorder.addPeriodicEvent(Statistics.class, ofProcess);
         FlightRecorder.addPeriodicEvent(DeviceStatistics.class, ofDevices);
+    }
+
+    private void commitOfProcess() {
+        new Statistics().commit();
+    }
+
+    private void commitOfDevices() {
+        CulvertMonitoring.devicesInUse().forEach(device -> new DeviceStatistics(device).commit());
     }
 
     @Name("culvert.Statistics")

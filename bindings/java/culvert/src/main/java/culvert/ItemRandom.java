@@ -64,7 +64,7 @@ public final class ItemRandom {
             compute(plane, true);
             bits = longAt(lane);
         }
-        return (int) (((bits >>> 32) * bound + ((bits & LOW_HALF) * bound >>> 32)) >>> 32);
+        return (int) (((bits >>> 32) * bound + (((bits & LOW_HALF) * bound) >>> 32)) >>> 32);
     }
 
     /** Normal, with mean 0 and deviation 1. */

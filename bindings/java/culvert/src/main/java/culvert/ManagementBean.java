@@ -16,14 +16,15 @@ final class ManagementBean implements CulvertMXBean {
     /** Gives what undoes it. */
     static Runnable register() {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-        // Each application of a server has a copy of Culvert of its own.
-        for (int copy = 1; ; copy++) {
+        int copy = 1;
+        while (true) {
             try {
                 ObjectName name = new ObjectName("culvert:type=Culvert" + (copy > 1 ? ",copy=" + copy : ""));
                 server.registerMBean(new ManagementBean(), name);
                 return () -> unregister(server, name);
             } catch (InstanceAlreadyExistsException taken) {
-                continue;
+                // Each application of a server has a copy of Culvert of its own.
+                copy++;
             } catch (JMException failure) {
                 throw new IllegalStateException(failure);
             }

@@ -72,6 +72,7 @@ class LambdaTest extends OnDevice {
     }
 
     @Test
+    @SuppressWarnings("EnumOrdinal")
     void aLambdaSeesTheValuesThatItsFieldsHaveAtEachLaunch() {
         onEachKernelDevice(on -> {
             Model model = new Model();

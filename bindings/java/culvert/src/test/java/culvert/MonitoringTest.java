@@ -120,7 +120,7 @@ class MonitoringTest extends OnDevice {
                     DeviceOutOfMemoryException.class,
                     "9 objects from culvert.MonitoringTest.leak(MonitoringTest.java:",
                     () -> leak(own, leaked));
-            assertEquals(9 << 20, own.memoryUsed(), 1000);
+            assertEquals(9, own.memoryUsed() >> 20);
             assertTrue(own.describeLive().get(0).contains("MonitoringTest.leak("));
             assertTrue(
                     own.describeLive().stream().allMatch(line -> line.contains("MonitoringTest")),

@@ -37,6 +37,7 @@ public final class Captures {
     /**
      * Puts them among the words from a place on, and each view at its own place among the views, unless those are null.
      */
+    @SuppressWarnings("EnumOrdinal")
     public void read(Object body, Object combine, long[] words, int first, DeviceView[] views) {
         try {
             for (int k = 0; k < paths.length; k++) {

@@ -344,6 +344,7 @@ final class MethodReader extends MethodVisitor {
     /**
      * Returns false if it may change, or is no number. A switch on an enum reads a table that the compiler has made.
      */
+    @SuppressWarnings("EnumOrdinal")
     private boolean writeConstant(Field field) {
         if (field.getName().equals("$assertionsDisabled")) {
             out.constant(!field.getDeclaringClass().desiredAssertionStatus());

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <ranges>
 
 #include "lambda/passes.hpp"
 
@@ -26,9 +27,9 @@ public:
             const std::vector<int> order = finishing_order(open.back());
             open.pop_back();
             const int whole = parts_;
-            for (auto start = order.rbegin(); start != order.rend(); ++start) {
-                if (part_[*start] != whole) continue;
-                if (std::vector<int> loop = those_that_reach(*start, whole); loop.size() > 1)
+            for (const int start : order | std::views::reverse) {
+                if (part_[start] != whole) continue;
+                if (std::vector<int> loop = those_that_reach(start, whole); loop.size() > 1)
                     open.push_back(without_entries(std::move(loop)));
             }
         }

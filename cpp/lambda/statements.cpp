@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include "lambda/passes.hpp"
 
@@ -97,10 +98,10 @@ void Statements::count_uses(const Routine& routine) {
         const BasicBlock& block = program_.blocks[place];
         if (block.condition >= 0) user_blocks_[block.condition] = place;
         for (const BasicBlock::Move& move : block.moves) user_blocks_[move.value] = place;
-        for (auto id = block.steps.rbegin(); id != block.steps.rend(); ++id) {
-            const Step& step = program_[*id];
+        for (const Id id : block.steps | std::views::reverse) {
+            const Step& step = program_[id];
             const bool is_gone =
-                is_check(step.action) ? assumptions_.is_safe[*id] : is_pure(step.action) && uses_[*id] == 0;
+                is_check(step.action) ? assumptions_.is_safe[id] : is_pure(step.action) && uses_[id] == 0;
             for (const Id operand : step.operands) {
                 if (is_gone) --uses_[operand];
                 if (!is_gone) user_blocks_[operand] = is_check(step.action) ? -1 : place;

@@ -38,7 +38,9 @@ public:
         while (!is_dealt()) {
             int64_t index = count_;
             try {
-                if (!goes_on() || (index = next_++) >= count_) return;
+                if (!goes_on()) return;
+                index = next_++;
+                if (index >= count_) return;
                 task_(index);
             } catch (...) {
                 next_ = count_;

@@ -18,7 +18,7 @@ struct Attention {
     bool is_interrupted = false;
 };
 
-thread_local Attention attention;
+constinit thread_local Attention attention{};
 std::atomic<int (*)()> asker = nullptr;
 
 bool is_interrupted(Attention& own) {

@@ -143,12 +143,41 @@ typedef float f32;
     ATOMIC(minimum, T, I, U, SPACE, space, ) \
     ATOMIC(maximum, T, I, U, SPACE, space, )
 
+// PoCL's scalar math functions cast values that no integer holds, such as a NaN, and its compiler may then drop the whole
+// kernel. Their forms for vectors are sound.
+#if defined(__OPENCL_C_VERSION__) && (defined(__x86_64__) || defined(__aarch64__))
+#define WIDE_f32(a) (float4)(a)
+#define WIDE_f64(a) (double2)(a)
+#define EXPONENTS_f32(a) (int4)(a)
+#define EXPONENTS_f64(a) (int2)(a)
+#define CALL(T, function, a) function(WIDE_##T(a)).x
+#define CALL_2(T, function, a, B, b) function(WIDE_##T(a), B##_##T(b)).x
+#else
+#define CALL(T, function, a) function(a)
+#define CALL_2(T, function, a, B, b) function(a, b)
+#endif
+#define INSTRUCTION(T, name) FUNCTION T name##_##T(T a) { return name(a); }
+#define UNARY(T, name) FUNCTION T name##_##T(T a) { return CALL(T, name, a); }
+#define BINARY(T, name, function) FUNCTION T name##_##T(T a, T b) { return CALL_2(T, function, a, WIDE, b); }
+#define MATH(T) \
+    FUNCTION T fma_##T(T a, T b, T c) { return fma(a, b, c); } \
+    FUNCTION T copysign_##T(T a, T b) { return copysign(a, b); } \
+    INSTRUCTION(T, fabs) INSTRUCTION(T, sqrt) \
+    UNARY(T, floor) UNARY(T, ceil) UNARY(T, rint) UNARY(T, trunc) UNARY(T, cbrt) \
+    UNARY(T, exp) UNARY(T, expm1) UNARY(T, log) UNARY(T, log2) UNARY(T, log10) UNARY(T, log1p) \
+    UNARY(T, sin) UNARY(T, cos) UNARY(T, tan) UNARY(T, asin) UNARY(T, acos) UNARY(T, atan) \
+    UNARY(T, sinh) UNARY(T, cosh) UNARY(T, tanh) UNARY(T, asinh) UNARY(T, acosh) UNARY(T, atanh) \
+    FUNCTION T ldexp_##T(T a, i32 b) { return CALL_2(T, ldexp, a, EXPONENTS, b); } \
+    BINARY(T, pow, pow) BINARY(T, atan2, atan2) BINARY(T, hypot, hypot) \
+    BINARY(T, modulo, fmod) BINARY(T, remainder, remainder)
+
 // A minimum keeps a NaN, and puts -0 below 0.
 #define REALS(T, I, U, name) \
+    MATH(T) \
     FUNCTION T add_##T(T a, T b) { return a + b; } \
     FUNCTION T minimum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) | same_bits_##T(b)) : a < b || a != a ? a : b; } \
     FUNCTION T maximum_##T(T a, T b) { return a == b ? same_bits_##I(same_bits_##T(a) & same_bits_##T(b)) : a > b || a != a ? a : b; } \
-    FUNCTION T strict_pow_##T(T a, T b) { return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b); } \
+    FUNCTION T strict_pow_##T(T a, T b) { return fabs(a) == 1 && b - b != 0 ? b - b : pow_##T(a, b); } \
     SATURATING(i32, T, __##name##2int, INT_MIN, INT_MAX) \
     SATURATING(u32, T, __##name##2uint, 0, UINT_MAX) \
     SATURATING(i64, T, __##name##2ll, LONG_MIN, LONG_MAX) \

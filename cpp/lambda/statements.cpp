@@ -368,9 +368,7 @@ std::string Statements::computation(Id id) {
     if (is_infix(step, type, assumptions_.is_safe[id] || (is_division(step.op) && program_.known(operands[1]) > 0)))
         return text(facts.arity == 2 ? text(term(operands[0]), " ", facts.sign, " ") : text(facts.sign),
                     term(operands.back()));
-    std::string call = facts.gives == OpFacts::Gives::library       ? facts.name
-                       : step.op == Op::modulo && is_floating(type) ? "fmod"
-                                                                    : text(facts.name, "_", spelling(type));
+    std::string call = text(facts.name, "_", spelling(type));
     for (size_t k = 0; k < operands.size(); ++k) call += (k > 0 ? ", " : "(") + expression(operands[k]);
     return call + ")";
 }

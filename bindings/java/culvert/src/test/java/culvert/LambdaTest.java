@@ -54,6 +54,57 @@ class LambdaTest extends OnDevice {
         }
     }
 
+    private static final int FUNCTIONS = 24;
+
+    private static double function(int which, double x) {
+        return switch (which) {
+            case 0 -> Math.sin(x);
+            case 1 -> Math.cos(x);
+            case 2 -> Math.tan(x);
+            case 3 -> Math.asin(x);
+            case 4 -> Math.acos(x);
+            case 5 -> Math.atan(x);
+            case 6 -> Math.sinh(x);
+            case 7 -> Math.cosh(x);
+            case 8 -> Math.tanh(x);
+            case 9 -> Math.exp(x);
+            case 10 -> Math.expm1(x);
+            case 11 -> Math.log(x);
+            case 12 -> Math.log10(x);
+            case 13 -> Math.log1p(x);
+            case 14 -> Math.cbrt(x);
+            case 15 -> Math.rint(x);
+            case 16 -> Math.floor(x);
+            case 17 -> Math.ceil(x);
+            case 18 -> Math.pow(x, 3.5);
+            case 19 -> Math.atan2(x, 2);
+            case 20 -> Math.hypot(x, 2);
+            case 21 -> x % 3;
+            case 22 -> 3 % x;
+            default -> (float) x % 3f;
+        };
+    }
+
+    @Test
+    void mathIsRightForSpecialValuesThatTheCompilerKnows() {
+        onEachKernelDevice(on -> {
+            DoubleView y = on.zeros(ElementType.FLOAT64, 4 * FUNCTIONS).doubles();
+            on.forEach(FUNCTIONS, i -> {
+                y.set(4 * i, function(i, Double.NaN));
+                y.set(4 * i + 1, function(i, Double.NEGATIVE_INFINITY));
+                y.set(4 * i + 2, function(i, 1e300));
+                y.set(4 * i + 3, function(i, 0));
+            });
+            double[] arguments = {Double.NaN, Double.NEGATIVE_INFINITY, 1e300, 0};
+            double[] actual = y.array().toDoubleArray();
+            for (int k = 0; k < actual.length; k++) {
+                double expected = function(k / 4, arguments[k % 4]);
+                double slack = Double.isFinite(expected) ? 16 * Math.ulp(expected) : 0;
+                assertEquals(expected, actual[k], slack, "function " + k / 4 + " of " + arguments[k % 4]);
+            }
+        });
+    }
+
     @Test
     void aConversionSaturatesEvenWhereTheCompilerKnowsTheValue() {
         onEachKernelDevice(on -> {

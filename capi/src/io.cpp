@@ -20,7 +20,7 @@ std::string as_list(const std::vector<std::string>& names) {
 template <class T, class F>
 culvert_status guard_reading(const char* function, culvert_stream stream, T* output, F read) {
     return give(library::io, function, output, [&] {
-        const auto on = use(stream);
+        const auto on = capi::use(stream);
         const Watched watched(on->context());
         return read(*on);
     });

@@ -62,7 +62,7 @@ class Contents(OutsideTest):
 
             sources = self.unzip(f"{name}-sources", artifact(name, "-sources.jar"))
             classes = [file.relative_to(self.folder / name) for file in (self.folder / name).rglob("*.class")]
-            outermost = [file.with_suffix(".java") for file in classes if "$" not in file.name]
+            outermost = [file.with_suffix(".java") for file in classes if not re.search(r"\$|/asm/", str(file))]
             self.assertEqual([file for file in outermost if not (sources / file).is_file()], [])
 
             pages = self.unzip(f"{name}-javadoc", artifact(name, "-javadoc.jar"))

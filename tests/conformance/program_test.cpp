@@ -150,6 +150,12 @@ TEST_P(Programs, a_binary_loads_again_unless_it_is_damaged) {
         EXPECT_FAILS(try_build(load("k.bin", damaged)), CULVERT_BUILD_FAILED, "damaged");
 }
 
+TEST_P(Programs, a_binary_of_nvidias_asks_for_a_gpu) {
+    if (on("cuda")) GTEST_SKIP() << "it has one";
+    for (const char* bytes : {"// Generated\n.version 8.0\n.target sm_75\n", "\177ELF\2\1\1", "\x50\xed\x55\xba\1"})
+        EXPECT_FAILS(try_build(load("k.bin", bytes)), CULVERT_UNSUPPORTED, "need a GPU");
+}
+
 TEST_P(Programs, arguments_are_checked_against_the_parameters) {
     culvert_kernel axpy = compiled("axpy", axpy_source);
     culvert_array y = ones(CULVERT_FLOAT32, 4);

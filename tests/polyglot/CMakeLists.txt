@@ -1,3 +1,6 @@
+add_library(host_functions MODULE host_functions.cpp)
+set_target_properties(host_functions PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${stage}/polyglot)
+
 add_test(NAME polyglot COMMAND ${stage}/run.sh test polyglot)
 add_test(NAME polyglot_fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.sh ${PROJECT_BINARY_DIR} -seed=1 -runs=20000)
 

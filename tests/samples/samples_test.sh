@@ -308,8 +308,8 @@ fi
 
 if [[ $language == java && -d $here/graaljs ]]; then
   expect 0 "row 1 starts: -1 2 -1 0${n}method: cholesky${n}middle: 1\\.000000${n}largest error: [0-9.]+e-1[0-9]$" script
-  echo "console.log(Polyglot.eval('grcuda', 'int[3]').length); Polyglot.eval('grcuda', 'bind')" >"$work/own.js"
-  expect 1 'script: .*bind is left out' script "$work/own.js"
+  echo "console.log(Polyglot.eval('grcuda', 'int[3]').length); Polyglot.eval('grcuda', 'TRT')" >"$work/own.js"
+  expect 1 'script: .*TRT is left out' script "$work/own.js"
   expect 1 'script: .*absent\.js' script "$work/absent.js"
   expect 2 'usage: script' script --help
 elif [[ $language == java ]]; then

@@ -27,6 +27,12 @@
       <version>${graal.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.graalvm.truffle</groupId>
+      <artifactId>truffle-nfi-libffi</artifactId>
+      <version>${graal.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.graalvm.js</groupId>
       <artifactId>js-language</artifactId>
       <version>${graal.version}</version>

@@ -260,6 +260,11 @@ private:
 
     std::shared_ptr<kernel::Module> load(Driver& driver, const std::string& binary) const {
         const std::optional<kernel::Record> record = kernel::unseal(binary);
+        const bool is_for_nvidia = binary.starts_with("\177ELF") || binary.starts_with("\x50\xed\x55\xba") ||
+                                   binary.find(".target sm_") != std::string::npos;
+        if (!record && is_for_nvidia)
+            fail(CULVERT_UNSUPPORTED, "PTX, cubins and fatbins need a GPU as a cuda device, and this is ", device_.id(),
+                 "; give the kernel's source to run it here");
         if (!record || record->size() < 2)
             fail(CULVERT_BUILD_FAILED, "the binary is damaged, or is none that Culvert made for an OpenCL driver");
         if (record->front() != OpenclModule::identity(driver))

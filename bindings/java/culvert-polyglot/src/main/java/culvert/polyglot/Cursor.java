@@ -4,6 +4,8 @@ import com.oracle.truffle.api.interop.ExceptionType;
 
 /** Reads the tokens of a text, past any blanks and comments. */
 final class Cursor {
+    private static final char BYTE_ORDER_MARK = 0xfeff;
+
     private final String subject;
     private final String text;
     private final ExceptionType failures;
@@ -105,7 +107,7 @@ final class Cursor {
 
     private void skipBlanks() {
         while (at < text.length()) {
-            if (Character.isWhitespace(text.charAt(at))) {
+            if (Character.isWhitespace(text.charAt(at)) || text.charAt(at) == BYTE_ORDER_MARK) {
                 at++;
             } else if (text.startsWith("//", at)) {
                 int end = text.indexOf('\n', at);

@@ -1,6 +1,7 @@
 package culvert.polyglot;
 
 import com.oracle.truffle.api.TruffleLanguage;
+import org.graalvm.options.OptionDescriptors;
 
 /** The same language under grCUDA's id. Truffle gives a class one id, so this one works in the other's session. */
 @TruffleLanguage.Registration(
@@ -12,6 +13,11 @@ final class GrcudaLanguage extends ExpressionLanguage<TruffleLanguage.Env> {
     @Override
     protected Env createContext(Env env) {
         return env;
+    }
+
+    @Override
+    protected OptionDescriptors getOptionDescriptors() {
+        return GrcudaOptions.all();
     }
 
     @Override

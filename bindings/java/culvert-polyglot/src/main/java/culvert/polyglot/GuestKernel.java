@@ -21,11 +21,11 @@ final class GuestKernel {
     private final KernelProgram program;
     private final DeviceKernel kernel;
     private final String name;
-    private final List<KernelSignature.Declared> declared;
+    private final List<Signature.Declared> declared;
     private final List<KernelParameter> real;
     private final AtomicLong launches = new AtomicLong();
 
-    GuestKernel(Lane lane, KernelProgram program, DeviceKernel kernel, KernelSignature signature) {
+    GuestKernel(Lane lane, KernelProgram program, DeviceKernel kernel, Signature signature) {
         mismatch(kernel, signature).ifPresent(problem -> {
             throw new GuestException(
                     "the signature does not fit " + kernel.name() + "(" + kernel.signature() + "): " + problem);
@@ -39,9 +39,9 @@ final class GuestKernel {
     }
 
     /** What is wrong with a signature for a kernel, if anything is. */
-    static Optional<String> mismatch(DeviceKernel kernel, KernelSignature signature) {
+    static Optional<String> mismatch(DeviceKernel kernel, Signature signature) {
         List<KernelParameter> real = passed(kernel);
-        List<KernelSignature.Declared> declared = signature.parameters();
+        List<Signature.Declared> declared = signature.parameters();
         if (declared.size() != real.size()) {
             return Optional.of("it has " + declared.size() + " parameters, and not " + real.size());
         }
@@ -53,8 +53,7 @@ final class GuestKernel {
 
     /** The kernel as a script holds it: a function of the grid, which gives a function of the arguments. */
     GuestFunction function() {
-        List<String> names =
-                declared.stream().map(KernelSignature.Declared::name).toList();
+        List<String> names = declared.stream().map(Signature.Declared::name).toList();
         GuestFunction function = new GuestFunction(name, List.of("grid", "block", "sharedBytes"), 2, 3, call -> {
             long sharedBytes = call.has(2) ? call.get(2).asCount() : 0;
             KernelGrid grid = kernel.grid(extents(call.get(0)), extents(call.get(1)), sharedBytes);
@@ -74,7 +73,7 @@ final class GuestKernel {
                 .toList();
     }
 
-    private static boolean fits(KernelSignature.Declared declared, KernelParameter real) {
+    private static boolean fits(Signature.Declared declared, KernelParameter real) {
         if (declared.isPointer() != (real.kind() == ParameterKind.POINTER)) {
             return false;
         }

@@ -28,11 +28,17 @@ abstract class GuestObject implements TruffleObject {
 
     final Members members() {
         if (members == null) {
+            declareOnce();
+        }
+        return members;
+    }
+
+    private synchronized void declareOnce() {
+        if (members == null) {
             Members declared = new Members();
             declare(declared);
             members = declared;
         }
-        return members;
     }
 
     @Override

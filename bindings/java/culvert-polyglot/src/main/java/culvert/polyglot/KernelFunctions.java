@@ -9,8 +9,6 @@ import culvert.KernelLanguage;
 import culvert.KernelParameter;
 import culvert.KernelProgram;
 import culvert.KernelSource;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,14 +30,9 @@ final class KernelFunctions {
     void declare(Members members) {
         members.function(
                 "buildkernel(source, name, signature?)",
-                call -> make(signature(call), fromText(call.get(0).asText())));
-        members.function("bindkernel(file, name, signature?)", call -> make(signature(call), fromFile(call.get(0))));
-    }
-
-    private static KernelSignature signature(Call call) {
-        return call.has(2)
-                ? KernelSignature.parse(call.get(1).asText(), call.get(2).asText())
-                : KernelSignature.parse(call.get(1));
+                call -> make(Signature.parse(call), fromText(call.get(0).asText())));
+        members.function(
+                "bindkernel(file, name, signature?)", call -> make(Signature.parse(call), fromFile(call.get(0))));
     }
 
     private static KernelSource fromText(String source) {
@@ -48,20 +41,19 @@ final class KernelFunctions {
         return opencl ? KernelSource.opencl(source) : KernelSource.cuda(source);
     }
 
-    private KernelSource fromFile(Given path) {
+    KernelSource fromFile(Given path) {
         TruffleFile file = session.readableFile(path);
-        try (InputStream stream = file.newInputStream()) {
-            byte[] bytes = stream.readNBytes(MOST_READ);
-            String name = file.getName();
-            return name.endsWith(".cu") || name.endsWith(".cl")
-                    ? KernelSource.bytes(name, bytes)
-                    : KernelSource.binary(bytes);
-        } catch (IOException failure) {
-            throw new GuestException("cannot read " + file + ": " + failure.getMessage(), ErrorStatus.IO_ERROR);
-        }
+        byte[] bytes = Session.firstBytes(file, MOST_READ);
+        String name = file.getName();
+        return name.endsWith(".cu") || name.endsWith(".cl")
+                ? KernelSource.bytes(name, bytes)
+                : KernelSource.binary(bytes);
     }
 
-    private GuestFunction make(KernelSignature signature, KernelSource source) {
+    GuestFunction make(Signature signature, KernelSource source) {
+        if (signature.result().isPresent()) {
+            throw new GuestException("the kernel " + signature.name() + " is declared with a result, and must be void");
+        }
         Lane lane = session.current();
         KernelProgram program = lane.context().program(source);
         try {
@@ -75,7 +67,7 @@ final class KernelFunctions {
         }
     }
 
-    private static DeviceKernel find(KernelProgram program, KernelSignature signature) {
+    private static DeviceKernel find(KernelProgram program, Signature signature) {
         List<String> overloads = program.kernelNames().stream()
                 .filter(name -> name.startsWith(signature.name() + "(") && !name.equals(signature.name() + "()"))
                 .toList();
@@ -98,7 +90,7 @@ final class KernelFunctions {
         }
     }
 
-    private static long exactTypes(DeviceKernel kernel, KernelSignature signature) {
+    private static long exactTypes(DeviceKernel kernel, Signature signature) {
         List<KernelParameter> real = kernel.parameters();
         return IntStream.range(0, real.size())
                 .filter(i -> signature

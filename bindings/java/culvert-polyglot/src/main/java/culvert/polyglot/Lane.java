@@ -68,6 +68,12 @@ final class Lane implements AutoCloseable {
         }
     }
 
+    void awaitAll() {
+        if (queued.get() > finished.get()) {
+            synchronize();
+        }
+    }
+
     void synchronize() {
         long ticket = queued.get();
         try {

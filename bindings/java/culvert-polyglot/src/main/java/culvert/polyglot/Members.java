@@ -1,17 +1,18 @@
 package culvert.polyglot;
 
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The table of an object's members, which are all read-only. */
+/** The table of an object's members, which a script can only read. A namespace may gain some at any time. */
 final class Members {
-    private final Map<String, Supplier<?>> readers = new LinkedHashMap<>();
-    private final Set<String> functions = new HashSet<>();
+    private final Map<String, Supplier<?>> readers = Collections.synchronizedMap(new LinkedHashMap<>());
+    private final Set<String> functions = ConcurrentHashMap.newKeySet();
 
     Members value(String name, Object value) {
         return live(name, () -> value);
@@ -24,8 +25,12 @@ final class Members {
     }
 
     Members function(GuestFunction function) {
-        functions.add(function.name());
-        return value(function.name(), function);
+        return function(function.name(), function);
+    }
+
+    Members function(String name, GuestFunction function) {
+        functions.add(name);
+        return value(name, function);
     }
 
     /** Adds a function that {@link GuestFunction#of} would make. */

@@ -22,10 +22,7 @@ final class Namespace extends GuestObject {
     }
 
     static Namespace root(Session session) {
-        String foreign = "call host libraries through the guest language's own foreign function interface";
         Map<String, String> leftOut = Map.of(
-                "bind", foreign,
-                "bindall", foreign,
                 "cudaDeviceReset", "a reset would destroy the memory of everything else in the process",
                 "ML", "Culvert does not wrap cuML",
                 "TRT", "Culvert does not wrap TensorRT");
@@ -37,6 +34,7 @@ final class Namespace extends GuestObject {
                     new DeviceFunctions(session).declare(members);
                     new MemoryFunctions(session).declare(members);
                     new KernelFunctions(session).declare(members);
+                    new BindFunctions(session).declare(members);
                     AdapterFunctions.declare(members);
                     nest(members, "BLAS", new BlasFunctions(session)::declare);
                     nest(members, "MATH", new MathFunctions(session)::declare);
@@ -59,6 +57,26 @@ final class Namespace extends GuestObject {
             found = within.read(step);
         }
         return found;
+    }
+
+    /** Puts functions in the namespace at a path, which is made if need be and returned. A refusal adds none. */
+    synchronized Namespace add(List<String> path, Map<String, GuestFunction> functions) {
+        if (!path.isEmpty()) {
+            String first = path.get(0);
+            if (!has(first)) {
+                nest(members(), first, members -> {});
+            }
+            return new Given(first, read(first))
+                    .as(Namespace.class, "a namespace")
+                    .add(path.subList(1, path.size()), functions);
+        }
+        for (String taken : functions.keySet()) {
+            if (has(taken)) {
+                throw new GuestException(this + " already has " + Given.quoted(taken));
+            }
+        }
+        functions.forEach(members()::function);
+        return this;
     }
 
     @Override

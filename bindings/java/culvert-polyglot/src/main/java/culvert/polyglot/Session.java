@@ -2,8 +2,12 @@ package culvert.polyglot;
 
 import com.oracle.truffle.api.TruffleFile;
 import com.oracle.truffle.api.TruffleLanguage;
+import com.oracle.truffle.api.source.Source;
 import culvert.Device;
 import culvert.ErrorStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -87,12 +91,42 @@ final class Session implements AutoCloseable {
 
     /** Every other use of a raw address comes through here. */
     AddressSpace addresses() {
-        if (!env.isNativeAccessAllowed()) {
+        requireNativeAccess("raw addresses");
+        return addresses;
+    }
+
+    /** Evaluates a text of Truffle's native function interface. */
+    Object nativeInterface(String text) {
+        requireNativeAccess("host functions");
+        if (!env.getInternalLanguages().containsKey("nfi")) {
             throw new GuestException(
-                    "raw addresses need native access; build the polyglot context with allowNativeAccess(true)",
+                    "host functions need org.graalvm.truffle:truffle-nfi-libffi on the class path",
                     ErrorStatus.UNAVAILABLE);
         }
-        return addresses;
+        return env.parseInternal(
+                        Source.newBuilder("nfi", text, "bind").internal(true).build())
+                .call();
+    }
+
+    /** A number that no primitive type holds. */
+    Object large(BigInteger number) {
+        return env.asGuestValue(number);
+    }
+
+    private void requireNativeAccess(String subject) {
+        if (!env.isNativeAccessAllowed()) {
+            throw new GuestException(
+                    subject + " need native access; build the polyglot context with allowNativeAccess(true)",
+                    ErrorStatus.UNAVAILABLE);
+        }
+    }
+
+    static byte[] firstBytes(TruffleFile file, int count) {
+        try (InputStream stream = file.newInputStream()) {
+            return stream.readNBytes(count);
+        } catch (IOException failure) {
+            throw new GuestException("cannot read " + file + ": " + failure.getMessage(), ErrorStatus.IO_ERROR);
+        }
     }
 
     /** A file that the polyglot context lets its scripts read. */

@@ -110,12 +110,12 @@ class ExpressionTest extends InContext {
     @Test
     void askingForWhatIsLeftOutSaysSo() {
         for (String text :
-                List.of("bind", "::bindall", "cudaDeviceReset()", "ML::cumlDpDbscanFit", "TRT::createInferRuntime")) {
+                List.of("::cudaDeviceReset", "cudaDeviceReset()", "ML::cumlDpDbscanFit", "TRT::createInferRuntime")) {
             Value failure =
                     assertRaises("is left out of Culvert", () -> eval(text)).getGuestObject();
             assertEquals("UNSUPPORTED", failure.getMember("status").asString());
         }
-        assertRaises("bind is left out", () -> eval("CU").getMember("bind"));
-        assertFalse(List.copyOf(eval("CU").getMemberKeys()).contains("bind"));
+        assertRaises("ML is left out", () -> eval("CU").getMember("ML"));
+        assertFalse(List.copyOf(eval("CU").getMemberKeys()).contains("ML"));
     }
 }

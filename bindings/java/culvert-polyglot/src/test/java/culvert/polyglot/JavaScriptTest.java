@@ -41,10 +41,10 @@ class JavaScriptTest extends InContext {
                 raises("expected ']'", () => Polyglot.eval('grcuda', 'int[2'));
                 raises("no function or namespace 'nothing'", () => Polyglot.eval('grcuda', 'nothing(1)'));
                 raises('nothing', () => cu.nothing());
-                for (const name of ['bind', 'bindall', 'cudaDeviceReset', 'ML', 'TRT']) {
+                for (const name of ['cudaDeviceReset', 'ML', 'TRT']) {
                     same('UNSUPPORTED', raises('left out', () => cu[name]()).status);
                 }
-                raises('left out', () => cu.bind('library.so', 'f'));""");
+                same(5, cu.bind('libc.so.6', 'strlen(text: string): uint64')('fünf'));""");
     }
 
     @Test

@@ -10,11 +10,11 @@ public final class ParserFuzzer {
         String text = new String(input, StandardCharsets.UTF_8);
         // A comment before a text changes nothing.
         if (parses(() -> ExpressionParser.parse(text)) != parses(() -> ExpressionParser.parse("/**/" + text))
-                || parses(() -> KernelSignature.parse("k", text))
-                        != parses(() -> KernelSignature.parse("k", "/**/" + text))) {
+                || parses(() -> Signature.parse("k", text)) != parses(() -> Signature.parse("k", "/**/" + text))) {
             throw new AssertionError("a comment changes whether this parses: " + text);
         }
-        parses(() -> KernelSignature.parse(new Given("the name", text)));
+        parses(() -> Signature.parse(new Given("the name", text)));
+        parses(() -> Nidl.parse("fuzzed.nidl", text).values().forEach(entry -> CxxName.of(entry.signature())));
     }
 
     private static boolean parses(Runnable parse) {

@@ -279,7 +279,19 @@ class _Method:
             for pattern, place in rules.JAVA_ARRAY_FORMS:
                 if matches(pattern, name, argument.name):
                     lines += [line for other in names for line in self._array_form(other, argument, place)]
-        return lines
+        return lines + self._per_device_form()
+
+    def _per_device_form(self) -> list[str]:
+        """JCuda also has the pivots in Java's memory there, and a workspace's size as an int."""
+        name = self.function.name
+        lists = [it for it in self.parameters if matches(rules.JAVA_PER_DEVICE, name, it)]
+        if not lists:
+            return []
+        parameters = self.parameters | {it: "int[][]" if it.endswith("IPIV") else "jcuda.Pointer[]" for it in lists}
+        passed = {it: f"$each.list({it})" for it in lists}
+        if parameters.get("lwork") == "long[]":
+            parameters["lwork"], passed["lwork"] = "int[]", "$each.size(lwork)"
+        return self._forward(name, parameters, passed, "try (var $each = new jcuda.internal.PerDevice())")
 
     def _array_form(self, name: str, argument: Argument, place: str) -> list[str]:
         number = primitive(argument.type) if isinstance(argument.type, Number) else "byte"

@@ -129,8 +129,19 @@ def _constructors(named: Named, fields: dict[str, str]) -> list[str]:
         if rules.matches(pattern, named.name):
             listed = ", ".join(f"{fields[name]} {name}" for name in names.split())
             body = " ".join(f"this.{name} = {name};" for name in names.split())
-            lines += ["/** Sets these fields. */", f"public {simple(named)}({listed}) {{ this(); {body} }}"]
+            forms = {listed: body}
+            if _reserved(named):
+                forms[f"{listed}, int[] reserved"] = f"{body} this.reserved = reserved;"
+            if rules.matches(rules.JAVA_INT_CONSTRUCTORS, named.name):
+                forms[", ".join(f"int {name}" for name in names.split())] = body
+            for parameters, sets in forms.items():
+                lines += ["/** Sets these fields. */", f"public {simple(named)}({parameters}) {{ this(); {sets} }}"]
     return lines
+
+
+def _reserved(named: Named) -> list[str]:
+    lengths = (length for pattern, length in rules.JAVA_RESERVED.items() if rules.matches(pattern, named.name))
+    return [f"/** No call reads or writes it. */ public int[] reserved = new int[{length}];" for length in lengths]
 
 
 class Struct:
@@ -158,6 +169,7 @@ class Struct:
             f"public class {name} extends jcuda.NativeStruct {{",
             *(f"public {self._type(slot)} {identifier(slot.name)}{self._initial(slot)};" for slot in self.slots),
             *(f"/** CUDA 13 has no such field, so the binding fills it in. */ public int {it};" for it in dropped),
+            *_reserved(record),
             "/** Its nested structs, arrays and handles are made too. */",
             f"public {name}() {{ super({record.size}, {record.align}); }}",
             *_constructors(record, self.fields),

@@ -197,6 +197,8 @@ JAVA_ARRAY_FORMS = (
     ),
     (r"cusolverDn\w+:dipiv|cusolverDnX\w+:ipiv", "device"),
 )
+# Lists with a pointer for each GPU, which an overload takes as arrays.
+JAVA_PER_DEVICE = r"cusolverMg\w+:array_d_\w+"
 JAVA_ALIASES = {r"(cublasGemm\w*Ex(_64)?)": r"\1_new", r"(cublas\w+)_64": r"\1_v2_64"}
 # What is passed in place of an argument.
 JAVA_ARGUMENTS = {r"cublasGemm\w+:computeType": "JCublas2Forms.computeType(handle, computeType)"}
@@ -220,6 +222,11 @@ JAVA_DROPPED_CONSTANTS = {
         "cudaDevAttrCooperativeMultiDeviceLaunch": 96,
         "cudaDevAttrMaxTimelineSemaphoreInteropSupported": 114,
     },
+    "cufftCompatibility": {
+        "CUFFT_COMPATIBILITY_NATIVE": 0,
+        "CUFFT_COMPATIBILITY_FFTW_ASYMMETRIC": 2,
+        "CUFFT_COMPATIBILITY_FFTW_ALL": 3,
+    },
     "CUcomputemode": {"CU_COMPUTEMODE_EXCLUSIVE": 1},
     "cublasDataType_t": {"CUBLAS_DATA_FLOAT": 0, "CUBLAS_DATA_DOUBLE": 1, "CUBLAS_DATA_HALF": 2, "CUBLAS_DATA_INT8": 3},
 }
@@ -236,7 +243,13 @@ JAVA_CONSTRUCTORS = {
     r"CUstreamAttrValue": "accessPolicyWindow syncPolicy",
     r"CUkernelNodeAttrValue": "accessPolicyWindow cooperative",
     r"cudnn\w+AlgoPerf_t": "algo status time memory determinism mathType",
+    r"cudnnDebug_t": "cudnn_version cudnnStatus time_sec time_usec time_delta handle stream pid tid cudaDeviceId",
+    r"cudnnFraction_t": "numerator denominator",
 }
+# JCuda shows these structs' reserved words, of which there are so many, and its constructors end with them.
+JAVA_RESERVED = {r"cudnn\w+AlgoPerf_t": 3, r"cudnnDebug_t": 21}
+# Classes that were compiled against JCuda link to a constructor that takes int.
+JAVA_INT_CONSTRUCTORS = r"cudaExtent"
 JAVA_INITIAL_VALUES = {"dim3": "1"}
 # The structs that describe a copy, whose bounds the class Regions checks.
 JAVA_REGIONS = r"cudaMemcpy3D(Peer)?Parms|CUDA_MEMCPY(2D|3D|3D_PEER)"

@@ -14,6 +14,26 @@ import jcuda.internal.Values;
 final class JCudaDriverForms {
     private JCudaDriverForms() {}
 
+    /** With the value under the name that JCuda links to. */
+    public static int cuStreamGetAttribute(CUstream stream, int attr, CUstreamAttrValue value) {
+        return JCudaDriver.cuStreamGetAttribute(stream, attr, (CUlaunchAttributeValue) value);
+    }
+
+    /** With the value under the name that JCuda links to. */
+    public static int cuStreamSetAttribute(CUstream stream, int attr, CUstreamAttrValue value) {
+        return JCudaDriver.cuStreamSetAttribute(stream, attr, (CUlaunchAttributeValue) value);
+    }
+
+    /** With the value under the name that JCuda links to. */
+    public static int cuGraphKernelNodeGetAttribute(CUgraphNode node, int attr, CUkernelNodeAttrValue value) {
+        return JCudaDriver.cuGraphKernelNodeGetAttribute(node, attr, (CUlaunchAttributeValue) value);
+    }
+
+    /** With the value under the name that JCuda links to. */
+    public static int cuGraphKernelNodeSetAttribute(CUgraphNode node, int attr, CUkernelNodeAttrValue value) {
+        return JCudaDriver.cuGraphKernelNodeSetAttribute(node, attr, (CUlaunchAttributeValue) value);
+    }
+
     /** Rounds a value up to a multiple of an alignment. */
     public static int align(int value, int alignment) {
         return (value + alignment - 1) / alignment * alignment;

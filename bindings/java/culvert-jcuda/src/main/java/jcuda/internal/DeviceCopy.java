@@ -16,14 +16,17 @@ public final class DeviceCopy implements AutoCloseable {
     private final long bytes;
     private final boolean comesBack;
 
-    private DeviceCopy(Object array, boolean comesBack) {
+    private DeviceCopy(Object array, boolean comesBack, boolean managed) {
         int length = array != null ? Array.getLength(array) : 0;
         int size = HeapArray.elementBytes(array);
         this.host = Values.overArray(new Pointer(), array, length, size);
         this.bytes = (long) length * size;
         this.comesBack = comesBack;
         if (bytes > 0) {
-            check(JCuda.cudaMalloc(device, bytes));
+            check(
+                    managed
+                            ? JCuda.cudaMallocManaged(device, bytes, JCuda.cudaMemAttachGlobal)
+                            : JCuda.cudaMalloc(device, bytes));
             try {
                 check(JCuda.cudaMemcpy(device, host, bytes, cudaMemcpyKind.cudaMemcpyHostToDevice));
                 // The library's work may be on a stream that does not wait for the copy.
@@ -37,11 +40,16 @@ public final class DeviceCopy implements AutoCloseable {
 
     /** Closing it copies the array back. A null one gives a null pointer. */
     public static DeviceCopy of(Object array) {
-        return new DeviceCopy(array, true);
+        return new DeviceCopy(array, true, false);
+    }
+
+    /** The same, in memory that any GPU can use. */
+    static DeviceCopy forEveryDevice(Object array) {
+        return new DeviceCopy(array, true, true);
     }
 
     public static DeviceCopy ofInput(Object array) {
-        return new DeviceCopy(array, false);
+        return new DeviceCopy(array, false, false);
     }
 
     public Pointer pointer() {

@@ -6,6 +6,18 @@ import jcuda.cudaDataType;
 final class JCublas2Forms {
     private JCublas2Forms() {}
 
+    /** With the counts as JCuda has them. */
+    public static int cublasGetVectorAsync_64(
+            int n,
+            int elemSize,
+            jcuda.Pointer x,
+            int incx,
+            jcuda.Pointer y,
+            int incy,
+            jcuda.runtime.cudaStream_t stream) {
+        return JCublas2.cublasGetVectorAsync_64((long) n, elemSize, x, incx, y, incy, stream);
+    }
+
     /** JCuda's GemmEx functions take a data type where C has a compute type. Their values differ, so either serves. */
     static int computeType(cublasHandle handle, int type) {
         int plain =

@@ -1,5 +1,6 @@
 package jcuda.jcufft;
 
+import java.util.Objects;
 import java.util.function.ToIntBiFunction;
 import jcuda.Pointer;
 import jcuda.internal.DeviceCopy;
@@ -7,6 +8,17 @@ import jcuda.internal.DeviceCopy;
 /** JCuda's transforms of Java arrays. The generator adds them to {@link JCufft}. */
 final class JCufftForms {
     private JCufftForms() {}
+
+    /** cuFFT has one layout, {@code CUFFT_COMPATIBILITY_FFTW_PADDING}. Asking for another is refused. */
+    public static int cufftSetCompatibilityMode(cufftHandle plan, int mode) {
+        Objects.requireNonNull(plan, "plan");
+        return mode == cufftCompatibility.CUFFT_COMPATIBILITY_FFTW_PADDING
+                ? cufftResult.CUFFT_SUCCESS
+                : JCufft.$LIBRARY.refused(
+                        "cufftSetCompatibilityMode",
+                        cufftResult.CUFFT_NOT_SUPPORTED,
+                        "cuFFT no longer has " + cufftCompatibility.stringFor(mode));
+    }
 
     /** Copies the arrays to the device and the output back, and waits. They may be the same array. */
     public static int cufftExecC2C(cufftHandle plan, float[] idata, float[] odata, int direction) {

@@ -9,6 +9,16 @@ import jcuda.Pointer;
 final class JCudaForms {
     private JCudaForms() {}
 
+    /** With the value under the name that JCuda links to. */
+    public static int cudaStreamGetAttribute(cudaStream_t stream, int attr, cudaStreamAttrValue value) {
+        return JCuda.cudaStreamGetAttribute(stream, attr, (cudaLaunchAttributeValue) value);
+    }
+
+    /** With the value under the name that JCuda links to. */
+    public static int cudaStreamSetAttribute(cudaStream_t stream, int attr, cudaStreamAttrValue value) {
+        return JCuda.cudaStreamSetAttribute(stream, attr, (cudaLaunchAttributeValue) value);
+    }
+
     /** The form from before CUDA 13. The device may be {@code cudaCpuDeviceId}. */
     public static int cudaMemPrefetchAsync(Pointer devPtr, long count, int dstDevice, cudaStream_t stream) {
         return JCuda.cudaMemPrefetchAsync(devPtr, count, location(dstDevice), 0, stream);

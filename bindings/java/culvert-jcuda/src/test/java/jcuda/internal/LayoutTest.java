@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcuda.runtime.cudaDeviceProp;
 import jcuda.runtime.cudaPointerAttributes;
 import jcuda.tests.Host;
@@ -44,7 +45,10 @@ class LayoutTest {
         assertTrue(checked.size() > 150, checked.size() + " structs");
         checked.forEach((type, names) -> {
             int dropped = type == cudaDeviceProp.class ? 8 : type == cudaPointerAttributes.class ? 2 : 0;
-            assertEquals(type.getFields().length - dropped, names.size(), type.getName());
+            long fields = Stream.of(type.getFields())
+                    .filter(field -> !field.getName().equals("reserved") || names.contains("reserved"))
+                    .count();
+            assertEquals(fields - dropped, names.size(), type.getName());
         });
     }
 

@@ -9,27 +9,89 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.FloatBuffer;
 import java.util.List;
+import jcuda.CudaException;
 import jcuda.Pointer;
 import jcuda.cuComplex;
 import jcuda.cuDoubleComplex;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
+import jcuda.driver.CUstreamAttrValue;
+import jcuda.driver.JCudaDriver;
+import jcuda.jcudnn.JCudnn;
+import jcuda.jcudnn.cudnnCallback;
+import jcuda.jcudnn.cudnnConvolutionFwdAlgoPerf;
+import jcuda.jcudnn.cudnnDebug;
+import jcuda.jcudnn.cudnnFraction;
+import jcuda.jcufft.JCufft;
+import jcuda.jcufft.cufftCompatibility;
+import jcuda.jcufft.cufftHandle;
+import jcuda.runtime.JCuda;
 import jcuda.runtime.cudaChannelFormatDesc;
 import jcuda.runtime.cudaDeviceProp;
 import jcuda.runtime.cudaError;
+import jcuda.runtime.cudaExtent;
+import jcuda.runtime.cudaStreamAttrValue;
 import jcuda.runtime.cudaStream_t;
 import jcuda.runtime.dim3;
 import org.junit.jupiter.api.Test;
 
 /** What JCuda's classes do without any library. */
 class ConventionsTest {
+    /** Source would also compile against wider types, but a class file names the exact ones. */
+    @Test
+    void what_was_compiled_against_jcuda_finds_its_exact_signatures() throws ReflectiveOperationException {
+        cudaExtent extent =
+                cudaExtent.class.getConstructor(int.class, int.class, int.class).newInstance(1, 2, 3);
+        assertEquals(List.of(1L, 2L, 3L), List.of(extent.width, extent.height, extent.depth));
+        for (String verb : List.of("Get", "Set")) {
+            assertStatic(
+                    JCuda.class,
+                    "cudaStream" + verb + "Attribute",
+                    cudaStream_t.class,
+                    int.class,
+                    cudaStreamAttrValue.class);
+            assertStatic(
+                    JCudaDriver.class,
+                    "cuStream" + verb + "Attribute",
+                    CUstream.class,
+                    int.class,
+                    CUstreamAttrValue.class);
+        }
+        assertStatic(JCudnn.class, "cudnnGetCallback", int[].class, Object.class, cudnnCallback[].class);
+        int[] reserved = {7, 8, 9};
+        var timed = new cudnnConvolutionFwdAlgoPerf(1, 0, 2.5f, 64, 1, 0, reserved);
+        assertEquals(List.of(1, 2.5f, 64L, reserved), List.of(timed.algo, timed.time, timed.memory, timed.reserved));
+        assertEquals(6, new cudnnDebug(1, 2, 3, 4, 5, null, null, 6, 7, 8, reserved).pid);
+        assertEquals(3, new cudnnFraction(2, 3).denominator);
+    }
+
+    private static void assertStatic(Class<?> owner, String name, Class<?>... parameters) throws NoSuchMethodException {
+        assertTrue(Modifier.isStatic(owner.getDeclaredMethod(name, parameters).getModifiers()));
+    }
+
+    @Test
+    void only_the_layout_that_cufft_has_can_be_asked_for() {
+        cufftHandle plan = new cufftHandle();
+        assertEquals(0, JCufft.cufftSetCompatibilityMode(plan, cufftCompatibility.CUFFT_COMPATIBILITY_FFTW_PADDING));
+        JCufft.setExceptionsEnabled(true);
+        try {
+            assertThrows(
+                    CudaException.class,
+                    () -> JCufft.cufftSetCompatibilityMode(plan, cufftCompatibility.CUFFT_COMPATIBILITY_NATIVE));
+        } finally {
+            JCufft.setExceptionsEnabled(false);
+        }
+    }
+
     @Test
     void a_byte_buffer_is_viewed_in_native_order_whatever_the_offset() {
         ByteBuffer buffer = ByteBuffer.allocateDirect(16).position(3);

@@ -16,6 +16,7 @@ import programs.Products;
 import programs.RandomFloats;
 import programs.SharedMemory;
 import programs.Solve;
+import programs.SpreadSolve;
 
 /** Runs the programs in JCuda's style, each of which checks its own results. */
 class ProgramsTest {
@@ -64,6 +65,11 @@ class ProgramsTest {
     @Test
     void sparse_and_dense_solves() {
         Solve.main(NONE);
+    }
+
+    @Test
+    void a_solve_in_the_form_for_several_gpus() {
+        SpreadSolve.main(NONE);
     }
 
     @Test

@@ -22,7 +22,9 @@ VendorLibrary& library_named(const std::string& name) {
 culvert_status culvert_vendor_symbol(const char* library, const char* name, void** address) {
     return give(library::runtime, __func__, address, [&] {
         const std::string symbol = use(name, "name");
-        return library_named(use(library, "library")).symbol(symbol.c_str());
+        VendorLibrary& found = library_named(use(library, "library"));
+        cuda::foreign::admit(found);
+        return found.symbol(symbol.c_str());
     });
 }
 

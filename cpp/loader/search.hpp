@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
+    /// From now on only that one of the names is looked for.
+    void keep_name(size_t place) { names_ = {names_.at(place)}; }
+
     void in(const std::vector<std::string>& folders);
 
     /// Leaves it to the system's loader.

@@ -241,7 +241,7 @@ TEST(Driver, an_unusable_one_leaves_the_cpu_and_says_why) {
         std::exit(0);
     };
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    EXPECT_EXIT(explain("FAKE_OLD_DRIVER"), testing::ExitedWithCode(0), "cpu: .*CUDA 12.4.*install driver 580");
+    EXPECT_EXIT(explain("FAKE_OLD_DRIVER"), testing::ExitedWithCode(0), "cpu: .*CUDA 12.2.*install driver 550");
     EXPECT_EXIT(explain("FAKE_NO_GPU"), testing::ExitedWithCode(0), "cpu: .*CUDA_ERROR_NO_DEVICE");
     for (const char* call : {"cuDriverGetVersion", "cuInit", "cuDeviceGetCount", "cuDeviceGet", "cuDeviceGetName",
                              "cuDeviceGetAttribute", "cuDeviceTotalMem_v2"}) {

@@ -179,7 +179,7 @@ void fake_set_current_context(void* context) { current = context; }
 int cuInit() { return std::getenv("FAKE_NO_GPU") != nullptr ? 100 : discovery("cuInit"); }
 // NVRTC asks for this to reach the driver's cache.
 int cuGetExportTable(void** table) { return answer<void*>(table, nullptr) + unknown_error; }
-DESCRIBES(cuDriverGetVersion, (int* version), *version = std::getenv("FAKE_OLD_DRIVER") != nullptr ? 12040 : 13000)
+DESCRIBES(cuDriverGetVersion, (int* version), *version = std::getenv("FAKE_OLD_DRIVER") != nullptr ? 12020 : 13000)
 DESCRIBES(cuDeviceGetCount, (int* count), *count = std::getenv("FAKE_TWO_GPUS") != nullptr ? 2 : 1)
 DESCRIBES(cuDeviceCanAccessPeer, (int* reaches), *reaches = 1)
 DESCRIBES(cuDeviceGet, (int* device), *device = 0)
@@ -264,7 +264,7 @@ RELEASES(cuEventDestroy_v2)
 DOES(cuEventRecord, (Word, void* stream), outside_capture(stream))
 DOES_NOTHING(cuEventQuery)
 DOES(cuEventSynchronize, (), ++event_waits)
-DOES_NOTHING(cuEventElapsedTime_v2)
+DOES_NOTHING(cuEventElapsedTime)
 
 DOES_NOTHING(cuStreamBeginCapture_v2)
 DOES(cuStreamIsCapturing, (void* stream, int* status), *status = stream != nullptr && stream == captured ? 1 : 0)

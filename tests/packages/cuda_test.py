@@ -19,7 +19,18 @@ CUDA_13 = {
     "libcurand.so.10": [],
     "libcufft.so.12": [],
 }
-CUDA_12 = ["libcudart.so.12", "libnvrtc.so.12", "libcublas.so.12", "libcusparse.so.12", "libcurand.so.10"]
+# By the wheel that has them.
+WHEELS_12 = {
+    "cuda_runtime": ["libcudart.so.12"],
+    "cuda_nvrtc": ["libnvrtc.so.12"],
+    "nvjitlink": ["libnvJitLink.so.12"],
+    "cublas": ["libcublasLt.so.12", "libcublas.so.12"],
+    "cusparse": ["libcusparse.so.12"],
+    "cusolver": ["libcusolver.so.11", "libcusolverMg.so.11"],
+    "curand": ["libcurand.so.10"],
+    "cufft": ["libcufft.so.11"],
+}
+CUDA_12 = [name for names in WHEELS_12.values() for name in names]
 CUDNN_PARTS = ["graph", "ops", "cnn", "heuristic", "engines_precompiled", "engines_runtime_compiled"]
 CUDNN = ["libcudnn.so.9", *(f"libcudnn_{part}.so.9" for part in CUDNN_PARTS)]
 SITE = "lib/python3.12/site-packages"
@@ -32,21 +43,22 @@ class Cuda(OutsideTest):
         library = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lculvert", "-ldl"]
         self.cc(HERE / "cuda/libraries.c", "-o", "libraries", *library)
         self.cc("-c", "-fPIC", HERE / "cuda/stub.c")
-        (self.folder / "stubs").mkdir()
         self.system = []
 
     def install(self, place: str, names=CUDA_13) -> Path:
         folder = self.folder / place
         folder.mkdir(parents=True, exist_ok=True)
         for name in names:
-            shutil.copy(self.stub(name), folder)
+            shutil.copy(self.stub(name, CUDA_13 if "libnvJitLink.so.13" in names else {}), folder)
         return folder
 
-    def stub(self, name: str) -> Path:
-        stub = self.folder / "stubs" / name
+    def stub(self, name: str, links: dict[str, list[str]]) -> Path:
+        needed = links.get(name, [])
+        stub = self.folder / "stubs" / str(len(needed)) / name
         if not stub.exists():
+            stub.parent.mkdir(parents=True, exist_ok=True)
             linking = f"-Wl,-soname,{name},--enable-new-dtags,-rpath,$ORIGIN,--no-as-needed"
-            self.cc("-shared", linking, "stub.o", *map(self.stub, CUDA_13.get(name, [])), "-o", stub)
+            self.cc("-shared", linking, "stub.o", *(self.stub(it, links) for it in needed), "-o", stub)
         return stub
 
     def own_system(self) -> None:
@@ -64,6 +76,11 @@ class Cuda(OutsideTest):
         report = self.report(*opened, **variables)
         used = {file for file in self.files if file.name in CUDA_13}
         self.assertEqual(used, {Path(folder, name) for name in CUDA_13}, report)
+
+    def assert_uses_12(self, files: set[Path], **variables) -> None:
+        report = self.report(**variables)
+        self.assertEqual({file for file in self.files if file.name in [*CUDA_12, *CUDA_13]}, files, report)
+        self.assertRegex(report["raw calls"], "cuBLAS is missing: raw calls need CUDA 13.*using CUDA 12")
 
     def test_it_is_found_through_cuda_home(self):
         for below in ["lib64", "lib", "targets/x86_64-linux/lib"]:
@@ -141,21 +158,48 @@ class Cuda(OutsideTest):
         report = self.report(CUDA_HOME=home.parent, CULVERT_LIBRARY_PATH=patch)
         self.assertEqual([report["cuRAND"], report["NVRTC"]], [f"{patch}/libcurand.so.10", f"{home}/libnvrtc.so.13"])
 
+    def test_cuda_12_serves_where_there_is_no_13(self):
+        self.own_system()
+        home = self.install("home/lib64", [*CUDA_12, "libnvrtc-builtins.so.12.4"])
+        self.assert_uses_12({home / name for name in CUDA_12}, CUDA_HOME=home.parent)
+
+    def test_the_wheels_of_cuda_12_are_one_install(self):
+        self.own_system()
+        wheels = {self.install(f"venv/{SITE}/nvidia/{wheel}/lib", names): names for wheel, names in WHEELS_12.items()}
+        cudnn = self.install(f"venv/{SITE}/nvidia/cudnn/lib", CUDNN)
+        files = {folder / name for folder, names in wheels.items() for name in names}
+        self.assert_uses_12(files, VIRTUAL_ENV=self.folder / "venv")
+        self.assertLessEqual({cudnn / name for name in CUDNN}, self.files)
+
+    def test_the_driver_or_the_user_chooses_between_the_releases(self):
+        self.own_system()
+        new, old = self.install("new/lib64"), self.install("old/lib", CUDA_12)
+        driver = self.install("driver", ["libcuda.so.1"])
+        both = {"CUDA_HOME": new.parent, "CONDA_PREFIX": old.parent, "CULVERT_LIBRARY_PATH": driver}
+        self.assert_uses(new, DRIVER="13000", **both)
+        self.assertNotIn("raw calls", self.report(DRIVER="13000", **both))
+        self.assert_uses_12({old / name for name in CUDA_12}, DRIVER="12080", **both)
+        self.assert_uses_12({old / name for name in CUDA_12}, DRIVER="13000", CULVERT_CUDA="12", **both)
+        self.assertIn("it needs driver 580", self.report(DRIVER="12080", CULVERT_CUDA="13", **both)["NVRTC"])
+        self.assertIn("must be 12 or 13", self.report(DRIVER="13000", CULVERT_CUDA="twelve", **both)["NVRTC"])
+        problem = self.report(DRIVER="12080", CUDA_HOME=new.parent, CULVERT_LIBRARY_PATH=driver)["NVRTC"]
+        self.assertIn(f"{new} has CUDA 13; found no CUDA 12.4 to 12.9 (CUDA 13 needs driver 580)", problem)
+
     def test_a_wrong_version_is_named_with_what_to_do(self):
         self.own_system()
-        old = self.install("old/lib64", CUDA_12)
-        wheel = self.install(f"venv/{SITE}/nvidia/cuda_nvrtc/lib", ["libnvrtc.so.12"])
+        old = self.install("old/lib64", ["libnvrtc.so.11.2", "libcublas.so.11", "libcurand.so.10"])
+        wheel = self.install(f"venv/{SITE}/nvidia/cuda_nvrtc/lib", ["libnvrtc.so.12", "libnvrtc-builtins.so.12.1"])
         report = self.report(CUDA_HOME=old.parent, VIRTUAL_ENV=self.folder / "venv")
-        remedy = "found no CUDA 13 in .*; install CUDA 13, or set CUDA_HOME to it"
+        remedy = "found no CUDA 12.4 or later in .*; install CUDA 13, or set CUDA_HOME to it"
         for library in ["NVRTC", "cuBLAS", "cuSPARSE", "cuRAND"]:
-            self.assertRegex(report[library], f"{old} has CUDA 12; {wheel} has CUDA 12; {remedy}")
+            self.assertRegex(report[library], f"{old} has CUDA 11; {wheel} has CUDA 12.1; {remedy}")
         new = self.install("new/lib64", [*CUDA_13, "libcudnn.so.8"])
         problem = self.report(CUDA_HOME=new.parent)["cuDNN"]
         self.assertRegex(problem, f"{new}/libcudnn.so.8 is another version; .*install all of cuDNN 9")
 
     def test_an_old_driver_is_named_with_what_to_do(self):
-        reason = self.report(LD_LIBRARY_PATH=self.install("driver", ["libcuda.so.1"]))["default device"]
-        self.assertIn("the driver supports CUDA 12.4, but Culvert needs CUDA 13; install driver 580 or later", reason)
+        reason = self.report(LD_LIBRARY_PATH=self.install("driver", ["libcuda.so.1"]), DRIVER="12020")["default device"]
+        self.assertIn("the driver supports CUDA 12.2, but Culvert needs CUDA 12.4; install driver 550 or later", reason)
 
 
 if __name__ == "__main__":

@@ -6,19 +6,18 @@
 #include "backends/cuda/libraries/libraries.hpp"
 #include "backends/cuda/programs/kernel.hpp"
 #include "backends/cuda/toolkit/add_ons.hpp"
+#include "backends/cuda/toolkit/release.hpp"
 #include "runtime/device_registry.hpp"
 
 namespace culvert::cuda {
 namespace {
 
-constexpr int oldest_driver = 13000;
-
 std::vector<std::shared_ptr<Device>> discover(const Backend& backend) {
     int version = 0;
     CUDA(cuDriverGetVersion)(&version);
-    if (version < oldest_driver) {
+    if (version < oldest_version) {
         fail(CULVERT_UNAVAILABLE, "the driver supports CUDA ", library_of(CUresult{}).version(),
-             ", but Culvert needs CUDA 13; install driver 580 or later");
+             ", but Culvert needs CUDA 12.4; install driver 550 or later");
     }
     CUDA(cuInit)(0);
     int count = 0;

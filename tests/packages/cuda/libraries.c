@@ -1,6 +1,7 @@
 /* Prints each vendor library's file or problem, and why the default device is what it is. It first opens its arguments,
    as a program that uses CUDA itself would have, and ends with what the process has loaded. */
 #include <culvert/culvert.h>
+#include <culvert/vendor.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -21,6 +22,10 @@ int main(int argc, char** argv) {
     }
     culvert_device_current_reason(&text);
     printf("default device\t%s\n", text);
+
+    void* address = NULL;
+    if (culvert_vendor_symbol("cuBLAS", "cuDriverGetVersion", &address) != CULVERT_OK)
+        printf("raw calls\t%s\n", culvert_error_message());
 
     char line[4096];
     FILE* maps = fopen("/proc/self/maps", "r");

@@ -1,5 +1,8 @@
-/* Linked under the name of each library of an install. As the driver, it is one for CUDA 12.4. */
+/* Linked under the name of each library of an install. As the driver, it has the version that DRIVER names. */
+#include <stdlib.h>
+
 int cuDriverGetVersion(int* version) {
-    *version = 12040;
+    const char* number = getenv("DRIVER");
+    *version = number != NULL ? (int)strtol(number, NULL, 10) : 0;
     return 0;
 }

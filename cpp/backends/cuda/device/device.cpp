@@ -68,7 +68,7 @@ CudaDevice::CudaDevice(const Backend& backend, int ordinal) : Device(backend, te
     integers_[CULVERT_DEVICE_TOTAL_MEMORY] = total_memory_ = static_cast<int64_t>(bytes);
 
     if (compiler.capability() < 75)
-        fail(CULVERT_UNAVAILABLE, "the ", name.data(), " is too old for CUDA 13, which needs compute capability 7.5");
+        fail(CULVERT_UNAVAILABLE, "the ", name.data(), " is too old for Culvert, which needs compute capability 7.5");
     has_pools_ = attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 0;
     shares_managed_memory_ = attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
 }

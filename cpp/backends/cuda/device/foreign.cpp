@@ -3,6 +3,7 @@
 #include <map>
 
 #include "backends/cuda/device/staging.hpp"
+#include "backends/cuda/toolkit/install.hpp"
 
 namespace culvert::cuda::foreign {
 namespace {
@@ -76,6 +77,14 @@ bool staged(void* native, const void* address, const HostMemory& host, F copy) {
 }
 
 }  // namespace
+
+// The driver gives a routine a new symbol when its signature changes. The toolkit's libraries do not.
+void admit(const VendorLibrary& library) {
+    const auto locate = library.description().locate;
+    if ((locate != search_toolkit && locate != search_beside_toolkit) || release() == CUDA_VERSION / 1000) return;
+    fail(CULVERT_UNAVAILABLE, library.name(), " is missing: raw calls need CUDA 13, and Culvert is using CUDA ",
+         release(), "; install CUDA 13, and driver 580 or later");
+}
 
 bool is_capturing(void* stream) {
     if (!library_of(CUresult{}).available()) return false;

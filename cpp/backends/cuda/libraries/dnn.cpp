@@ -22,9 +22,9 @@ public:
     explicit CudaDnn(CudaQueue& queue) : binding_(queue) {
         // cuDNN's builds for each CUDA have the same file names, and one aborts if its own cuBLAS is absent.
         const size_t built_for = cudnn().function<size_t()>("cudnnGetCudartVersion")() / 1000;
-        if (built_for != CUDA_VERSION / 1000) {
+        if (std::cmp_not_equal(built_for, release())) {
             fail(CULVERT_UNAVAILABLE, cudnn().path(), " is cuDNN for CUDA ", built_for, "; install cuDNN 9 for CUDA ",
-                 CUDA_VERSION / 1000);
+                 release());
         }
         CUDNN(cudnnCreate)(handle_.out());
     }
@@ -62,7 +62,7 @@ VendorLibrary& cudnn() {
         .name = "cuDNN",
         .files = {"libcudnn.so.9"},
         .version = [] { return version_from(CUDNN(cudnnGetProperty)); },
-        .remedy = "install all of cuDNN 9 for CUDA 13, or add its folder to CULVERT_LIBRARY_PATH",
+        .remedy = "install all of cuDNN 9 for your CUDA, or add its folder to CULVERT_LIBRARY_PATH",
         .needs = {&library_of(cublasStatus_t{}), &library_of(nvrtcResult{})},
         .built_with = text(CUDNN_MAJOR, ".", CUDNN_MINOR, ".", CUDNN_PATCHLEVEL),
         .parts = {"libcudnn_graph.so.9", "libcudnn_ops.so.9", "libcudnn_cnn.so.9", "libcudnn_heuristic.so.9",

@@ -2,9 +2,8 @@
 
 #include <elf.h>
 
-#include <filesystem>
-
 #include "backends/cuda/programs/opencl_c.hpp"
+#include "backends/cuda/toolkit/install.hpp"
 #include "kernel/source.hpp"
 #include "kernel/tokens.hpp"
 #include "os/demangle.hpp"
@@ -15,14 +14,6 @@ namespace {
 using kernel::Listing;
 using kernel::Recipe;
 
-// The toolkit's headers lie beside the folder of its libraries, in a system install, conda and NVIDIA's wheels alike.
-std::vector<std::string> toolkit_includes() {
-    std::error_code ignored;
-    const auto root = std::filesystem::path(library_of(nvrtcResult{}).expected_file()).parent_path().parent_path();
-    if (!std::filesystem::exists(root / "include/cuda_fp16.h", ignored)) return {};
-    return {text("-I", (root / "include").string()), text("-I", (root / "include/cccl").string())};
-}
-
 Compilation::Request request_for(const Recipe& recipe) {
     Compilation::Request request{
         .name = recipe.name, .flags = {"--no-source-include"}, .expressions = recipe.instances};
@@ -30,7 +21,7 @@ Compilation::Request request_for(const Recipe& recipe) {
     for (const auto& [name, content] : recipe.headers) request.headers.push_back({name.c_str(), content.c_str()});
     request.flags.insert(request.flags.end(), recipe.flags.begin(), recipe.flags.end());
     if (!recipe.folder.empty()) request.flags.push_back("-I" + recipe.folder);
-    std::ranges::copy(toolkit_includes(), std::back_inserter(request.flags));
+    for (const std::string& folder : header_folders()) request.flags.push_back("-I" + folder);
     return request;
 }
 

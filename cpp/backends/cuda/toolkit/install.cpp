@@ -1,8 +1,9 @@
 #include "backends/cuda/toolkit/install.hpp"
 
 #include <algorithm>
-#include <array>
 
+#include "backends/cuda/toolkit/release.hpp"
+#include "backends/cuda/toolkit/vendor.hpp"
 #include "base/text.hpp"
 #include "loader/vendor_library.hpp"
 #include "os/process.hpp"
@@ -10,29 +11,6 @@
 
 namespace culvert::cuda {
 namespace {
-
-constexpr std::string_view release = "13";
-
-// These three are named for the toolkit's release. The other libraries have numbers of their own.
-constexpr std::array<std::string_view, 3> marks{"libnvrtc.so.", "libcublas.so.", "libcudart.so."};
-
-bool holds_this_cuda(const std::string& folder) {
-    return std::ranges::any_of(marks, [&](std::string_view mark) { return exists(text(folder, "/", mark, release)); });
-}
-
-// Empty unless the folder holds another release, and not this one.
-std::string other_release(const std::string& folder) {
-    if (holds_this_cuda(folder)) return "";
-    for (const std::string_view mark : marks) {
-        for (const std::string& path : paths_in(folder, mark)) {
-            const std::string number = path.substr(path.rfind(mark) + mark.size());
-            if (exists(path)) return number.substr(0, number.find('.'));
-        }
-    }
-    return "";
-}
-
-bool holds_other_cuda(const std::string& folder) { return !other_release(folder).empty(); }
 
 // The program may use CUDA itself, and the system's loader would bind Culvert's libraries to those that it has open.
 void add_loaded(Folders& folders, const std::vector<std::string>& files) {
@@ -48,10 +26,9 @@ void add_toolkit(Folders& folders, const std::string& root) {
     for (const char* below : {"/lib64", "/lib", "/targets/x86_64-linux/lib"}) folders.add(root + below);
 }
 
-// CUDA 13's wheels share one folder, but for cuDNN's. CUDA 12's have one each, and are listed to be named as wrong.
+// CUDA 13's wheels share one folder, but for cuDNN's. Of CUDA 12's, NVRTC's stands for the others.
 void add_wheels(Folders& folders, const std::string& site) {
-    for (const std::string& wheel : {text("cu", release), text("cudnn"), text("cuda_nvrtc")})
-        folders.add(text(site, "/nvidia/", wheel, "/lib"));
+    for (const char* wheel : {"cu13", "cudnn", "cuda_nvrtc"}) folders.add(text(site, "/nvidia/", wheel, "/lib"));
 }
 
 void add_python(Folders& folders, const std::string& prefix) {
@@ -84,46 +61,92 @@ Folders candidates(const std::vector<std::string>& files) {
     return folders;
 }
 
+bool holds_other(const std::string& folder, int release) { return !other_than(release, folder).empty(); }
+
 // cuDNN has one file name for every CUDA release. The libraries or the wheels beside it tell which it is for.
-bool serves_other_cuda(const std::string& folder) {
+bool serves_other(const std::string& folder, int release) {
+    const auto is_other = [&](const std::string& place) { return holds_other(place, release); };
     const std::string wheels = folder_of(folder_of(folder));
-    return holds_other_cuda(folder) ||
-           (holds_other_cuda(wheels + "/cuda_nvrtc/lib") && !exists(text(wheels, "/cu", release)));
+    const std::array beside{wheels + "/cu13/lib", wheels + "/cuda_nvrtc/lib"};
+    return is_other(folder) ||
+           (std::ranges::any_of(beside, is_other) && !holds(beside[0], release) && !holds(beside[1], release));
+}
+
+// The path of the file in the first of the folders that has it, or nothing.
+std::string found_in(const std::vector<std::string>& folders, std::string_view file) {
+    for (const std::string& folder : folders) {
+        if (std::string path = text(folder, "/", file); exists(path)) return path;
+    }
+    return "";
 }
 
 struct Install {
-    std::string folder;  // Empty if there is none.
+    int release = 0;
+    size_t place = 0;                  // Of the release, among `releases`.
+    std::vector<std::string> users;    // The user's folders that hold no other release.
+    std::vector<std::string> folders;  // Empty if there is no install.
     Folders searched;
+    std::string wanted;  // What was looked for, in words.
+
+    [[nodiscard]] bool is_found() const {
+        return !folders.empty() ||
+               std::ranges::any_of(users, [&](const std::string& it) { return holds(it, release); });
+    }
 };
 
-std::vector<std::string> users_cuda_folders() {
-    std::vector<std::string> folders = users_folders();
-    std::erase_if(folders, holds_other_cuda);
-    return folders;
-}
+Install install_of(size_t place) {
+    Install install;
+    install.release = releases.at(place);
+    install.place = place;
+    install.users = users_folders();
+    std::erase_if(install.users, [&](const std::string& folder) { return holds_other(folder, install.release); });
 
-// The toolkit's files that none of the user's folders supplies.
-std::vector<std::string> wanted_files() {
     std::vector<std::string> files;
     for (const VendorLibrary* library : vendor_libraries()) {
-        if (library->description().locate == search_toolkit) files.emplace_back(library->description().files.front());
+        if (library->description().locate != search_toolkit) continue;
+        const char* file = library->description().files.at(place);
+        if (found_in(install.users, file).empty()) files.emplace_back(file);
     }
-    for (const std::string& folder : users_cuda_folders())
-        std::erase_if(files, [&](const std::string& file) { return exists(text(folder, "/", file)); });
-    return files;
+    install.searched = candidates(files);
+    ptrdiff_t most = -1;
+    for (const std::string& folder : install.searched.list()) {
+        if (!holds(folder, install.release)) continue;
+        std::vector<std::string> parts = with_sibling_wheels(folder);
+        const ptrdiff_t held =
+            std::ranges::count_if(files, [&](const std::string& file) { return !found_in(parts, file).empty(); });
+        if (held <= most) continue;
+        most = held;
+        install.folders = std::move(parts);
+    }
+    return install;
+}
+
+// A driver runs the toolkits of its own release and of older ones. Without a driver, NVRTC still compiles.
+bool driver_runs(int release) {
+    if (!library_of(CUresult{}).available()) return true;
+    int version = 0;
+    return CUDA(cuDriverGetVersion).attempt(&version) != CUDA_SUCCESS || version / 1000 >= release;
 }
 
 Install choose_install() {
-    const std::vector<std::string> files = wanted_files();
-    const Folders folders = candidates(files);
-    Install install{.searched = folders};
-    ptrdiff_t most = -1;
-    for (const std::string& folder : folders.list()) {
-        const ptrdiff_t held =
-            std::ranges::count_if(files, [&](const std::string& file) { return exists(text(folder, "/", file)); });
-        if (held <= most || !holds_this_cuda(folder)) continue;
-        most = held;
-        install.folder = folder;
+    const std::string named = environment("CULVERT_CUDA");
+    const bool runs_newest = driver_runs(releases[0]);
+    Install install = install_of(named == "12" || !runs_newest ? 1 : 0);
+    if (!named.empty() && named != text(install.release)) {
+        install.users.clear();
+        install.folders.clear();
+        install.wanted = named == "13"
+                             ? "CUDA 13 that the driver runs (CULVERT_CUDA asks for it, and it needs driver 580)"
+                             : text("CUDA '", named, "' (CULVERT_CUDA must be 12 or 13)");
+    } else if (!named.empty()) {
+        install.wanted = text(install.place == 0 ? "CUDA 13" : "CUDA 12.4 to 12.9", " (CULVERT_CUDA asks for it)");
+    } else if (!runs_newest) {
+        install.wanted = "CUDA 12.4 to 12.9 (CUDA 13 needs driver 580)";
+    } else if (!install.is_found()) {
+        if (Install older = install_of(1); older.is_found()) install = std::move(older);
+        install.wanted = "CUDA 12.4 or later";
+    } else {
+        install.wanted = "CUDA 13";
     }
     return install;
 }
@@ -134,14 +157,18 @@ const Install& chosen_install() {
 }
 
 std::string explain_absence(const char* file) {
-    const auto& [folder, searched] = chosen_install();
-    if (!folder.empty())
-        return text("the CUDA install in ", folder, " has no usable ", file, ", and installs are never mixed");
-    std::string others;
-    for (const std::string& place : searched.list()) {
-        if (holds_other_cuda(place)) others += text(place, " has CUDA ", other_release(place), "; ");
+    const Install& install = chosen_install();
+    if (!install.folders.empty()) {
+        const std::string& first = install.folders.front();
+        return text("the CUDA install in ", install.folders.size() == 1 ? first : folder_of(folder_of(first)),
+                    " has no usable ", file, ", and installs are never mixed");
     }
-    return text(others, "found no CUDA ", release, " in ", searched.joined(), " or pip's wheels");
+    std::string others;
+    for (const std::string& place : install.searched.list()) {
+        const std::string other = other_than(install.release, place);
+        if (!other.empty()) others += text(place, " has CUDA ", other, "; ");
+    }
+    return text(others, "found no ", install.wanted, " in ", install.searched.joined(), " or pip's wheels");
 }
 
 // Some files link to one that Culvert has no use for itself. LD_LIBRARY_PATH outranks a library's own run path, and
@@ -150,24 +177,44 @@ void open_companion(const std::string& path) {
     const std::string file = path.substr(path.rfind('/') + 1);
     const bool links_code = file.starts_with("libcusparse.") || file.starts_with("libcufft.");
     if (!exists(path) || !(links_code || file.starts_with("libcublas."))) return;
-    const char* companion = links_code ? "/libnvJitLink.so." : "/libcublasLt.so.";
-    keep_signals_from(Linkage(SharedLibrary::open(text(folder_of(path), companion, release))));
+    const std::string companion = found_in(with_sibling_wheels(folder_of(path)),
+                                           text(links_code ? "libnvJitLink.so." : "libcublasLt.so.", release()));
+    if (!companion.empty()) keep_signals_from(Linkage(SharedLibrary::open(companion)));
 }
 
 }  // namespace
 
+int release() { return chosen_install().release; }
+
+// They lie beside the folder of the libraries, in a system install, conda and NVIDIA's wheels alike.
+std::vector<std::string> header_folders() {
+    const std::string nvrtc = library_of(nvrtcResult{}).expected_file();
+    if (nvrtc.empty()) return {};
+    for (const std::string& libraries : with_sibling_wheels(folder_of(nvrtc))) {
+        const std::string headers = folder_of(libraries) + "/include";
+        if (exists(headers + "/cuda_fp16.h")) return {headers, headers + "/cccl"};
+    }
+    return {};
+}
+
 void search_toolkit(Search& search) {
-    search.in(users_cuda_folders());
-    search.in({chosen_install().folder});
+    const Install& install = chosen_install();
+    search.keep_name(install.place);
+    search.in(install.users);
+    search.in(install.folders);
     search.prepare = open_companion;
     search.absence = explain_absence;
 }
 
 void search_beside_toolkit(Search& search) {
-    const auto& [folder, searched] = chosen_install();
-    std::vector<std::string> folders = users_cuda_folders();
-    if (!folder.empty()) folders.insert(folders.end(), {folder, folder_of(folder_of(folder)) + "/cudnn/lib"});
-    std::ranges::remove_copy_if(searched.list(), std::back_inserter(folders), serves_other_cuda);
+    const Install& install = chosen_install();
+    std::vector<std::string> folders = install.users;
+    if (!install.folders.empty()) {
+        const std::string& first = install.folders.front();
+        folders.insert(folders.end(), {first, folder_of(folder_of(first)) + "/cudnn/lib"});
+    }
+    std::ranges::remove_copy_if(install.searched.list(), std::back_inserter(folders),
+                                [&](const std::string& folder) { return serves_other(folder, install.release); });
     search.in(folders);
     search.in_system();
 }

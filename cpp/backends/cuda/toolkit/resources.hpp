@@ -30,7 +30,9 @@ public:
 
     [[nodiscard]] double seconds_since(const Marker& start) const override {
         float milliseconds = 0;
-        CUDA(cuEventElapsedTime)(&milliseconds, static_cast<const Event&>(start).event_, event_);
+        // CUDA 13's header renames it to a second version, which drivers before 570 lack.
+        constexpr Routine<Nvidia, "cuEventElapsedTime", decltype(::cuEventElapsedTime)> elapsed;
+        elapsed(&milliseconds, static_cast<const Event&>(start).event_, event_);
         return milliseconds / 1e3;
     }
 

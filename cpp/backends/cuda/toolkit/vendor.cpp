@@ -12,11 +12,12 @@ constexpr const char* install_toolkit = "install CUDA 13, or set CUDA_HOME to it
 
 std::string cuda_version(int number) { return text(number / 1000, ".", number % 1000 / 10); }
 
-VendorLibrary* toolkit_library(const char* name, const char* file, std::string (*version)(), std::string built_with,
-                               std::vector<VendorLibrary*> needs = {}) {
+// `files` has the name in CUDA 13, and then that in CUDA 12.
+VendorLibrary* toolkit_library(const char* name, std::vector<const char*> files, std::string (*version)(),
+                               std::string built_with, std::vector<VendorLibrary*> needs = {}) {
     return new VendorLibrary({
         .name = name,
-        .files = {file},
+        .files = std::move(files),
         .version = version,
         .remedy = install_toolkit,
         .needs = std::move(needs),
@@ -70,7 +71,7 @@ VendorLibrary& library_of(CUresult /*status*/) {
                 CUDA(cuDriverGetVersion)(&version);
                 return cuda_version(version);
             },
-        .remedy = "a GPU needs NVIDIA's driver, 580 or later",
+        .remedy = "a GPU needs NVIDIA's driver, 550 or later",
         .built_with = cuda_version(CUDA_VERSION),
     });
     return *library;
@@ -78,7 +79,7 @@ VendorLibrary& library_of(CUresult /*status*/) {
 
 VendorLibrary& library_of(nvrtcResult /*status*/) {
     static auto* const library = toolkit_library(
-        "NVRTC", "libnvrtc.so.13",
+        "NVRTC", {"libnvrtc.so.13", "libnvrtc.so.12"},
         [] {
             int major = 0;
             int minor = 0;
@@ -91,37 +92,37 @@ VendorLibrary& library_of(nvrtcResult /*status*/) {
 
 VendorLibrary& library_of(cublasStatus_t /*status*/) {
     static auto* const library = toolkit_library(
-        "cuBLAS", "libcublas.so.13", [] { return version_from(CUDA(cublasGetProperty)); },
+        "cuBLAS", {"libcublas.so.13", "libcublas.so.12"}, [] { return version_from(CUDA(cublasGetProperty)); },
         text(CUBLAS_VER_MAJOR, ".", CUBLAS_VER_MINOR, ".", CUBLAS_VER_PATCH));
     return *library;
 }
 
-// CUDA 12's cuSPARSE has the same file name. Opening cuBLAS 13 first settles which install is meant.
+// Its file name is the same in both releases. Opening cuBLAS first settles which install is meant.
 VendorLibrary& library_of(cusparseStatus_t /*status*/) {
     static auto* const library = toolkit_library(
-        "cuSPARSE", "libcusparse.so.12", [] { return version_from(CUDA(cusparseGetProperty)); },
+        "cuSPARSE", {"libcusparse.so.12", "libcusparse.so.12"}, [] { return version_from(CUDA(cusparseGetProperty)); },
         text(CUSPARSE_VER_MAJOR, ".", CUSPARSE_VER_MINOR, ".", CUSPARSE_VER_PATCH), {&library_of(cublasStatus_t{})});
     return *library;
 }
 
 VendorLibrary& library_of(cusolverStatus_t /*status*/) {
     static auto* const library = toolkit_library(
-        "cuSOLVER", "libcusolver.so.12", [] { return version_from(CUDA(cusolverGetProperty)); },
+        "cuSOLVER", {"libcusolver.so.12", "libcusolver.so.11"}, [] { return version_from(CUDA(cusolverGetProperty)); },
         text(CUSOLVER_VER_MAJOR, ".", CUSOLVER_VER_MINOR, ".", CUSOLVER_VER_PATCH), {&library_of(cusparseStatus_t{})});
     return *library;
 }
 
-// Its file name is the same in every toolkit, so NVRTC 13 settles which install is meant.
+// Its file name is the same in every toolkit, so NVRTC settles which install is meant.
 VendorLibrary& library_of(curandStatus_t /*status*/) {
     static auto* const library = toolkit_library(
-        "cuRAND", "libcurand.so.10", [] { return version_from(CUDA(curandGetProperty)); },
+        "cuRAND", {"libcurand.so.10", "libcurand.so.10"}, [] { return version_from(CUDA(curandGetProperty)); },
         text(CURAND_VER_MAJOR, ".", CURAND_VER_MINOR, ".", CURAND_VER_PATCH), {&library_of(nvrtcResult{})});
     return *library;
 }
 
 VendorLibrary& library_of(cufftResult /*status*/) {
     static auto* const library = toolkit_library(
-        "cuFFT", "libcufft.so.12", [] { return version_from(CUDA(cufftGetProperty)); },
+        "cuFFT", {"libcufft.so.12", "libcufft.so.11"}, [] { return version_from(CUDA(cufftGetProperty)); },
         text(CUFFT_VER_MAJOR, ".", CUFFT_VER_MINOR, ".", CUFFT_VER_PATCH));
     return *library;
 }
@@ -129,7 +130,7 @@ VendorLibrary& library_of(cufftResult /*status*/) {
 // Their routines are named by hand, so that the core builds without their headers.
 std::array<VendorLibrary*, 2> add_on_libraries() {
     static VendorLibrary* const runtime = toolkit_library(
-        "CUDA runtime", "libcudart.so.13",
+        "CUDA runtime", {"libcudart.so.13", "libcudart.so.12"},
         [] {
             int version = 0;
             runtime->function<int(int*)>("cudaRuntimeGetVersion")(&version);
@@ -137,7 +138,8 @@ std::array<VendorLibrary*, 2> add_on_libraries() {
         },
         cuda_version(CUDA_VERSION));
     static VendorLibrary* const multi_gpu =
-        toolkit_library("cuSOLVER Mg", "libcusolverMg.so.12", [] { return library_of(cusolverStatus_t{}).version(); },
+        toolkit_library("cuSOLVER Mg", {"libcusolverMg.so.12", "libcusolverMg.so.11"},
+                        [] { return library_of(cusolverStatus_t{}).version(); },
                         library_of(cusolverStatus_t{}).built_with(), {&library_of(cusolverStatus_t{})});
     return {runtime, multi_gpu};
 }

@@ -146,10 +146,16 @@ TEST_P(OpenclCBuilds, every_case_builds) {
 }
 
 TEST_P(OpenclCBuilds, every_sweep_builds) {
+    const char* fastest = "-Ofc=max";
+    for (int64_t i = 0; i < get(culvert_vendor_count); ++i) {
+        const auto fact = [&](culvert_vendor_key key) { return std::string(get(culvert_vendor_text, i, key)); };
+        // Its flag came late in CUDA 12.
+        if (fact(CULVERT_VENDOR_NAME) == "NVRTC" && fact(CULVERT_VENDOR_VERSION).starts_with("12.")) fastest = "-w";
+    }
     for (const opencl_c::Scalar& scalar : opencl_c::scalars()) {
         // These reach every function of each kind of number. The flags leave out most of the optimising.
         if (scalar.name != "char" && scalar.name != "ulong" && !scalar.is_real()) continue;
-        EXPECT_EQ(kernel_names(built(opencl(sweep_source(scalar)), {"-arch=compute_80", "-Ofc=max"})), Texts{"k"});
+        EXPECT_EQ(kernel_names(built(opencl(sweep_source(scalar)), {"-arch=compute_80", fastest})), Texts{"k"});
     }
 }
 

@@ -2,6 +2,8 @@
 // nothing, so a test fails only where a kernel does not build.
 #include <gtest/gtest.h>
 
+#include <clocale>
+
 #include "../conformance/lambda_programs.hpp"
 #include "backends/cuda/device/queue.hpp"
 #include "compute/job.hpp"
@@ -43,7 +45,10 @@ protected:
         ASSERT_TRUE(succeeded(culvert_context_stream(context_, &stream)));
     }
 
-    void TearDown() override { culvert_discard(context_); }
+    void TearDown() override {
+        culvert_discard(context_);
+        EXPECT_EQ(uselocale(nullptr), LC_GLOBAL_LOCALE) << "the compiler has changed the thread's locale";
+    }
 
     culvert_array create(Type type, std::vector<int64_t> shape) {
         culvert_array array = nullptr;

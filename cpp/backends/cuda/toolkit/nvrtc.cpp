@@ -4,6 +4,7 @@
 
 #include "loader/compiling.hpp"
 #include "os/linkage.hpp"
+#include "os/plain_locale.hpp"
 
 namespace culvert::cuda {
 namespace {
@@ -51,6 +52,8 @@ Compilation::Compilation(const Request& request, int capability) {
     static Once builtins_loaded;
     builtins_loaded(load_builtins);
     const Compiling compiling(Compiling::By::nvrtc, request.name);
+    // NVRTC 12 would leave the thread in a locale of its own.
+    const PlainLocale locale;
 
     std::vector<const char*> names;
     std::vector<const char*> texts;

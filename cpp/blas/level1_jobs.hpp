@@ -39,8 +39,11 @@ struct Rotate {
     void operator()(int64_t i) const {
         const T first = x[i];
         const T second = y[i];
-        x.set(i, first * *c + *s * second);
-        y.set(i, second * *c - conjugate(*s) * first);
+        // NVRTC 12.4 never finishes if these are read inside the products.
+        const Real<T> cosine = *c;
+        const T sine = *s;
+        x.set(i, first * cosine + sine * second);
+        y.set(i, second * cosine - conjugate(sine) * first);
     }
 };
 

@@ -145,7 +145,7 @@ typedef float f32;
 
 // PoCL's scalar math functions cast values that no integer holds, such as a NaN, and its compiler may then drop the whole
 // kernel. Their forms for vectors are sound.
-#if defined(__OPENCL_C_VERSION__) && (defined(__x86_64__) || defined(__aarch64__))
+#ifdef POCL_DEVICE_ADDRESS_BITS
 #define WIDE_f32(a) (float4)(a)
 #define WIDE_f64(a) (double2)(a)
 #define EXPONENTS_f32(a) (int4)(a)

@@ -21,11 +21,13 @@ add_fake(fake_vendor)
 add_fake(fake_toolkit SOURCES fake_nvrtc.cpp NAMES nvrtc.so.13 cudnn_graph.so.9 cudnn_ops.so.9 cudnn_cnn.so.9
   cudnn_heuristic.so.9 cudnn_engines_precompiled.so.9 cudnn_engines_runtime_compiled.so.9)
 
-# The driver alone, which goes with either release of the toolkit.
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/fake_driver.libraries)
+# The first of them as CUDA 12.
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/fake_12.libraries)
 file(MAKE_DIRECTORY ${folder})
-file(CREATE_LINK ../fake_vendor.libraries/libfake_vendor.so ${folder}/libcuda.so.1 SYMBOLIC)
-set(fake_driver_environment CULVERT_LIBRARY_PATH=${folder} CACHE INTERNAL "")
+foreach(name cuda.so.1 cublas.so.12)
+  file(CREATE_LINK ../fake_vendor.libraries/libfake_vendor.so ${folder}/lib${name} SYMBOLIC)
+endforeach()
+set(fake_12_environment CULVERT_LIBRARY_PATH=${folder} CACHE INTERNAL "")
 
 if(NVTX_INCLUDE_DIR)
   add_library(fake_nsight MODULE fake_nsight.cpp)

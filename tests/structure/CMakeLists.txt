@@ -16,7 +16,8 @@ if(CUDA_INCLUDE_DIR)
   set(cuda_12 ${PROJECT_SOURCE_DIR}/.toolchain/cuda-12/targets/x86_64-linux)
   if(EXISTS ${cuda_12})
     gtest_discover_tests(gpu_kernels DISCOVERY_MODE PRE_TEST TEST_PREFIX cuda_12.
-      PROPERTIES ENVIRONMENT_MODIFICATION "CULVERT_CUDA=set:12" ENVIRONMENT "${fake_driver_environment}:${cuda_12}/lib")
+      PROPERTIES TIMEOUT 900 ENVIRONMENT_MODIFICATION "CULVERT_CUDA=set:12"
+      ENVIRONMENT "${fake_12_environment}:${cuda_12}/lib")
     list(TRANSFORM CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -isystem OUTPUT_VARIABLE system_folders)
     add_test(NAME cuda_12.headers_agree COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/cuda_12_test.py
       $<TARGET_FILE:culvert> ${CUDA_INCLUDE_DIR} ${cuda_12}/include ${system_folders})

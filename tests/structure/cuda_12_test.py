@@ -78,7 +78,11 @@ class Cuda12(unittest.TestCase):
         self.assertEqual(LATER & self.old.functions.keys(), set())
 
     def test_each_constant_has_the_same_value(self):
-        names = {name for name in self.words & self.new.constants.keys() if not re.search("_VER(SION|_)|ATTRIBUTE_MAX$", name)}
+        names = {
+            name
+            for name in self.words & self.new.constants.keys()
+            if not re.search("_VER(SION|_)|ATTRIBUTE_MAX$", name)
+        }
         self.assert_agree(names, self.new.constants, self.old.constants, 100)
 
     def test_each_type_has_the_same_size_and_each_field_in_use_the_same_place(self):

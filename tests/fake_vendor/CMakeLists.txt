@@ -33,6 +33,7 @@ if(NVTX_INCLUDE_DIR)
   add_library(fake_nsight MODULE fake_nsight.cpp)
   target_include_directories(fake_nsight SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
   set_target_properties(fake_nsight PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(conformance fake_nsight)
   add_test(NAME operations_are_nvtx_ranges COMMAND conformance --gtest_filter=*Oversight.a_profile_counts*cpu)
   set_tests_properties(operations_are_nvtx_ranges PROPERTIES
     ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:fake_nsight> PASS_REGULAR_EXPRESSION "<blas.gemm><blas.nrm2>")

@@ -18,6 +18,7 @@ struct Attention {
     bool is_interrupted = false;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): constinit runs no code.
 constinit thread_local Attention attention{};
 std::atomic<int (*)()> asker = nullptr;
 

@@ -1,8 +1,8 @@
-/* Linked under the name of each library of an install. As the driver, it has the version that DRIVER names. */
+/* Linked under the name of each library of an install. As the driver, it has the version in DRIVER, or 12.4. */
 #include <stdlib.h>
 
 int cuDriverGetVersion(int* version) {
     const char* number = getenv("DRIVER");
-    *version = number != NULL ? (int)strtol(number, NULL, 10) : 0;
+    *version = number != NULL ? (int)strtol(number, NULL, 10) : 12040;
     return 0;
 }

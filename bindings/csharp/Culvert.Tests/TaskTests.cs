@@ -73,7 +73,7 @@ internal sealed class TaskTests : OnDevice
     {
         DeviceArray<double> a = Matrix(4, 1, 1, 3), b = Vector(6, 7);
         using var cancellation = new CancellationTokenSource();
-        var stopped = new TaskCompletionSource<Exception>();
+        var stopped = new TaskCompletionSource<Exception>(TaskCreationOptions.RunContinuationsAsynchronously);
         Task endless = Gpu.RunAsync(scope => stopped.SetResult(Throws<Exception>("", () =>
         {
             for (int turn = 0; ; turn++)

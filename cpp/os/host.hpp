@@ -6,8 +6,14 @@
 
 namespace culvert::host {
 
+/// These ask the system.
+int count_cores();
+int64_t count_memory();
+
+/// These give its first answer.
 int cores();
 int64_t total_memory();
+
 int64_t free_memory();
 
 /// Whether the machine has a GPU of NVIDIA's, with or without a driver.

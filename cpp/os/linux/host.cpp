@@ -44,6 +44,8 @@ void for_each_group(F visit) {
     visit(root);
 }
 
+}  // namespace
+
 int count_cores() {
     const std::optional<Affinity> allowed = Affinity::of_this_thread();
     int64_t count = allowed ? allowed->count() : sysconf(_SC_NPROCESSORS_ONLN);
@@ -64,18 +66,6 @@ int64_t count_memory() {
     const auto limit = [&](const std::string& path) { bytes = std::min(bytes, positive(after(path)).value_or(bytes)); };
     for_each_group([&](const std::string& group) { limit(group + "/memory.max"); });
     limit("/sys/fs/cgroup/memory/memory.limit_in_bytes");
-    return bytes;
-}
-
-}  // namespace
-
-int cores() {
-    static const int count = count_cores();
-    return count;
-}
-
-int64_t total_memory() {
-    static const int64_t bytes = count_memory();
     return bytes;
 }
 

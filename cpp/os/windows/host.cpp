@@ -17,6 +17,23 @@ T of_own_job(JOBOBJECTINFOCLASS which) {
     return facts;
 }
 
+MEMORYSTATUSEX memory_status() {
+    MEMORYSTATUSEX status{sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return status;
+}
+
+template <class T>
+T of_first_processor(const wchar_t* name, DWORD type) {
+    T value{};
+    DWORD bytes = sizeof value;
+    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", name, type, nullptr, &value,
+                 &bytes);
+    return value;
+}
+
+}  // namespace
+
 int count_cores() {
     const int64_t all = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
     int64_t count = all;
@@ -31,12 +48,6 @@ int count_cores() {
     return static_cast<int>(std::max<int64_t>(count, 1));
 }
 
-MEMORYSTATUSEX memory_status() {
-    MEMORYSTATUSEX status{sizeof status};
-    GlobalMemoryStatusEx(&status);
-    return status;
-}
-
 int64_t count_memory() {
     uint64_t bytes = memory_status().ullTotalPhys;
     const auto limits = of_own_job<JOBOBJECT_EXTENDED_LIMIT_INFORMATION>(JobObjectExtendedLimitInformation);
@@ -44,27 +55,6 @@ int64_t count_memory() {
     if ((set & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0) bytes = std::min(bytes, limits.JobMemoryLimit);
     if ((set & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0) bytes = std::min(bytes, limits.ProcessMemoryLimit);
     return static_cast<int64_t>(bytes);
-}
-
-template <class T>
-T of_first_processor(const wchar_t* name, DWORD type) {
-    T value{};
-    DWORD bytes = sizeof value;
-    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", name, type, nullptr, &value,
-                 &bytes);
-    return value;
-}
-
-}  // namespace
-
-int cores() {
-    static const int count = count_cores();
-    return count;
-}
-
-int64_t total_memory() {
-    static const int64_t bytes = count_memory();
-    return bytes;
 }
 
 // The second figure is what this process may still commit.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "backends/cuda/toolkit/places.hpp"
 #include "base/text.hpp"
 #include "os/files/paths.hpp"
 
@@ -53,7 +54,7 @@ std::string builtins_file(std::string version) {
 std::vector<std::string> with_sibling_wheels(const std::string& folder) {
     constexpr std::array names{"cuda_nvrtc", "cuda_runtime", "nvjitlink", "cublas",
                                "cusparse",   "cusolver",     "curand",    "cufft"};
-    const std::string wheels = folder_of(folder_of(folder));
+    const std::string wheels = wheels_above(folder);
     std::vector<std::string> siblings;
     for (const char* name : names) siblings.push_back(text(wheels, "/", name, within_wheel));
     const bool is_wheel = wheels.ends_with("/nvidia") && std::ranges::count(siblings, folder) > 0;

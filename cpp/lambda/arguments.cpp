@@ -1,6 +1,5 @@
 #include "lambda/arguments.hpp"
 
-#include "lambda/passes.hpp"
 #include "runtime/aliases.hpp"
 
 namespace culvert::lambda {
@@ -62,7 +61,8 @@ Signature::Signature(const Program& program) : program_(program) {
     }
     if (program.reduces()) {
         for (const SlotKind kind : {SlotKind::each, SlotKind::terms, SlotKind::partials, SlotKind::totals}) add({kind});
-    } else if (program.axes > 1 || program.index == Type::int64 || has_loops(program)) {
+    }
+    if (program.has_loops || (!program.reduces() && (program.axes > 1 || program.index == Type::int64))) {
         for (int axis = 0; axis < program.axes; ++axis) add({SlotKind::origin, axis});
     }
     if (!program.sites.empty()) {

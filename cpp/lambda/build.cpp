@@ -5,7 +5,6 @@
 #include "array/transfer.hpp"
 #include "base/embedded.hpp"
 #include "kernel/kernel.hpp"
-#include "lambda/passes.hpp"
 
 namespace culvert::lambda {
 namespace {
@@ -49,7 +48,7 @@ Build::Build(Stream& stream, const Program& program, const Signature& signature,
       assumptions_(proofs.for_launches_like(first)),
       language_(language_for(stream.queue().device)),
       processors_(stream.queue().device.integer(CULVERT_DEVICE_PROCESSORS)),
-      goes_in_waves_(stream.queue().device.needs_short_kernels() && has_loops(program)),
+      goes_in_waves_(stream.queue().device.needs_short_kernels() && program.has_loops),
       sites_(fault_sites::enrol(program.sites)),
       origins_(signature.place({Slot::Kind::origin})),
       claim_(signature.place({Slot::Kind::claim})),
@@ -140,10 +139,17 @@ void Build::launch(Operation& op, Arguments& arguments) const {
     const kernel::Extents block = block_for(blocks, *chosen.function);
     for (size_t along = 0; along < 3 && program_.form != Form::groups; ++along)
         blocks[along] = divide_up(blocks[along], block[along]);
-    if (origins_ < 0) return run(op, chosen, {blocks, block, 0}, arguments, own);
+    run_in_parts(op, chosen, {blocks, block, 0}, waves_at_once, arguments, own);
+}
+
+void Build::run_in_parts(Operation& op, const Kernel& chosen, const kernel::Geometry& whole, int64_t waves,
+                         Arguments& arguments, const Own& own) const {
+    if (origins_ < 0) return run(op, chosen, whole, arguments, own);
+    const int last = program_.axes - 1;
+    const kernel::Extents& blocks = whole.grid;
     kernel::Extents most = largest_grid;
     if (goes_in_waves_) {
-        int64_t left = waves_at_once * blocks_each * processors_;
+        int64_t left = waves * blocks_each * processors_;
         for (size_t along = 0; along < 3; ++along) {
             most[along] = std::min({most[along], blocks[along], left});
             left /= most[along];
@@ -153,7 +159,7 @@ void Build::launch(Operation& op, Arguments& arguments) const {
     for (origin[2] = 0; origin[2] < blocks[2]; origin[2] += most[2]) {
         for (origin[1] = 0; origin[1] < blocks[1]; origin[1] += most[1]) {
             for (origin[0] = 0; origin[0] < blocks[0]; origin[0] += most[0]) {
-                kernel::Geometry part{{}, block, 0};
+                kernel::Geometry part{{}, whole.block, 0};
                 for (size_t along = 0; along < 3; ++along)
                     part.grid[along] = std::min(most[along], blocks[along] - origin[along]);
                 for (int axis = 0; axis <= last; ++axis) arguments.values[origins_ + axis] = origin[last - axis];
@@ -172,12 +178,14 @@ void Build::reduce(Operation& op, Arguments& arguments, std::span<int64_t> resul
     const int64_t width = std::ssize(results);
     const bool is_mailed = results.size_bytes() <= sizeof(Element);
     const int each_slot = signature_.place({Slot::Kind::each});
-    const int64_t full_grid = processors_ * blocks_each * (program_.form == Form::sum ? 1 : 1024);
+    // Only a sum of quick items is left to one wave of blocks. Items that loop differ in length, and may need cutting.
+    const bool is_one_wave = program_.form == Form::sum && !program_.has_loops;
+    const int64_t full_grid = processors_ * blocks_each * (is_one_wave ? 1 : 1024);
+    const int64_t fewest_blocks = processors_ * (program_.form == Form::sum ? blocks_each : 1);
     std::array<Block, 2> totals;
     for (int64_t terms = arguments.items, blocks = 0; blocks != 1; terms = blocks) {
-        int64_t each =
-            std::max(divide_up(terms, threads * full_grid),
-                     program_.form == Form::sum ? 1 : std::min(ordered_run, divide_up(terms, threads * processors_)));
+        int64_t each = std::max(divide_up(terms, threads * full_grid),
+                                std::min(ordered_run, divide_up(terms, threads * fewest_blocks)));
         if (blocks > 0) each = std::max(each, std::min(divide_up(terms, threads), 4 * ordered_run));
         own.partials = blocks > 0 ? &totals[0] : nullptr;
         blocks = divide_up(terms, threads * each);
@@ -188,7 +196,7 @@ void Build::reduce(Operation& op, Arguments& arguments, std::span<int64_t> resul
         own.totals = &target;
         arguments.values[each_slot] = each;
         arguments.values[each_slot + 1] = terms;
-        run(op, chosen, {{blocks, 1, 1}, {threads, 1, 1}, 0}, arguments, own);
+        run_in_parts(op, chosen, {{blocks, 1, 1}, {threads, 1, 1}, 0}, 1, arguments, own);
     }
     if (is_mailed) {
         std::memcpy(results.data(), op.collect().data(), results.size_bytes());

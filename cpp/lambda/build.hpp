@@ -39,6 +39,10 @@ private:
     const Kernel& start(Operation& op, Arguments& arguments, Own& own) const;
     void run(Operation& op, const Kernel& chosen, const kernel::Geometry& geometry, const Arguments& arguments,
              const Own& own) const;
+
+    /// A grid may be too large for one launch. Where kernels must be short, a part fills the device `waves` times.
+    void run_in_parts(Operation& op, const Kernel& chosen, const kernel::Geometry& whole, int64_t waves,
+                      Arguments& arguments, const Own& own) const;
     [[nodiscard]] kernel::Extents block_for(const kernel::Extents& items, const kernel::Function& function) const;
 
     const Program& program_;

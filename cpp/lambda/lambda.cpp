@@ -26,7 +26,7 @@ Program compile(std::string_view source) {
 // An item with a loop may take any time.
 int64_t shortest_piece_of(const Program& program) {
     if (program.items_collide) return INT64_MAX;
-    if (program.form == Form::groups || has_loops(program)) return 1;
+    if (program.form == Form::groups || program.has_loops) return 1;
     int64_t cost = 1;
     for (const BasicBlock& block : program.blocks) {
         for (const Id id : block.steps) cost += program[id].op > Op::sqrt || program[id].op == Op::strict_pow ? 50 : 1;

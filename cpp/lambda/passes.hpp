@@ -19,8 +19,6 @@ std::vector<int> count_uses(const Program& program);
 /// Whether some jump goes back to each block.
 std::vector<bool> loop_heads(const Program& program);
 
-inline bool has_loops(const Program& program) { return std::ranges::count(loop_heads(program), true) > 0; }
-
 /// For each block that is one of several entries of a loop, as a goto can make it, the first of those, and otherwise
 /// -1.
 std::vector<int> shared_entries(const Program& program);

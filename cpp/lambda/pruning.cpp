@@ -96,6 +96,7 @@ void prune(Program& program) {
     require_room(program, Storage::Space::local, most_local_bytes, "an item");
     if (program.reduces() && program.results.size() > most_results)
         fail(CULVERT_UNSUPPORTED, "a lambda cannot reduce records of more than ", most_results, " numbers");
+    program.has_loops = std::ranges::count(loop_heads(program), true) > 0;
     give_words(program, needed);
     find_equals(program);
 }

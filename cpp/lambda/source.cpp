@@ -93,16 +93,20 @@ private:
         return *pointer != 0 ? 8 : size_of(type);
     }
 
-    // The last axis runs along x.
+    // The last axis runs along x. A launch may be one part of the grid.
+    [[nodiscard]] std::string block_number(int axis) const {
+        const std::string own = text("BLOCK(", program_.axes - 1 - axis, ")");
+        if (signature_.place({Slot::Kind::origin, axis}) < 0) return own;
+        return text("((", spelling(bits_type(program_.index)), ")origin", axis, " + ", own, ")");
+    }
+
     [[nodiscard]] std::string indices() const {
         const char* type = spelling(program_.index);
         const char* bits = spelling(bits_type(program_.index));
         std::string made;
         for (int axis = 0; axis < program_.axes; ++axis) {
             const int along = program_.axes - 1 - axis;
-            const bool has_origin = signature_.place({Slot::Kind::origin, axis}) >= 0;
-            const std::string block =
-                has_origin ? text("((", bits, ")origin", axis, " + BLOCK(", along, "))") : text("BLOCK(", along, ")");
+            const std::string block = block_number(axis);
             if (program_.form == Form::groups) {
                 made += text("    const ", type, " i", axis, " = ", block, ";\n");
             } else {
@@ -153,8 +157,9 @@ private:
                                 [](size_t k, Type type) {
                                     return text("    ", spelling(type), " s", k, " = 0, t", k, " = 0;\n");
                                 }),
-                    "    const i64 start = (i64)BLOCK(0) * ", threads, " * each, first = start + (i64)THREAD(0) * ",
-                    is_sum ? "1" : "each", ";\n", "    const i32 step = ", is_sum ? threads : 1, ";\n",
+                    "    const i64 block = ", block_number(0), ";\n", "    const i64 start = block * ", threads,
+                    " * each, first = start + (i64)THREAD(0) * ", is_sum ? "1" : "each", ";\n",
+                    "    const i32 step = ", is_sum ? threads : 1, ";\n",
                     "    const i32 own = first < terms ? (i32)minimum_i64(each, (terms - first - 1) / step + 1) : 0;\n",
                     "    const u32 busy = (u32)minimum_i64(", threads, ", ",
                     is_sum ? "terms - start" : "(terms - start - 1) / each + 1", ");\n", "    if (partials != 0) {\n",
@@ -169,7 +174,7 @@ private:
                     "\n    }\n", "    if (THREAD(0) % LANES == 0) { ", leave("room[THREAD(0) / LANES"),
                     "}\n    BARRIER();\n    if (THREAD(0) != 0) return;\n",
                     "    for (u32 part = 1; part * LANES < busy; ++part) {\n        ", fetch("room[part"), "\n        ",
-                    combine, "\n    }\n    ", leave("totals[(i64)BLOCK(0)"), "\n");
+                    combine, "\n    }\n    ", leave("totals[block"), "\n");
     }
 
     const Program& program_;

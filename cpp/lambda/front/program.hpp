@@ -153,6 +153,7 @@ struct Program {
     std::vector<std::string> texts;
 
     int words = 0;
+    bool has_loops = false;
 
     /// For each step, the first that always has the same value.
     std::vector<Id> same;

@@ -186,6 +186,20 @@ class LambdaTest extends WithLambdas {
         });
     }
 
+    @Test
+    void aReductionTakesEachOfMillionsOfItemsThatLoopOnceAndInOrder() {
+        onEachKernelDevice(on -> {
+            for (int n : new int[] {1 + random.nextInt(5000), 3_000_000 + random.nextInt(3_000_000)}) {
+                assertEquals(IntStream.range(0, n).mapToLong(i -> digits(i)).sum(), on.sumLong(n, i -> digits(i)));
+                assertEquals(
+                        IntStream.range(0, n)
+                                .mapToObj(i -> new Line(2L * digits(i) + 1, i))
+                                .reduce(new Line(3, 1), Line::then),
+                        on.reduceRecord(n, new Line(3, 1), i -> new Line(2L * digits(i) + 1, i), Line::then));
+            }
+        });
+    }
+
     private static int digits(int number) {
         int sum = 1;
         for (int rest = number; rest > 0; rest /= 10) {

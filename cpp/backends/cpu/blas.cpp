@@ -155,8 +155,9 @@ double work_with(const View& square, const View& other) {
     return work_of(square.type, square.rows(), std::max(other.size(), 8 * square.rows()), 1);
 }
 
-// The routines for matrices add in panels of a few hundred terms, and those for vectors nearly in order.
-constexpr blas::Routines::Reaches reaches{.symm = {1024, 32768}, .trmm = {1024, 32768}, .trsm = {1024, 32768}};
+// The routines for matrices add in panels of a few hundred terms, and those for vectors nearly in order. A large
+// triangle is halved sooner than that needs, since its corners are products that all threads can share.
+constexpr blas::Routines::Reaches reaches{.symm = {1024, 32768}, .trmm = {1024, 1024}, .trsm = {1024, 1024}};
 
 class CpuBlas final : public blas::Routines {
 public:
@@ -296,16 +297,20 @@ private:
     template <Literal ForVector, Literal ForMatrix>
     void triangular(const blas::Triangular& form, const View& a, const View& b) {
         queue_.run(a.type, [=]<class T>() {
-            // OpenBLAS has no threads for trsv.
-            const bool is_serial = b.rank() == 1 && std::string_view(ForVector.c_str()) == "trsv";
-            std::optional<Threading> threading;
-            if (!is_serial) threading.emplace(work_with(a, b) / 2);
             if (b.rank() == 1) {
+                // OpenBLAS has no threads for trsv.
+                std::optional<Threading> threading;
+                if (std::string_view(ForVector.c_str()) != "trsv") threading.emplace(work_with(a, b) / 2);
                 return fortran<T, ForVector>(form.triangle, form.transpose, form.diagonal, a.rows(), a.data(),
                                              Matrix(a).leading, b.data(), step(b));
             }
-            fortran<T, ForMatrix>(form.side, form.triangle, form.transpose, form.diagonal, b.rows(), b.columns(),
-                                  convert<T>(1), a.data(), Matrix(a).leading, b.data(), Matrix(b).leading);
+            const int axis = form.side == blas::Side::left ? 1 : 0;
+            in_strips(b.shape[axis], work_of(a.type, a.rows(), a.rows(), 1) / 2, [&](int64_t first, int64_t count) {
+                const View strip = b.slice(axis, first, first + count);
+                fortran<T, ForMatrix>(form.side, form.triangle, form.transpose, form.diagonal, strip.rows(),
+                                      strip.columns(), convert<T>(1), a.data(), Matrix(a).leading, strip.data(),
+                                      Matrix(b).leading);
+            });
         });
     }
 

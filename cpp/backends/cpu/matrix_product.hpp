@@ -2,7 +2,7 @@
 // other, which ruins them when other callers or programs want the same cores, and nothing could stop them.
 #pragma once
 
-#include "backends/cpu/openblas.hpp"
+#include "backends/cpu/strips.hpp"
 #include "blas/backend.hpp"
 #include "threads/parallel.hpp"
 #include "threads/stop.hpp"
@@ -13,9 +13,8 @@ struct Tiling {
     /// It depends only on the sizes and the threads, and so do the last bits of the product.
     static Tiling of(Type type, int64_t rows, int64_t columns, int64_t inner, int threads) {
         const double work = work_of(type, rows, columns, inner);
-        const bool by_team = threads > most_blas_callers && work > 0x1p32;
-        const auto sharers = static_cast<int64_t>(
-            by_team ? 1 : std::clamp<double>(work / 0x1p20, 1, std::min(threads, most_blas_callers)));
+        const bool by_team = is_for_team(work, threads);
+        const int64_t sharers = by_team ? 1 : sharers_of(work, threads);
         const int64_t largest = by_team ? int64_t{1} << 25 : int64_t{3} << 20;
         const int64_t count = sharers * divide_up(rows * columns, sharers * largest);
 
@@ -28,8 +27,8 @@ struct Tiling {
             if (height * width + 32 * (height + width) < best.rows * best.columns + 32 * (best.rows + best.columns))
                 best = {height, width, inner, by_team};
         }
-        // A piece of some tens of milliseconds can be stopped after, and is deep enough for OpenBLAS's own panels.
-        const double most_work = by_team ? 0x1p34 : 0x1p30;
+        // A piece is deep enough for OpenBLAS's own panels.
+        const double most_work = (by_team ? most_blas_callers : 1) * longest_piece;
         const auto deepest = static_cast<int64_t>(most_work / work_of(type, best.rows, best.columns, 1));
         best.inner = std::min(inner, std::max<int64_t>(deepest / 384, 1) * 384);
         return best;

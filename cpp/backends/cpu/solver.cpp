@@ -1,5 +1,5 @@
 #include "backends/cpu/backend.hpp"
-#include "backends/cpu/openblas.hpp"
+#include "backends/cpu/panels.hpp"
 #include "blas/backend.hpp"
 #include "compute/team.hpp"
 #include "os/host_vector.hpp"
@@ -7,6 +7,7 @@
 #include "solver/sparse_qr/front_solves.hpp"
 #include "threads/budget.hpp"
 #include "threads/parallel.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -15,11 +16,8 @@ int64_t leading(const View& a) { return blas::Matrix(a).leading; }
 
 double work_on(const View& a) { return work_of(a.type, a.rows(), a.columns(), std::min(a.rows(), a.columns())); }
 
-template <class T>
-char transposition(bool adjoint) {
-    if (!adjoint) return 'N';
-    return is_complex_v<T> ? 'C' : 'T';
-}
+// Less work is as quick in one call on one thread.
+bool goes_by_panels(double work) { return work > 0x1p20 && !is_for_team(work); }
 
 // call(work, size, info) runs a LAPACK routine: first to ask how much workspace it wants, and then with that much.
 // Returns the info that is no complaint about an argument.
@@ -37,35 +35,55 @@ int32_t with_workspace(F call) {
 
 class CpuSolver final : public solver::Routines {
 public:
+    explicit CpuSolver(Queue& queue) : blas_(make_blas(queue)) {}
+
     void potrf(const View& a, const View& failure) override {
-        const Threading threading(work_on(a) / 6);
-        dispatch(a.type, [&]<class T>() { fortran<T, "potrf">('L', a.rows(), a.data(), leading(a), failure.data()); });
+        dispatch(a.type, [&]<class T>() {
+            if (goes_by_panels(work_on(a) / 6)) return void(*failure.data<int32_t>() = Panels<T>(a).cholesky());
+            const Threading threading(work_on(a) / 6);
+            fortran<T, "potrf">('L', a.rows(), a.data(), leading(a), failure.data());
+        });
     }
 
     [[nodiscard]] Type pivot_type() const override { return Type::int32; }
 
     void getrf(const View& a, const View& pivots, const View& failure) override {
-        const Threading threading(work_on(a) / 3);
         dispatch(a.type, [&]<class T>() {
+            if (goes_by_panels(work_on(a) / 3))
+                return void(*failure.data<int32_t>() = Panels<T>(a).lu(pivots.data<int32_t>()));
+            const Threading threading(work_on(a) / 3);
             fortran<T, "getrf">(a.rows(), a.columns(), a.data(), leading(a), pivots.data(), failure.data());
         });
     }
 
     void getrs(const View& a, const View& pivots, bool adjoint, const View& b) override {
-        const Threading threading(work_of(a.type, a.rows(), a.rows(), b.columns()));
-        int32_t info = 0;
-        dispatch(a.type, [&]<class T>() {
-            fortran<T, "getrs">(transposition<T>(adjoint), a.rows(), b.columns(), a.data(), leading(a), pivots.data(),
-                                b.data(), leading(b), &info);
-        });
+        const auto exchange = [&]<class T>() {
+            // Moving an element takes about as long as so many multiplications.
+            in_strips(b.columns(), work_of(a.type, b.rows(), 64, 1), [&](int64_t first, int64_t count) {
+                fortran<T, "laswp">(count, b.data<T>() + first * leading(b), leading(b), 1, b.rows(), pivots.data(),
+                                    adjoint ? -1 : 1);
+            });
+        };
+        const auto solve = [&](blas::Triangle triangle) {
+            static_cast<blas::Routines&>(*blas_).trsm(
+                {blas::Side::left, triangle, adjoint ? blas::Transpose::conjugate : blas::Transpose::none,
+                 triangle == blas::Triangle::lower ? blas::Diagonal::unit : blas::Diagonal::stored},
+                a, b);
+        };
+        if (!adjoint) dispatch(a.type, exchange);
+        solve(adjoint ? blas::Triangle::upper : blas::Triangle::lower);
+        solve(adjoint ? blas::Triangle::lower : blas::Triangle::upper);
+        if (adjoint) dispatch(a.type, exchange);
     }
 
     // OpenBLAS adds along a column nearly in order, and a block of this height also stays in the cache.
     [[nodiscard]] int64_t qr_block_rows() const override { return 1024; }
 
     void geqrf(const View& a, const View& tau) override {
-        const Threading threading(work_on(a));
+        stop::heed();
         dispatch(a.type, [&]<class T>() {
+            if (goes_by_panels(work_on(a))) return Panels<T>(a).qr(tau.data<T>());
+            const Threading threading(work_on(a));
             with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
                 fortran<T, "geqrf">(a.rows(), a.columns(), a.data(), leading(a), tau.data(), work, size, info);
             });
@@ -73,8 +91,9 @@ public:
     }
 
     void ungqr(const View& a, const View& tau) override {
-        const Threading threading(work_on(a));
         dispatch(a.type, [&]<class T>() {
+            if (goes_by_panels(work_on(a))) return Panels<T>(a).form_q(tau.data<T>());
+            const Threading threading(work_on(a));
             with_workspace<T>([&](T* work, int64_t size, int32_t* info) {
                 fortran<T, "orgqr", "ungqr">(a.rows(), a.columns(), a.columns(), a.data(), leading(a), tau.data(), work,
                                              size, info);
@@ -83,10 +102,14 @@ public:
     }
 
     void unmqr(const View& a, const View& tau, bool adjoint, const View& c) override {
-        const Threading threading(2 * work_of(a.type, a.rows(), a.columns(), c.columns()));
+        stop::heed();
+        const double amount = 2 * work_of(a.type, a.rows(), a.columns(), c.columns());
+        // For a few columns, forming blocks of reflectors costs more than it saves.
+        const bool is_narrow = c.columns() <= 4;
         dispatch(a.type, [&]<class T>() {
-            // For a few columns, forming blocks of reflectors costs more than it saves.
-            if (c.columns() <= 4) {
+            if (!is_narrow && goes_by_panels(amount)) return Panels<T>(a).apply_q(tau.data<T>(), adjoint, Panels<T>(c));
+            const Threading threading(amount);
+            if (is_narrow) {
                 std::array<T, 4> work{};
                 int32_t info = 0;
                 return fortran<T, "orm2r", "unm2r">('L', transposition<T>(adjoint), c.rows(), c.columns(), a.columns(),
@@ -179,10 +202,13 @@ public:
             });
         });
     }
+
+private:
+    std::unique_ptr<Extension> blas_;
 };
 
 }  // namespace
 
-std::unique_ptr<Extension> make_solver(Queue& /*queue*/) { return std::make_unique<CpuSolver>(); }
+std::unique_ptr<Extension> make_solver(Queue& queue) { return std::make_unique<CpuSolver>(queue); }
 
 }  // namespace culvert::cpu

@@ -10,6 +10,8 @@
 #include <cstdint>
 #include <thread>
 
+#include "threads/stop.hpp"
+
 namespace culvert {
 
 struct Solo {
@@ -49,8 +51,10 @@ struct Solo {
     // Work that depends on other teams' work. If teams take their work in an order in which nothing needs what comes
     // later, none waits for a team that has not started.
 
-    /// Gives every member the first of so many tickets. It overwrites the shared memory.
+    /// Gives every member the first of so many tickets. It overwrites the shared memory. A team that stops here
+    /// holds no ticket, so no other is left waiting.
     static uint32_t take(uint32_t* taken, uint32_t count) {
+        stop::heed();
         return std::atomic_ref(*taken).fetch_add(count, std::memory_order_relaxed);
     }
 

@@ -55,6 +55,7 @@ public:
     explicit Watched(Context& context) : watches_(context.attached<Watch>()) { stop::heed(); }
 
     [[nodiscard]] bool is_raised() const noexcept override;
+    [[nodiscard]] bool can_be_raised() const noexcept override { return !watches_.empty(); }
 
 private:
     std::vector<std::shared_ptr<Watch>> watches_;

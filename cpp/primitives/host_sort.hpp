@@ -38,7 +38,9 @@ public:
             const Pairs spare{keys.data(), pairs.values != nullptr ? values.data() : nullptr};
             for (int64_t row = begin; row < end; ++row) {
                 const Pairs line = pairs.from(row * extent);
-                if (numbers) std::iota(line.values, line.values + extent, Value{0});
+                parallel_ranges(numbers ? extent : 0, piece, [&](int64_t first, int64_t last) {
+                    std::iota(line.values + first, line.values + last, static_cast<Value>(first));
+                });
                 sort(line, spare, extent, sizeof(Key), false);
             }
         });

@@ -54,7 +54,11 @@ bool is_asked() noexcept {
     return is_interrupted(own);
 }
 
-bool is_cancellable() noexcept { return attention.innermost != nullptr || asker != nullptr; }
+bool is_cancellable() noexcept {
+    const Source* source = attention.innermost;
+    while (source != nullptr && !source->can_be_raised()) source = source->outer;
+    return source != nullptr || asker != nullptr;
+}
 
 void obey() {
     const bool by_interrupt = attention.is_interrupted && attention.call == forks::calls_so_far();

@@ -17,6 +17,7 @@ public:
     virtual ~Source();
 
     [[nodiscard]] virtual bool is_raised() const noexcept = 0;
+    [[nodiscard]] virtual bool can_be_raised() const noexcept { return true; }
 
     const Source* const outer;
 };
@@ -42,6 +43,11 @@ bool is_cancellable() noexcept;
 
 inline void heed() {
     if (is_asked()) obey();
+}
+
+/// For a long loop whose turns are too quick for a look at each.
+inline void heed_at(int64_t turn) {
+    if (turn % 4096 == 4095) heed();
 }
 
 /// Sets how to ask a language whether its calling thread has been interrupted. It may be null.

@@ -5,6 +5,7 @@
 #include "sparse/backend.hpp"
 #include "sparse/long_sums.hpp"
 #include "threads/budget.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::cpu {
 namespace {
@@ -36,6 +37,7 @@ void multiply_by(T alpha, const Rows<T>& a, const Dense<T>& x, T beta, const Den
 template <class T>
 void scatter(const Rows<T>& a, bool conjugated, const Dense<T>& x, blas::Sum<T>* sums) {
     for (int64_t i = 0; i < x.rows; ++i) {
+        stop::heed_at(i);
         for (Index e = a.begin(i); e < a.end(i); ++e) {
             const T weight = conjugated ? conjugate(a.values[e]) : a.values[e];
             blas::Sum<T>* row = sums + a.indices[e] * x.columns;
@@ -74,6 +76,7 @@ void transpose_into(const Csr& a, Csr& made) {
         auto* indices = made.indices.data<Index>();
         T* values = made.values.data<T>();
         for (auto i = static_cast<Index>(begin); i < end; ++i) {
+            stop::heed_at(i);
             for (Index e = from.begin(i), last = from.end(i); e < last; ++e) {
                 const Index place = next[from.indices[e]]++;
                 indices[place] = i;
@@ -87,6 +90,7 @@ template <class T>
 void substitute_rows(const Rows<T>& a, blas::Part part, int64_t n, const T* b, T* x) {
     const bool lower = part.triangle == blas::Triangle::lower;
     for (int64_t step = 0; step < n; ++step) {
+        stop::heed_at(step);
         const int64_t i = lower ? step : n - 1 - step;
         // The entries on the triangle's side of the diagonal, and the diagonal's own.
         Index begin = lower ? a.begin(i) : a.end(i);

@@ -86,7 +86,7 @@ void Factorization::refactor(Stream& stream, const Block& a) {
     tasks::await_users(*this);
     Operation op(stream);
     require_suits(op, a.type, op.read(a, "a").shape, false);
-    const Watchers watchers(op);
+    const Watched watched(stream.context());
     if (method_ != CULVERT_METHOD_LDL) {
         current_ = factor(op, a, method_, refinement_steps_);
         return;
@@ -101,6 +101,7 @@ void Factorization::refactor(Stream& stream, const sparse::Csr& a) {
     Operation op(stream);
     a.read(op, "a");
     require_suits(op, a.type(), a.shape, true);
+    const Watched watched(stream.context());
     const std::scoped_lock lock(refactoring_);
     const std::shared_ptr<const Factored> last = current();
     if (last) declare(op, *last);

@@ -14,6 +14,7 @@ Indices order_by_amd(const Pattern& graph) {
     lower.resizeNonZeros(graph.entries() / 2 + n);
     Index* next = lower.innerIndexPtr();
     for (Index j = 0; j < n; ++j) {
+        stop::heed_at(j);
         *next++ = j;
         next = std::copy(std::ranges::upper_bound(graph.row(j), j), graph.row(j).end(), next);
         lower.outerIndexPtr()[j + 1] = static_cast<Index>(next - lower.innerIndexPtr());

@@ -1,7 +1,11 @@
-// Eigen, made safe against a failed allocation. Include it only through this.
+// Eigen, made safe against a failed allocation, and able to stop. Include it only through this.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
+
+#include "threads/stop.hpp"
 
 // To resize a matrix, Eigen frees its memory and then allocates, and if that throws the destructor frees it again.
 // Those calls, and no others, match this overload better than Eigen's own.
@@ -18,4 +22,20 @@ void Eigen::internal::conditional_aligned_delete_auto(T*& memory, std::ptrdiff_t
     memory = nullptr;
 }
 
+// AMD calls a function of this name at each pivot, and so can be stopped there. The constraint has this one preferred
+// to Eigen's own, which only the type of its result tells apart.
+namespace Eigen::internal {
+template <class Index>
+    requires std::integral<Index>
+int64_t cs_wclear(Index mark, Index most, Index* marks, Index count);
+}
+
 #include <Eigen/OrderingMethods>
+
+template <class Index>
+    requires std::integral<Index>
+int64_t Eigen::internal::cs_wclear(Index mark, Index most, Index* marks, Index count) {
+    static thread_local uint8_t calls = 0;
+    if (++calls == 0) culvert::stop::heed();
+    return static_cast<Index (*)(Index, Index, Index*, Index)>(cs_wclear<Index>)(mark, most, marks, count);
+}

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "threads/stop.hpp"
+
 namespace culvert::solver {
 namespace {
 
@@ -11,6 +13,7 @@ Indices find_parents(const Pattern& graph, const Indices& order) {
     Indices parents(graph.rows, -1);
     Indices shortcuts(graph.rows, -1);
     for (Index j = 0; j < graph.rows; ++j) {
+        stop::heed_at(j);
         for (const Index vertex : graph.row(order[j])) {
             for (Index i = positions[vertex]; i != -1 && i < j;) {
                 const Index next = std::exchange(shortcuts[i], j);
@@ -56,6 +59,7 @@ Indices count_columns(const Pattern& graph, const Indices& order, const Indices&
     Indices counts(n, 0);
     Indices last_leaves(n, -1);
     for (Index j = 0; j < n; ++j) {
+        stop::heed_at(j);
         if (first_descendants[j] == j) ++counts[j];
         for (const Index vertex : graph.row(order[j])) {
             const Index i = positions[vertex];

@@ -68,7 +68,8 @@ private:
             }
         };
         scan(start, 0);
-        while (!frontier.empty() && frontier.top().first < free.first) {
+        for (int64_t turn = 0; !frontier.empty() && frontier.top().first < free.first; ++turn) {
+            stop::heed_at(turn);
             const auto [distance, j] = frontier.top();
             frontier.pop();
             if (distance == distances_[j]) scan(row_of_[j], distance);

@@ -43,6 +43,7 @@ double guessed_multiplications(const Pattern& graph) {
     for (Index first = 0, end = 1; first < end;) {
         widest = std::max<double>(widest, end - first);
         for (const Index level_end = end; first < level_end; ++first) {
+            stop::heed_at(first);
             for (const Index u : graph.row(queue[first])) {
                 queue[end] = u;
                 end += 1 - std::exchange(seen[u], 1);

@@ -1,5 +1,6 @@
 // Reverse Cuthill-McKee.
 #include "solver/ordering/ordering.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::solver {
 namespace {
@@ -24,6 +25,7 @@ private:
         size_t next = order_.size();
         depths_[root] = 0;
         for (order_.push_back(root); next < order_.size(); ++next) {
+            stop::heed_at(static_cast<int64_t>(next));
             const Index vertex = order_[next];
             const auto first_new = std::ssize(order_);
             for (const Index neighbour : graph_.row(vertex)) {

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "threads/stop.hpp"
+
 namespace culvert::solver {
 namespace {
 
@@ -89,6 +91,7 @@ Supernodes::Supernodes(const EliminationTree& tree, const Indices& leaders, Inde
     Indices filled(n, 0);
     std::vector<bool> waits(n);
     for (Index j = 0; j < n; ++j) {
+        stop::heed_at(j);
         if (leads_pair(j)) {
             waits[tree.order[j]] = true;
             continue;
@@ -124,6 +127,7 @@ Supernodes::Supernodes(const EliminationTree& tree, const Indices& leaders, Inde
     fronts.resize(queue.size(), {.parent = -1});
     level_starts = {0};
     for (Index f = 0; f < std::ssize(fronts); ++f) {
+        stop::heed_at(f);
         if (f == level_starts.back()) level_starts.push_back(static_cast<Index>(queue.size()));
         const Index group = queue[f];
         const std::span<const Index> own = group < n ? below.row(group) : collected[group - n];

@@ -3,6 +3,7 @@ package culvert.bench;
 import static culvert.ElementType.COMPLEX128;
 import static culvert.ElementType.FLOAT32;
 import static culvert.ElementType.FLOAT64;
+import static culvert.ElementType.INT32;
 
 import culvert.CulvertException;
 import culvert.DeviceArray;
@@ -39,6 +40,7 @@ final class CancelCases {
         DoubleView view = line.doubles();
         time("gemm", on -> on.blas().gemm(square, square));
         time("dense-solve", on -> on.solver().solve(square, square));
+        time("dense-qr", on -> on.solver().qr(square));
         time("formula", on -> line.sin().pow(line.exp()).sum());
         time("sort", on -> line.sort());
         time("fft", on -> on.fourier().fft(on.convert(line, COMPLEX128), line.size(), 0));
@@ -49,6 +51,9 @@ final class CancelCases {
         SparseMatrix grid = new Laplacian(1000).upload(gpu);
         DeviceArray b = uniform(grid.rows());
         time("sparse-solve", on -> on.solver().solve(grid, b));
+        DeviceArray order = gpu.convert(gpu.random().permutation(gpu.random().create(1), grid.rows()), INT32);
+        SparseMatrix shuffled = gpu.sparse().submatrix(grid, order, order);
+        time("sparse-shuffled", on -> on.solver().solve(shuffled, b));
         time("cg", on -> on.solver().cg(grid, b, new IterationOptions().tolerance(1e-2)));
         time("multigrid", on -> on.solver().preconditioner(grid, PreconditionerKind.AMG));
         time("eigsh", on -> on.solver().eigsh(grid, 2, Spectrum.SMALLEST));

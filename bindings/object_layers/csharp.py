@@ -90,10 +90,11 @@ def record(found: Record, markup: Markup) -> list[str]:
     head = xml("summary", markup.render(found.text, found.where), 0)
     for it in found.components:
         head += xml(f'param name="{pascal(it.name)}"', markup.render(sentence(it.text), found.where), 0)
-    declared = f"public sealed record {generic(found.name, variables)}({components}) : IDisposable"
+    declared = f"public sealed record {generic(found.name, variables)}({components}) : IDisposable, IHoldsArrays"
     dispose = block(["public void Dispose()", "{"], [[f"{pascal(it.name)}.Dispose();" for it in found.components]])
     head += [*wrapped(declared + constraints(variables), "", INDENT, 0), "{"]
-    return block(head, [["/// <summary>Closes its arrays.</summary>", *dispose]])
+    arrays = f"DeviceArray[] IHoldsArrays.Arrays => [{', '.join(pascal(it.name) for it in found.components)}];"
+    return block(head, [[arrays], ["/// <summary>Closes its arrays.</summary>", *dispose]])
 
 
 @dataclass
@@ -264,7 +265,10 @@ class Overload:
         inputs = ", ".join(
             "settings.Handle" if it.kind == Kind.OPTIONS else f"{camel(it.name)}.Handle" for it in operation.inputs
         )
-        return [*self.settings, f"return Tasks.Making(on, {work}, [{inputs}], cancellationToken);"]
+        start = f"Making(on, {work}"
+        if operation.changed:
+            start = f"Changing(on, {work}, {camel(operation.changed.name)}.Handle"
+        return [*self.settings, f"return Tasks.{start}, [{inputs}], cancellationToken);"]
 
     def comment(self, markup: Markup) -> list[str]:
         operation = self.operation

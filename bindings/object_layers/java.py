@@ -224,11 +224,14 @@ def async_overload(operation: Operation, left_out: list[Parameter]) -> list[str]
     call = f"own.{operation.owner.lower()}().{name}({', '.join(camel(it.name) for it in given)})"
     work = f"own -> {call}" if operation.outputs else f"own -> {{ {call}; return null; }}"
     inputs = [camel(it.name) + (".values" if it.kind == Kind.OPTIONS else "") for it in operation.inputs if it in given]
+    if operation.changed:
+        inputs.insert(0, inputs.pop())
+    start = "changing" if operation.changed else "making"
     link = f"{{@link #{name}({', '.join(map(type_of, given))})}}"
     declared = ", ".join(f"{type_of(it)} {camel(it.name)}" for it in given)
     signature = f"public CompletableFuture<{result if operation.outputs else 'Void'}> {name}Async({declared})"
     text = f"Starts {link}, and returns at once. Cancelling the future stops the work."
-    return javadoc(text, [], 1) + method(signature, [f"return Tasks.making(on, {work}, {', '.join(inputs)});"])
+    return javadoc(text, [], 1) + method(signature, [f"return Tasks.{start}(on, {work}, {', '.join(inputs)});"])
 
 
 def overloads(operation: Operation, markup: Markup) -> Iterator[list[str]]:

@@ -136,6 +136,11 @@ class Operation:
         return [it for it in self.arguments if it.kind in (Kind.ARRAY, Kind.HANDLE, Kind.OPTIONS)]
 
     @property
+    def changed(self) -> Parameter | None:
+        """The object that it works on, if it gives nothing."""
+        return None if self.outputs else self.inputs[-1]
+
+    @property
     def outputs(self) -> list[Parameter]:
         return [it for it in self.parameters if it.is_output]
 

@@ -26,7 +26,8 @@ culvert_status culvert_context_keep(culvert_context scope, culvert_handle object
 }
 
 culvert_status culvert_context_tie(culvert_context scope, culvert_array view) {
-    return guard(library::runtime, __func__, [&] { Pinned<Context>(bits(scope), "scope")->tie(*use(view, "view")); });
+    return guard(library::runtime, __func__,
+                 [&] { use(view, "view")->tie_to(*Pinned<Context>(bits(scope), "scope")); });
 }
 
 culvert_status culvert_context_close(culvert_context context) {

@@ -7,7 +7,7 @@ using namespace culvert::capi;
 
 namespace {
 
-Pinned<solver::Preconditioner> use(culvert_preconditioner handle) { return {bits(handle), "preconditioner"}; }
+Renewed<solver::Preconditioner> use(culvert_preconditioner handle) { return {handle, "preconditioner"}; }
 
 }  // namespace
 
@@ -64,7 +64,7 @@ culvert_status culvert_solver_as_preconditioner(culvert_stream stream, culvert_f
                                                 culvert_preconditioner* preconditioner) {
     return give(library::solver, __func__, preconditioner, [&] {
         const auto on = use(stream);
-        const Pinned<solver::Factorization> factors(bits(factorization), "factorization");
+        const Renewed<solver::Factorization> factors(factorization, "factorization");
         return on->adopt(std::make_shared<solver::Preconditioner>(*on, *factors));
     });
 }
@@ -87,7 +87,9 @@ culvert_status culvert_solver_precondition_into(culvert_stream stream, culvert_p
 }
 
 culvert_status culvert_preconditioner_close(culvert_preconditioner preconditioner) {
-    return guard(library::solver, __func__, [&] { close(*use(preconditioner), "preconditioner"); });
+    return guard(library::solver, __func__, [&] {
+        close(*Pinned<solver::Preconditioner>(bits(preconditioner), "preconditioner"), "preconditioner");
+    });
 }
 
 culvert_status culvert_preconditioner_device(culvert_preconditioner preconditioner, culvert_device* device) {

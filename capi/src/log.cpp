@@ -46,7 +46,7 @@ culvert_status culvert_log_debug(const char* message) {
 
 culvert_status culvert_log_flush(double seconds, culvert_bool* done) {
     return give(library::runtime, __func__, done, [&] {
-        require(seconds >= 0 && seconds <= 86400, "seconds is ", seconds, "; it must be from 0 to 86,400");
+        require(seconds >= 0, "seconds is ", seconds, "; it must be 0 or more");
         return logs::flush(seconds) ? 1 : 0;
     });
 }

@@ -6,6 +6,12 @@
 
 namespace culvert::capi {
 
+/// A factorization or a preconditioner, once the earlier tasks that renew it have ended.
+template <class T>
+struct Renewed : Pinned<T> {
+    Renewed(culvert_handle handle, const char* name) : Pinned<T>(bits(handle), name) { tasks::await_changes(**this); }
+};
+
 inline bool is_of_kind(culvert_handle handle, culvert_kind kind) {
     const handles::Pin pin(bits(handle));
     return pin.get() != nullptr && pin.get()->kind() == kind;
@@ -24,7 +30,7 @@ inline solver::Operator use_operator(culvert_handle handle, const char* name) {
 inline solver::GivenInverse use_inverse(culvert_handle handle) {
     if (handle == nullptr) return {};
     if (is_of_kind(handle, CULVERT_KIND_OPERATOR)) return solver::GivenInverse(use_operator(handle, "preconditioner"));
-    return Pinned<solver::Preconditioner>(bits(handle), "preconditioner")->current();
+    return Renewed<solver::Preconditioner>(handle, "preconditioner")->current();
 }
 
 }  // namespace culvert::capi

@@ -1,5 +1,5 @@
+#include "operators.hpp"
 #include "solver/factoring/factorization.hpp"
-#include "sparse.hpp"
 
 using namespace culvert;
 using namespace culvert::capi;
@@ -8,7 +8,7 @@ namespace {
 
 using capi::use;
 
-Pinned<solver::Factorization> use(culvert_factorization handle) { return {bits(handle), "factorization"}; }
+Renewed<solver::Factorization> use(culvert_factorization handle) { return {handle, "factorization"}; }
 
 culvert_status solve(const char* function, culvert_stream stream, culvert_factorization factorization,
                      sparse::Form form, culvert_array b, culvert_options options, culvert_array* x) {
@@ -88,7 +88,8 @@ culvert_status culvert_solver_solve_adjoint_into(culvert_stream stream, culvert_
 }
 
 culvert_status culvert_factorization_close(culvert_factorization factorization) {
-    return guard(library::solver, __func__, [&] { close(*use(factorization), "factorization"); });
+    return guard(library::solver, __func__,
+                 [&] { close(*Pinned<solver::Factorization>(bits(factorization), "factorization"), "factorization"); });
 }
 
 culvert_status culvert_factorization_integer(culvert_factorization factorization, culvert_factorization_key key,

@@ -8,22 +8,26 @@ namespace {
 
 Pinned<tasks::Ticket> use(culvert_task handle) { return {bits(handle), "task"}; }
 
+std::shared_ptr<Object> object_or_null(culvert_handle handle, const char* name) {
+    const handles::Pin pin(bits(handle));
+    if (pin.get() == nullptr && handle != nullptr) handles::refuse(bits(handle), nullptr, CULVERT_KIND_ANY, name);
+    return pin.get() != nullptr ? pin.get()->shared_from_this() : nullptr;
+}
+
 }  // namespace
 
 culvert_status culvert_task_start(culvert_stream stream, const culvert_handle* inputs, size_t count,
-                                  culvert_callback callback, void* user, culvert_release release, culvert_task* task) {
+                                  culvert_handle changed, culvert_callback callback, void* user,
+                                  culvert_release release, culvert_task* task) {
     return guard(library::runtime, __func__, [&] {
         const UserData held = hold(user, release);
         require(callback != nullptr, "callback is null");
-        auto objects = each_of(inputs, count, "inputs", [](culvert_handle handle, const char* name) {
-            const handles::Pin pin(bits(handle));
-            if (pin.get() == nullptr && handle != nullptr)
-                handles::refuse(bits(handle), nullptr, CULVERT_KIND_ANY, name);
-            return pin.get() != nullptr ? pin.get()->shared_from_this() : nullptr;
-        });
+        auto objects = each_of(inputs, count, "inputs", object_or_null);
+        const Object* target = objects.emplace_back(object_or_null(changed, "changed")).get();
         std::erase(objects, nullptr);
         write(task, [&] {
-            return start_task(*use(stream), std::move(objects), [callback, held] { callback(held.get(), CULVERT_OK); });
+            return start_task(*use(stream), std::move(objects), target,
+                              [callback, held] { callback(held.get(), CULVERT_OK); });
         });
     });
 }

@@ -20,9 +20,16 @@ int64_t Array::integer(culvert_array_key key) const {
 }
 
 Handle Array::add_view(const View& view) {
-    const std::shared_ptr<Object> root = is_view_ ? Object::owner() : shared_from_this();
+    std::shared_ptr<Object> root = is_view_ ? Object::owner() : shared_from_this();
+    if (handles::spared(handle()) == this)
+        root = handles::Pinned<Stream>(stream_of_task(), "stream")->shared_from_this();
     if (!root) fail(CULVERT_INVALID_HANDLE, "array is closed");
     return publish(std::make_shared<Array>(Block(view, Block::owner), true), root.get());
+}
+
+void Array::tie_to(Context& scope) {
+    const std::shared_ptr<Object> root = Object::owner();
+    is_view_ && root && root->kind() != object_kind ? void(move(*root, scope)) : scope.tie(*this);
 }
 
 Block array_option(const Options& options, culvert_option key, const char* name) {

@@ -20,8 +20,11 @@ public:
     [[nodiscard]] int64_t integer(culvert_array_key key) const;
 
     /// Publishes a view of the same buffer. It belongs to the array that was allocated, so that closing one view
-    /// never closes another.
+    /// never closes another. A task's view of an input must outlast that, and belongs to the task's stream.
     Handle add_view(const View& view);
+
+    /// Has a view close with a scope. One that belongs to no array moves there.
+    void tie_to(Context& scope);
 
 private:
     bool is_view_;

@@ -43,6 +43,13 @@ void write_to_all(Book& all, culvert_log_level level, std::string message) {
     deliver(all.loggers, level, std::move(message));
 }
 
+// The mutex is held.
+void report_dropped(Book& all) {
+    if (all.dropped > 0)
+        write_to_all(all, CULVERT_LOG_DEBUG,
+                     text(std::exchange(all.dropped, 0), " messages were dropped, because a logger was slow"));
+}
+
 }  // namespace
 
 void add(const std::shared_ptr<const Logger>& logger) {
@@ -61,9 +68,7 @@ void write(culvert_log_level level, std::string message) {
         ++all.dropped;
         return;
     }
-    if (all.dropped > 0)
-        write_to_all(all, CULVERT_LOG_DEBUG,
-                     text(std::exchange(all.dropped, 0), " messages were dropped, because a logger was slow"));
+    report_dropped(all);
     write_to_all(all, level, std::move(message));
 }
 
@@ -80,7 +85,14 @@ void warn(const std::string& message) noexcept {
     });
 }
 
-bool flush(double seconds) { return logging().drain_within(std::chrono::duration<double>(seconds)); }
+bool flush(double seconds) {
+    {
+        const std::scoped_lock lock(book().mutex);
+        report_dropped(book());
+    }
+    // A clock cannot count much further than these three years.
+    return logging().drain_within(std::chrono::duration<double>(std::min(seconds, 1e8)));
+}
 
 void settle() noexcept {
     using Clock = std::chrono::steady_clock;

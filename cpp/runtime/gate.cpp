@@ -184,18 +184,19 @@ void follow(Queue& queue, const Use& use) {
     if (is_pending(use)) queue.wait(*marker_after(use));
 }
 
-tasks::Filter readers_of(std::span<const Access> accesses) {
+tasks::Filter conflicting(std::span<const Access> accesses) {
     return [accesses](const tasks::Plan& plan) {
         return std::ranges::any_of(plan.memory, [&](const tasks::Input& input) {
             return std::ranges::any_of(accesses, [&](const Access& access) {
-                return access.write && aliases::meet(*access.buffer, access.range, *input.buffer, input.range);
+                return (access.write || input.is_changed) &&
+                       aliases::meet(*access.buffer, access.range, *input.buffer, input.range);
             });
         });
     };
 }
 
 void await(Buffer& buffer, ByteRange range) {
-    if (const Access access{&buffer, range, true}; tasks::any()) tasks::await(readers_of({&access, 1}));
+    if (const Access access{&buffer, range, true}; tasks::any()) tasks::await(conflicting({&access, 1}));
     await_recorded(buffer, range, true);
     await_other_gpus(buffer, range, true);
     aliases::Borrowed::for_each_ledger(buffer, range,

@@ -15,8 +15,8 @@ bool pass(Queue& queue, uint64_t ticket);
 /// Makes a queue wait for a use on another, whose work has been queued.
 void follow(Queue& queue, const Use& use);
 
-/// Picks the tasks that read what some accesses write. It keeps a reference to those.
-tasks::Filter readers_of(std::span<const Access> accesses);
+/// Picks the tasks that read what some accesses write, or change what they use. It keeps a reference to those.
+tasks::Filter conflicting(std::span<const Access> accesses);
 
 /// Makes the host wait for every use of a range, those of tasks included.
 void await(Buffer& buffer, ByteRange range);

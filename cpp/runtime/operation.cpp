@@ -67,10 +67,11 @@ void Operation::notify(Continuation then) {
 void Operation::make_way_for_tasks() {
     if (ticket_ != 0) return;
     stop::heed();
-    if (queue_.is_recording() || std::ranges::none_of(queue_.accesses, &Access::write)) return;
+    if (queue_.is_recording() || (tasks::changing == 0 && std::ranges::none_of(queue_.accesses, &Access::write)))
+        return;
     const std::vector<Access> accesses = queue_.accesses;
-    const tasks::Filter readers = gate::readers_of(accesses);
-    if (tasks::is_awaited(readers)) outside_turn([&] { tasks::await(readers); });
+    const tasks::Filter in_the_way = gate::conflicting(accesses);
+    if (tasks::is_awaited(in_the_way)) outside_turn([&] { tasks::await(in_the_way); });
 }
 
 void Operation::outside_turn(const std::function<void()>& work) {

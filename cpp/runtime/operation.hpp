@@ -67,7 +67,7 @@ public:
         return queue_;
     }
 
-    /// Lets the tasks end that still read what this operation writes. Others may use the stream meanwhile, so it comes
+    /// Lets the tasks end that conflict with this operation. Others may use the stream meanwhile, so it comes
     /// before any other lock is taken. The first use of the queue does it too.
     void await_tasks() {
         if (tasks::any()) [[unlikely]]

@@ -13,6 +13,7 @@
 #include "base/light_waiting.hpp"
 #include "runtime/alarms.hpp"
 #include "runtime/device.hpp"
+#include "tasks/tasks.hpp"
 #include "threads/caller.hpp"
 #include "view/buffer.hpp"
 #include "view/host_memory.hpp"
@@ -190,6 +191,9 @@ public:
     Device& device;
     Timeline timeline;
     Alarms alarms;
+
+    /// The task whose own it is, or null.
+    std::atomic<std::shared_ptr<const tasks::Task>> task;
 
     // An Operation holds the mutex, which guards the rest. The vectors are kept so that a call allocates nothing.
     LightMutex mutex;

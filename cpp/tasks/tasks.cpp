@@ -13,18 +13,18 @@
 
 namespace culvert::tasks {
 
-// A task waits only for those that started before it, and they get their threads in that order. Those that a task may
-// also wait for are the ones that it starts itself and the ones on a line, so these go first and may take more threads.
+// A task waits for those that started before it, and they get their threads in that order. It may also wait for the
+// ones on a line, and for those that a task has started, so these go first and may take more threads.
 class Runner {
 public:
     void start(const std::shared_ptr<Task>& task, Plan plan, Continuation then) {
         task->continuations_.reserve(1);
         std::list<std::shared_ptr<Task>> entry{task};
         const int most_threads = std::max(16, 2 * thread_budget());
+        if (current_ != nullptr) task->lineage_ = current_->lineage_;
         const std::scoped_lock lock(mutex_);
-        task->number_ = ++started_;
-        task->parent_ = current_ != nullptr ? current_->number_ : 0;
-        const bool is_urgent = plan.line || task->parent_ != 0;
+        task->number_ = task->lineage_.emplace_back(++started_);
+        const bool is_urgent = plan.line || current_ != nullptr;
         const auto line = plan.line ? lines_.find(plan.line.get()) : lines_.end();
         const bool is_next = line == lines_.end();
         if (is_next && idle_ <= std::ssize(ready_) && threads_ < most_threads * (is_urgent ? 16 : 1)) add_thread();
@@ -37,6 +37,7 @@ public:
         if (then) task->continuations_.push_back(std::move(then));
         task->plan_ = std::move(plan);
         ++unfinished;
+        if (task->plan_.changed != nullptr) ++changing;
         if (!is_next) return line->second.splice(line->second.end(), entry);
         ready_.splice(is_urgent ? ready_.begin() : ready_.end(), entry);
         posted_.notify_one();
@@ -71,7 +72,11 @@ private:
     using Tasks = std::list<std::shared_ptr<Task>>;
 
     struct Cancellation final : stop::Source {
-        [[nodiscard]] bool is_raised() const noexcept override { return current_->is_cancelled_; }
+        [[nodiscard]] bool is_raised() const noexcept override {
+            const Task* task = current_;
+            while (task != nullptr && !task->is_cancelled_) task = task->above_.get();
+            return task != nullptr;
+        }
     };
 
     [[nodiscard]] bool is_here(const Task& task) const {
@@ -84,14 +89,20 @@ private:
         if (task.failure_) std::rethrow_exception(task.failure_);
     }
 
+    // Whether the calling thread may wait for a task. What a task starts comes before that task's own end, and so
+    // before all that started after it. No two can then wait for each other.
+    static bool comes_first(const Task& task) {
+        if (current_ == nullptr) return true;
+        if (current_->plan_.line || task.plan_.line) return !current_->plan_.line;
+        const auto [other, own] = std::ranges::mismatch(task.lineage_, current_->lineage_);
+        return other != task.lineage_.end() && (own == current_->lineage_.end() || *other < *own);
+    }
+
     // The number of the last task up to some number that the calling thread must wait for, or 0.
     [[nodiscard]] uint64_t latest(const Filter& filter, uint64_t last) const {
         for (const auto& [number, task] :
              std::ranges::subrange(unfinished_.begin(), unfinished_.upper_bound(last)) | std::views::reverse) {
-            const bool comes_first =
-                current_ == nullptr || task->parent_ == current_->number_ ||
-                (task->plan_.line ? !current_->plan_.line : number < current_->number_ && number != current_->parent_);
-            if (comes_first && filter(task->plan_)) return number;
+            if (comes_first(*task) && filter(task->plan_)) return number;
         }
         return 0;
     }
@@ -152,6 +163,7 @@ private:
     void end(Task& task, const std::exception_ptr& failure) {
         std::unique_lock lock(mutex_);
         Plan plan = std::exchange(task.plan_, {.line = task.plan_.line});
+        if (plan.changed != nullptr) --changing;
         lock.unlock();
         plan = {};
         lock.lock();
@@ -193,7 +205,7 @@ Runner& runner() {
     static Runner* const one = [] {
         static forks::Hooks hooks{.in_child = [] {
             std::construct_at(&runner());
-            unfinished = 0;
+            unfinished = changing = 0;
         }};
         auto* made = new Runner;
         forks::add(hooks);

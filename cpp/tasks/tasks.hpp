@@ -1,5 +1,6 @@
 // Work that goes on after the call that started it, on threads of Culvert's. A task sees its inputs as they were at
-// that call, because whoever would change one waits until the task has ended.
+// that call, because whoever would change one waits until the task has ended. So does whoever would use what it
+// changes.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +17,7 @@ namespace culvert::tasks {
 struct Input {
     std::shared_ptr<Buffer> buffer;
     ByteRange range;
+    bool is_changed = false;
 };
 
 /// What a task is made of. All of it is let go before anyone hears that the task has ended.
@@ -26,12 +28,18 @@ struct Plan {
     /// Its work may use these by their handles, even once they are closed.
     std::vector<std::shared_ptr<Object>> objects;
 
-    /// Tasks with the same line, which is a stream's queue, run in order. It may be null.
+    /// One of those that the work changes, or null.
+    const Object* changed = nullptr;
+
+    /// Tasks with the same line, which is a stream's queue, run in order and wait for no other. It may be null.
     std::shared_ptr<const void> line;
 };
 
 class Task : public std::enable_shared_from_this<Task> {
 public:
+    /// Cancelling `above`, which may be null, cancels this too.
+    explicit Task(std::shared_ptr<const Task> above = nullptr) : above_(std::move(above)) {}
+
     /// `then` may be empty. If this fails, nothing will run.
     void start(Plan plan, Continuation then);
 
@@ -47,18 +55,22 @@ public:
 private:
     friend class Runner;
 
+    std::shared_ptr<const Task> above_;
     std::atomic<bool> is_cancelled_ = false;
 
     // The runner's mutex guards these.
     Plan plan_;
     uint64_t number_ = 0;
-    uint64_t parent_ = 0;  // The number of the task that started it.
+    std::vector<uint64_t> lineage_;  // The lineage of the task that started it, and then its own number.
     std::vector<Continuation> continuations_;
     bool has_ended_ = false;
     std::exception_ptr failure_;
 };
 
 inline std::atomic<int64_t> unfinished = 0;
+
+/// Those of them that change an object.
+inline std::atomic<int64_t> changing = 0;
 
 /// It lies on the path of every operation.
 inline bool any() { return unfinished.load(std::memory_order_relaxed) > 0; }
@@ -85,6 +97,11 @@ inline void await_lines() {
 inline void await_users(const Object& object) {
     const auto is_it = [&](const std::shared_ptr<Object>& input) { return input.get() == &object; };
     if (any()) await([&](const Plan& plan) { return std::ranges::any_of(plan.objects, is_it); });
+}
+
+/// Waits for those that change it.
+inline void await_changes(const Object& object) {
+    if (changing.load(std::memory_order_relaxed) > 0) await([&](const Plan& plan) { return plan.changed == &object; });
 }
 
 /// What users hold. Closing it cancels the task.

@@ -95,8 +95,8 @@ internal sealed class Service(DeviceContext gpu, Neighbours neighbours)
             return (failure switch
             {
                 InvalidArgumentException or ArgumentException or FormatException or OverflowException => 400,
-                DeviceOutOfMemoryException or ClosedObjectException => 503,
-                OperationCanceledException => 504,
+                OperationCanceledException { CancellationToken.IsCancellationRequested: true } => 504,
+                DeviceOutOfMemoryException or ClosedObjectException or OperationCanceledException => 503,
                 _ => 500,
             }, $"{failure.Message}\n");
         }

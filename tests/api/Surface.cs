@@ -8,7 +8,7 @@ const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | Bin
 foreach (Type type in Assembly.LoadFrom(Path.Combine(AppContext.BaseDirectory, $"{args[0]}.dll")).GetExportedTypes())
 {
     string owner = $"{type.Namespace}.{Name(type)}";
-    Type[] parents = type.IsEnum || type.IsSubclassOf(typeof(Delegate)) ? [] : [type.BaseType ?? typeof(object), .. type.GetInterfaces()];
+    Type[] parents = type.IsEnum || type.IsSubclassOf(typeof(Delegate)) ? [] : [type.BaseType ?? typeof(object), .. type.GetInterfaces().Where(it => it.IsVisible)];
     Console.WriteLine($"{owner}: {Kind(type)}");
     foreach (Type parent in parents.Where(parent => parent.IsVisible && parent != typeof(object) && parent != typeof(ValueType)))
     {

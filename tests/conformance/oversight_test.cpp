@@ -106,8 +106,10 @@ TEST_P(Oversight, a_logger_that_blocks_and_calls_culvert_holds_no_work_up) {
     EXPECT_EQ(get(culvert_log_flush, 0.01), 0);
     may_go.count_down();
     EXPECT_PRED2(has, journal.text(), "line 0\nline 1\n");
+    EXPECT_EQ(get(culvert_log_flush, INFINITY), 1);
+    EXPECT_PRED2(has, journal.text(), "were dropped, because a logger was slow\n");
     ok(culvert_log_debug("the last"));
-    EXPECT_PRED2(has, journal.text(), "were dropped, because a logger was slow\nthe last\n");
+    EXPECT_PRED2(has, journal.text(), "the last\n");
 }
 
 TEST_P(Oversight, metrics_follow_memory_transfers_objects_and_errors) {

@@ -14,12 +14,13 @@ class Tasks : public OnDevice {
 protected:
     using Work = std::function<void(culvert_stream)>;
 
-    culvert_task start(Work work, const std::vector<culvert_handle>& inputs = {}) {
+    culvert_task start(Work work, const std::vector<culvert_handle>& inputs = {}, culvert_handle changed = nullptr) {
         const auto run = [](void* user, culvert_status /*status*/) {
             EXPECT_NO_THROW((*static_cast<Work*>(user))(get(culvert_task_stream)));
         };
         const auto release = [](void* user) { delete static_cast<Work*>(user); };
-        return get(culvert_task_start, stream, inputs.data(), inputs.size(), +run, new Work(std::move(work)), +release);
+        return get(culvert_task_start, stream, inputs.data(), inputs.size(), changed, +run, new Work(std::move(work)),
+                   +release);
     }
 
     /// Each makes one long call, and leaves no object behind.
@@ -49,6 +50,7 @@ protected:
             return making(culvert_io_read_sparse, path.c_str(), CULVERT_FLOAT64, nullptr)(on);
         };
         return {{"gemm", making(culvert_blas_gemm, square, square, nullptr)},
+                {"a dense QR", making(culvert_solver_factor_dense, square, CULVERT_METHOD_QR, nullptr)},
                 {"a dense solve", making(culvert_solver_solve_dense, square, square, nullptr)},
                 {"sparse factors", making(culvert_solver_factor_sparse, a, CULVERT_METHOD_AUTO, nullptr)},
                 {"multigrid", making(culvert_solver_preconditioner, a, CULVERT_PRECONDITIONER_AMG, nullptr)},
@@ -98,6 +100,93 @@ TEST_P(Tasks, a_task_sees_its_inputs_as_they_were_though_they_are_changed_or_clo
     EXPECT_EQ(total, 6);
     EXPECT_EQ(get(culvert_blas_nrm2, stream, changed), 15);
     EXPECT_EQ(culvert_is_open(closed), 0);
+}
+
+TEST_P(Tasks, a_view_of_an_input_outlasts_the_input_and_closes_with_the_task) {
+    for (const bool closes_first : {true, false}) {
+        culvert_array x = ones(CULVERT_FLOAT32, 9);
+        culvert_array view = nullptr;
+        std::latch may_view(1);
+        std::latch has_viewed(1);
+        std::latch is_closed(1);
+        culvert_task task = start(
+            [&](culvert_stream own) {
+                may_view.wait();
+                view = get(culvert_array_slice, x, 0, 1, 9, 1);
+                has_viewed.count_down();
+                is_closed.wait();
+                EXPECT_EQ(get(culvert_blas_asum, own, get(culvert_array_slice, view, 0, 0, 4, 1)), 4);
+            },
+            {x});
+        if (closes_first) ok(culvert_array_close(x));
+        may_view.count_down();
+        has_viewed.wait();
+        culvert_discard(x);
+        is_closed.count_down();
+        ok(culvert_task_synchronize(task));
+        EXPECT_EQ(culvert_is_open(view), 0);
+    }
+}
+
+TEST_P(Tasks, whatever_uses_an_object_after_a_task_that_changes_it_sees_the_change) {
+    culvert_array x = ones(CULVERT_FLOAT64, 4);
+    const auto matrix = [&](double value) { return place(CULVERT_FLOAT64, {1, 1}, Numbers{value}); };
+    culvert_array b = place(CULVERT_FLOAT64, {1}, Numbers{12});
+    culvert_factorization f = get(culvert_solver_factor_dense, stream, matrix(1), CULVERT_METHOD_AUTO, nullptr);
+    const auto check = [&](culvert_stream on, double value) {
+        EXPECT_EQ(get(culvert_blas_asum, on, x), 4 * value);
+        EXPECT_NEAR(get(culvert_blas_asum, on, get(culvert_solver_solve, on, f, b, nullptr)), 12 / value, 1e-12);
+    };
+    const auto slowly = [](const Work& work) {
+        return [=](culvert_stream own) {
+            std::this_thread::sleep_for(10ms);
+            work(own);
+        };
+    };
+    for (const double value : {2, 3, 4}) {
+        // An earlier task's own tasks come before the change, however late they start.
+        const auto before = [&, value](culvert_stream own) { check(own, value - 1); };
+        start(slowly([&, before](culvert_stream) { ok(culvert_task_synchronize(start(before, {x, f}))); }), {x, f});
+        start(slowly([=](culvert_stream own) { ok(culvert_array_fill(own, culvert_real(value), x)); }), {}, x);
+        start(slowly([=, a = matrix(value)](culvert_stream own) { ok(culvert_solver_refactor_dense(own, a, f)); }), {},
+              f);
+        if (value == 3) ok(culvert_task_synchronize(start([&](culvert_stream own) { check(own, value); }, {x, f})));
+        if (value == 4) {
+            Outcome total;
+            ok(culvert_blas_asum_async(stream, x, Outcome::call_with, &total, Outcome::release));
+            EXPECT_TRUE(total.succeeded() && total.result.real == 16);
+        }
+        check(stream, value);
+    }
+}
+
+TEST_P(Tasks, cancelling_stops_the_tasks_on_its_stream_and_no_others) {
+    culvert_array x = ones(CULVERT_FLOAT32, 9);
+    std::latch have_begun(2);
+    std::latch may_go(1);
+    culvert_task apart = nullptr;
+    culvert_task task = start([&](culvert_stream own) {
+        apart = start([&](culvert_stream on) {
+            have_begun.count_down();
+            may_go.wait();
+            EXPECT_EQ(get(culvert_blas_nrm2, on, x), 3);
+        });
+        std::swap(stream, own);
+        culvert_task within = start([&](culvert_stream on) {
+            have_begun.count_down();
+            culvert_status status = CULVERT_OK;
+            for (double length = 0; status == CULVERT_OK;) status = culvert_blas_nrm2(on, x, &length);
+            EXPECT_EQ(status, CULVERT_CANCELLED);
+            may_go.count_down();
+        });
+        stream = own;
+        may_go.wait();
+        ok(culvert_task_close(within));
+    });
+    have_begun.wait();
+    culvert_task_cancel(task);
+    std::ignore = culvert_task_synchronize(task);
+    ok(culvert_task_synchronize(apart));
 }
 
 TEST_P(Tasks, many_tasks_that_start_and_await_others_all_end) {

@@ -38,13 +38,13 @@ class Pages(unittest.TestCase):
                     self.assertTrue(quoted in whole, f"{file} does not have this text")
 
     def test_every_link_leads_to_a_file_and_a_heading(self):
-        for page in pages():
+        for page in [*pages(), ROOT / "CHANGELOG.md"]:
             for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
                 target = page.parent / file if file else page
                 with self.subTest(f"{page.name}: {file}#{anchor}"):
                     self.assertTrue(target.exists())
                     if anchor:
-                        self.assertIn(anchor, anchors(target.read_text(encoding="utf-8")))
+                        self.assertEqual(anchors(target.read_text(encoding="utf-8")).count(anchor), 1)
 
     def test_every_path_into_the_sources_exists(self):
         folders = "api|bench|bindings|capi|cmake|cpp|docs|packaging|samples|scripts|tests"

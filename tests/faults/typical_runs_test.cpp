@@ -140,7 +140,8 @@ TEST_P(Runtime, tasks_and_profiles) {
         culvert_label label = get(culvert_label_open, stream, "a label with a rather long name");
         const culvert_handle input = x;
         Outcome* work = outcome();
-        culvert_task task = get(culvert_task_start, stream, &input, size_t{1}, Outcome::call, work, Outcome::release);
+        culvert_task task =
+            get(culvert_task_start, stream, &input, size_t{1}, nullptr, Outcome::call, work, Outcome::release);
         ok(culvert_task_synchronize(task));
         ok(culvert_label_close(label));
         get(culvert_profile_table, profile);

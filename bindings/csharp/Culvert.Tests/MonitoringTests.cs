@@ -14,7 +14,7 @@ internal sealed class MonitoringTests : OnDevice
         using IDisposable throwing = CulvertMonitoring.Subscribe((_, _) => throw new InvalidOperationException()),
             calling = CulvertMonitoring.Subscribe((level, message) => lines.Enqueue($"{(int)level} {Vector(7).Item()} {message}"));
         _ = Gpu.Solver.Factor(Gpu.Sparse.FromDense(Matrix(1, 2, 2, 1)));
-        True(CulvertMonitoring.FlushLog(TimeSpan.FromMinutes(1)));
+        True(CulvertMonitoring.FlushLog(Timeout.InfiniteTimeSpan));
         True(lines.Any(line => line.StartsWith("1 7 The method for", StringComparison.Ordinal)), string.Join('\n', lines));
         True(events.Lines.Any(line => line.StartsWith("Verbose The method for", StringComparison.Ordinal)), string.Join('\n', events.Lines));
     }

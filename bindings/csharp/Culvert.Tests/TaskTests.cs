@@ -69,6 +69,64 @@ internal sealed class TaskTests : OnDevice
         _ = Throws<ArgumentException>("without awaiting", () => Gpu.RunAsync(async _ => await Task.Yield()));
     }
 
+    private static (IterationResult<double> Solved, List<DeviceArray<double>> Rows, Dictionary<string, Svd<double, double>> Named) Answer(
+        DeviceContext scope, DeviceArray<double> a, DeviceArray<double> b) =>
+        (scope.Solver.Cg(a, b), [scope.Scope().Ones<double>(3, 2).Index(0, 1), b[1..], b], new() { ["svd"] = scope.Solver.Svd(a) });
+
+    public async Task AllThatWorkReturnsOrThrowsIsKept()
+    {
+        DeviceArray<double> a = Matrix(4, 1, 1, 3), b = Vector(6, 7);
+        (IterationResult<double> solved, List<DeviceArray<double>> rows, Dictionary<string, Svd<double, double>> named) =
+            await Gpu.RunAsync(scope => Answer(scope, a, b));
+        Holds(solved.X, 1, 2);
+        Holds(rows[0], 1, 1);
+        Holds(rows[1], 7);
+        True(named["svd"].Vh.IsOpen);
+        (int, DeviceArray<double> Ones)[] pairs = await Gpu.RunAsync(scope => new[] { (1, scope.Ones<double>(2)) });
+        Holds(pairs[0].Ones, 1, 1);
+
+        Task failed = Gpu.RunAsync(scope => scope.Solver.Cg(a, b, new IterationOptions { StepLimit = 1 }));
+        True(Throws<NotConvergedException>("", failed.GetAwaiter().GetResult).LastIterate!.IsOpen);
+    }
+
+    public void WhatWorkReturnsTooLateIsDisposed()
+    {
+        DeviceArray<double> a = Matrix(4, 1, 1, 3), b = Vector(6, 7);
+        long objects = Gpu.Count();
+        using var cancellation = new CancellationTokenSource();
+        Task late = Gpu.RunAsync<object>(scope =>
+        {
+            object made = Answer(scope, a, b);
+            cancellation.Cancel();
+            return made;
+        }, cancellation.Token);
+        _ = Throws<OperationCanceledException>("", late.GetAwaiter().GetResult);
+        True(SpinWait.SpinUntil(() => Gpu.Count() == objects, TimeSpan.FromSeconds(30)), string.Join("; ", Gpu.DescribeLive()));
+        Holds(b, 6, 7);
+    }
+
+    public async Task AUseComesAfterTheTaskThatChangesItsObject()
+    {
+        DeviceArray<double> b = Vector(6, 7);
+        Factorization f = Gpu.Solver.Lu(Matrix(4, 1, 1, 3));
+        for (int turn = 1; turn < 40; turn++)
+        {
+            Task renewed = Gpu.Solver.RefactorAsync(Matrix(1.0 / turn, 0, 0, 1), f);
+            Holds(turn % 2 == 0 ? Gpu.Solver.Solve(f, b) : await Gpu.Solver.SolveAsync(f, b), 6 * turn, 7);
+            await renewed;
+        }
+    }
+
+    public void ClosingItsContextCancelsATask()
+    {
+        using var mayGo = new ManualResetEventSlim();
+        DeviceContext other = Gpu.Scope();
+        Task task = other.RunAsync(_ => mayGo.Wait());
+        other.Dispose();
+        mayGo.Set();
+        _ = Throws<OperationCanceledException>("", task.GetAwaiter().GetResult);
+    }
+
     public async Task ATokenStopsTheWork()
     {
         DeviceArray<double> a = Matrix(4, 1, 1, 3), b = Vector(6, 7);

@@ -34,7 +34,8 @@ public static class CulvertMonitoring
     }
 
     /// <summary>Waits a while for the loggers to have had every message so far, and says whether they have.</summary>
-    public static bool FlushLog(TimeSpan patience) => Get<bool>((out done) => RuntimeApi.LogFlush(patience.TotalSeconds, out done));
+    public static bool FlushLog(TimeSpan patience) =>
+        Get<bool>((out done) => RuntimeApi.LogFlush(patience == Timeout.InfiniteTimeSpan ? double.PositiveInfinity : patience.TotalSeconds, out done));
 
     /// <summary>One that is forgotten goes on logging.</summary>
     private sealed class Subscription(nint handle) : IDisposable

@@ -97,6 +97,36 @@ public sealed class DeviceContext : DeviceStream
     public IReadOnlyList<string> DescribeLive() =>
         Get<string>((out text) => RuntimeApi.ContextDescribeLive(Handle, out text)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 
-    internal bool WouldClose(DeviceResource resource) =>
-        resource != this && resource.IsOpen && (resource.Context == this || (resource as DeviceArray)?.TiedTo == this);
+    /// <summary>Keeps an object out of this scope and those within it. Disposing the result, unless it is null, undoes that.</summary>
+    internal DeviceResource? Rescue(DeviceResource resource)
+    {
+        if (resource == this || !resource.IsOpen)
+        {
+            return null;
+        }
+        if (resource is not DeviceArray and { Owner: not (null or DeviceContext) and var program })
+        {
+            return Rescue(program);
+        }
+        DeviceResource whole = Encloses(resource.Context) && resource.Owner is DeviceArray viewed ? viewed : resource;
+        DeviceResource? rescued = null;
+        for (DeviceContext holder = HolderOf(resource); Encloses(holder); holder = HolderOf(resource))
+        {
+            _ = holder.Keep(resource);
+            rescued = whole;
+        }
+        return rescued;
+    }
+
+    private DeviceContext HolderOf(DeviceResource resource) =>
+        resource is DeviceArray { TiedTo: DeviceContext scope } && Encloses(scope) ? scope : resource.Context;
+
+    private bool Encloses(DeviceResource? inner)
+    {
+        while (inner is not null && inner != this)
+        {
+            inner = inner.Owner;
+        }
+        return inner is not null;
+    }
 }

@@ -4,8 +4,9 @@ public partial class DeviceStream
 {
     /// <summary>
     /// Starts any work, and returns at once. It comes after what this stream has queued, and runs beside what follows. The token
-    /// stops it in its next call of Culvert's. The work gets a scope with a stream of its own, which closes when it returns. If it
-    /// returns an array or another <see cref="DeviceResource"/>, that is kept, and <see cref="DeviceContext.Keep"/> saves anything else.
+    /// stops it in its next call of Culvert's. The work gets a scope with a stream of its own, which closes when it returns. What it
+    /// returns is kept: an array or another <see cref="DeviceResource"/>, one of Culvert's results, or a tuple, array, list or dictionary of
+    /// those. <see cref="DeviceContext.Keep"/> saves what another class holds.
     /// </summary>
     public Task<T> RunAsync<T>(Func<DeviceContext, T> work, CancellationToken cancellationToken = default) => RunAsync(work, [], cancellationToken);
 

@@ -6,8 +6,10 @@ namespace Culvert;
 /// <param name="Residuals">The true ‖a x − λ mass x‖ of each.</param>
 /// <param name="Steps">The steps that were taken.</param>
 public sealed record Eigenpairs<T, TReal>(DeviceArray<TReal> Values, DeviceArray<T> Vectors, DeviceArray<TReal> Residuals, long Steps)
-    : IDisposable where T : unmanaged where TReal : unmanaged
+    : IDisposable, IHoldsArrays where T : unmanaged where TReal : unmanaged
 {
+    DeviceArray[] IHoldsArrays.Arrays => [Values, Vectors, Residuals];
+
     /// <summary>Closes its arrays.</summary>
     public void Dispose()
     {

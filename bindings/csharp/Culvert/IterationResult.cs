@@ -1,7 +1,7 @@
 namespace Culvert;
 
 /// <summary>What an iterative solver converged to.</summary>
-public sealed record IterationResult<T> : IDisposable where T : unmanaged
+public sealed record IterationResult<T> : IDisposable, IHoldsArrays where T : unmanaged
 {
     private readonly bool ownsX;
 
@@ -16,6 +16,8 @@ public sealed record IterationResult<T> : IDisposable where T : unmanaged
 
     /// <summary>The true relative residual, ‖b − a x‖ / ‖b‖.</summary>
     public double Residual { get; }
+
+    DeviceArray[] IHoldsArrays.Arrays => [X];
 
     /// <summary>Closes X, if the solver made it.</summary>
     public void Dispose()

@@ -5,7 +5,7 @@ namespace Culvert;
 /// takes no memory: a lambda computes the values that it draws. Like that matrix, it gives the same numbers to each launch, so make a new
 /// one for new numbers.
 /// </summary>
-public sealed class RandomStreams : IDisposable
+public sealed class RandomStreams : IDisposable, IHoldsArrays
 {
     private readonly DeviceView<ulong> first;
     private readonly ulong seed;
@@ -18,6 +18,8 @@ public sealed class RandomStreams : IDisposable
     public ItemRandom Of(long item) => (ulong)item < (ulong)items
         ? new(seed, first[0] + (ulong)(item * draws), draws)
         : throw new ArgumentOutOfRangeException(nameof(item), "the item has no random stream");
+
+    DeviceArray[] IHoldsArrays.Arrays => [first.Array];
 
     /// <summary>Closes it, as its context also does.</summary>
     public void Dispose() => first.Array.Dispose();

@@ -80,8 +80,8 @@ public sealed partial class Solver
     /// </summary>
     public Task<IterationResult<T>> IterateAsync<T>(IterativeMethod method, LinearOperator a, DeviceArray<T> b, DeviceArray<T> x, IterationOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged =>
-        Tasks.Making(on, own => own.Solver.Iterate<T>(method, a, b, x, options, CancellationToken.None),
-            [a.Handle, b.Handle, x.Handle, options?.Preconditioner?.Handle ?? 0, options?.PreconditionWith?.Handle ?? 0], cancellationToken);
+        Tasks.Changing(on, own => own.Solver.Iterate<T>(method, a, b, x, options, CancellationToken.None), x.Handle,
+            [a.Handle, b.Handle, options?.Preconditioner?.Handle ?? 0, options?.PreconditionWith?.Handle ?? 0], cancellationToken);
 
     /// <summary>Starts to find some eigenvalues of a real symmetric matrix or operator, and returns at once.</summary>
     public Task<Eigenpairs<T, T>> EigshAsync<T>(LinearOperator a, long count, Spectrum which, EigenOptions? options = null,

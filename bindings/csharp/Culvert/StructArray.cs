@@ -9,7 +9,7 @@ namespace Culvert;
 /// A vector of structs on a device, laid out as they are in a C# array. Each field can be viewed as an array of its own, and a
 /// kernel takes the whole as a pointer to a struct.
 /// </summary>
-public sealed class StructArray<T> : IDisposable where T : unmanaged
+public sealed class StructArray<T> : IDisposable, IHoldsArrays where T : unmanaged
 {
     private const string FoundByName = "The field is found by its name, which trimming may remove.";
 
@@ -75,6 +75,8 @@ public sealed class StructArray<T> : IDisposable where T : unmanaged
         }
         return structs;
     }
+
+    DeviceArray[] IHoldsArrays.Arrays => [Bytes];
 
     /// <summary>Closes it and its views.</summary>
     public void Dispose() => Bytes.Dispose();

@@ -13,25 +13,42 @@ internal static class Tasks
     internal static Task<T> Of<T>(Func<Action<int, Scalar>, int> call, Func<Scalar, T> value, CancellationToken cancellationToken) =>
         Begin(call, value, isReduction: true, cancellationToken);
 
-    /// <summary>For work that gives new objects, which are disposed if the task has been cancelled meanwhile.</summary>
+    /// <summary>For work that gives new objects.</summary>
     internal static Task<T> Making<T>(DeviceStream on, Func<DeviceStream, T> work, nint[] inputs, CancellationToken cancellationToken) =>
-        Start(on, work, inputs, DisposeAll, cancellationToken);
+        Start(on, (own, made) => Showing(() => work(own), made.Add), 0, inputs, cancellationToken);
+
+    /// <summary>For work that changes an object, and makes none.</summary>
+    internal static Task<T> Changing<T>(DeviceStream on, Func<DeviceStream, T> work, nint changed, nint[] inputs, CancellationToken cancellationToken) =>
+        Start(on, (own, _) => work(own), changed, inputs, cancellationToken);
 
     /// <summary>For a program's own work, whose result may be anything.</summary>
     internal static Task<T> InScope<T>(DeviceStream on, Func<DeviceContext, T> work, DeviceResource[] inputs, CancellationToken cancellationToken)
     {
-        T Scoped(DeviceStream own)
+        T Scoped(DeviceStream own, List<DeviceResource?> made)
         {
             using DeviceContext scope = own.Scope();
-            T made = work(scope);
+            T result = Showing(() => work(scope), resource => made.Add(scope.Rescue(resource)));
             GC.KeepAlive(inputs);
-            if (made is DeviceResource resource && scope.WouldClose(resource))
-            {
-                _ = scope.Keep(resource);
-            }
-            return made;
+            return result;
         }
-        return Start(on, Scoped, Array.ConvertAll(inputs, input => input.Handle), _ => { }, cancellationToken);
+        return Start(on, Scoped, 0, Array.ConvertAll(inputs, input => input.Handle), cancellationToken);
+    }
+
+    /// <summary>Shows each resource in what some work returns or throws.</summary>
+    private static T Showing<T>(Func<T> work, Action<DeviceResource> look)
+    {
+        T result;
+        try
+        {
+            result = work();
+        }
+        catch (Exception failure)
+        {
+            Outcomes.ResourcesIn(failure).ForEach(look);
+            throw;
+        }
+        Outcomes.ResourcesIn(result).ForEach(look);
+        return result;
     }
 
     private static Task<T> Begin<T>(Func<Action<int, Scalar>, int> call, Func<Scalar, T> value, bool isReduction, CancellationToken cancellationToken)
@@ -47,7 +64,9 @@ internal static class Tasks
         return Heeding(source, isReduction ? Calls.Get<nint>(RuntimeApi.TaskLatest) : 0, cancellationToken);
     }
 
-    private static Task<T> Start<T>(DeviceStream on, Func<DeviceStream, T> work, nint[] inputs, Action<object?> abandon, CancellationToken cancellationToken)
+    /// <summary>The work lists what it has made for whoever gets its result or its exception. If nobody does, that is disposed.</summary>
+    private static Task<T> Start<T>(DeviceStream on, Func<DeviceStream, List<DeviceResource?>, T> work, nint changed, nint[] inputs,
+        CancellationToken cancellationToken)
     {
         if (cancellationToken.IsCancellationRequested)
         {
@@ -56,6 +75,7 @@ internal static class Tasks
         var source = new TaskCompletionSource<T>(TaskCreationOptions.RunContinuationsAsynchronously);
         ExecutionContext? flow = ExecutionContext.Capture();
         string? callSite = CallSites.Here();
+        List<DeviceResource?> listed = [];
         T result = default!;
         Exception? thrown = null;
         void Run(object? unused)
@@ -65,7 +85,7 @@ internal static class Tasks
                 CallSites.Lent = callSite;
                 nint stream = Calls.Get<nint>(RuntimeApi.TaskStream);
                 using var own = new DeviceStream(stream, stream, on.Context);
-                result = work(own);
+                result = work(own, listed);
             }
             catch (Exception failure)
             {
@@ -73,16 +93,27 @@ internal static class Tasks
             }
         }
         nint task = Calls.Get<nint>((out made) => RuntimeApi.TaskStart(
-            on.StreamHandle, inputs, _ => ExecutionContext.Run(flow ?? ExecutionContext.Capture()!, Run, null), out made));
+            on.StreamHandle, inputs, changed, _ => ExecutionContext.Run(flow ?? ExecutionContext.Capture()!, Run, null), out made));
+        CallSites.Note(task);
         Calls.Check(RuntimeApi.TaskOnCompletion(task, status =>
         {
-            thrown ??= status == RuntimeApi.CULVERT_OK ? null : CulvertException.LastFailure();
+            Exception? fromQueue = status == RuntimeApi.CULVERT_OK ? null : CulvertException.LastFailure();
+            // Only its context can have closed it.
+            bool isOrphan = !RuntimeApi.IsOpen(task);
             RuntimeApi.Discard(task);
-            if (thrown is not null || !source.TrySetResult(result))
+            if (isOrphan)
             {
-                abandon(result);
-                _ = thrown is not null && source.TrySetException(thrown);
+                _ = source.TrySetCanceled(CancellationToken.None);
             }
+            else if (thrown is null && fromQueue is not null)
+            {
+                _ = source.TrySetException(fromQueue);
+            }
+            else if (thrown is not null ? source.TrySetException(thrown) : source.TrySetResult(result))
+            {
+                return;
+            }
+            listed.ForEach(resource => resource?.Dispose());
         }));
         return Heeding(source, task, cancellationToken);
     }
@@ -100,11 +131,5 @@ internal static class Tasks
             _ = source.Task.ContinueWith(_ => registration.Unregister(), CancellationToken.None, TaskContinuationOptions.None, TaskScheduler.Default);
         }
         return source.Task;
-    }
-
-    private static void DisposeAll(object? made)
-    {
-        (made as IDisposable)?.Dispose();
-        (made as Dictionary<string, DeviceArray>)?.Values.ToList().ForEach(array => array.Dispose());
     }
 }

@@ -7,8 +7,10 @@ namespace Culvert;
 /// <param name="Residuals">The larger of the true ‖a v − s u‖ and ‖aᴴ u − s v‖ of each.</param>
 /// <param name="Steps">The steps that were taken.</param>
 public sealed record TruncatedSvd<T, TReal>(DeviceArray<T> U, DeviceArray<TReal> S, DeviceArray<T> Vh, DeviceArray<TReal> Residuals, long Steps)
-    : IDisposable where T : unmanaged where TReal : unmanaged
+    : IDisposable, IHoldsArrays where T : unmanaged where TReal : unmanaged
 {
+    DeviceArray[] IHoldsArrays.Arrays => [U, S, Vh, Residuals];
+
     /// <summary>Closes its arrays.</summary>
     public void Dispose()
     {

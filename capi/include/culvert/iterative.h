@@ -95,7 +95,8 @@ enum culvert_preconditioner_option {
 enum culvert_iterative_option {
     /** (real) The most that the relative residual may be. By default it is 1e-8, or 1e-4 in single precision. */
     CULVERT_OPTION_TOLERANCE = 220,
-    /** (int64) The most steps. By default it is 1000, and for a linear system at least ten times the rows. */
+    /** (int64) The most steps. By default it is 1000, or for a linear system without multigrid ten times its longer
+       side if that is more. */
     CULVERT_OPTION_STEP_LIMIT = 221,
     /** (bool) Whether to start from what `x` holds. By default the start is zero, and `x` is not read. */
     CULVERT_OPTION_WARM_START = 222,

@@ -13,11 +13,12 @@
  * and runs beside what follows. The callback is skipped if the task is cancelled first.
  *
  * The inputs are objects of any kind, and null ones are ignored. The work may use them even if they are closed
- * meanwhile, and a call that would change one waits until the task has ended.
+ * meanwhile, and a call that would change one waits until the task has ended. A view that the work takes of one belongs
+ * to the task's stream. `changed` is null, or one more input, which the work changes. Any later use of that waits too.
  */
 CULVERT_API culvert_status culvert_task_start(culvert_stream stream, const culvert_handle* inputs, size_t count,
-                                              culvert_callback callback, void* user, culvert_release release,
-                                              culvert_task* task);
+                                              culvert_handle changed, culvert_callback callback, void* user,
+                                              culvert_release release, culvert_task* task);
 
 /** Gives the stream of the task whose work is calling, or else null. It closes when that work returns. */
 CULVERT_API culvert_status culvert_task_stream(culvert_stream* stream);
@@ -31,7 +32,8 @@ CULVERT_API culvert_status culvert_task_latest(culvert_task* task);
 /**
  * Asks a task to stop, and does not wait. The call that its work is making, and each later one that has work to do,
  * fails with CULVERT_CANCELLED. Every object stays usable, but an array that such a call was writing has some old
- * values and some new. It is no mistake if the task has ended or is closed.
+ * values and some new. Tasks that were started on its stream are cancelled with it. It is no mistake if the task has
+ * ended or is closed.
  */
 CULVERT_API void culvert_task_cancel(culvert_task task);
 

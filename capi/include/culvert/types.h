@@ -65,7 +65,7 @@ enum culvert_status_value {
     CULVERT_INVALID_HANDLE = 2,
     /** The device or the host has no memory left. */
     CULVERT_OUT_OF_MEMORY = 3,
-    /** A matrix or its predicted factors would pass the context's memory budget. */
+    /** A matrix or its predicted factors would pass the context's memory budget, or one allocation its memory limit. */
     CULVERT_OVER_BUDGET = 4,
     /** A device, driver or library is missing. */
     CULVERT_UNAVAILABLE = 5,

@@ -153,12 +153,12 @@ abstract class AsyncSolver extends IterativeSolver {
      */
     public CompletableFuture<IterationResult> iterateAsync(
             IterativeMethod method, LinearOperator a, DeviceArray b, DeviceArray x, IterationOptions options) {
-        return Tasks.making(
+        return Tasks.changing(
                 on,
                 own -> own.solver().iterate(method, a, b, x, options),
+                x,
                 a,
                 b,
-                x,
                 options.preconditioner,
                 options.preconditionWith);
     }

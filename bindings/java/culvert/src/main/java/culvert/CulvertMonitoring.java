@@ -45,7 +45,8 @@ public final class CulvertMonitoring {
     /** Waits a while for the loggers to have had every message so far, and says whether they have. */
     public static boolean flushLog(Duration patience) {
         boolean[] done = new boolean[1];
-        Waits.runSparingCarrier(() -> Calls.check(RuntimeApi.logFlush(patience.toMillis() / 1e3, done)));
+        double seconds = patience.getSeconds() + patience.getNano() / 1e9;
+        Waits.runSparingCarrier(() -> Calls.check(RuntimeApi.logFlush(seconds, done)));
         return done[0];
     }
 

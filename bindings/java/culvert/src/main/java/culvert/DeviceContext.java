@@ -80,10 +80,36 @@ public final class DeviceContext extends DeviceStream {
         return object;
     }
 
-    boolean wouldClose(DeviceResource object) {
-        return object != this
-                && object.isOpen()
-                && (object.context() == this || (object instanceof DeviceArray view && view.tiedTo == this));
+    /** Keeps an object out of this scope and those within it. Closing the result, unless it is null, undoes that. */
+    DeviceResource rescue(DeviceResource object) {
+        if (object == this || !object.isOpen()) {
+            return null;
+        }
+        if (!(object instanceof DeviceArray || object.owner == null || object.owner instanceof DeviceContext)) {
+            return rescue(object.owner);
+        }
+        DeviceResource whole =
+                encloses(object.context()) && object.owner instanceof DeviceArray ? object.owner : object;
+        DeviceResource rescued = null;
+        for (DeviceContext holder = holderOf(object); encloses(holder); holder = holderOf(object)) {
+            holder.keep(object);
+            rescued = whole;
+        }
+        return rescued;
+    }
+
+    private DeviceContext holderOf(DeviceResource object) {
+        return object instanceof DeviceArray view && view.tiedTo instanceof DeviceContext scope && encloses(scope)
+                ? scope
+                : object.context();
+    }
+
+    private boolean encloses(DeviceResource inner) {
+        DeviceResource outer = inner;
+        while (outer != null && outer != this) {
+            outer = outer.owner;
+        }
+        return outer != null;
     }
 
     /** The bytes that were allocated through it and its scopes, and have not been freed. */

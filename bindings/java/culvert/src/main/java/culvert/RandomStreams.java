@@ -29,6 +29,10 @@ public final class RandomStreams implements AutoCloseable {
     /** Closes it, as its context also does. */
     @Override
     public void close() {
-        first.array().close();
+        array().close();
+    }
+
+    DeviceArray array() {
+        return first.array();
     }
 }

@@ -16,8 +16,9 @@ abstract class StreamTasks extends StreamLambdas {
      * Starts any work, and returns at once. It comes after what this stream has queued, and runs beside what follows.
      * Cancelling the future, or a time-out of it, stops the work in its next call of Culvert's.
      *
-     * <p>The work gets a scope with a stream of its own, which closes when it returns. If it returns an array or
-     * another {@link DeviceResource}, that is kept, and {@link DeviceContext#keep} saves anything else.
+     * <p>The work gets a scope with a stream of its own, which closes when it returns. What it returns is kept: an
+     * array or another {@link DeviceResource}, one of Culvert's results, or a record, array, collection or map of
+     * those. {@link DeviceContext#keep} saves what another class holds.
      *
      * @param inputs objects that the work sees as they are now. They may be closed meanwhile, and a call that would
      *     change one waits until the work has ended.

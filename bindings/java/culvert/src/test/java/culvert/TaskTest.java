@@ -1,6 +1,7 @@
 package culvert;
 
 import static culvert.ElementType.FLOAT64;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -12,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -96,6 +98,103 @@ class TaskTest extends OnDevice {
         assertInstanceOf(ArithmeticException.class, failureOf(gpu.async(scope -> Math.negateExact(Long.MIN_VALUE))));
     }
 
+    private record Answer(String name, IterationResult solved, List<Object> more) {}
+
+    private Answer answer(DeviceContext scope) {
+        DeviceContext inner = scope.scope();
+        DeviceArray row = inner.ones(FLOAT64, 3, 2).index(0, 1);
+        return new Answer(
+                "all",
+                scope.solver().cg(sparse, b),
+                List.of(row, Map.of("svd", scope.solver().svd(dense)), new Object[] {b.slice(0, 1, 2), b}));
+    }
+
+    @Test
+    void allThatWorkReturnsOrThrowsIsKept() {
+        Answer found = gpu.async(this::answer).join();
+        assertHolds(found.solved().x(), 1, 2);
+        assertHolds((DeviceArray) found.more().get(0), 1, 1);
+        assertTrue(((Svd) ((Map<?, ?>) found.more().get(1)).get("svd")).vh().isOpen());
+        assertHolds((DeviceArray) ((Object[]) found.more().get(2))[0], 7);
+
+        IterationOptions once = new IterationOptions().stepLimit(1);
+        Throwable failure = failureOf(gpu.async(scope -> scope.solver().cg(sparse, b, once)));
+        assertTrue(assertInstanceOf(NotConvergedException.class, failure)
+                .lastIterate()
+                .isOpen());
+    }
+
+    @Test
+    void whatWorkReturnsTooLateIsClosed() {
+        long objects = gpu.count(ResourceKind.ANY);
+        CompletableFuture<Void> isDone = new CompletableFuture<>();
+        CompletableFuture<Void> mayReturn = new CompletableFuture<>();
+        CompletableFuture<Answer> late = gpu.async(scope -> {
+            Answer made = answer(scope);
+            isDone.complete(null);
+            mayReturn.join();
+            return made;
+        });
+        isDone.join();
+        late.cancel(false);
+        mayReturn.complete(null);
+        assertComesDownTo(objects);
+        assertHolds(b, 6, 7);
+    }
+
+    @Test
+    void workMayViewAnInputThatHasBeenClosedAndReturnTheView() {
+        long objects = gpu.count(ResourceKind.ANY);
+        DeviceArray input = matrix(1, 2, 3, 4);
+        CompletableFuture<Void> mayGo = new CompletableFuture<>();
+        CompletableFuture<DeviceArray> column = gpu.async(
+                scope -> {
+                    mayGo.join();
+                    return input.transpose().index(0, 1);
+                },
+                input);
+        input.close();
+        mayGo.complete(null);
+        try (DeviceArray view = column.join();
+                DeviceArray flipped = view.flip(0)) {
+            assertArrayEquals(new double[] {2, 4}, view.toDoubleArray());
+            assertArrayEquals(new double[] {4, 2}, flipped.toDoubleArray());
+        }
+        assertComesDownTo(objects);
+    }
+
+    @Test
+    void aUseComesAfterTheTaskThatChangesItsObject() {
+        Factorization f = solver.lu(dense);
+        for (int turn = 1; turn < 40; turn++) {
+            CompletableFuture<Void> renewed = solver.refactorAsync(matrix(1.0 / turn, 0, 0, 1), f);
+            assertHolds(
+                    turn % 2 == 0 ? solver.solve(f, b) : solver.solveAsync(f, b).join(), 6 * turn, 7);
+            DeviceArray x = gpu.zeros(FLOAT64, 2);
+            CompletableFuture<IterationResult> solved =
+                    solver.iterateAsync(IterativeMethod.CG, sparse, b, x, new IterationOptions());
+            assertHolds(x, 1, 2);
+            CompletableFuture.allOf(renewed, solved).join();
+        }
+    }
+
+    @Test
+    void closingItsContextCancelsAFuture() {
+        CompletableFuture<Void> hasBegun = new CompletableFuture<>();
+        CompletableFuture<Object> future;
+        try (DeviceContext other = gpu.scope()) {
+            future = other.async(scope -> {
+                while (true) {
+                    hasBegun.complete(null);
+                    scope.solver().solve(dense, b).close();
+                }
+            });
+            hasBegun.join();
+        }
+        Throwable end = assertThrows(RuntimeException.class, future::join);
+        assertInstanceOf(CancellationException.class, end);
+    }
+
     @Test
     void cancellingAndTimingOutStopTheWork() {
         List<Consumer<CompletableFuture<?>>> ways = List.of(
@@ -129,6 +228,10 @@ class TaskTest extends OnDevice {
                 assertDoesNotThrow(made.join()::close);
             }
         }
+        assertComesDownTo(objects);
+    }
+
+    private void assertComesDownTo(long objects) {
         for (int look = 0; look < 3000 && gpu.count(ResourceKind.ANY) > objects; look++) {
             LockSupport.parkNanos(10_000_000);
         }

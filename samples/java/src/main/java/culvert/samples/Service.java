@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
@@ -142,7 +143,9 @@ public final class Service {
         if (failure instanceof InvalidArgumentException || failure instanceof IllegalArgumentException) {
             return 400;
         }
-        if (failure instanceof DeviceOutOfMemoryException || failure instanceof ClosedObjectException) {
+        if (failure instanceof DeviceOutOfMemoryException
+                || failure instanceof ClosedObjectException
+                || failure instanceof CancellationException) {
             return 503;
         }
         return failure == null ? 200 : failure instanceof TimeoutException ? 504 : 500;

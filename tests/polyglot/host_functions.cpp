@@ -52,6 +52,8 @@ bool is_null(const void* address) { return address == nullptr; }
 
 const char* same_address(const char* address) { return address; }
 
+uint8_t byte_at(const char* text, int place) { return text[place]; }
+
 const char* name_of(int number) { return number == 5 ? "fünf" : nullptr; }
 }
 

@@ -13,14 +13,17 @@ final class CxxName {
 
     private CxxName(Signature signature) {
         String[] parts = signature.name().replaceFirst("^::", "").split("\\s*::\\s*", -1);
-        symbol.append(parts.length > 1 ? "N" : "");
-        for (int i = 0; i < parts.length; i++) {
+        // The namespace std has a code of its own, and counts as no nesting.
+        int first = parts.length > 1 && parts[0].equals("std") ? 1 : 0;
+        boolean isNested = parts.length > first + 1;
+        symbol.append(isNested ? "N" : "").append(first > 0 ? "St" : "");
+        for (int i = first; i < parts.length; i++) {
             symbol.append(parts[i].length()).append(parts[i]);
             if (i < parts.length - 1) {
                 seen.add(symbol.toString());
             }
         }
-        symbol.append(parts.length > 1 ? "E" : "").append(signature.parameters().isEmpty() ? "v" : "");
+        symbol.append(isNested ? "E" : "").append(signature.parameters().isEmpty() ? "v" : "");
         for (Signature.Declared parameter : signature.parameters()) {
             String qualifiers = !parameter.isPointer() ? "" : parameter.isReadOnly() ? "PK" : "P";
             append(qualifiers + parameter.type().map(CxxName::code).orElse("v"));

@@ -17,7 +17,11 @@ final class HostFunction {
     private final Signature signature;
     private final Given target;
 
+    /** It is null unless the result is a string. */
+    private final HostText text;
+
     HostFunction(Session session, Signature signature, Object target) {
+        this.text = signature.result().filter(Signature.Declared::isText).isPresent() ? new HostText(session) : null;
         this.session = session;
         this.signature = signature;
         this.target = new Given(signature.name(), target);
@@ -43,7 +47,10 @@ final class HostFunction {
             }
         }
         Reference.reachabilityFence(call);
-        return signature.result().map(declared -> result(declared, result)).orElse(GuestNull.VALUE);
+        return signature
+                .result()
+                .map(declared -> result(work, declared, result))
+                .orElse(GuestNull.VALUE);
     }
 
     private Object argument(Work work, Signature.Declared declared, Given given) {
@@ -58,7 +65,7 @@ final class HostFunction {
             if (given.asText().indexOf(0) >= 0) {
                 throw given.refusal("C would end it at its zero");
             }
-            return given.asText();
+            return HostText.lend(work, given.asText());
         }
         if (given.isAddress()) {
             session.ownAddress(given).ifPresent(own -> own.allocation.requireAlive());
@@ -72,9 +79,9 @@ final class HostFunction {
         return new Pointer(elements.context().interop().address(elements));
     }
 
-    private Object result(Signature.Declared declared, Given given) {
+    private Object result(Work work, Signature.Declared declared, Given given) {
         if (declared.isText()) {
-            return given.isText() ? given.asText() : GuestNull.VALUE;
+            return given.asAddress() != 0 ? text.read(work, given.asAddress()) : GuestNull.VALUE;
         }
         if (declared.isPointer()) {
             return given.asAddress();

@@ -50,7 +50,7 @@ final class HostLibrary {
 
     private static String type(Signature.Declared declared) {
         if (declared.isPointer()) {
-            return declared.isText() ? "STRING" : "POINTER";
+            return "POINTER";
         }
         ScalarType type = declared.type().orElseThrow();
         return switch (type.element) {

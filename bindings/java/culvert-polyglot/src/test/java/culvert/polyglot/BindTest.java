@@ -83,6 +83,24 @@ class BindTest extends InContext {
     }
 
     @Test
+    void stringsAreUtf8AndAResultMayLieInAnArgument() {
+        Value same = bind("same_address(string): string");
+        Value byteAt = bind("byte_at(string, sint32): uint8");
+        for (String text : new String[] {"", "a", "é数😀", "key=value".repeat(5000)}) {
+            assertEquals(text, same.execute(text).asString());
+        }
+        assertTrue(same.execute((Object) null).isNull());
+        assertEquals(0xf0, byteAt.execute("😀", 0).asInt());
+        assertEquals(0, byteAt.execute("😀", 4).asInt());
+    }
+
+    @Test
+    void theNamespaceStdHasItsOwnCode() {
+        assertRaises("no _ZSt4minePiS_,", () -> bind("cxx std::mine(pointer sint32, pointer sint32): void"));
+        assertRaises("no _ZNSt1a1fEPiS0_,", () -> bind("cxx std::a::f(pointer sint32, pointer sint32): void"));
+    }
+
+    @Test
     void resultsKeepTheirValues() {
         BigInteger most = BigInteger.TWO.pow(64).subtract(BigInteger.ONE);
         assertEquals(most, bind("same_64(uint64): uint64").execute(most).asBigInteger());

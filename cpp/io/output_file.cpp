@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "base/system.hpp"
 #include "io/zlib.hpp"
+#include "os/files/paths.hpp"
 
 namespace culvert::io {
 
@@ -22,8 +24,11 @@ struct OutputFile::Deflater {
     std::array<char, 1 << 18> output{};
 };
 
+// Windows drops the dots and spaces at the end of a name as it makes a path absolute.
 OutputFile::OutputFile(const std::string& path)
-    : deflater_(lower_case(path).ends_with(".gz") ? std::make_unique<Deflater>() : nullptr), destination_(path) {}
+    : deflater_(lower_case(on_windows ? absolute_path(path) : path).ends_with(".gz") ? std::make_unique<Deflater>()
+                                                                                     : nullptr),
+      destination_(path) {}
 
 OutputFile::~OutputFile() = default;
 

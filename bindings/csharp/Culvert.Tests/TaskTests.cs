@@ -33,6 +33,11 @@ internal sealed class TaskTests : OnDevice
         Holds(await Gpu.ReadDenseAsync<double>(file), 4, 1, 1, 3);
         Gpu.WriteCsv(a, file);
         Holds((await Gpu.ReadCsvAsync<double>(file)).Values, 4, 1, 1, 3);
+        string before = Environment.CurrentDirectory;
+        Environment.CurrentDirectory = Path.GetDirectoryName(file)!;
+        Task<CsvTable<double>> relative = Gpu.ReadCsvAsync<double>(Path.GetFileName(file));
+        Environment.CurrentDirectory = before;
+        Holds((await relative).Values, 4, 1, 1, 3);
         Gpu.WriteNpz(new Dictionary<string, DeviceArray> { ["a"] = a }, file);
         Holds((await Gpu.ReadNpzAsync(file))["a"], 4, 1, 1, 3);
     }

@@ -39,38 +39,45 @@ public partial class DeviceStream
 
     /// <summary>Starts <see cref="ReadSparse(string, ElementType)"/>, and returns at once.</summary>
     public Task<SparseMatrix> ReadSparseAsync(string path, ElementType type = ElementType.Any, CancellationToken cancellationToken = default) =>
-        Tasks.Making(this, own => own.ReadSparse(path, type), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadSparse(file, type), cancellationToken);
 
     /// <summary>Starts <see cref="ReadDense(string)"/>, and returns at once.</summary>
     public Task<DeviceArray> ReadDenseAsync(string path, CancellationToken cancellationToken = default) =>
-        Tasks.Making(this, own => own.ReadDense(path), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadDense(file), cancellationToken);
 
     /// <summary>Starts <see cref="ReadDense{T}(string)"/>, and returns at once.</summary>
     public Task<DeviceArray<T>> ReadDenseAsync<T>(string path, CancellationToken cancellationToken = default) where T : unmanaged =>
-        Tasks.Making(this, own => own.ReadDense<T>(path), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadDense<T>(file), cancellationToken);
 
     /// <summary>Starts <see cref="ReadNpy(string)"/>, and returns at once.</summary>
     public Task<DeviceArray> ReadNpyAsync(string path, CancellationToken cancellationToken = default) =>
-        Tasks.Making(this, own => own.ReadNpy(path), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadNpy(file), cancellationToken);
 
     /// <summary>Starts <see cref="ReadNpy{T}(string)"/>, and returns at once.</summary>
     public Task<DeviceArray<T>> ReadNpyAsync<T>(string path, CancellationToken cancellationToken = default) where T : unmanaged =>
-        Tasks.Making(this, own => own.ReadNpy<T>(path), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadNpy<T>(file), cancellationToken);
 
     /// <summary>Starts <see cref="ReadNpz(string)"/>, and returns at once.</summary>
     public Task<Dictionary<string, DeviceArray>> ReadNpzAsync(string path, CancellationToken cancellationToken = default) =>
-        Tasks.Making(this, own => own.ReadNpz(path), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadNpz(file), cancellationToken);
 
     /// <summary>Starts <see cref="ReadNpz{T}(string, string)"/>, and returns at once.</summary>
     public Task<DeviceArray<T>> ReadNpzAsync<T>(string path, string name, CancellationToken cancellationToken = default) where T : unmanaged =>
-        Tasks.Making(this, own => own.ReadNpz<T>(path, name), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadNpz<T>(file, name), cancellationToken);
 
     /// <summary>Starts <see cref="ReadSparseNpz(string, ElementType)"/>, and returns at once.</summary>
     public Task<SparseMatrix> ReadSparseNpzAsync(string path, ElementType type = ElementType.Any, CancellationToken cancellationToken = default) =>
-        Tasks.Making(this, own => own.ReadSparseNpz(path, type), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadSparseNpz(file, type), cancellationToken);
 
     /// <summary>Starts <see cref="ReadCsv{T}(string, CsvOptions?)"/>, and returns at once.</summary>
     public Task<CsvTable<T>> ReadCsvAsync<T>(string path, CsvOptions? options = null,
         CancellationToken cancellationToken = default) where T : unmanaged =>
-        Tasks.Making(this, own => own.ReadCsv<T>(path, options), [], cancellationToken);
+        Reading(path, (own, file) => own.ReadCsv<T>(file, options), cancellationToken);
+
+    // The working folder may change before the task begins.
+    private Task<T> Reading<T>(string path, Func<DeviceStream, string, T> read, CancellationToken cancellationToken)
+    {
+        string file = Path.IsPathRooted(path) || path.Length == 0 ? path : Path.Combine(Environment.CurrentDirectory, path);
+        return Tasks.Making(this, own => read(own, file), [], cancellationToken);
+    }
 }

@@ -28,9 +28,12 @@ std::string narrow(std::wstring_view utf16) {
 }
 
 std::wstring native_path(const std::string& path) {
-    const std::wstring given = wide(path);
+    std::wstring given = wide(path);
+    // This form names a file to the letter, even one whose name ends in a dot.
+    if (given.starts_with(any_length)) return std::ranges::replace(given, L'/', L'\\'), given;
     std::wstring full =
         fetched([&](wchar_t* into, DWORD size) { return GetFullPathNameW(given.c_str(), size, into, nullptr); });
+    if (full.starts_with(device) && full.find(LR"(:\)") == device.size() + 1) full.erase(0, device.size());
     if (full.empty() || full.starts_with(any_length) || full.starts_with(device)) return full;
     return full.starts_with(LR"(\\)") ? full.replace(0, 2, on_a_server) : full.insert(0, any_length);
 }

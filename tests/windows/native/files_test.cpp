@@ -67,7 +67,8 @@ TEST_P(Files, a_path_may_be_in_any_script_and_of_any_length_with_either_slash) {
         std::string backward = path;
         std::ranges::replace(backward, '/', '\\');
         for (const std::string& spelling :
-             {path, backward, R"(\\?\)" + backward, folder + "/x/.." + &path[folder.size()]}) {
+             {path, backward, R"(\\?\)" + backward, R"(\\.\)" + backward, folder + "/x/.." + &path[folder.size()]}) {
+            DeleteFileW(native(path).c_str());
             ok(write_to(spelling));
             EXPECT_EQ(load(path), seven);
             EXPECT_EQ(read_from(spelling), Numbers{7});
@@ -75,6 +76,17 @@ TEST_P(Files, a_path_may_be_in_any_script_and_of_any_length_with_either_slash) {
         EXPECT_TRUE(DeleteFileW(native(path).c_str()));
     }
     for (; !folders.empty(); folders.pop_back()) EXPECT_TRUE(RemoveDirectoryW(native(folders.back()).c_str()));
+}
+
+TEST_P(Files, a_dot_or_a_space_ends_a_name_only_in_the_literal_form) {
+    for (const char* ending : {".", " "}) {
+        const std::string path = temporary("m.gz");
+        ok(write_to(path + ending));
+        ok(write_to(R"(\\?\)" + path + ending));
+        EXPECT_TRUE(load(path).starts_with("\x1f\x8b"));
+        EXPECT_EQ(load(path + ending), seven);
+        EXPECT_TRUE(DeleteFileW(native(path).c_str()) && DeleteFileW(native(path + ending).c_str()));
+    }
 }
 
 TEST_P(Files, a_path_that_is_no_utf_8_or_no_name_is_refused) {

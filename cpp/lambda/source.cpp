@@ -95,7 +95,7 @@ private:
 
     // The last axis runs along x. A launch may be one part of the grid.
     [[nodiscard]] std::string block_number(int axis) const {
-        const std::string own = text("BLOCK(", program_.axes - 1 - axis, ")");
+        std::string own = text("BLOCK(", program_.axes - 1 - axis, ")");
         if (signature_.place({Slot::Kind::origin, axis}) < 0) return own;
         return text("((", spelling(bits_type(program_.index)), ")origin", axis, " + ", own, ")");
     }

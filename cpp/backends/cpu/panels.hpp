@@ -10,7 +10,7 @@ namespace culvert::cpu {
 
 /// The letter for a matrix or its adjoint, which LAPACK wants to suit the type.
 template <class T>
-char transposition(bool adjoint) {
+constexpr char transposition(bool adjoint) {
     if (!adjoint) return 'N';
     return is_complex_v<T> ? 'C' : 'T';
 }
@@ -41,16 +41,16 @@ public:
         const auto factor = [&](Stretch own) {
             fortran<T, "potrf">('L', own.count, corner(own), leading_, &failure);
             if (failure != 0) return failure += static_cast<int32_t>(own.first), false;
-            fortran<T, "trsm">('R', 'L', adjoint, 'N', rows_ - own.end(), own.count, one, corner(own), leading_,
+            fortran<T, "trsm">('R', 'L', adjoint, 'N', rows_ - own.end(), own.count, one_, corner(own), leading_,
                                at(own.end(), own.first), leading_);
             return true;
         };
         sweep(factor, [&](Stretch panel, Stretch strip) {
             T* const rows = at(strip.first, panel.first);
-            fortran<T, "syrk", "herk">('L', 'N', strip.count, panel.count, -one, rows, leading_, one, corner(strip),
+            fortran<T, "syrk", "herk">('L', 'N', strip.count, panel.count, -one_, rows, leading_, one_, corner(strip),
                                        leading_);
-            fortran<T, "gemm">('N', adjoint, rows_ - strip.end(), strip.count, panel.count, -one, rows + strip.count,
-                               leading_, rows, leading_, one, corner(strip) + strip.count, leading_);
+            fortran<T, "gemm">('N', adjoint, rows_ - strip.end(), strip.count, panel.count, -one_, rows + strip.count,
+                               leading_, rows, leading_, one_, corner(strip) + strip.count, leading_);
         });
         return failure;
     }
@@ -71,10 +71,10 @@ public:
         sweep(factor, [&](Stretch panel, Stretch strip) {
             T* const top = at(panel.first, strip.first);
             exchange(strip, panel.first, panel.end());
-            fortran<T, "trsm">('L', 'L', 'N', 'U', panel.count, strip.count, one, corner(panel), leading_, top,
+            fortran<T, "trsm">('L', 'L', 'N', 'U', panel.count, strip.count, one_, corner(panel), leading_, top,
                                leading_);
-            fortran<T, "gemm">('N', 'N', rows_ - panel.end(), strip.count, panel.count, -one,
-                               corner(panel) + panel.count, leading_, top, leading_, one, top + panel.count, leading_);
+            fortran<T, "gemm">('N', 'N', rows_ - panel.end(), strip.count, panel.count, -one_,
+                               corner(panel) + panel.count, leading_, top, leading_, one_, top + panel.count, leading_);
         });
         for_each_panel([&](Stretch own) {
             if (own.end() < pivots_) exchange(own, own.end(), pivots_);
@@ -116,7 +116,7 @@ public:
             for (int64_t j = own.first; j < own.end(); ++j) {
                 std::copy(at(own.first, j), at(rows_, j), &reflectors[(j - own.first) * rows_]);
                 std::fill_n(at(0, j), rows_, T{});
-                *at(j, j) = one;
+                *at(j, j) = one_;
             }
             in_strips(columns_ - own.first, 2 * work_on_column(own), [&](int64_t first, int64_t columns) {
                 reflect(own, reflectors.data(), rows_, triangles, false, *this, {own.first + first, columns});
@@ -125,8 +125,7 @@ public:
     }
 
 private:
-    static inline const T one = convert<T>(1);
-    static inline const char adjoint = transposition<T>(true);
+    static constexpr char adjoint = transposition<T>(true);
 
     // A wide panel makes for quicker products, and a narrow one keeps the other threads waiting less.
     static int64_t width_for(int64_t pivots) { return pivots < 600 ? 32 : pivots < 5000 ? 64 : 128; }
@@ -199,6 +198,7 @@ private:
     int64_t leading_;
     int64_t pivots_;
     int64_t width_;
+    T one_ = convert<T>(1);
 };
 
 }  // namespace culvert::cpu

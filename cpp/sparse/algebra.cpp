@@ -78,7 +78,9 @@ void multiply(Operation& op, const Coefficient& alpha, const Csr& a, Form form, 
     if (y.rank() == 2 && y.columns() == 1) return multiply(op, alpha, a, form, x.index(1, 0), beta, y.index(1, 0));
     const bool conjugated = form.conjugated && is_complex(a.type());
     if (conjugated && !form.transposed) return multiply(op, alpha, in_form(op, a, form), {}, x, beta, y);
-    blas::accumulate(op, alpha, beta, y, is_usable(y) && !y.overlaps(x), a.entries() == 0,
+    const bool is_direct =
+        is_usable(y) && !y.overlaps(x) && (form.transposed || op.backend<Routines>().can_write(a, y));
+    blas::accumulate(op, alpha, beta, y, is_direct, a.entries() == 0,
                      [&](const auto& scale, const auto& keep, const View& target) {
                          const PackedInput input(op, x, is_usable(x));
                          form.transposed ? multiply_by_columns(op, scale, a, conjugated, *input, keep, target)

@@ -40,6 +40,9 @@ public:
     virtual void multiply(const Coefficient& alpha, const Csr& a, const View& x, const Coefficient& beta,
                           const View& y) = 0;
 
+    /// Whether that product may also write a y that starts where this one does.
+    [[nodiscard]] virtual bool can_write(const Csr& /*a*/, const View& /*y*/) const { return true; }
+
     /// Adds aᵀ x, or aᴴ x, to a packed row-major matrix of blas::Sum, which is given as bytes.
     virtual void add_transposed(const Csr& a, bool conjugated, const View& x, const View& sums) = 0;
 

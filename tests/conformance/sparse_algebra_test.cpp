@@ -29,6 +29,19 @@ protected:
         EXPECT_TRUE(read(parts[0]) == expected[0] && read(parts[1]) == expected[1]);
     }
 
+    // A matrix, or with one column a vector, that starts so many elements into new memory.
+    culvert_array shifted(culvert_type type, const Dense& a, int64_t start, bool by_columns, int64_t padding) {
+        const Extents outer{by_columns ? a.columns : a.rows, (by_columns ? a.rows : a.columns) + padding};
+        const int64_t end = start + outer[0] * outer[1];
+        culvert_array view = get(culvert_array_slice, create(type, {end}), 0, start, end, 1);
+        view = get(culvert_array_reshape, view, outer.data(), outer.size());
+        view = get(culvert_array_slice, view, 1, 0, outer[1] - padding, 1);
+        if (by_columns) view = get(culvert_array_transpose, view, nullptr, size_t{0});
+        const auto bytes = encode(type, a.values);
+        ok(culvert_array_upload(stream, type, bytes.data(), bytes.size(), view));
+        return view;
+    }
+
     static int64_t property(culvert_factorization factors, int key) {
         return get(culvert_factorization_integer, factors, key);
     }
@@ -51,6 +64,40 @@ TEST_P(SparseAlgebra, every_form_multiplies_vectors_and_matrices) {
         ok(culvert_sparse_multiply_into(stream, scalar(type, alpha), stored, form, input, scalar(type, beta), output));
         EXPECT_TRUE(holds(output, alpha * (a * x) + beta * y, 16 * epsilon(type)));
         EXPECT_TRUE(holds(get(culvert_sparse_multiply, stream, stored, form, input), a * x, 16 * epsilon(type)));
+    });
+}
+
+TEST_P(SparseAlgebra, dense_operands_may_start_at_any_element) {
+    for_many_cases(on("cuda") ? 8 : 1, [&](culvert_type type) {
+        const int64_t n = 24 + below(16);
+        const Dense a = dominant(type, n);
+        culvert_sparse stored = get(culvert_sparse_from_dense, stream, put(type, a));
+        for (int layout = 0; layout < 16 && !HasFailure(); ++layout) {
+            const auto as_result = [&](const Dense& y) {
+                return shifted(type, y, layout % 4, layout % 8 > 3, layout / 8);
+            };
+            const Dense x = matrix(type, n, std::array{1, 1, 2, 3, 8, 33}[below(6)]);
+            const Dense y = matrix(type, n, x.columns);
+            const double beta = below(3) / 2.0;
+            SCOPED_TRACE(testing::Message() << "layout " << layout << ", " << x.columns << " columns, beta " << beta);
+            culvert_array input = shifted(type, x, below(4), below(2) == 0, below(2));
+            culvert_array output = as_result(y);
+            ok(culvert_sparse_multiply_into(stream, culvert_real(1), stored, CULVERT_FORM_PLAIN, input,
+                                            culvert_real(beta), output));
+            ASSERT_EQ(culvert_stream_synchronize(stream), CULVERT_OK) << "the product";
+            EXPECT_TRUE(holds(output, a * x + Number(beta) * y, 16 * epsilon(type)));
+
+            const Dense lower = a.triangle(CULVERT_TRIANGLE_LOWER);
+            ok(culvert_sparse_solve_triangular_into(stream, CULVERT_TRIANGLE_LOWER, stored, CULVERT_FORM_PLAIN,
+                                                    put(type, lower * x), nullptr, output));
+            ASSERT_EQ(culvert_stream_synchronize(stream), CULVERT_OK) << "the solve";
+            EXPECT_TRUE(holds(output, x, 64 * epsilon(type)));
+
+            output = as_result(Dense(n, n));
+            ok(culvert_sparse_to_dense_into(stream, stored, output));
+            ASSERT_EQ(culvert_stream_synchronize(stream), CULVERT_OK) << "the dense form";
+            EXPECT_TRUE(holds(output, a, epsilon(type)));
+        }
     });
 }
 

@@ -1,5 +1,6 @@
 #include "backends/cuda/device/queue.hpp"
 #include "backends/cuda/libraries/libraries.hpp"
+#include "backends/cuda/toolkit/install.hpp"
 #include "compute/job.hpp"
 #include "sparse/assembler.hpp"
 #include "sparse/assembly.hpp"
@@ -102,6 +103,11 @@ public:
                            matrix, DenseDescriptor(x.slice(1, first, end)), beta.element.data(),
                            DenseDescriptor(y.slice(1, first, end)), data_type(a.type()), CUSPARSE_SPMM_ALG_DEFAULT);
         }
+    }
+
+    // CUDA 12's cuSPARSE takes a result to start on a multiple of 16 bytes, and loses the device if it does not.
+    [[nodiscard]] bool can_write(const Csr& a, const View& y) const override {
+        return (y.rank() == 1 && a.has_short_rows()) || device_pointer(y.data()) % 16 == 0 || release() > 12;
     }
 
     void to_dense(const Csr& a, const View& dense) override {

@@ -30,7 +30,7 @@ struct Tiling {
         // A piece is deep enough for OpenBLAS's own panels.
         const double most_work = (by_team ? most_blas_callers : 1) * longest_piece;
         const auto deepest = static_cast<int64_t>(most_work / work_of(type, best.rows, best.columns, 1));
-        best.inner = std::min(inner, std::max<int64_t>(deepest / 384, 1) * 384);
+        if (deepest < inner) best.inner = std::min(inner, std::max<int64_t>(deepest / 384, 1) * 384);
         return best;
     }
 

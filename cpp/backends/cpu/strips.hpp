@@ -12,7 +12,7 @@ inline bool is_for_team(double work, int threads = blas_threads()) {
 }
 
 /// The real multiplications of some tens of milliseconds on one core. Work can be stopped after each such piece.
-inline constexpr double longest_piece = 0x1p30;
+inline constexpr double longest_piece = 0x1p29;
 
 /// How many threads some work can keep busy.
 inline int64_t sharers_of(double work, int threads) {

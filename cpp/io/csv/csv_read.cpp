@@ -7,6 +7,7 @@
 #include "io/csv/cells.hpp"
 #include "io/csv/csv.hpp"
 #include "io/fields.hpp"
+#include "threads/stop.hpp"
 
 namespace culvert::io {
 namespace {
@@ -88,6 +89,11 @@ private:
             is_new_batch_ = true;
         }
         if (records_.has_stray_quote) refuse(line(), "a quote is not closed before its cell ends");
+        cells_unheeded_ += records_.cells.size();
+        if (cells_unheeded_ > 1 << 16) {
+            cells_unheeded_ = 0;
+            stop::heed();
+        }
         return true;
     }
 
@@ -218,6 +224,7 @@ private:
     Records records_{};
     std::string joined_;  // A record that spans two batches, and the second.
     bool is_new_batch_ = true;
+    size_t cells_unheeded_ = 0;  // Since the last look whether to stop.
     bool has_row_;
     std::vector<std::string> header_;
     int64_t named_at_ = 0;

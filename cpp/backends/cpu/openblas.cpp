@@ -1,6 +1,7 @@
 #include "backends/cpu/openblas.hpp"
 
 #include "os/forks.hpp"
+#include "os/host.hpp"
 #include "os/signals.hpp"
 #include "os/spare_mappings.hpp"
 #include "os/threads.hpp"
@@ -37,7 +38,9 @@ public:
 
 private:
     bool add() {
-        const int most = std::clamp(thread_budget(), 2, most_blas_callers);
+        // A core idles while a seat changes hands, so seats are kept few only for a budget that spares some cores.
+        const int most =
+            thread_budget() < host::cores() ? std::clamp(thread_budget(), 2, most_blas_callers) : most_blas_callers;
         const std::scoped_lock lock(adding_);
         if (count_ >= most) return false;
         // Only the first is needed. The others must leave the program room.

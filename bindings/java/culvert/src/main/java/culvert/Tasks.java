@@ -24,6 +24,7 @@ final class Tasks<T> {
     private volatile List<DeviceResource> made = List.of();
     private volatile T result;
     private volatile Throwable thrown;
+    private volatile boolean hasReturned;
 
     private Tasks(DeviceContext context, BiFunction<DeviceStream, List<DeviceResource>, T> work) {
         this.context = context;
@@ -84,6 +85,7 @@ final class Tasks<T> {
             try (DeviceStream own = new DeviceStream(stream, stream, context)) {
                 result = work.apply(own, listed);
             }
+            hasReturned = true;
         } catch (Throwable failure) {
             thrown = failure;
         } finally {
@@ -104,6 +106,8 @@ final class Tasks<T> {
                 future.cancel(false);
             } else if (thrown == null && fromQueue != null) {
                 future.completeExceptionally(fromQueue);
+            } else if (thrown == null && !hasReturned) {
+                future.completeExceptionally(new IllegalStateException("the JVM could not begin the work"));
             } else if (thrown != null ? future.completeExceptionally(thrown) : future.complete(result)) {
                 return;
             }

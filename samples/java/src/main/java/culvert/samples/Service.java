@@ -66,6 +66,8 @@ public final class Service {
         probe().join();
 
         System.setProperty("sun.net.httpserver.nodelay", "true");
+        // With no such limit, the server keeps the connection of each client that left before its answer for good.
+        System.setProperty("sun.net.httpserver.maxRspTime", "60");
         HttpServer server = HttpServer.create(new InetSocketAddress(host, port), 1024);
         server.setExecutor(Executors.newFixedThreadPool(4));
         server.createContext("/nearest", handler(this::nearest));

@@ -99,12 +99,15 @@ internal sealed class TaskTests : OnDevice
         DeviceArray<double> a = Matrix(4, 1, 1, 3), b = Vector(6, 7);
         long objects = Gpu.Count();
         using var cancellation = new CancellationTokenSource();
+        using var hasStarted = new ManualResetEventSlim();
         Task late = Gpu.RunAsync<object>(scope =>
         {
             object made = Answer(scope, a, b);
+            hasStarted.Wait();
             cancellation.Cancel();
             return made;
         }, cancellation.Token);
+        hasStarted.Set();
         _ = Throws<OperationCanceledException>("", late.GetAwaiter().GetResult);
         True(SpinWait.SpinUntil(() => Gpu.Count() == objects, TimeSpan.FromSeconds(30)), string.Join("; ", Gpu.DescribeLive()));
         Holds(b, 6, 7);
